@@ -1,0 +1,145 @@
+"""What every game offers, so that nothing outside its folder asks which game it is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from games.text import Text
+
+Card = str
+Deck = Sequence[Card]
+Shuffler = Callable[[list[Card]], None]
+RuleValue = bool | int | str
+Legal = Mapping[str, tuple[int, int] | None]
+"""Each legal move, with its smallest and largest amount if it takes one."""
+
+
+class GameError(ValueError):
+    """A refusal, with a sentence that says exactly what was wrong."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(str(text))
+        self.text = text
+
+
+class IllegalMove(GameError):
+    """The move is malformed, out of turn, or not allowed now."""
+
+
+class BadSetup(GameError):
+    """The house rules, stacks, dealer or decks cannot make a hand."""
+
+
+class Move(NamedTuple):
+    seat: int
+    name: str
+    amount: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.seat} {self.name}" + ("" if self.amount is None else f" {self.amount}")
+
+
+class Dealer(NamedTuple):
+    """Who banks or deals next."""
+
+    seat: int
+    run: int
+    """Hands in a row that this seat has had the role before this one."""
+    reason: str
+    """Why it is this seat: a key of `Game.dealer_reasons`."""
+
+
+class HouseRule(NamedTuple):
+    """One house rule, described well enough to build a form from. Its words are catalogue keys."""
+
+    name: str
+    default: RuleValue
+    label: str
+    help: str
+    least: int = 0
+    most: int | None = None
+    """The most that a form offers. A record may hold more wherever the rule book sets no limit."""
+    choices: tuple[tuple[RuleValue, str], ...] = ()
+
+
+class Preset(NamedTuple):
+    name: str
+    label: str
+    help: str
+    rules: Mapping[str, RuleValue]
+
+
+class Hand(Protocol):
+    """One hand at one moment. It never changes: `play` returns the next."""
+
+    @property
+    def to_act(self) -> int | None:
+        """The seat whose turn it is, or None when the hand is over."""
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """The chips in front of each seat; once the hand is over, its result."""
+
+    @property
+    def decks_used(self) -> int:
+        """How many deals the hand has had."""
+
+    def legal_moves(self) -> Legal: ...
+
+    def default_move(self) -> Move:
+        """What a timeout does."""
+
+    def play(self, move: Move) -> "Hand":
+        """Make the move, or raise `IllegalMove`."""
+
+    def view(self, seat: int | None) -> Any:
+        """All that a seat, or a spectator, may see. Nothing else may be shown to anyone."""
+
+
+class Game(Protocol):
+    """`rules` is the game's own value, which only `parse_rules` makes."""
+
+    name: str
+    label: str
+    dealer_label: str
+    version: int
+    max_seats: int
+    usual_table_size: int
+    house_rules: tuple[HouseRule, ...]
+    presets: tuple[Preset, ...]
+    """The first is the default."""
+    knockout_rules: Mapping[str, RuleValue]
+    """House rules without which a knockout might never end."""
+    dealer_reasons: Mapping[str, str]
+
+    def parse_rules(self, changed: Mapping[str, object]) -> Any:
+        """Read the house rules that differ from the defaults, or raise `BadSetup`."""
+
+    def check_table_size(self, rules: Any, seats: int) -> None:
+        """Raise `BadSetup`, saying what would do, unless that many seats can be dealt in."""
+
+    def base_stake(self, rules: Any) -> int:
+        """The ante or smallest stake: the figure that a knockout's levels raise."""
+
+    def rules_for_level(self, changed: Mapping[str, RuleValue], stake: int) -> dict[str, RuleValue]:
+        """The house rules with the base stake set to `stake`, and what depends on it in proportion."""
+
+    def pick_dealer(
+        self, rules: Any, stacks: Sequence[int], last: Hand | None = None, *, vacated: bool = False
+    ) -> Dealer | None:
+        """Who has the role, judged on the stacks at the deal; None when play at the table is over.
+
+        With no `last` hand the search starts at seat 0. `vacated` says that the last dealer has
+        left that seat, so whoever sits there now does not carry on their run.
+        """
+
+    def shuffle(self, rules: Any, stacks: Sequence[int], shuffler: Shuffler) -> list[list[Card]]:
+        """As many decks as the hand could need."""
+
+    def start(
+        self, rules: Any, stacks: Sequence[int], dealer: int, decks: Sequence[Deck], run: int = 0
+    ) -> Hand:
+        """Deal, or raise `BadSetup`. The hand may be over at once."""
+
+    def bot_move(self, view: Any, rng: Random) -> Move:
+        """A sensible legal move, chosen from the view of the seat whose turn it is."""

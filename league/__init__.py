@@ -1,0 +1,1 @@
+"""The club. It knows nothing of tournaments."""

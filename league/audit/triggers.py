@@ -1,0 +1,77 @@
+"""Database triggers that refuse to change or delete a row of any model marked `append_only`."""
+
+from django.apps import apps
+from django.db import DEFAULT_DB_ALIAS, connections
+
+MESSAGE = "Trikon never changes or deletes this history."
+POSTGRESQL_FUNCTION = f"""
+    CREATE OR REPLACE FUNCTION trikon_append_only() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{MESSAGE}'; END $$
+"""
+
+
+def _wanted(using: str) -> dict[str, tuple[str, str]]:
+    """Each trigger's name, with its table and the statement that creates it."""
+    connection = connections[using]
+    existing = set(connection.introspection.table_names())
+    wanted = {}
+    for model in apps.get_models():
+        table = model._meta.db_table
+        if not getattr(model, "append_only", False) or table not in existing:
+            continue
+        if connection.vendor == "postgresql":
+            bodies = {
+                "change": f"UPDATE OR DELETE OR TRUNCATE ON {table} EXECUTE FUNCTION trikon_append_only()"
+            }
+        else:
+            abort = f"BEGIN SELECT RAISE(ABORT, '{MESSAGE}'); END"
+            bodies = {
+                "update": f"UPDATE ON {table} {abort}",
+                "delete": f"DELETE ON {table} {abort}",
+                # INSERT OR REPLACE deletes the old row without firing the delete trigger.
+                "replace": f"INSERT ON {table} WHEN {_clashes(model)} {abort}",
+            }
+        for event, body in bodies.items():
+            name = f"{table}_no_{event}"
+            wanted[name] = (table, f"CREATE TRIGGER {name} BEFORE {body}")
+    return wanted
+
+
+def _clashes(model: type) -> str:
+    """SQL that is true when the new row has the id, or any unique value, of an existing one."""
+    meta = model._meta  # type: ignore[attr-defined]
+    groups = [[field.column] for field in meta.concrete_fields if field.unique]
+    groups += [[meta.get_field(name).column for name in c.fields] for c in meta.total_unique_constraints]
+    tests = (" AND ".join(f'"{column}" = NEW."{column}"' for column in group) for group in groups)
+    return " OR ".join(f"EXISTS (SELECT 1 FROM {meta.db_table} WHERE {test})" for test in tests)
+
+
+def missing_triggers(using: str = DEFAULT_DB_ALIAS) -> list[str]:
+    connection = connections[using]
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT tgname FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D'")
+        else:
+            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+        present = {name for (name,) in cursor.fetchall()}
+    return sorted(set(_wanted(using)) - present)
+
+
+def install_triggers(using: str = DEFAULT_DB_ALIAS, **_signal: object) -> None:
+    """Runs after every `migrate`, because SQLite drops a table's triggers when it rebuilds the table."""
+    wanted = _wanted(using)
+    for name in missing_triggers(using):
+        table, statement = wanted[name]
+        with connections[using].cursor() as cursor:
+            if connections[using].vendor == "postgresql":
+                cursor.execute(POSTGRESQL_FUNCTION)
+                cursor.execute(f"DROP TRIGGER IF EXISTS {name} ON {table}")
+            cursor.execute(statement)
+
+
+def lift_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
+    """For emptying a test database, which `flush` cannot do past them."""
+    on_table = connections[using].vendor == "postgresql"
+    with connections[using].cursor() as cursor:
+        for name, (table, _statement) in _wanted(using).items():
+            cursor.execute(f"DROP TRIGGER IF EXISTS {name}" + (f" ON {table}" if on_table else ""))

@@ -1,0 +1,1 @@
+"""Accounts and transfers. Nothing else writes a balance."""

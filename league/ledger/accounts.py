@@ -1,0 +1,28 @@
+"""Finding accounts, which are opened on first use."""
+
+from league.ledger.models import CLUB_CHIPS, Account
+
+
+def open_account(
+    key: str, kind: Account.Kind, chips: str, *, player_id: int | None = None, label: str = ""
+) -> Account:
+    defaults = {"kind": kind, "chips": chips, "player_id": player_id, "label": label[:200]}
+    return Account.objects.get_or_create(key=key, defaults=defaults)[0]
+
+
+def issuer(chips: str = CLUB_CHIPS) -> Account:
+    """Where chips of one kind come from. Its balance is minus all that exist."""
+    return open_account(f"issuer:{chips}", Account.Kind.ISSUER, chips)
+
+
+def house() -> Account:
+    """Where the club's fees go."""
+    return open_account("house", Account.Kind.HOUSE, CLUB_CHIPS)
+
+
+def member_account(player_id: int) -> Account:
+    return open_account(f"member:{player_id}", Account.Kind.MEMBER, CLUB_CHIPS, player_id=player_id)
+
+
+def club_balance(player_id: int) -> int:
+    return Account.objects.filter(key=f"member:{player_id}").values_list("balance", flat=True).first() or 0

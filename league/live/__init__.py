@@ -1,0 +1,1 @@
+"""The stream to open pages, and the clock's heartbeat."""

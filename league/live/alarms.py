@@ -1,0 +1,29 @@
+"""Waking a row on time. The sweep is the guarantee; this only makes a near deadline prompt."""
+
+from datetime import datetime, timedelta
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+NEAR = timedelta(seconds=2)
+"""Brokers deliver a task with a long countdown again, so those are left to the sweep."""
+EXPIRES_SECONDS = 10
+
+
+def wake(task: str, row_id: int, at: datetime | None) -> None:
+    """After the commit, have Celery run the named task for the row, if `at` is near."""
+    if at is not None and getattr(settings, "TRIKON_ALARMS", False) and at - timezone.now() < NEAR:
+        transaction.on_commit(lambda: send(task, row_id, at), robust=True)
+
+
+def send(task: str, row_id: int, at: datetime) -> None:
+    countdown = (at - timezone.now()).total_seconds()
+    current_app.send_task(
+        task,
+        (row_id,),
+        countdown=countdown if countdown > 0 else None,
+        expires=EXPIRES_SECONDS,
+        retry=False,
+    )

@@ -1,0 +1,12 @@
+from django.db import models
+
+
+class Heartbeat(models.Model):
+    """One row: when play was last known to be possible."""
+
+    swept_at = models.DateTimeField(null=True)
+    served_at = models.DateTimeField(null=True)
+    """When a web process was last alive. Null where the site and the clocks are one process."""
+
+    def __str__(self) -> str:
+        return str(self.swept_at)

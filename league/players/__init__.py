@@ -1,0 +1,1 @@
+"""The club, its members, their logins and the staff's roles."""

@@ -1,0 +1,1 @@
+"""Points, standings and ratings, fed with results."""

@@ -1,0 +1,1 @@
+"""Settings, addresses, the servers and the `trikon` program."""

@@ -1,0 +1,49 @@
+"""One cast for every test: organiser, referee, treasurer, players and a visitor."""
+
+import pytest
+from django.contrib.auth.models import Group
+from django.core.management.commands import flush
+
+from league.audit.triggers import lift_triggers
+from league.players.models import Club, User
+from league.players.roles import Role
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _flush_past_the_triggers():
+    """`flush` ends by sending post_migrate, which puts them back."""
+    handle = flush.Command.handle
+
+    def lifted(self, **options):
+        lift_triggers(options["database"])
+        return handle(self, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(flush.Command, "handle", lifted)
+        yield
+
+
+def make_staff(username, *roles):
+    user = User.objects.create_user(username, password="correct horse", is_staff=True)
+    user.groups.set(Group.objects.get_or_create(name=role)[0] for role in roles)
+    return user
+
+
+@pytest.fixture
+def club(db):
+    return Club.objects.create(pk=1, name="Sample club", time_zone="Europe/Berlin")
+
+
+@pytest.fixture
+def organiser(club):
+    return make_staff("organiser", Role.ORGANISER)
+
+
+@pytest.fixture
+def referee(club):
+    return make_staff("referee", Role.REFEREE)
+
+
+@pytest.fixture
+def treasurer(club):
+    return make_staff("treasurer", Role.TREASURER)

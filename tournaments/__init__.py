@@ -1,0 +1,1 @@
+"""Running a tournament, from its entries to its prizes."""

@@ -1,0 +1,1 @@
+"""Pages and commands for staff that span the apps below."""

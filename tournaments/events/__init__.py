@@ -1,0 +1,1 @@
+"""Entries, rounds, formats and the schedule."""

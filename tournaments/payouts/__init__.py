@@ -1,0 +1,1 @@
+"""What a finished tournament gives each player."""

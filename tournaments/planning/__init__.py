@@ -1,0 +1,1 @@
+"""Plain functions: table sizes, seating, places and prizes."""

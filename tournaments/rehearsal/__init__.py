@@ -1,0 +1,1 @@
+"""Bots playing through the use cases: `rehearse` and the demo."""

@@ -1,0 +1,1 @@
+"""A table's hands and moves. It knows nothing of formats."""
