@@ -12,6 +12,7 @@ TRIKON_HOME = Path(env.str("TRIKON_HOME", "") or user_data_path("trikon", appaut
 TRIKON_DEMO = env.bool("TRIKON_DEMO", False)
 TRIKON_PUBLIC_URL = env.str("TRIKON_PUBLIC_URL", "").rstrip("/")
 REDIS_URL = env.str("REDIS_URL", "")
+TRIKON_HOST = env.str("TRIKON_HOST", "127.0.0.1")
 
 DEBUG = False
 SECRET_KEY = env.str("TRIKON_SECRET_KEY", "")

@@ -1,0 +1,156 @@
+"""What every `trikon` command shares: its database, `--json`, progress, and one sentence for bad input."""
+
+import json
+import sys
+import time
+from argparse import SUPPRESS
+from collections.abc import Iterable, Iterator, Sized
+from pathlib import Path
+from typing import Any, Literal, NoReturn, TypeVar
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
+from filelock import FileLock
+
+from league.refusals import Refused
+
+T = TypeVar("T")
+MIGRATION_LOCK = 7_460_001
+"""The key of PostgreSQL's advisory lock, so that two machines starting at once migrate in turn."""
+
+
+class TrikonCommand(BaseCommand):
+    """Write `handle`, and raise `Refused` or `CommandError` with a sentence for bad input."""
+
+    database: Literal["none", "create", "existing"] = "none"
+    """`create` makes or migrates the database first; `existing` refuses a folder that holds none."""
+    offers_json = True
+    as_json = False
+    requires_system_checks: Any = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+    _called_from_command_line: bool
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser("trikon", subcommand, **kwargs)
+        json_help = "print the answer as JSON, and nothing else" if self.offers_json else SUPPRESS
+        parser.add_argument("--json", action="store_true", help=json_help)
+
+        def error(message: str) -> NoReturn:
+            sentence = _("%(problem)s; see “trikon %(command)s --help”.") % {
+                "problem": message[:1].upper() + message[1:].rstrip("."),
+                "command": subcommand,
+            }
+            if not self._called_from_command_line:
+                raise CommandError(sentence)
+            parser.exit(2, sentence + "\n")
+
+        parser.error = error  # type: ignore[method-assign]
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.as_json = bool(options.get("json"))
+        try:
+            # `call_command` runs inside a program that already has its database.
+            if self._called_from_command_line and self.database != "none":
+                open_database(create=self.database == "create")
+            return super().execute(*args, **options)
+        except (Refused, CommandError) as error:
+            status = getattr(error, "returncode", 1)
+            if not self._called_from_command_line:
+                raise CommandError(str(error), returncode=status) from error
+            sys.stderr.write(f"{error}\n")
+            sys.exit(status)
+
+    def emit(self, answer: object) -> None:
+        """Print the command's whole answer as JSON."""
+        self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder, ensure_ascii=False))
+
+    def progress(self, items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+        return progress(items, label, total)
+
+
+def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    """Yield the items, counting them on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    if total is None and isinstance(items, Sized):
+        total = len(items)
+    line, shown_at = "", 0.0
+    try:
+        for done, item in enumerate(items):
+            if time.monotonic() - shown_at > 0.1:
+                line = f"{label}: {done}/{total}" if total else f"{label}: {done}"
+                print(f"\r{line}", end="", file=sys.stderr, flush=True)
+                shown_at = time.monotonic()
+            yield item
+    finally:
+        print("\r" + " " * len(line) + "\r", end="", file=sys.stderr, flush=True)
+
+
+def open_database(*, create: bool) -> None:
+    """Bring the database up to date, or refuse."""
+    if connection.vendor == "sqlite":
+        open_embedded(Path(connection.settings_dict["NAME"]), create=create)
+    else:
+        open_server(create=create)
+
+
+def open_embedded(path: Path, *, create: bool) -> None:
+    if not create and not (path.is_file() and connection.introspection.table_names()):
+        raise Refused(
+            _("There is no club in %(folder)s; set TRIKON_HOME to the club's folder.")
+            % {"folder": settings.TRIKON_HOME}
+        )
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(path.with_name("migrate.lock")).acquire()
+    except OSError as error:
+        raise Refused(
+            _("Cannot write to %(folder)s; set TRIKON_HOME to a folder of your own.")
+            % {"folder": path.parent}
+        ) from error
+    with lock:
+        migrate()
+
+
+def open_server(*, create: bool) -> None:
+    try:
+        # The pool would keep trying until its timeout, and then hide the reason.
+        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+    except connection.Database.Error as error:  # type: ignore[attr-defined]
+        raise Refused(database_trouble(error)) from error
+    if not create and not connection.introspection.table_names():
+        raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            migrate()
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def database_trouble(error: Exception) -> str:
+    reason = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
+    if connection.vendor == "sqlite":
+        return _("Cannot use the database in %(folder)s (%(reason)s); check TRIKON_HOME and the disk.") % {
+            "folder": settings.TRIKON_HOME,
+            "reason": reason,
+        }
+    return _("Cannot reach the database (%(reason)s); check DATABASE_URL and that PostgreSQL is running.") % {
+        "reason": reason
+    }

@@ -1,0 +1,59 @@
+"""The address at which phones can reach the site, for links and QR codes."""
+
+from ipaddress import IPv4Address, ip_address
+
+import psutil
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+
+NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "vethernet", "tun", "utun", "tap", "wg")
+"""Interfaces of containers, virtual machines and tunnels, which no phone in the room can reach."""
+
+
+def site_url(request: HttpRequest) -> str:
+    """Scheme, host and port, with no slash at the end."""
+    if settings.TRIKON_PUBLIC_URL:
+        return str(settings.TRIKON_PUBLIC_URL)
+    host, port = split_domain_port(request.get_host())
+    if is_this_machine_only(host) and (room := room_host(settings.TRIKON_HOST)):
+        return f"{request.scheme}://{room}:{port}" if port else f"{request.scheme}://{room}"
+    return f"{request.scheme}://{request.get_host()}"
+
+
+def is_this_machine_only(host: str) -> bool:
+    try:
+        address = ip_address(host.strip("[]"))
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def room_host(bound_to: str) -> str | None:
+    """What others should type to reach a server bound to this host; None if they cannot."""
+    if bound_to in ("0.0.0.0", "::"):
+        return next(iter(own_addresses()), None)
+    if is_this_machine_only(bound_to):
+        return None
+    return f"[{bound_to}]" if ":" in bound_to else bound_to
+
+
+def own_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the likeliest to be the room's Wi-Fi first. No packet is sent."""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name.lower(), IPv4Address(entry.address))
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family.name == "AF_INET"
+    ]
+    ranked = sorted(
+        (name.startswith(NOT_THE_ROOM), ip.is_link_local, not ip.is_private, not is_wireless(name), ip)
+        for name, ip in found
+        if not ip.is_loopback
+    )
+    return [str(rank[-1]) for rank in ranked]
+
+
+def is_wireless(interface: str) -> bool:
+    return interface.startswith(("wl", "wi-fi", "беспровод")) or interface == "en0"
