@@ -1,8 +1,43 @@
-"""The club's own settings."""
+"""Reading the club's own settings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from league.players.models import Club
+
+_remembered: ContextVar[list[Club] | None] = ContextVar("club", default=None)
 
 
 def current_club() -> Club:
     """The club, or an unsaved one with the defaults until the first start is done."""
-    return Club.objects.first() or Club(name="Trikon")
+    memory = _remembered.get()
+    if memory:
+        return memory[0]
+    club = next(iter(Club.objects.all()), None) or Club(name="Trikon")
+    if memory is not None:
+        memory.append(club)
+    return club
+
+
+@contextmanager
+def remembering_club() -> Iterator[None]:
+    """Read the club at most once in this block: a request, or a task.
+
+    Nothing is kept for longer, so a change made by another process shows at once.
+    """
+    token = _remembered.set([])
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
+def forget_club() -> None:
+    if memory := _remembered.get():
+        memory.clear()
+
+
+def lock_club() -> Club:
+    """Queue up changes to members and staff, whose rules (namesakes, the last organiser) span rows."""
+    return Club.objects.select_for_update(no_key=True).first() or Club(name="Trikon")

@@ -1,19 +1,77 @@
 """Adding and changing members."""
 
+from collections.abc import Sequence
+from copy import copy
+from datetime import date
+
 from django.db import transaction
+from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.players.club import lock_club
+from league.players.labels import relabel, set_keys
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
+from league.players.spelling import tidy
+from league.players.validation import require_valid
+
+DETAILS = ("name", "nickname", "email", "phone")
 
 
-@transaction.atomic
+def prepare(player: Player) -> Player:
+    """Tidy a player's details, or refuse them. Nothing is saved."""
+    for field in DETAILS:
+        setattr(player, field, tidy(getattr(player, field)))
+    require_valid(player, DETAILS)
+    set_keys(player)
+    return player
+
+
 def add_player(
     name: str, *, nickname: str = "", email: str = "", phone: str = "", is_bot: bool = False, by: Actor
 ) -> Player:
+    player = Player(name=name, nickname=nickname, email=email, phone=phone, is_bot=is_bot)
+    return add_players([player], by=by)[0]
+
+
+@transaction.atomic
+def add_players(players: Sequence[Player], *, by: Actor) -> list[Player]:
+    """Save new members, however many, in a few queries."""
     require_role(by, Role.ORGANISER)
-    player = Player.objects.create(
-        name=name, nickname=nickname, email=email, phone=phone, is_bot=is_bot, label=name
-    )
-    record(by, "Added a player", player)
+    club = lock_club()
+    added = Player.objects.bulk_create([prepare(player) for player in players], batch_size=1000)
+    relabel(club, added)
+    if len(added) == 1:
+        record(by, gettext_noop("Added a player"), added[0])
+    elif added:
+        record(by, gettext_noop("Added players"), players=[player.pk for player in added])
+    return added
+
+
+@transaction.atomic
+def change_player(player: Player, *, by: Actor, **details: str | date | bool) -> Player:
+    """Change any of a member's `DETAILS`, `joined` and `retired`."""
+    require_role(by, Role.ORGANISER)
+    if unknown := details.keys() - {*DETAILS, "joined", "retired"}:
+        raise TypeError(f"Not a member's details: {sorted(unknown)}")
+    club = lock_club()
+    player.refresh_from_db()
+    before, after = copy(player), copy(player)
+    for field, value in details.items():
+        setattr(after, field, value)
+    prepare(after)
+    if changed := [field for field in details if getattr(after, field) != getattr(before, field)]:
+        after.save(update_fields=[*changed, "name_key", "nickname_key", "search_key"])
+        relabel(club, [before, after])
+        record(by, gettext_noop("Changed a player"), player, fields=changed)
+        player.refresh_from_db()
     return player
+
+
+def add_guest(name: str, is_bot: bool = False) -> Player:
+    """Someone for a practice table. Anyone may ask, as a guest is in no list and holds no club chips."""
+    guest = prepare(Player(name=name, is_bot=is_bot, is_guest=True))
+    guest.label = guest.full_label = guest.name
+    guest.label_key = guest.name_key
+    guest.save()
+    return guest

@@ -4,9 +4,13 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone, translation
+from django.utils.cache import patch_vary_headers
 
-from league.players.club import current_club
+from league.players.club import current_club, remembering_club
+
+ALWAYS_OPEN = ("/healthz", "/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
 
 
 class ClubMiddleware:
@@ -14,11 +18,33 @@ class ClubMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        club = current_club()
-        chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
-        language = chosen if chosen in dict(settings.LANGUAGES) else club.language
-        with translation.override(language), timezone.override(club.time_zone):
+        # The health check must be able to say that the database is down.
+        if request.path_info.startswith("/healthz"):
             return self.get_response(request)
+        with remembering_club():
+            club = current_club()
+            language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+            if language not in dict(settings.LANGUAGES):
+                language = club.language if club.pk else translation.get_language_from_request(request)
+            request.LANGUAGE_CODE = language
+            with translation.override(language), timezone.override(club.time_zone):
+                if club.pk or request.path_info.startswith(ALWAYS_OPEN):
+                    response = self.get_response(request)
+                else:
+                    response = redirect("players:not_set_up")
+        response.headers.setdefault("Content-Language", language)
+        patch_vary_headers(response, ["Cookie"] if club.pk else ["Cookie", "Accept-Language"])
+        return response
+
+    def process_view(self, request: HttpRequest, view: object, *_arguments: object) -> HttpResponse | None:
+        """Shut a members-only site to visitors, but for views marked `login_not_required`."""
+        if request.path_info.startswith((*ALWAYS_OPEN, "/admin/")) or not current_club().members_only:
+            return None
+        user = request.user
+        is_member = user.is_authenticated and (user.is_staff or not (user.player and user.player.is_guest))
+        if is_member or not getattr(view, "login_required", True):
+            return None
+        return redirect("players:sign_in_help")
 
 
 def club_context(request: HttpRequest) -> dict[str, object]:

@@ -1,7 +1,15 @@
+import secrets
+from typing import Self
+
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from league.players.spelling import fold
 
 
 class Club(models.Model):
@@ -10,31 +18,101 @@ class Club(models.Model):
     name = models.CharField(_("club name"), max_length=100)
     language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES, default="en")
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    nicknames_only = models.BooleanField(
+        _("show nicknames only"),
+        default=False,
+        help_text=_("Only staff see real names. A player with no nickname is shown by a number."),
+    )
+    members_only = models.BooleanField(
+        _("members only"), default=False, help_text=_("Nobody sees any page without signing in.")
+    )
+    open_to_requests = models.BooleanField(
+        _("visitors may ask to join"), default=False, help_text=_("An organiser approves each request.")
+    )
+    welcome_chips = models.PositiveIntegerField(
+        _("welcome chips"),
+        default=0,
+        validators=[MaxValueValidator(10**9)],
+        help_text=_("Club chips for a new member, so that a walk-in can pay a buy-in."),
+    )
+    pay_automatically = models.BooleanField(
+        _("pay prizes automatically"),
+        default=False,
+        help_text=_("Otherwise the treasurer confirms each tournament's prizes."),
+    )
+    dispute_hours = models.PositiveIntegerField(
+        _("hours to open a dispute"),
+        default=48,
+        validators=[MaxValueValidator(24 * 365)],
+        help_text=_("Counted from the end of the tournament."),
+    )
+    referees_may_play = models.BooleanField(
+        _("referees may rule on tournaments that they play in"),
+        default=False,
+        help_text=_("For a small club with nobody else to ask."),
+    )
 
     class Meta:
         verbose_name = _("club")
-        verbose_name_plural = _("club")
+        verbose_name_plural = _("club settings")
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_club")]
 
     def __str__(self) -> str:
         return self.name
 
 
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def members(self) -> Self:
+        return self.filter(is_guest=False)
+
+    def active(self) -> Self:
+        """Members who have not retired."""
+        return self.members().filter(retired=False)
+
+    def search(self, text: str, *, public: bool = False) -> Self:
+        """Those with every word in their name or nickname, whatever the case and with ё as е.
+
+        A public page passes `public`, so that a search cannot find out a name that the club hides.
+        """
+        hidden = public and Club.objects.filter(nicknames_only=True).exists()
+        lookup = "label_key__contains" if hidden else "search_key__contains"
+        return self.filter(*(models.Q((lookup, word)) for word in fold(text).split()[:10]))
+
+
+def new_link_token() -> str:
+    return secrets.token_hex(16)
+
+
 class Player(models.Model):
-    name = models.CharField(_("name"), max_length=150)
+    name = models.CharField(pgettext_lazy("person", "name"), max_length=150)
     nickname = models.CharField(_("nickname"), max_length=60, blank=True)
     email = models.EmailField(_("e-mail"), blank=True)
     phone = models.CharField(_("phone"), max_length=40, blank=True)
-    label = models.CharField(max_length=230, editable=False)
-    """What every list shows: the name, with whatever it takes to tell namesakes apart."""
+    joined = models.DateField(_("member since"), default=timezone.localdate)
+    retired = models.BooleanField(pgettext_lazy("member", "retired"), default=False)
     is_bot = models.BooleanField(default=False, editable=False)
     """The clock makes this player's moves."""
     is_guest = models.BooleanField(default=False, editable=False)
     """Exists only for a practice table, and is in no list of members."""
+    link_token = models.CharField(max_length=32, unique=True, default=new_link_token, editable=False)
+    """The secret of the personal sign-in link. Kept as it is, since a card may be printed again."""
+
+    # The rest is worked out by `league.players.labels`.
+    label = models.CharField(max_length=230, editable=False)
+    """What the public sees, with whatever it takes to tell namesakes apart."""
+    full_label = models.CharField(_("player"), max_length=230, editable=False)
+    """What staff see: it holds the real name even when the club shows nicknames only."""
+    name_key = models.TextField(editable=False, db_index=True)
+    nickname_key = models.TextField(editable=False, db_index=True)
+    label_key = models.TextField(editable=False)
+    search_key = models.TextField(editable=False)
+
+    objects = PlayerQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        ordering = ["label_key", "pk"]
 
     def __str__(self) -> str:
         return self.label
@@ -49,3 +127,12 @@ class User(AbstractUser):
     player = models.ForeignKey(
         Player, models.PROTECT, null=True, blank=True, related_name="logins", verbose_name=_("player")
     )
+
+    class Meta:
+        verbose_name = _("staff account")
+        verbose_name_plural = _("staff")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player"], condition=models.Q(is_staff=False), name="one_link_login_a_player"
+            )
+        ]

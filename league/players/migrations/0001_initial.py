@@ -1,8 +1,11 @@
 import django.contrib.auth.models
 import django.contrib.auth.validators
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
+
+import league.players.models
 
 
 class Migration(migrations.Migration):
@@ -26,13 +29,33 @@ class Migration(migrations.Migration):
                 ("nickname", models.CharField(blank=True, max_length=60, verbose_name="nickname")),
                 ("email", models.EmailField(blank=True, max_length=254, verbose_name="e-mail")),
                 ("phone", models.CharField(blank=True, max_length=40, verbose_name="phone")),
-                ("label", models.CharField(editable=False, max_length=230)),
+                (
+                    "joined",
+                    models.DateField(default=django.utils.timezone.localdate, verbose_name="member since"),
+                ),
+                ("retired", models.BooleanField(default=False, verbose_name="retired")),
                 ("is_bot", models.BooleanField(default=False, editable=False)),
                 ("is_guest", models.BooleanField(default=False, editable=False)),
+                (
+                    "link_token",
+                    models.CharField(
+                        default=league.players.models.new_link_token,
+                        editable=False,
+                        max_length=32,
+                        unique=True,
+                    ),
+                ),
+                ("label", models.CharField(editable=False, max_length=230)),
+                ("full_label", models.CharField(editable=False, max_length=230, verbose_name="player")),
+                ("name_key", models.TextField(db_index=True, editable=False)),
+                ("nickname_key", models.TextField(db_index=True, editable=False)),
+                ("label_key", models.TextField(editable=False)),
+                ("search_key", models.TextField(editable=False)),
             ],
             options={
                 "verbose_name": "player",
                 "verbose_name_plural": "players",
+                "ordering": ["label_key", "pk"],
             },
         ),
         migrations.CreateModel(
@@ -55,10 +78,68 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("time_zone", models.CharField(default="UTC", max_length=64, verbose_name="time zone")),
+                (
+                    "nicknames_only",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Only staff see real names. A player with no nickname is shown by a number.",
+                        verbose_name="show nicknames only",
+                    ),
+                ),
+                (
+                    "members_only",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Nobody sees any page without signing in.",
+                        verbose_name="members only",
+                    ),
+                ),
+                (
+                    "open_to_requests",
+                    models.BooleanField(
+                        default=False,
+                        help_text="An organiser approves each request.",
+                        verbose_name="visitors may ask to join",
+                    ),
+                ),
+                (
+                    "welcome_chips",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Club chips for a new member, so that a walk-in can pay a buy-in.",
+                        validators=[django.core.validators.MaxValueValidator(1000000000)],
+                        verbose_name="welcome chips",
+                    ),
+                ),
+                (
+                    "pay_automatically",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Otherwise the treasurer confirms each tournament's prizes.",
+                        verbose_name="pay prizes automatically",
+                    ),
+                ),
+                (
+                    "dispute_hours",
+                    models.PositiveIntegerField(
+                        default=48,
+                        help_text="Counted from the end of the tournament.",
+                        validators=[django.core.validators.MaxValueValidator(8760)],
+                        verbose_name="hours to open a dispute",
+                    ),
+                ),
+                (
+                    "referees_may_play",
+                    models.BooleanField(
+                        default=False,
+                        help_text="For a small club with nobody else to ask.",
+                        verbose_name="referees may rule on tournaments that they play in",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "club",
-                "verbose_name_plural": "club",
+                "verbose_name_plural": "club settings",
                 "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_club")],
             },
         ),
@@ -150,9 +231,15 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "user",
-                "verbose_name_plural": "users",
-                "abstract": False,
+                "verbose_name": "staff account",
+                "verbose_name_plural": "staff",
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("is_staff", False)),
+                        fields=("player",),
+                        name="one_link_login_a_player",
+                    )
+                ],
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),

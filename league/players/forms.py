@@ -1,0 +1,89 @@
+"""The forms for the first start, the club's settings and staff accounts."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from league.players.club_settings import SETTINGS, time_zones
+from league.players.models import Club, User
+from league.players.roles import Role
+from league.players.staff import SHORTEST_PASSWORD
+
+
+def time_zone_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
+        initial="UTC",
+        help_text=_("Every start time is shown and typed in this zone."),
+    )
+
+
+def password_field(label: Any, help_text: Any = "") -> forms.CharField:
+    attrs = {"autocomplete": "new-password", "minlength": SHORTEST_PASSWORD}
+    return forms.CharField(label=label, help_text=help_text, strip=False, widget=forms.PasswordInput(attrs))
+
+
+class NewPasswordForm(forms.Form):
+    password = password_field(_("Password"), _("At least 8 characters, and not an easy one to guess."))
+    password_again = password_field(_("The password again"))
+
+    def clean_password_again(self) -> str:
+        again: str = self.cleaned_data["password_again"]
+        if again != self.cleaned_data.get("password", again):
+            raise forms.ValidationError(_("The two passwords differ. Type them again."))
+        return again
+
+
+class FirstStartForm(NewPasswordForm):
+    name = forms.CharField(label=_("Club name"), max_length=100)
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
+    time_zone = time_zone_field()
+    username = forms.CharField(
+        label=_("Your sign-in name"),
+        max_length=150,
+        help_text=_("One word, such as anna."),
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+    field_order = ["name", "language", "time_zone", "username"]
+
+
+class ClubForm(forms.ModelForm):
+    time_zone = time_zone_field()
+
+    class Meta:
+        model = Club
+        fields = SETTINGS
+
+
+class StaffForm(forms.ModelForm):
+    roles = forms.MultipleChoiceField(
+        label=_("Roles"),
+        choices=Role.choices,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_(
+            "An organiser runs members and tournaments, a referee rules on disputes, "
+            "and a treasurer keeps the club's chips."
+        ),
+    )
+
+    class Meta:
+        model = User
+        fields = ["username", "player", "is_active"]
+        labels = {"username": _("Sign-in name"), "player": _("Plays as"), "is_active": _("Switched on")}
+        help_texts = {
+            "username": _("One word, such as anna."),
+            "player": _("If this person plays too. Their sign-in card never opens the admin."),
+            "is_active": _("Switch an account off when its owner leaves. What they did stays on record."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["roles"] = [group.name for group in self.instance.groups.all()]
+
+
+class NewStaffForm(StaffForm, NewPasswordForm):
+    pass

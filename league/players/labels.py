@@ -1,0 +1,98 @@
+"""How each member is named in lists, so that namesakes are told apart."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from django.db import connection
+from django.db.models import Q
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from league.players.models import Club, Player
+from league.players.spelling import fold
+
+FEW = 100
+"""Past this many changed players, reading everyone is cheaper than asking for their namesakes."""
+
+
+def set_keys(player: Player) -> None:
+    """Call before saving a new name or nickname, and `relabel` after."""
+    player.name_key = fold(player.name)
+    player.nickname_key = fold(player.nickname)
+    player.search_key = f"{player.name_key} {player.nickname_key}".strip()
+
+
+def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
+    """Bring labels up to date: everyone's, or those of `changed` and their namesakes.
+
+    For a player who was renamed, pass the old state as well as the new.
+    """
+    players = Player.objects.members().order_by("pk")
+    names = nicknames = None
+    if changed is not None and len(changed) <= FEW:
+        names = {player.name_key for player in changed}
+        nicknames = {player.nickname_key for player in changed} - {""}
+        players = players.filter(Q(name_key__in=names) | Q(nickname_key__in=nicknames))
+        # A label depends on all who share the name and all who share the nickname, so read one step further.
+        near = list(players)
+        players = (
+            Player.objects.members()
+            .order_by("pk")
+            .filter(
+                Q(name_key__in={player.name_key for player in near})
+                | Q(nickname_key__in={player.nickname_key for player in near} - {""})
+            )
+        )
+    everyone = list(players)
+    full = _full_labels(everyone)
+    public = _nickname_labels(everyone, club.language) if club.nicknames_only else full
+    stale = [
+        player
+        for player in everyone
+        if (names is None or player.name_key in names or player.nickname_key in (nicknames or ()))
+        and (player.label, player.full_label) != (public[player.pk], full[player.pk])
+    ]
+    # bulk_update takes many seconds to build its CASE for a roster of thousands.
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE players_player SET label = %s, label_key = %s, full_label = %s WHERE id = %s",
+            [(public[player.pk], fold(public[player.pk]), full[player.pk], player.pk) for player in stale],
+        )
+    for player in changed or ():
+        if player.pk in full:
+            player.label, player.full_label = public[player.pk], full[player.pk]
+            player.label_key = fold(player.label)
+
+
+def _groups(players: Iterable[Player], key: Callable[[Player], str]) -> Iterable[list[Player]]:
+    groups = defaultdict(list)
+    for player in players:
+        groups[key(player)].append(player)
+    return groups.values()
+
+
+def _full_labels(players: list[Player]) -> dict[int, str]:
+    labels = {}
+    for namesakes in _groups(players, lambda player: player.name_key):
+        nicknames = Counter(player.nickname_key for player in namesakes)
+        for number, player in enumerate(namesakes, 1):
+            if len(namesakes) == 1:
+                labels[player.pk] = player.name
+            elif player.nickname and nicknames[player.nickname_key] == 1:
+                labels[player.pk] = f"{player.name} ({player.nickname})"
+            else:
+                labels[player.pk] = f"{player.name} #{number}"
+    return labels
+
+
+def _nickname_labels(players: list[Player], language: str) -> dict[int, str]:
+    with translation.override(language):
+        nameless = _("Player #%(number)s")
+    labels = {}
+    for sharing in _groups(players, lambda player: player.nickname_key):
+        for number, player in enumerate(sharing, 1):
+            if not player.nickname:
+                labels[player.pk] = nameless % {"number": player.pk}
+            else:
+                labels[player.pk] = player.nickname if len(sharing) == 1 else f"{player.nickname} #{number}"
+    return labels

@@ -1,0 +1,54 @@
+"""A player's personal link, and the login behind it."""
+
+from datetime import timedelta
+
+from django.contrib import auth
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.players.models import Player, User, new_link_token
+from league.players.roles import Actor, Role, require_role
+
+STAYS_SIGNED_IN = timedelta(days=365)
+
+
+def sign_in_path(player: Player) -> str:
+    """A GET of this path only shows a button; a POST signs in."""
+    return reverse("players:sign_in", args=[player.link_token])
+
+
+def login_for(player: Player) -> User:
+    """The player's own login, made on first use. It has no password and is never staff."""
+    # No staff account can take this name, since a colon is not allowed in theirs.
+    defaults = {"username": f"player:{player.pk}", "password": make_password(None)}
+    return User.objects.get_or_create(player=player, is_staff=False, defaults=defaults)[0]
+
+
+def sign_in(request: HttpRequest, player: Player) -> None:
+    auth.login(request, login_for(player), backend="django.contrib.auth.backends.ModelBackend")
+    if not player.is_guest:
+        request.session.set_expiry(STAYS_SIGNED_IN)
+
+
+@transaction.atomic
+def sign_in_by_link(request: HttpRequest, token: str) -> bool:
+    """Under the row's lock, so that a link being revoked cannot slip a session in."""
+    player = Player.objects.active().filter(link_token=token).select_for_update(no_key=True).first()
+    if player:
+        sign_in(request, player)
+    return player is not None
+
+
+@transaction.atomic
+def revoke_link(player: Player, *, by: Actor) -> None:
+    """Give the player a new link. The old one stops working, and every phone that used it is signed out."""
+    require_role(by, Role.ORGANISER)
+    player.link_token = new_link_token()
+    player.save(update_fields=["link_token"])
+    # A session is tied to its login's password, and each unusable password is a new random one.
+    player.logins.filter(is_staff=False).update(password=make_password(None))
+    record(by, gettext_noop("Revoked a sign-in link"), player)

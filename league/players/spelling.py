@@ -1,0 +1,25 @@
+"""Comparing what people type, however they typed it."""
+
+import re
+import unicodedata
+
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+SAME_LETTERS = str.maketrans("ё’ʼ`‐‑–—", "е'''----")
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces, and none of the unseen marks that copying and pasting leaves."""
+    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared. Made here, as SQLite knows the case of ASCII letters only."""
+    return tidy(text).casefold().translate(SAME_LETTERS)
+
+
+def phone_key(phone: str) -> str:
+    """The digits, with the Russian 8 900… and 900… the same as +7 900…; empty if too few for a number."""
+    digits = re.sub(r"\D", "", phone)
+    if not phone.lstrip().startswith("+"):
+        digits = re.sub(r"^(?:8(?=\d{10}$)|(?=9\d{9}$))", "7", digits.removeprefix("00"))
+    return digits if len(digits) >= 5 else ""

@@ -1,0 +1,74 @@
+"""The first start, and signing in and out."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from league.players.club import current_club
+from league.players.first_start import set_up_club, setup_token
+from league.players.forms import FirstStartForm
+from league.players.models import Player
+from league.players.sign_in import sign_in_by_link
+from league.refusals import Refused
+
+
+@never_cache
+def not_set_up(request: HttpRequest) -> HttpResponse:
+    return redirect("/") if current_club().pk else render(request, "players/not_set_up.html")
+
+
+@never_cache
+@sensitive_post_parameters()
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    if current_club().pk:
+        return redirect("admin:index")
+    if not constant_time_compare(token, setup_token()):
+        return render(request, "players/not_set_up.html", {"wrong_link": True}, status=404)
+    form = FirstStartForm(request.POST or None, initial={"language": translation.get_language()})
+    if form.is_valid():
+        answers = {name: value for name, value in form.cleaned_data.items() if name != "password_again"}
+        try:
+            organiser = set_up_club(**answers)
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            auth.login(request, organiser, backend="django.contrib.auth.backends.ModelBackend")
+            with translation.override(answers["language"]):
+                messages.success(request, _("Your club is ready. Next, add its players."))
+            return redirect("admin:index")
+    return render(request, "players/set_up.html", {"form": form})
+
+
+@never_cache
+@login_not_required
+def sign_in(request: HttpRequest, token: str) -> HttpResponse:
+    """Messengers fetch a link to draw its preview, so only the button signs anyone in."""
+    if request.method == "POST" and sign_in_by_link(request, token):
+        return redirect("/")
+    player = Player.objects.active().filter(link_token=token).first()
+    if player is None:
+        return render(request, "players/sign_in_help.html", {"dead_link": True}, status=404)
+    if request.user.is_authenticated and request.user.player_id == player.pk:
+        return redirect("/")
+    response = render(request, "players/sign_in.html", {"link_owner": player})
+    response["X-Robots-Tag"] = "noindex, nofollow"
+    return response
+
+
+@login_not_required
+def sign_in_help(request: HttpRequest) -> HttpResponse:
+    return render(request, "players/sign_in_help.html")
+
+
+@require_POST
+@login_not_required
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("/")
