@@ -32,7 +32,7 @@ INSTALLED_APPS = [
     "tournaments.lobby",
     "tournaments.desk",
     "tournaments.rehearsal",
-    "django.contrib.admin",
+    "tournaments.desk.admin_config.DeskAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
