@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from games.text import Text
+from games.view import View
 
 Card = str
 Deck = Sequence[Card]
@@ -16,6 +17,9 @@ Legal = Mapping[str, tuple[int, int] | None]
 
 class GameError(ValueError):
     """A refusal, with a sentence that says exactly what was wrong."""
+
+    move_number: int | None = None
+    """Which move of a record was at fault, from 1."""
 
     def __init__(self, text: Text) -> None:
         super().__init__(str(text))
@@ -92,8 +96,14 @@ class Hand(Protocol):
     def play(self, move: Move) -> "Hand":
         """Make the move, or raise `IllegalMove`."""
 
-    def view(self, seat: int | None) -> Any:
+    def view(self, seat: int | None) -> View:
         """All that a seat, or a spectator, may see. Nothing else may be shown to anyone."""
+
+    def referee_view(self) -> View:
+        """A finished hand with every dealt card open. While it is in play, a spectator's view."""
+
+    def counters(self, seat: int) -> Mapping[str, int]:
+        """What a finished hand adds to a seat's figures, by the keys of `Game.counter_labels`."""
 
 
 class Game(Protocol):
@@ -110,7 +120,10 @@ class Game(Protocol):
     """The first is the default."""
     knockout_rules: Mapping[str, RuleValue]
     """House rules without which a knockout might never end."""
+    counts_runs: bool
+    """Whether a dealer can keep the role, so that `Dealer.run` means something."""
     dealer_reasons: Mapping[str, str]
+    counter_labels: Mapping[str, str]
 
     def parse_rules(self, changed: Mapping[str, object]) -> Any:
         """Read the house rules that differ from the defaults, or raise `BadSetup`."""
@@ -141,5 +154,5 @@ class Game(Protocol):
     ) -> Hand:
         """Deal, or raise `BadSetup`. The hand may be over at once."""
 
-    def bot_move(self, view: Any, rng: Random) -> Move:
+    def bot_move(self, view: View, rng: Random) -> Move:
         """A sensible legal move, chosen from the view of the seat whose turn it is."""

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+Translate = Callable[[str], str]
+Names = Mapping[int, str]
+
 
 def gettext_noop(message: str) -> str:
     """Mark a sentence for the translation catalogue."""
@@ -10,19 +13,46 @@ def gettext_noop(message: str) -> str:
 
 
 class Text(NamedTuple):
-    """A `%(name)s` template and its values, which may be `Text` themselves."""
+    """A `%(name)s` template and its values, which may be `Text`, `Who` or `Several` themselves."""
 
     template: str
     values: Mapping[str, object] | None = None
 
-    def render(self, translate: Callable[[str], str] = gettext_noop) -> str:
+    def render(self, translate: Translate = gettext_noop, names: Names | None = None) -> str:
+        """Plain text, not HTML. A seat that is missing from `names` goes by its number."""
         template = translate(self.template)
         if not self.values:
             return template
-        return template % {
-            name: value.render(translate) if isinstance(value, Text) else value
-            for name, value in self.values.items()
-        }
+        return template % {name: _word(value, translate, names) for name, value in self.values.items()}
 
     def __str__(self) -> str:
         return self.render()
+
+
+class Who(NamedTuple):
+    """Whoever sits in a seat."""
+
+    seat: int
+
+
+class Several(NamedTuple):
+    """Values written one after another."""
+
+    items: tuple[object, ...]
+    between: str = ", "
+
+
+def say(template: str, **values: object) -> Text:
+    return Text(template, values)
+
+
+def _word(value: object, translate: Translate, names: Names | None) -> object:
+    if isinstance(value, Text):
+        return value.render(translate, names)
+    if isinstance(value, Who):
+        if names and value.seat in names:
+            return names[value.seat]
+        return translate(gettext_noop("Seat %(number)s")) % {"number": value.seat}
+    if isinstance(value, Several):
+        return value.between.join(str(_word(item, translate, names)) for item in value.items)
+    return value

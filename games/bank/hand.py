@@ -1,0 +1,145 @@
+"""One hand of Bank, from the stakes to the banker's turn."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from games.bank.counters import count
+from games.bank.state import Event, Player, Table
+from games.bank.totals import BANKER_STOPS_AT, BLACKJACK, total
+from games.bank.view import draw_view
+from games.checks import check_move, hand_is_over, too_few_cards
+from games.contract import Card, Legal, Move
+from games.view import View
+
+
+class BankHand(NamedTuple):
+    table: Table
+    players: tuple[Player, ...]
+    """In playing order."""
+    bank: tuple[Card, ...]
+    """The banker's cards; none until the deal."""
+    drawn: int
+    events: tuple[Event, ...]
+    turn: int
+    """The place in `players` of the seat to act."""
+    to_act: int | None
+
+    @property
+    def decks_used(self) -> int:
+        return 1
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        table = self.table
+        stacks = list(table.stacks)
+        for player in self.players:
+            gain = player.gain(table.rules.win_pays)
+            stacks[player.seat] += gain
+            stacks[table.banker] -= gain
+        return tuple(stacks)
+
+    def legal_moves(self) -> Legal:
+        if self.to_act is None:
+            return {}
+        player, rules = self.players[self.turn], self.table.rules
+        if not self.bank:
+            return {"bet": player.span}
+        if not player.stake:
+            return {"pass": None, "hit": None, "bet": player.span}
+        if rules.stake_first and len(player.cards) == 2:
+            return {"pass": None, "hit": None, "stand": None}
+        if rules.late_bet and not player.named:
+            return {"hit": None, "stand": None, "bet": player.span}
+        return {"hit": None, "stand": None}
+
+    def default_move(self) -> Move:
+        if self.to_act is None:
+            raise hand_is_over()
+        player = self.players[self.turn]
+        if not self.bank:
+            return Move(player.seat, "bet", player.span[0])
+        return Move(player.seat, "stand" if player.stake else "pass")
+
+    def play(self, move: Move) -> "BankHand":
+        check_move(move, self.to_act, self.legal_moves())
+        table, players, bank, drawn, events, turn, _ = self
+        seat, span, cards, stake, named, outcome = players[turn]
+        if move.amount is not None:
+            stake, named = move.amount, True
+        elif move.name == "hit":
+            cards += (_card(table, drawn),)
+            drawn += 1
+            stake = stake or span[0]
+            points = total(cards)
+            if points >= BLACKJACK:
+                outcome = "blackjack" if points == BLACKJACK else "bust"
+        else:
+            outcome = "stood" if move.name == "stand" else "pass"
+        player = Player(seat, span, cards, stake, named, outcome)
+        players = (*players[:turn], player, *players[turn + 1 :])
+        events += ((move.name, player),)
+        if bank:
+            return _next_turn(table, players, bank, drawn, events)
+        if turn + 1 < len(players):
+            return BankHand(table, players, (), 0, events, turn + 1, players[turn + 1].seat)
+        return _deal(table, players, events)
+
+    def view(self, seat: int | None) -> View:
+        return draw_view(self, seat)
+
+    def referee_view(self) -> View:
+        # By the end of a hand every card is face up anyway.
+        return draw_view(self, None)
+
+    def counters(self, seat: int) -> Mapping[str, int]:
+        return count(self, seat)
+
+
+def begin(table: Table) -> BankHand:
+    rules, stacks, banker = table.rules, table.stacks, table.banker
+    seats = [seat for seat in (*range(banker + 1, len(stacks)), *range(banker)) if stacks[seat]]
+    cover = min(rules.max_stake, stacks[banker] // (rules.win_pays * len(seats)))
+    players = []
+    for seat in seats:
+        limit = min(cover, stacks[seat])
+        players.append(Player(seat, (min(rules.min_stake, limit), limit)))
+    if rules.stake_first:
+        return BankHand(table, tuple(players), (), 0, (), 0, seats[0])
+    return _deal(table, tuple(players), ())
+
+
+def _card(table: Table, place: int) -> Card:
+    if place >= len(table.deck):
+        raise too_few_cards(1)
+    return table.deck[place]
+
+
+def _deal(table: Table, players: tuple[Player, ...], events: tuple[Event, ...]) -> BankHand:
+    deck, circle = table.deck, len(players) + 1
+    bank = (_card(table, circle - 1), _card(table, 2 * circle - 1))
+    dealt = []
+    for place, (seat, span, _, stake, named, _) in enumerate(players):
+        cards = (deck[place], deck[place + circle])
+        if total(cards) == BLACKJACK:
+            player = Player(seat, span, cards, stake or span[1], named, "blackjack")
+        else:
+            player = Player(seat, span, cards, stake, named, "")
+        dealt.append(player)
+        events += (("dealt", player),)
+    return _next_turn(table, tuple(dealt), bank, 2 * circle, (*events, ("face_up", None)))
+
+
+def _next_turn(
+    table: Table, players: tuple[Player, ...], bank: tuple[Card, ...], drawn: int, events: tuple[Event, ...]
+) -> BankHand:
+    stood = False
+    for turn, player in enumerate(players):
+        if not player.outcome:
+            return BankHand(table, players, bank, drawn, events, turn, player.seat)
+        stood = stood or player.outcome == "stood"
+    if stood:
+        while (points := total(bank)) < BANKER_STOPS_AT:
+            bank += (_card(table, drawn),)
+            drawn += 1
+        players = tuple(player.against(points) if player.outcome == "stood" else player for player in players)
+    return BankHand(table, players, bank, drawn, events, len(players), None)

@@ -1,0 +1,99 @@
+"""A hand of Bank in words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from games.bank.state import Player
+from games.bank.totals import BLACKJACK, total
+from games.cards import written
+from games.text import Text, Who, gettext_noop, say
+
+if TYPE_CHECKING:
+    from games.bank.hand import BankHand
+
+_EVENTS = {
+    "dealt": gettext_noop("%(who)s is dealt %(cards)s: %(total)s."),
+    "bet": gettext_noop("%(who)s stakes %(stake)s."),
+    "hit": gettext_noop("%(who)s takes %(card)s and has %(total)s."),
+    "stand": gettext_noop("%(who)s stands on %(total)s."),
+}
+_UNNAMED_STAKE = gettext_noop("%(who)s takes %(card)s for a stake of %(stake)s and has %(total)s.")
+_OUTCOMES = {
+    "blackjack": gettext_noop("%(who)s wins %(amount)s with blackjack."),
+    "bust": gettext_noop("%(who)s goes bust and loses %(amount)s."),
+    "won": gettext_noop("%(who)s wins %(amount)s with %(total)s against %(bank)s."),
+    "lost": gettext_noop("%(who)s loses %(amount)s with %(total)s against %(bank)s."),
+    "level": gettext_noop("%(who)s ties with the bank on %(total)s."),
+    "pass": gettext_noop("%(who)s passes."),
+}
+_BANK_BUST = gettext_noop("%(who)s wins %(amount)s: the bank is bust.")
+_PAID_PASS = gettext_noop("%(who)s passes and gives up %(amount)s.")
+
+
+def tell(hand: "BankHand") -> Iterator[Text]:
+    banker = Who(hand.table.banker)
+    yield say(gettext_noop("%(who)s holds the bank."), who=banker)
+    for kind, player in hand.events:
+        if player is None:
+            yield say(gettext_noop("The bank shows %(card)s."), card=written(hand.bank[:1]))
+            continue
+        if kind != "pass":
+            yield _event(kind, player)
+        if player.outcome not in ("", "stood"):
+            yield _outcome(hand, player)
+    if hand.to_act is not None:
+        return
+    for held in range(2, len(hand.bank) + 1):
+        template = (
+            gettext_noop("The bank turns over %(card)s and has %(total)s.")
+            if held == 2
+            else gettext_noop("The bank draws %(card)s and has %(total)s.")
+        )
+        yield say(template, card=written(hand.bank[held - 1 : held]), total=total(hand.bank[:held]))
+    for player in hand.players:
+        if player.outcome in ("won", "lost", "level"):
+            yield _outcome(hand, player)
+    yield _bank_outcome(hand)
+
+
+def sum_up(hand: "BankHand") -> tuple[Text, ...]:
+    return (*(_outcome(hand, player) for player in hand.players), _bank_outcome(hand))
+
+
+def _event(kind: str, player: Player) -> Text:
+    set_the_stake = kind == "hit" and not player.named and len(player.cards) == 3
+    return say(
+        _UNNAMED_STAKE if set_the_stake else _EVENTS[kind],
+        who=Who(player.seat),
+        cards=written(player.cards),
+        card=written(player.cards[-1:]),
+        total=total(player.cards),
+        stake=player.stake,
+    )
+
+
+def _outcome(hand: "BankHand", player: Player) -> Text:
+    values = {
+        "who": Who(player.seat),
+        "amount": abs(player.gain(hand.table.rules.win_pays)),
+        "total": total(player.cards),
+    }
+    if player.outcome == "pass" and player.stake:
+        return Text(_PAID_PASS, values)
+    # The banker's total goes only into sentences that are written after the hidden card is turned.
+    if player.outcome in ("won", "lost"):
+        bank = total(hand.bank)
+        return Text(_BANK_BUST if bank > BLACKJACK else _OUTCOMES[player.outcome], values | {"bank": bank})
+    return Text(_OUTCOMES[player.outcome], values)
+
+
+def _bank_outcome(hand: "BankHand") -> Text:
+    banker = hand.table.banker
+    gain = hand.stacks[banker] - hand.table.stacks[banker]
+    if gain > 0:
+        template = gettext_noop("%(who)s wins %(amount)s as banker.")
+    elif gain < 0:
+        template = gettext_noop("%(who)s loses %(amount)s as banker.")
+    else:
+        template = gettext_noop("%(who)s breaks even as banker.")
+    return say(template, who=Who(banker), amount=abs(gain))

@@ -1,0 +1,82 @@
+"""Seka, as the contract describes a game."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from games.checks import check_decks, check_seat_count, check_stacks
+from games.contract import BadSetup, Card, Dealer, Deck, Game, Hand, Move, RuleValue, Shuffler
+from games.seka import bot, counters
+from games.seka.hand import SekaHand, Table, begin
+from games.seka.rules import HOUSE_RULES, MOST_SEATS_FOR_SHORT_DECK, PRESETS, SekaRules, deck_for, parse_rules
+from games.text import Text, gettext_noop
+from games.view import View
+
+
+class Seka(Game):
+    name = "seka"
+    label = gettext_noop("Seka")
+    dealer_label = gettext_noop("Dealer")
+    version = 1
+    max_seats = 10
+    usual_table_size = 6
+    house_rules = HOUSE_RULES
+    presets = PRESETS
+    knockout_rules: Mapping[str, RuleValue] = {}
+    counts_runs = False
+    dealer_reasons = {
+        "lot": gettext_noop("The first dealer was drawn by lot."),
+        "passed": gettext_noop("The deal passed to the right."),
+    }
+    counter_labels = counters.LABELS
+
+    def parse_rules(self, changed: Mapping[str, object]) -> SekaRules:
+        return parse_rules(changed)
+
+    def check_table_size(self, rules: SekaRules, seats: int) -> None:
+        check_seat_count(self.label, seats, self.max_seats)
+        if rules.deck == 20 and seats > MOST_SEATS_FOR_SHORT_DECK:
+            message = gettext_noop("20 cards are too few for more than six seats. Choose a larger deck.")
+            raise BadSetup(Text(message))
+
+    def base_stake(self, rules: SekaRules) -> int:
+        return rules.ante
+
+    def rules_for_level(self, changed: Mapping[str, RuleValue], stake: int) -> dict[str, RuleValue]:
+        return {**changed, "ante": stake}
+
+    def pick_dealer(
+        self, rules: SekaRules, stacks: Sequence[int], last: Hand | None = None, *, vacated: bool = False
+    ) -> Dealer | None:
+        with_chips = [seat for seat, stack in enumerate(stacks) if stack]
+        if len(with_chips) < 2:
+            return None
+        if last is None:
+            return Dealer(with_chips[0], 0, "lot")
+        assert isinstance(last, SekaHand)
+        return Dealer(_playing_order(stacks, min(last.table.dealer, len(stacks)))[0], 0, "passed")
+
+    def shuffle(self, rules: SekaRules, stacks: Sequence[int], shuffler: Shuffler) -> list[list[Card]]:
+        cards = deck_for(rules, len(stacks) - stacks.count(0))
+        decks = [list(cards) for _ in range(1 if rules.tie == "split" else 1 + rules.max_svaras)]
+        for deck in decks:
+            shuffler(deck)
+        return decks
+
+    def start(
+        self, rules: SekaRules, stacks: Sequence[int], dealer: int, decks: Sequence[Deck], run: int = 0
+    ) -> SekaHand:
+        check_seat_count(self.label, len(stacks), self.max_seats)
+        check_stacks(stacks, dealer)
+        order = _playing_order(stacks, dealer)
+        self.check_table_size(rules, len(order))
+        check_decks(decks, frozenset(deck_for(rules, len(order))))
+        return begin(Table(rules, tuple(stacks), dealer, order, tuple(map(tuple, decks))))
+
+    def bot_move(self, view: View, rng: Random) -> Move:
+        return bot.choose(view, rng)
+
+
+def _playing_order(stacks: Sequence[int], dealer: int) -> tuple[int, ...]:
+    """The seats with chips, counter-clockwise from the dealer's right."""
+    seats = (*range(dealer - 1, -1, -1), *range(len(stacks) - 1, dealer - 1, -1))
+    return tuple(seat for seat in seats if stacks[seat])

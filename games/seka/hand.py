@@ -1,0 +1,170 @@
+"""One hand of Seka: the first deal with all its svaras."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from games.checks import check_move, hand_is_over, too_few_cards
+from games.contract import Card, Deck, Legal, Move
+from games.seka.betting import Betting, Deal, open_betting, put
+from games.seka.counters import count
+from games.seka.pots import make_pots, split
+from games.seka.rules import SekaRules
+from games.seka.svara import Tie
+from games.seka.view import draw_view
+from games.seka.worth import worth
+from games.view import View
+
+Event = tuple[str, int, Any]
+"""What happened, to which seat, and the amount or cards that `story` needs to tell it."""
+
+_DEFAULTS = ("look", "show", "split", "decline", "fold")
+
+
+class Table(NamedTuple):
+    """What is fixed when the hand begins."""
+
+    rules: SekaRules
+    stacks: tuple[int, ...]
+    dealer: int
+    order: tuple[int, ...]
+    decks: tuple[Deck, ...]
+
+
+class SekaHand(NamedTuple):
+    table: Table
+    stacks: tuple[int, ...]
+    decks_used: int
+    betting: Betting
+    """That of the latest deal."""
+    tie: Tie | None
+    """Set while a tie is voted on, or seats are asked to join."""
+    events: tuple[Event, ...]
+    to_act: int | None
+
+    def legal_moves(self) -> Legal:
+        if self.to_act is None:
+            return {}
+        if self.tie is None:
+            return self.betting.legal_moves(self.to_act)
+        return {"split": None, "svara": None} if self.tie.voting else {"decline": None, "join": None}
+
+    def default_move(self) -> Move:
+        if self.to_act is None:
+            raise hand_is_over()
+        legal = self.legal_moves()
+        return Move(self.to_act, next(name for name in _DEFAULTS if name in legal))
+
+    def play(self, move: Move) -> "SekaHand":
+        check_move(move, self.to_act, self.legal_moves())
+        table, stacks, deals, betting, tie, events, _ = self
+        seat, name, amount = move
+        if tie is None:
+            betting = betting.play(move)
+            cost = stacks[seat] - betting.stacks[seat]
+            events += ((name, seat, amount or cost),)
+            hand = SekaHand(table, betting.stacks, deals, betting, None, events, betting.to_act)
+            return _move_on(hand) if betting.to_act is None else hand
+        if name == "join":
+            stacks = put(stacks, seat, stacks[seat] - tie.fee)
+        events += ((name, seat, tie.fee),)
+        if name == "svara":
+            tie = tie.invite(table.order, stacks)
+            events += (("fee", seat, tie.fee),)
+        else:
+            tie = tie.answered(joins=name == "join")
+        return _move_on(SekaHand(table, stacks, deals, betting, tie, events, None))
+
+    def view(self, seat: int | None) -> View:
+        return draw_view(self, seat, all_open=False)
+
+    def referee_view(self) -> View:
+        return draw_view(self, None, all_open=self.to_act is None)
+
+    def counters(self, seat: int) -> Mapping[str, int]:
+        return count(self, seat)
+
+
+def begin(table: Table) -> SekaHand:
+    return _move_on(_deal(table, table.stacks, table.order, 0, 0, ()))
+
+
+def _move_on(hand: SekaHand) -> SekaHand:
+    """Do all that needs nobody's choice. Seats that are all-in can play svara after svara."""
+    while hand.to_act is None:
+        table, stacks, deals, betting, tie, events, _ = hand
+        if tie is None:
+            hand = _showdown(hand) if len(betting.live) > 1 else _bluff(hand)
+            if hand.tie is None:
+                break
+        elif tie.waiting:
+            hand = SekaHand(table, stacks, deals, betting, tie, events, tie.waiting[0])
+        elif tie.voting:
+            return _pay(hand, "share", split(tie.contested_pot, tie.tied))
+        else:
+            order = tuple(seat for seat in table.order if seat in tie.tied or seat in tie.joined)
+            hand = _deal(table, stacks, order, tie.pot, deals, events)
+    return hand
+
+
+def _deal(
+    table: Table,
+    stacks: tuple[int, ...],
+    order: tuple[int, ...],
+    carried: int,
+    deals: int,
+    events: tuple[Event, ...],
+) -> SekaHand:
+    rules, circle = table.rules, len(order)
+    if deals >= len(table.decks) or len(table.decks[deals]) < 3 * circle:
+        raise too_few_cards(deals + 1)
+    deck = table.decks[deals]
+    ante = rules.ante if not deals or rules.svara_ante else 0
+    cards: list[tuple[Card, ...]] = [()] * len(stacks)
+    antes, left = [0] * len(stacks), list(stacks)
+    for place, seat in enumerate(order):
+        cards[seat] = (deck[place], deck[place + circle], deck[place + 2 * circle])
+        antes[seat] = min(ante, stacks[seat])
+        left[seat] -= antes[seat]
+    deal = Deal(rules, order, tuple(cards), tuple(antes), carried)
+    betting = open_betting(deal, tuple(left))
+    events += (("deal", table.dealer, deal),)
+    return SekaHand(table, betting.stacks, deals + 1, betting, None, events, betting.to_act)
+
+
+def _bluff(hand: SekaHand) -> SekaHand:
+    return _pay(hand, "bluff", [(hand.betting.live[0], hand.betting.pot())])
+
+
+def _showdown(hand: SekaHand) -> SekaHand:
+    table, stacks, deals, betting, _, events, _ = hand
+    rules, cards = table.rules, betting.deal.cards
+    worths = {seat: worth(cards[seat], rules.two_aces) for seat in betting.live}
+    events += tuple(("shown", seat, (cards[seat], value)) for seat, value in worths.items())
+    hand = SekaHand(table, stacks, deals, betting, None, events, None)
+
+    pots = make_pots(betting, worths)
+    best, contested_pot = pots[0].winners, 0
+    for pot in pots:
+        if pot.winners == best and pot.rivals > 1:
+            contested_pot += pot.amount
+        elif pot.amount:
+            hand = _pay(hand, "side" if pot.rivals > 1 else "back", split(pot.amount, pot.winners))
+    if len(best) == 1:
+        return _pay(hand, "win", [(best[0], contested_pot)])
+
+    tie = Tie(best, contested_pot, True, best)
+    events = (*hand.events, ("tie", best[0], tie))
+    if deals > rules.max_svaras or rules.tie == "split":
+        return _pay(hand._replace(events=events), "share", split(contested_pot, best))
+    if rules.tie == "svara":
+        tie = tie.invite(table.order, hand.stacks)
+        events += (("fee", best[0], tie.fee),)
+    return SekaHand(table, hand.stacks, deals, betting, tie, events, None)
+
+
+def _pay(hand: SekaHand, why: str, shares: list[tuple[int, int]]) -> SekaHand:
+    stacks, events = list(hand.stacks), hand.events
+    for seat, amount in shares:
+        stacks[seat] += amount
+        events += ((why, seat, amount),)
+    return SekaHand(hand.table, tuple(stacks), hand.decks_used, hand.betting, None, events, None)

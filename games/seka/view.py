@@ -1,0 +1,124 @@
+"""What a seat, a spectator or the referee can see of a hand of Seka."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from games.contract import Card
+from games.seka.rules import SekaRules
+from games.seka.story import tell
+from games.seka.worth import name_worth, worth
+from games.text import Text, gettext_noop, say
+from games.view import Offer, SeatView, View
+
+if TYPE_CHECKING:
+    from games.seka.hand import SekaHand
+
+_LABELS = {
+    "look": gettext_noop("Look at the cards"),
+    "dark": gettext_noop("Dark"),
+    "bet": gettext_noop("Bet"),
+    "fold": gettext_noop("Fold"),
+    "call": gettext_noop("Call %(amount)s"),
+    "raise": gettext_noop("Raise to"),
+    "show": gettext_noop("Open the cards"),
+    "split": gettext_noop("Split the pot"),
+    "svara": gettext_noop("Play a svara"),
+    "join": gettext_noop("Join for %(amount)s"),
+    "decline": gettext_noop("Stay out"),
+}
+
+
+class Shown(NamedTuple):
+    seat: int
+    cards: tuple[Card, ...]
+    worth: Text
+
+
+class SekaDetails(NamedTuple):
+    rules: SekaRules
+    price: int
+    raises_left: int
+    svara: int
+    """Which svara of the hand is being played; 0 in the first deal."""
+    tied: tuple[int, ...]
+    """The tied seats, while they vote or others are asked to join."""
+    fee: int
+    last_showdown: tuple[Shown, ...]
+    """During a svara, the showdown that led to it."""
+
+
+def draw_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
+    table, betting, tie, over = hand.table, hand.betting, hand.tie, hand.to_act is None
+    story, payments = tell(hand, all_open)
+    offers: tuple[Offer, ...] = ()
+    if viewer is not None and viewer == hand.to_act:
+        cost = tie.fee if tie else min(betting.price - betting.bets[viewer], hand.stacks[viewer])
+        legal = hand.legal_moves()
+        offers = tuple(Offer(name, say(_LABELS[name], amount=cost), span) for name, span in legal.items())
+    return View(
+        game="seka",
+        viewer=viewer,
+        dealer=table.dealer,
+        to_act=hand.to_act,
+        seats=tuple(_seat(hand, seat, all_open or seat == viewer) for seat in range(len(hand.stacks))),
+        pot=sum(table.stacks) - sum(hand.stacks),
+        offers=offers,
+        story=tuple(story),
+        result=tuple(payments) if over else (),
+        details=SekaDetails(
+            rules=table.rules,
+            price=0 if betting.to_act is None else betting.price,
+            raises_left=table.rules.max_raises - betting.raises,
+            svara=hand.decks_used - 1,
+            tied=tie.tied if tie else (),
+            fee=tie.fee if tie else 0,
+            last_showdown=_last_showdown(hand) if hand.decks_used > 1 else (),
+        ),
+    )
+
+
+def _seat(hand: "SekaHand", seat: int, own: bool) -> SeatView:
+    table, betting, stack = hand.table, hand.betting, hand.stacks[seat]
+    if seat not in table.order:
+        return SeatView(seat, stack, dealt_in=False)
+    held, live = betting.deal.cards[seat], seat in betting.live
+    shown = live and betting.to_act is None and len(betting.live) > 1
+    visible = bool(held) and (shown or (own and seat != betting.blind))
+    return SeatView(
+        seat=seat,
+        stack=stack,
+        dealt_in=True,
+        cards=held if visible else (None,) * len(held) if live else (),
+        worth=name_worth(worth(held, table.rules.two_aces)) if visible else None,
+        bet=0 if betting.to_act is None else betting.bets[seat],
+        status=_status(hand, seat),
+        out=not live and not (hand.tie and seat in hand.tie.joined),
+        net=stack - table.stacks[seat] if hand.to_act is None else None,
+    )
+
+
+def _status(hand: "SekaHand", seat: int) -> Text | None:
+    betting, tie = hand.betting, hand.tie
+    if tie and seat in tie.tied:
+        return Text(gettext_noop("in the tie"))
+    if tie and seat in tie.joined:
+        return Text(gettext_noop("in the svara"))
+    if seat not in betting.deal.order:
+        return Text(gettext_noop("sits out"))
+    if seat not in betting.live:
+        return Text(gettext_noop("folded"))
+    if seat == betting.blind and betting.dark:
+        return Text(gettext_noop("in the dark"))
+    if not hand.stacks[seat] and betting.to_act is not None:
+        return Text(gettext_noop("all-in"))
+    return None
+
+
+def _last_showdown(hand: "SekaHand") -> tuple[Shown, ...]:
+    before: list[Shown] = []
+    latest: list[Shown] = []
+    for kind, seat, detail in hand.events:
+        if kind == "deal":
+            before, latest = latest, []
+        elif kind == "shown":
+            latest.append(Shown(seat, detail[0], name_worth(detail[1])))
+    return tuple(before)

@@ -1,0 +1,52 @@
+"""What a viewer may see of a hand. Both games fill the same shape, so one page can draw either."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from games.text import Text
+
+
+class SeatView(NamedTuple):
+    seat: int
+    stack: int
+    """Chips behind: what is staked or in the pot is not counted."""
+    dealt_in: bool
+    cards: tuple[str | None, ...] = ()
+    """None is a card that lies face down for this viewer."""
+    worth: Text | None = None
+    bet: int = 0
+    status: Text | None = None
+    out: bool = False
+    """The seat has passed, folded, gone bust or stayed out of the svara."""
+    net: int | None = None
+    """Chips won or lost, once the hand is over."""
+
+
+class Offer(NamedTuple):
+    """A legal move, as a button would have it."""
+
+    name: str
+    label: Text
+    """With the cost in it where that is fixed ("Call 30"); an amount still to be chosen follows it."""
+    span: tuple[int, int] | None = None
+
+
+class View(NamedTuple):
+    game: str
+    viewer: int | None
+    dealer: int
+    to_act: int | None
+    seats: tuple[SeatView, ...]
+    pot: int
+    offers: tuple[Offer, ...]
+    """Empty unless it is the viewer's turn."""
+    story: tuple[Text, ...]
+    """All that has happened. Each move adds one sentence or more to the end."""
+    result: tuple[Text, ...]
+    """Who won what, and why; empty until the hand is over."""
+    details: Any
+    """What only this game has: `BankDetails` or `SekaDetails`."""
+
+    @property
+    def legal(self) -> Mapping[str, tuple[int, int] | None]:
+        return {offer.name: offer.span for offer in self.offers}
