@@ -1,5 +1,7 @@
 """Finding accounts, which are opened on first use."""
 
+from collections.abc import Mapping
+
 from league.ledger.models import CLUB_CHIPS, Account
 
 
@@ -26,3 +28,10 @@ def member_account(player_id: int) -> Account:
 
 def club_balance(player_id: int) -> int:
     return Account.objects.filter(key=f"member:{player_id}").values_list("balance", flat=True).first() or 0
+
+
+def open_accounts(kind: Account.Kind, chips: str, owners: Mapping[str, int | None]) -> list[Account]:
+    """Open many new accounts at once, given each one's key and player."""
+    return Account.objects.bulk_create(
+        Account(key=key, kind=kind, chips=chips, player_id=player_id) for key, player_id in owners.items()
+    )

@@ -1,0 +1,46 @@
+"""Rows whose deadlines stop for a pause and move on after an outage."""
+
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from django.db import models
+
+
+class Clocked(models.Model):
+    CLOCKS: ClassVar[tuple[str, ...]] = ()
+    """The columns that hold running deadlines."""
+    TURN_CLOCKS: ClassVar[tuple[str, ...]] = ()
+    """Those of them that were last set at `clock_set_at`. The others may be older."""
+
+    paused_at = models.DateTimeField(null=True, editable=False)
+    clock_set_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def stop_clocks(self, now: datetime, outage_start: datetime | None) -> None:
+        if self.paused_at is None:
+            if outage_start is not None:
+                self.give_back(outage_start, now)
+            self.paused_at = now
+
+    def restart_clocks(self, now: datetime) -> None:
+        if self.paused_at is not None:
+            self._shift(self.CLOCKS, now - self.paused_at)
+            self.paused_at = None
+            self.clock_set_at = now
+
+    def give_back(self, outage_start: datetime, now: datetime) -> None:
+        """Move the running clocks on by as much of an outage as they ran through."""
+        since_set = now - max(outage_start, self.clock_set_at or outage_start)
+        self._shift(self.TURN_CLOCKS, since_set)
+        self._shift(tuple(name for name in self.CLOCKS if name not in self.TURN_CLOCKS), now - outage_start)
+        self.clock_set_at = now
+
+    def time_left(self, deadline: datetime, now: datetime) -> timedelta:
+        return max(timedelta(0), deadline - (self.paused_at or now))
+
+    def _shift(self, clocks: tuple[str, ...], by: timedelta) -> None:
+        for name in clocks:
+            if (deadline := getattr(self, name)) is not None:
+                setattr(self, name, deadline + by)

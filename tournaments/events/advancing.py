@@ -1,0 +1,89 @@
+"""Everything that happens between hands and between rounds. It may run twice, late, or on two workers."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.contract import Shuffler
+from tournaments.events.locking import lock_tournament, open_round, store
+from tournaments.events.models import Round, Tournament
+from tournaments.events.round_play import play_round
+from tournaments.events.rounds import end_round, start_round, start_tournament
+from tournaments.events.seating import plan_is_current, ready_entries, work_out_plan
+
+MISSED_AFTER = timedelta(minutes=10)
+
+
+def advance(tournament_id: int, *, shuffler: Shuffler | None = None) -> None:
+    """Start the tournament or its next round when due, deal or close each idle table, and end the round."""
+    plan_ahead(tournament_id)
+    with transaction.atomic():
+        tournament = lock_tournament(tournament_id)
+        if tournament.is_over or tournament.paused_at is not None:
+            return
+        now, before = timezone.now(), _state(tournament)
+        round = open_round(tournament)
+        if round is None and _may_start(tournament, now):
+            round = begin_next_round(tournament, now)
+        play_on(tournament, round, now, shuffler)
+        if _state(tournament) != before:
+            store(tournament)
+
+
+def begin_next_round(tournament: Tournament, now: datetime) -> Round | None:
+    if tournament.is_scheduled:
+        start_tournament(tournament, now)
+    return start_round(tournament, now)
+
+
+def play_on(
+    tournament: Tournament, round: Round | None, now: datetime, shuffler: Shuffler | None = None
+) -> None:
+    """Under the tournament's lock, act on the open round if there is one, and note when to look again."""
+    if round is not None and play_round(tournament, round, now, shuffler):
+        end_round(tournament, round, now)
+    if tournament.is_over or tournament.holdup:
+        tournament.wake_at = None
+    elif round is not None and round.is_open:
+        tournament.wake_at = tournament.break_ends_at or tournament.level_ends_at
+    else:
+        tournament.wake_at = next_start(tournament)[0]
+
+
+def next_start(tournament: Tournament) -> tuple[datetime | None, bool]:
+    """When the next round is due, and whether that is a set time rather than the end of a break."""
+    if tournament.is_scheduled:
+        return tournament.starts_at, True
+    rounds = {r.number: r for r in tournament.rounds.filter(number__gte=tournament.round_number)}
+    last, coming = rounds.get(tournament.round_number), rounds.get(tournament.round_number + 1)
+    if last and last.ended_at and coming and coming.set_time:
+        return max(coming.set_time, last.ended_at), True
+    return tournament.break_ends_at, False
+
+
+def _may_start(tournament: Tournament, now: datetime) -> bool:
+    due, is_set = next_start(tournament)
+    if tournament.holdup or due is None or now < due:
+        return False
+    if is_set and now - due > MISSED_AFTER:
+        tournament.holdup = Tournament.Holdup.MISSED
+    elif tournament.is_scheduled and len(ready_entries(tournament)) < 2:
+        tournament.holdup = Tournament.Holdup.TOO_FEW
+    return not tournament.holdup
+
+
+def plan_ahead(tournament_id: int, *, due_only: bool = True) -> None:
+    """Search for the next round's seating before the lock is taken, which on SQLite stops every table."""
+    waiting = Tournament.objects.filter(pk=tournament_id, finished_at=None)
+    tournament = (waiting.filter(wake_at__lte=timezone.now()) if due_only else waiting).first()
+    if tournament is None or tournament.round_number >= tournament.round_count or open_round(tournament):
+        return
+    field = ready_entries(tournament)
+    coming = tournament.rounds.filter(number=tournament.round_number + 1).first()
+    if len(field) >= 2 and not plan_is_current(coming, field):
+        work_out_plan(tournament, field)
+
+
+def _state(tournament: Tournament) -> list[object]:
+    return [getattr(tournament, field.attname) for field in Tournament._meta.concrete_fields]

@@ -1,0 +1,142 @@
+"""What the organiser may do to a tournament that otherwise runs by itself."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from games.contract import Shuffler
+from league.audit.trail import record
+from league.players.roles import Actor, Role, require_role
+from league.refusals import Refused
+from tournaments.events.advancing import begin_next_round, plan_ahead, play_on
+from tournaments.events.locking import (
+    lock_entry,
+    lock_tournament,
+    look_again,
+    open_round,
+    require_not_over,
+    require_running,
+    store,
+)
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.pool import refund
+from tournaments.events.rounds import stop
+from tournaments.events.seating import ready_entries
+from tournaments.tables import locking as table_locking
+from tournaments.tables.dealing import close
+from tournaments.tables.models import Seat, Table
+
+MOST_MINUTES_ADDED = 240
+
+
+def why_not_start(tournament: Tournament) -> str:
+    """A sentence, or "" if the tournament or its next round could start now."""
+    if tournament.is_over:
+        return _("This tournament is over.")
+    if tournament.paused_at is not None:
+        return _("Play is paused. Resume it first.")
+    if open_round(tournament):
+        return _("A round is still being played.")
+    if tournament.is_scheduled and len(ready_entries(tournament)) < 2:
+        return _("It takes two players to start. Enter or check in more, or cancel the tournament.")
+    return ""
+
+
+def start_now(tournament: Tournament, *, by: Actor, shuffler: Shuffler | None = None) -> None:
+    """Start the tournament, or its next round, without waiting for its time."""
+    require_role(by, Role.ORGANISER)
+    plan_ahead(tournament.pk, due_only=False)
+    with transaction.atomic():
+        tournament = lock_tournament(tournament.pk)
+        if reason := why_not_start(tournament):
+            raise Refused(reason, "cannot_start")
+        now = timezone.now()
+        play_on(tournament, begin_next_round(tournament, now), now, shuffler)
+        store(tournament)
+        if tournament.kind != Tournament.Kind.PRACTICE:
+            record(by, gettext_noop("Started a round"), tournament, round=tournament.round_number)
+
+
+@transaction.atomic
+def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
+    """Lengthen the round, level or break that is running."""
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    require_running(tournament)
+    if not 1 <= minutes <= MOST_MINUTES_ADDED:
+        raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MOST_MINUTES_ADDED}, "bad_minutes")
+    clock = next((name for name in Tournament.CLOCKS if getattr(tournament, name)), None)
+    if clock is None:
+        raise Refused(_("This round ends by its number of hands, so it has no clock to add to."), "no_clock")
+    now, more = timezone.now(), timedelta(minutes=minutes)
+    setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
+    for table in _lock_open_tables(tournament):
+        if table.ends_at is not None:
+            table.ends_at = max(table.ends_at, table.paused_at or now) + more
+            table_locking.store(table)
+    look_again(tournament, now)
+    record(by, gettext_noop("Added time"), tournament, minutes=minutes)
+
+
+@transaction.atomic
+def end_round_after_this_hand(tournament: Tournament, *, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    require_running(tournament)
+    if tournament.is_knockout or tournament.real_cards or open_round(tournament) is None:
+        raise Refused(_("Only a round of Rounds or Swiss that the site is dealing can be ended."), "no_round")
+    now = timezone.now()
+    for table in _lock_open_tables(tournament):
+        table.hands_planned = table.hands_dealt
+        if table.is_idle:
+            table.next_deal_at = table.paused_at or now
+        table_locking.store(table)
+    look_again(tournament, now)
+    record(by, gettext_noop("Ended a round early"), tournament, round=tournament.round_number)
+
+
+@transaction.atomic
+def move_player(entry: Entry, table: Table, *, by: Actor) -> None:
+    """Move a player, with their stack, once their hand is over."""
+    require_role(by, Role.ORGANISER)
+    tournament, entry = lock_entry(entry)
+    require_running(tournament)
+    seat = Seat.objects.filter(sitter__entry=entry, table__closed=False).first()
+    if seat is None or not entry.is_active:
+        raise Refused(_("That player is not at a table that is still playing."), "not_seated")
+    target = Table.objects.filter(pk=table.pk, group=tournament.topic, closed=False).first()
+    if target is None or target.pk == seat.table_id:
+        raise Refused(_("Choose another table that is still playing."), "bad_table")
+    promised = tournament.entries.filter(move_to=target).exclude(pk=entry.pk).count()
+    if target.seats.count() + promised >= target.chairs:
+        raise Refused(_("That table has no free chair. Choose another."), "table_full")
+    entry.move_to = target
+    entry.save(update_fields=["move_to"])
+    look_again(tournament, timezone.now())
+    record(by, gettext_noop("Moved a player"), entry, table=target.number)
+
+
+@transaction.atomic
+def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
+    """Call it off and refund everyone in full. Hands in play are dropped."""
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    require_not_over(tournament)
+    now, tables = timezone.now(), _lock_open_tables(tournament)
+    seats = table_locking.seats_at(table.pk for table in tables)
+    for table in tables:
+        close(table, seats[table.pk])
+    tournament.rounds.exclude(started_at=None).filter(ended_at=None).update(ended_at=now)
+    tournament.adjustments.update(waiting=False)
+    refund(tournament, list(tournament.entries.all()), by)
+    stop(tournament, Tournament.Status.CANCELLED, now)
+    store(tournament)
+    if tournament.kind != Tournament.Kind.PRACTICE:
+        record(by, gettext_noop("Cancelled a tournament"), tournament, reason=reason)
+
+
+def _lock_open_tables(tournament: Tournament) -> list[Table]:
+    return table_locking.lock_tables(Table.objects.filter(group=tournament.topic, closed=False))

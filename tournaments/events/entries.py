@@ -1,0 +1,198 @@
+"""Entering, checking in, withdrawing and buying back in."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.ledger.models import Reason
+from league.live.changes import changed
+from league.players.models import Player
+from league.players.roles import Actor, Role, has_role, require_role, require_self_or_role
+from league.refusals import Refused
+from tournaments.events.locking import lock_entry, lock_tournament, look_again, require_not_over
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.pool import lock_payers, pay_in, refund
+
+Status = Entry.Status
+
+
+@transaction.atomic
+def enter(tournament: Tournament, player: Player, *, by: Actor, checked_in: bool = False) -> Entry:
+    """Enter a player and take the buy-in, or put them on the waiting list. Entering again changes nothing."""
+    require_self_or_role(by, player.pk, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    entry = _enter(tournament, player, by, checked_in)
+    look_again(tournament, timezone.now())
+    return entry
+
+
+@transaction.atomic
+def enter_all(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> list[Entry]:
+    """Enter every one of the players or, if one is refused, none."""
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    players = list(players)
+    lock_payers(tournament, (player.pk for player in players))
+    entries = [_enter(tournament, player, by, checked_in=False) for player in players]
+    look_again(tournament, timezone.now())
+    return entries
+
+
+def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) -> Entry:
+    require_not_over(tournament)
+    entry = tournament.entries.filter(player=player).first() or Entry(tournament=tournament, player=player)
+    if entry.disqualified:
+        raise Refused(
+            _("%(player)s is disqualified from this tournament.") % {"player": player}, "disqualified"
+        )
+    if entry.pk and entry.status in (Status.ENTERED, Status.WAITING):
+        return entry
+    if player.retired or (player.is_guest and tournament.kind != Tournament.Kind.PRACTICE):
+        raise Refused(
+            _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
+        )
+    if reason := why_entry_is_closed(tournament, at_desk=_at_desk(by)):
+        raise Refused(reason, "entry_closed")
+    returning = entry.sitter_id is not None
+    if returning and tournament.is_knockout:
+        raise Refused(_("Whoever has left a knockout can come back only by a rebuy."), "entry_closed")
+    entry.status = Status.ENTERED if returning or _has_room(tournament) else Status.WAITING
+    entry.checked_in = checked_in or tournament.is_running
+    if not returning:
+        entry.entered_at = timezone.now()
+    entry.save()
+    if entry.status == Status.ENTERED and not returning:
+        pay_in(tournament, entry, Reason.BUY_IN, by)
+    _note(by, gettext_noop("Entered a player"), entry)
+    return entry
+
+
+def why_entry_is_closed(tournament: Tournament, *, at_desk: bool = False) -> str:
+    """A sentence, or "" while the tournament takes entries."""
+    if tournament.is_over:
+        return _("This tournament is over.")
+    if not at_desk and not tournament.self_entry:
+        return _("The organiser enters the players for this tournament. Ask at the desk.")
+    if tournament.is_scheduled:
+        return ""
+    if not at_desk and tournament.late_entry == Tournament.LateEntry.CLOSED:
+        return _("Play has started. Ask the organiser about a late entry.")
+    if tournament.is_knockout:
+        if tournament.level > tournament.open_until_level:
+            return _("Late entries and rebuys have closed.")
+    elif tournament.round_number >= tournament.round_count:
+        last_is_open = tournament.rounds.filter(number=tournament.round_count, ended_at=None).exists()
+        if not (last_is_open and tournament.late_entry == Tournament.LateEntry.FREE_CHAIR):
+            return _("The last round has started, so there is none left to join.")
+    return ""
+
+
+@transaction.atomic
+def check_in(entry: Entry, *, by: Actor, present: bool = True) -> Entry:
+    """Note that a player is in the room. After the start this is a late entry."""
+    require_self_or_role(by, entry.player_id, Role.ORGANISER)
+    tournament, entry = lock_entry(entry)
+    require_not_over(tournament)
+    if entry.status == Status.NO_SHOW and present:
+        entry = _enter(tournament, entry.player, by, checked_in=True)
+    elif entry.status not in (Status.ENTERED, Status.WAITING):
+        raise Refused(_("Enter the tournament first, then check in."), "not_entered")
+    elif not present and tournament.is_running:
+        raise Refused(_("Play has started. Withdraw the player instead."), "started")
+    elif entry.checked_in != present:
+        entry.checked_in = present
+        entry.save(update_fields=["checked_in"])
+        _note(by, gettext_noop("Checked a player in") if present else gettext_noop("Undid a check-in"), entry)
+    look_again(tournament, timezone.now())
+    return entry
+
+
+@transaction.atomic
+def withdraw(entry: Entry, *, by: Actor) -> Entry:
+    """Take a player out once the hand in play is over. Whoever has not yet sat down is refunded."""
+    require_self_or_role(by, entry.player_id, Role.ORGANISER)
+    tournament, entry = lock_entry(entry)
+    require_not_over(tournament)
+    if entry.status not in (Status.ENTERED, Status.WAITING):
+        return entry
+    entry.status = Status.CANCELLED if entry.sitter_id is None else Status.WITHDRAWN
+    entry.checked_in, entry.move_to = False, None
+    entry.save()
+    lock_payers(tournament, [entry.player_id, *(waiting.player_id for waiting in _waiting_list(tournament))])
+    if entry.status == Status.CANCELLED:
+        refund(tournament, [entry], by)
+    fill_from_waiting_list(tournament)
+    look_again(tournament, timezone.now())
+    _note(by, gettext_noop("Withdrew a player"), entry)
+    return entry
+
+
+def why_no_rebuy(tournament: Tournament, entry: Entry) -> str:
+    """A sentence, or "" if the player may buy back in now."""
+    if not (tournament.is_knockout and tournament.max_rebuys):
+        return _("This tournament has no rebuys.")
+    if not tournament.is_running or tournament.level > tournament.open_until_level:
+        return _("Late entries and rebuys have closed.")
+    if entry.status != Status.OUT or entry.disqualified:
+        return _("A rebuy is for a player who has lost all their chips.")
+    if entry.rebuys >= tournament.max_rebuys:
+        return _("No rebuys are left for this player.")
+    return ""
+
+
+@transaction.atomic
+def rebuy(entry: Entry, *, by: Actor) -> Entry:
+    """Pay the buy-in again, for the starting chips and the next free chair."""
+    require_self_or_role(by, entry.player_id, Role.ORGANISER)
+    tournament, entry = lock_entry(entry)
+    if reason := why_no_rebuy(tournament, entry):
+        raise Refused(reason, "no_rebuy")
+    pay_in(tournament, entry, Reason.REBUY, by)
+    entry.status, entry.out_order, entry.out_stack = Status.ENTERED, None, 0
+    entry.rebuys += 1
+    entry.save()
+    look_again(tournament, timezone.now())
+    _note(by, gettext_noop("Took a rebuy"), entry)
+    return entry
+
+
+def fill_from_waiting_list(tournament: Tournament, *, present_only: bool = False) -> None:
+    """Under the tournament's lock, move the list up. Whoever cannot pay is passed over for now."""
+    if why_entry_is_closed(tournament, at_desk=True):
+        return
+    present_only = present_only or (tournament.is_running and tournament.check_in)
+    waiting = [entry for entry in _waiting_list(tournament) if entry.checked_in or not present_only]
+    lock_payers(tournament, (entry.player_id for entry in waiting))
+    for entry in waiting:
+        if not _has_room(tournament):
+            break
+        with suppress(Refused):
+            pay_in(tournament, entry, Reason.BUY_IN, None)
+            entry.status = Status.ENTERED
+            entry.save(update_fields=["status"])
+            changed(f"player:{entry.player_id}")
+
+
+def _waiting_list(tournament: Tournament) -> list[Entry]:
+    return list(tournament.entries.filter(status=Status.WAITING).in_order())
+
+
+def _has_room(tournament: Tournament) -> bool:
+    """A place that was played in stays taken."""
+    taken = tournament.entries.filter(status__in=[Status.ENTERED, Status.WITHDRAWN, Status.OUT])
+    return tournament.max_entries is None or taken.count() < tournament.max_entries
+
+
+def _at_desk(by: Actor) -> bool:
+    return by is None or has_role(by, Role.ORGANISER)
+
+
+def _note(by: Actor, act: str, entry: Entry) -> None:
+    changed(f"player:{entry.player_id}")
+    if by is not None and by.is_staff:
+        record(by, act, entry)

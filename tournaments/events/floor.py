@@ -1,0 +1,149 @@
+"""The tables of an open round, locked, with who sits at them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from league.ledger.accounts import issuer, open_accounts
+from league.ledger.models import Account, Reason
+from league.ledger.posting import Leg, post
+from league.live.changes import changed
+from tournaments.events.models import Entry, Round, Sitting, Tournament
+from tournaments.tables.locking import lock_tables, seats_at, store
+from tournaments.tables.models import Seat, Sitter, Table
+
+
+class Floor:
+    """Made under the tournament's lock. It takes the idle tables or, if `whole`, the busy ones too.
+
+    A player only ever leaves an idle table. They may join a busy one, and are dealt into its next hand.
+    """
+
+    def __init__(self, tournament: Tournament, round: Round, now: datetime, *, whole: bool) -> None:
+        self.tournament, self.round, self.now = tournament, round, now
+        tables = Table.objects.filter(group=tournament.topic, closed=False)
+        self.tables = lock_tables(tables if whole else tables.filter(hand=None))
+        self.seats = seats_at(table.pk for table in self.tables)
+        self._touched: dict[int, Table] = {}
+
+    def open_tables(self) -> list[Table]:
+        return [table for table in self.tables if not table.closed]
+
+    def idle_tables(self) -> list[Table]:
+        return [table for table in self.open_tables() if table.is_idle]
+
+    def idle_seats(self) -> Iterator[tuple[Table, Seat]]:
+        for table in self.idle_tables():
+            for seat in list(self.seats[table.pk].values()):
+                yield table, seat
+
+    def size(self, table: Table) -> int:
+        return len(self.seats[table.pk])
+
+    def free_chair(self, table: Table) -> int | None:
+        return next((at for at in range(table.chairs) if at not in self.seats[table.pk]), None)
+
+    def touch(self, table: Table) -> None:
+        self._touched[table.pk] = table
+
+    def store_touched(self) -> None:
+        """Give a new version to each table whose seats or stacks have changed."""
+        while self._touched:
+            store(self._touched.popitem()[1], tell_group=True)
+
+    def add_tables(self, count: int) -> list[Table]:
+        tournament, round = self.tournament, self.round
+        first = round.tables.count() + 1
+        numbers = range(first, first + count)
+        pots = open_accounts(
+            Account.Kind.POT, tournament.chips, {f"pot:{round.pk}:{n}": None for n in numbers}
+        )
+        tables = Table.objects.bulk_create(
+            Table(
+                game=tournament.game,
+                number=number,
+                label=f"{tournament.name} · {round.number}/{number}",
+                group=tournament.topic,
+                chairs=len(round.seating[0]) if round.is_final else tournament.table_size,
+                real_cards=tournament.real_cards,
+                pot=pot,
+                turn_seconds=tournament.turn_seconds,
+                gap_seconds=tournament.gap_seconds,
+                hands_planned=None if tournament.is_knockout else tournament.hands_per_round,
+                ends_at=tournament.round_ends_at,
+                clock_set_at=self.now,
+                next_deal_at=None if tournament.real_cards else self.now,
+            )
+            for number, pot in zip(numbers, pots, strict=True)
+        )
+        round.tables.add(*tables)
+        self.tables += tables
+        return tables
+
+    def sit_down(self, places: Sequence[tuple[Entry, Table, int]]) -> None:
+        """Seat entries that are new to this round, each with the starting chips."""
+        tournament, entries = self.tournament, [entry for entry, _table, _position in places]
+        newcomers = [entry for entry in entries if entry.sitter_id is None]
+        reserve = timedelta(seconds=tournament.reserve_seconds) // timedelta(milliseconds=1)
+        sitters = Sitter.objects.bulk_create(
+            Sitter(player_id=e.player_id, reserve_ms=reserve) for e in newcomers
+        )
+        for entry, sitter in zip(newcomers, sitters, strict=True):
+            entry.sitter = sitter
+        Entry.objects.bulk_update(newcomers, ["sitter"], batch_size=200)
+        owners = {f"stack:{self.round.pk}:{entry.pk}": entry.player_id for entry in entries}
+        accounts = open_accounts(Account.Kind.STACK, tournament.chips, owners)
+        sittings = Sitting.objects.bulk_create(
+            Sitting(round=self.round, entry=entry, table=table, position=position, account=account)
+            for (entry, table, position), account in zip(places, accounts, strict=True)
+        )
+        self._give_chips(f"stacks:{accounts[0].pk}", [account.pk for account in accounts])
+        self._take_seats(sittings)
+
+    def sit_again(self, sitting: Sitting, table: Table, position: int) -> None:
+        """Seat a player who has bought back in."""
+        assert sitting.account_id is not None
+        sitting.table, sitting.position, sitting.left = table, position, False
+        sitting.save()
+        self._give_chips(f"rebuy:{sitting.entry_id}:{sitting.entry.rebuys}", [sitting.account_id])
+        self._take_seats([sitting])
+
+    def _give_chips(self, key: str, account_ids: list[int]) -> None:
+        source, chips = issuer(self.tournament.chips).pk, self.tournament.starting_chips
+        label = f"{self.tournament.name} · {self.round.number}"
+        post(key, label, [Leg(source, pk, chips, Reason.STACK) for pk in account_ids])
+
+    def _take_seats(self, sittings: list[Sitting]) -> None:
+        Seat.objects.bulk_create(
+            Seat(table=s.table, position=s.position, sitter_id=s.entry.sitter_id, account_id=s.account_id)
+            for s in sittings
+        )
+        tables = {sitting.table.pk: sitting.table for sitting in sittings if sitting.table}
+        self.seats.update(seats_at(tables))
+        for table in tables.values():
+            self._expect(table)
+        changed(*(f"player:{sitting.entry.player_id}" for sitting in sittings))
+
+    def stand_up(self, table: Table, seat: Seat) -> None:
+        del self.seats[table.pk][seat.position]
+        Seat.objects.filter(pk=seat.pk).delete()
+        self.touch(table)
+        changed(f"player:{seat.sitter.player_id}")
+
+    def move(self, source: Table, seat: Seat, target: Table) -> None:
+        """The stack's account goes with the player, so nothing is posted."""
+        position = self.free_chair(target)
+        assert position is not None and source.is_idle
+        del self.seats[source.pk][seat.position]
+        seat.table, seat.position = target, position
+        seat.save(update_fields=["table", "position"])
+        self.seats[target.pk][position] = seat
+        Sitting.objects.filter(account_id=seat.account_id).update(table=target, position=position)
+        self.touch(source)
+        self._expect(target)
+        changed(f"player:{seat.sitter.player_id}")
+
+    def _expect(self, table: Table) -> None:
+        """A table that was waiting for players is looked at again."""
+        if table.is_idle and not table.real_cards and (table.next_deal_at is None or table.deserted_at):
+            table.next_deal_at = table.paused_at or self.now
+        self.touch(table)

@@ -1,0 +1,56 @@
+"""Taking a tournament for writing, and putting it back. Its lock comes before every other."""
+
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from league.live.alarms import wake
+from league.live.changes import changed
+from league.refusals import Refused
+from tournaments.events.models import Entry, Round, Tournament
+
+ADVANCE_TASK = "tournaments.clock.tasks.advance"
+CALENDAR_TOPIC = "club:1"
+"""Told when a tournament appears, starts or ends."""
+
+
+def lock_tournament(tournament_id: int) -> Tournament:
+    try:
+        return Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
+    except Tournament.DoesNotExist:
+        raise Refused(_("There is no such tournament."), "not_found") from None
+
+
+def lock_entry(entry: Entry) -> tuple[Tournament, Entry]:
+    """Lock the entry's tournament, and read the entry as it is now."""
+    tournament = lock_tournament(entry.tournament_id)
+    return tournament, tournament.entries.select_related("player").get(pk=entry.pk)
+
+
+def require_not_over(tournament: Tournament) -> None:
+    if tournament.is_over:
+        raise Refused(_("This tournament is over."), "over")
+
+
+def require_running(tournament: Tournament) -> None:
+    require_not_over(tournament)
+    if not tournament.is_running:
+        raise Refused(_("This tournament has not started yet."), "not_started")
+
+
+def open_round(tournament: Tournament) -> Round | None:
+    return tournament.rounds.filter(started_at__isnull=False, ended_at__isnull=True).first()
+
+
+def store(tournament: Tournament) -> None:
+    tournament.save()
+    changed(tournament.topic)
+    if tournament.paused_at is None:
+        wake(ADVANCE_TASK, tournament.pk, tournament.wake_at)
+
+
+def look_again(tournament: Tournament, now: datetime) -> None:
+    """Store the tournament, and have `advance` act on what has changed as soon as it can."""
+    if tournament.is_running and not tournament.holdup:
+        tournament.wake_at = now
+    store(tournament)

@@ -1,0 +1,6 @@
+from tournaments.events.models.adjustment import Adjustment, AdjustmentLine
+from tournaments.events.models.entry import Entry, KeepApart, Payment
+from tournaments.events.models.round import Round, Sitting
+from tournaments.events.models.tournament import Tournament
+
+__all__ = ["Adjustment", "AdjustmentLine", "Entry", "KeepApart", "Payment", "Round", "Sitting", "Tournament"]

@@ -1,0 +1,239 @@
+import secrets
+from decimal import Decimal
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from games.catalogue import GAMES
+from games.contract import Game, RuleValue
+from league.live.clocks import Clocked
+from league.seasons.models import Season
+
+MOST_CHIPS = 1_000_000_000
+
+
+def between(least: int, most: int) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+def new_seed() -> int:
+    return secrets.randbelow(2**31)
+
+
+def game_choices() -> list[tuple[str, Any]]:
+    return [(game.name, _(game.label)) for game in GAMES.values()]
+
+
+class Tournament(Clocked):
+    TURN_CLOCKS = ("break_ends_at",)
+    CLOCKS = (*TURN_CLOCKS, "round_ends_at", "level_ends_at")
+
+    class Kind(models.TextChoices):
+        REAL = "real"
+        REHEARSAL = "rehearsal"
+        PRACTICE = "practice"
+        """In no list, and touches no club chips, standings or ratings."""
+
+    class Format(models.TextChoices):
+        ROUNDS = "rounds", _("Rounds")
+        SWISS = "swiss", _("Swiss")
+        KNOCKOUT = "knockout", _("Knockout")
+
+    class Scoring(models.TextChoices):
+        CHIPS = "chips", _("Chips won or lost")
+        PLACE = "place", _("Place at the table")
+
+    class TieBreak(models.TextChoices):
+        TABLE_WINS = "table_wins", _("Table wins")
+        BEST_ROUND = "best_round", _("Best round")
+        SHARED_TABLES = "shared_tables", _("Result at shared tables")
+
+    class LateEntry(models.TextChoices):
+        CLOSED = "closed", _("Only through the organiser")
+        NEXT_ROUND = "next_round", _("From the next round")
+        FREE_CHAIR = "free_chair", _("At once, if a chair is free")
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled", _("Scheduled")
+        RUNNING = "running", _("In play")
+        FINISHED = "finished", _("Finished")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    class Holdup(models.TextChoices):
+        TOO_FEW = "too_few", _("Fewer than two players are ready. Wait for more and start it, or cancel it.")
+        MISSED = "missed", _("The start was missed by more than ten minutes. Start it when you are ready.")
+
+    name = models.CharField(_("name"), max_length=120)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REAL, editable=False)
+    season = models.ForeignKey(
+        Season, models.PROTECT, null=True, blank=True, related_name="tournaments", verbose_name=_("season")
+    )
+    weight = models.DecimalField(
+        _("weight in the season"),
+        max_digits=5,
+        decimal_places=2,
+        default=Decimal(1),
+        validators=between(0, 100),
+    )
+    starts_at = models.DateTimeField(_("start time"), db_index=True)
+
+    game = models.CharField(_("game"), max_length=20, choices=game_choices)
+    preset = models.CharField(_("preset"), max_length=40, blank=True)
+    house_rules = models.JSONField(_("house rules"), default=dict, blank=True)
+    """On top of the preset's."""
+    format = models.CharField(_("format"), max_length=10, choices=Format, default=Format.ROUNDS)
+    real_cards = models.BooleanField(_("played with real cards"), default=False)
+    table_size = models.PositiveSmallIntegerField(_("table size"), default=4)
+    starting_chips = models.PositiveIntegerField(
+        _("starting chips"), default=1000, validators=between(10, MOST_CHIPS)
+    )
+
+    round_count = models.PositiveSmallIntegerField(_("rounds"), default=3, validators=between(1, 50))
+    hands_per_round = models.PositiveSmallIntegerField(
+        _("hands in a round"), default=12, null=True, blank=True, validators=between(1, 1000)
+    )
+    round_minutes = models.PositiveSmallIntegerField(
+        _("minutes in a round"), null=True, blank=True, validators=between(1, 1440)
+    )
+    break_seconds = models.PositiveIntegerField(
+        _("break between rounds, seconds"), default=60, validators=between(0, 86_400)
+    )
+    turn_seconds = models.PositiveSmallIntegerField(
+        _("seconds for a turn"), default=20, validators=between(1, 3600)
+    )
+    reserve_seconds = models.PositiveSmallIntegerField(
+        _("reserve for each player, seconds"), default=60, validators=between(0, 3600)
+    )
+    gap_seconds = models.FloatField(_("seconds between hands"), default=4, validators=between(0, 60))
+
+    scoring = models.CharField(_("scoring"), max_length=10, choices=Scoring, default=Scoring.CHIPS)
+    absence_score = models.IntegerField(
+        _("absence score"),
+        null=True,
+        blank=True,
+        validators=between(-MOST_CHIPS, MOST_CHIPS),
+        help_text=_("For a missed round. Leave it empty to give the lowest score of that round."),
+    )
+    tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
+    final_table = models.PositiveSmallIntegerField(
+        _("players at the final table"),
+        null=True,
+        blank=True,
+        help_text=_("Leave it empty to have no final."),
+    )
+
+    levels = models.JSONField(_("levels"), default=list, blank=True)
+    """A knockout's antes or smallest stakes. They go on doubling after the last; none means a usual rise."""
+    level_minutes = models.PositiveSmallIntegerField(
+        _("minutes in a level"), default=10, null=True, blank=True, validators=between(1, 1440)
+    )
+    level_hands = models.PositiveSmallIntegerField(
+        _("hands in a level"), null=True, blank=True, validators=between(1, 1000)
+    )
+    open_until_level = models.PositiveSmallIntegerField(
+        _("last level for late entries and rebuys"), default=2, validators=between(0, 100)
+    )
+    max_rebuys = models.PositiveSmallIntegerField(
+        _("rebuys for each player"), default=0, validators=between(0, 100)
+    )
+
+    self_entry = models.BooleanField(_("players may enter by themselves"), default=True)
+    max_entries = models.PositiveSmallIntegerField(
+        _("limit on entries"), null=True, blank=True, validators=between(2, 5000)
+    )
+    check_in = models.BooleanField(_("seat only those who have checked in"), default=False)
+    late_entry = models.CharField(
+        _("late entry"), max_length=12, choices=LateEntry, default=LateEntry.NEXT_ROUND
+    )
+
+    buy_in = models.PositiveIntegerField(_("buy-in"), default=0, validators=between(0, MOST_CHIPS))
+    fee = models.PositiveIntegerField(
+        _("club's fee"),
+        default=0,
+        validators=between(0, MOST_CHIPS),
+        help_text=_("The part of each buy-in and rebuy that the club keeps."),
+    )
+    added_chips = models.PositiveIntegerField(
+        _("chips added by the club"), default=0, validators=between(0, MOST_CHIPS)
+    )
+    shares = models.CharField(
+        _("prize shares"),
+        max_length=300,
+        blank=True,
+        help_text=_(
+            "Percentages by place, such as 50/30/20. Leave it empty to follow the size of the field."
+        ),
+    )
+
+    seed = models.PositiveIntegerField(default=new_seed, editable=False)
+    status = models.CharField(
+        _("status"), max_length=10, choices=Status, default=Status.SCHEDULED, editable=False, db_index=True
+    )
+    holdup = models.CharField(max_length=10, choices=Holdup, blank=True, editable=False)
+    round_number = models.PositiveSmallIntegerField(default=0, editable=False)
+    """The latest round to have started."""
+    level = models.PositiveSmallIntegerField(default=0, editable=False)
+    hand_for_hand = models.BooleanField(default=False, editable=False)
+    started_at = models.DateTimeField(null=True, editable=False)
+    finished_at = models.DateTimeField(null=True, editable=False)
+    disputes_until = models.DateTimeField(null=True, editable=False)
+    round_ends_at = models.DateTimeField(null=True, editable=False)
+    break_ends_at = models.DateTimeField(null=True, editable=False)
+    level_ends_at = models.DateTimeField(null=True, editable=False)
+    wake_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    """When `advance` next has something to do that no table will ask for."""
+    settle_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    """When its results and prizes are next due to be brought up to date."""
+
+    class Meta:
+        verbose_name = _("tournament")
+        verbose_name_plural = _("tournaments")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def engine(self) -> Game:
+        return GAMES[self.game]
+
+    @property
+    def rules(self) -> dict[str, RuleValue]:
+        """The house rules that differ from the game's defaults."""
+        preset = next((p.rules for p in self.engine.presets if p.name == self.preset), {})
+        return {**preset, **self.house_rules}
+
+    @property
+    def topic(self) -> str:
+        return f"tournament:{self.pk}"
+
+    @property
+    def chips(self) -> str:
+        """The kind of its table chips, in the ledger."""
+        return f"table:{self.pk}"
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == self.Format.KNOCKOUT
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.status == self.Status.SCHEDULED
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == self.Status.RUNNING
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+    @property
+    def is_over(self) -> bool:
+        return not (self.is_scheduled or self.is_running)
+
+    @property
+    def last_round(self) -> int:
+        """Its number, the final table included."""
+        return 1 if self.is_knockout else self.round_count + bool(self.final_table)

@@ -1,0 +1,74 @@
+"""An open round of the Rounds and Swiss formats, between its hands."""
+
+from datetime import datetime
+
+from django.db.models import Q
+
+from games.contract import Shuffler
+from tournaments.events.adjustments import apply_adjustments
+from tournaments.events.between_hands import deal_unless_deserted, is_due, make_asked_moves, to_be_moved
+from tournaments.events.floor import Floor
+from tournaments.events.models import Entry, Round, Sitting, Tournament
+from tournaments.tables.dealing import close
+from tournaments.tables.models import Table
+
+
+def play_round(tournament: Tournament, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
+    """Do all that is due at the idle tables. True when the round has nothing left to play."""
+    latecomers = _latecomers(tournament, round)
+    moving = to_be_moved(tournament).exists()
+    floor = Floor(tournament, round, now, whole=bool(latecomers) or moving)
+    held = apply_adjustments(floor)
+    _let_leavers_go(floor)
+    if moving:
+        make_asked_moves(floor)
+    _seat_latecomers(floor, latecomers)
+    if tournament.real_cards:
+        floor.store_touched()
+        return False
+    closed_any = False
+    for table in floor.idle_tables():
+        if not is_due(floor, table) or table.pk in held:
+            continue
+        if not _has_hands_left(table, now) or not deal_unless_deserted(
+            floor, table, tournament.rules, shuffler
+        ):
+            close(table, floor.seats[table.pk])
+            closed_any = True
+    floor.store_touched()
+    return closed_any and not Table.objects.filter(group=tournament.topic, closed=False).exists()
+
+
+def _has_hands_left(table: Table, now: datetime) -> bool:
+    in_time = table.ends_at is None or (table.paused_at or now) < table.ends_at
+    return in_time and (table.hands_planned is None or table.hands_dealt < table.hands_planned)
+
+
+def _let_leavers_go(floor: Floor) -> None:
+    leaving = floor.tournament.entries.filter(~Q(status=Entry.Status.ENTERED) | Q(disqualified=True))
+    sitters = set(leaving.values_list("sitter_id", flat=True))
+    for table, seat in list(floor.idle_seats()):
+        if seat.sitter_id in sitters:
+            floor.stand_up(table, seat)
+            # Whoever saw the table's last hand through has not left the round.
+            if _has_hands_left(table, floor.now):
+                Sitting.objects.filter(account_id=seat.account_id).update(left=True)
+
+
+def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:
+    if round.is_final or tournament.late_entry != Tournament.LateEntry.FREE_CHAIR:
+        return []
+    return list(tournament.entries.active().exclude(sittings__round=round).in_order())
+
+
+def _seat_latecomers(floor: Floor, latecomers: list[Entry]) -> None:
+    for entry in latecomers:
+        chairs = [
+            (floor.size(table), table.number, table, chair)
+            for table in floor.open_tables()
+            if _has_hands_left(table, floor.now) and (chair := floor.free_chair(table)) is not None
+        ]
+        if not chairs:
+            return
+        *_order, table, chair = min(chairs)
+        floor.sit_down([(entry, table, chair)])

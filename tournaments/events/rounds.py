@@ -1,0 +1,102 @@
+"""A tournament's start and end, and each round's. All of it runs under the tournament's lock."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Q
+
+from league.live.changes import changed
+from league.players.club import current_club
+from tournaments.events.entries import fill_from_waiting_list
+from tournaments.events.floor import Floor
+from tournaments.events.locking import CALENDAR_TOPIC
+from tournaments.events.models import Adjustment, Entry, Round, Sitting, Tournament
+from tournaments.events.pool import lock_payers, refund
+from tournaments.events.seating import planned_round, ready_entries
+from tournaments.tables.models import Move, Seat
+
+
+def start_tournament(tournament: Tournament, now: datetime) -> None:
+    """Leave out whoever has not checked in, and freeze the rules."""
+    if tournament.check_in:
+        lock_payers(tournament, tournament.entries.values_list("player_id", flat=True))
+        _leave_out(
+            tournament, list(tournament.entries.active().filter(checked_in=False)), Entry.Status.NO_SHOW
+        )
+        fill_from_waiting_list(tournament, present_only=True)
+    tournament.status, tournament.started_at = Tournament.Status.RUNNING, now
+    tournament.house_rules = tournament.rules
+    changed(CALENDAR_TOPIC)
+
+
+def start_round(tournament: Tournament, now: datetime) -> Round | None:
+    """Seat the next round. With fewer than two left to play it, the tournament ends instead."""
+    field = ready_entries(tournament)
+    round = planned_round(tournament, field) if len(field) >= 2 else None
+    if round is None or len(round.seating[0]) < 2:
+        finish(tournament, now)
+        return None
+    round.started_at = now
+    round.save()
+    tournament.round_number, tournament.holdup, tournament.break_ends_at = round.number, "", None
+    if tournament.round_minutes and not tournament.is_knockout:
+        tournament.round_ends_at = now + timedelta(minutes=tournament.round_minutes)
+    seating = round.seating
+    if tournament.is_knockout:
+        # Nobody sits a knockout out: the odd one waits at a table for an opponent.
+        seating = [*seating, *([pk] for pk in round.byes)]
+    else:
+        Sitting.objects.bulk_create(Sitting(round=round, entry_id=pk) for pk in round.byes)
+    Seat.objects.filter(table__group=tournament.topic).delete()
+    floor, entries = Floor(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
+    floor.sit_down(
+        [
+            (entries[pk], table, position)
+            for table, seated in zip(floor.add_tables(len(seating)), seating, strict=True)
+            for position, pk in enumerate(seated)
+        ]
+    )
+    return round
+
+
+def end_round(tournament: Tournament, round: Round, now: datetime) -> None:
+    """Close a round whose tables have all closed, and begin the break or finish."""
+    chosen = Count("pk", filter=Q(how=Move.How.CHOSEN))
+    movers = Move.objects.filter(hand__table__rounds=round).values("sitter_id").annotate(chosen=chosen)
+    absent = [row["sitter_id"] for row in movers if not row["chosen"]]
+    round.sittings.filter(entry__sitter__in=absent).update(all_timed_out=True)
+    Adjustment.objects.filter(round=round, waiting=True).update(waiting=False)
+    tournament.entries.exclude(move_to=None).update(move_to=None)
+    round.ended_at = now
+    round.save()
+    tournament.round_ends_at = None
+    if round.number >= tournament.last_round:
+        finish(tournament, now)
+    else:
+        tournament.clock_set_at = tournament.paused_at or now
+        tournament.break_ends_at = tournament.clock_set_at + timedelta(seconds=tournament.break_seconds)
+
+
+def finish(tournament: Tournament, now: datetime) -> None:
+    never_sat = tournament.entries.filter(
+        sitter=None, status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]
+    )
+    _leave_out(tournament, list(never_sat), Entry.Status.CANCELLED)
+    stop(tournament, Tournament.Status.FINISHED, now)
+    tournament.disputes_until = now + timedelta(hours=current_club().dispute_hours)
+    if tournament.kind != Tournament.Kind.PRACTICE:
+        tournament.settle_at = now
+
+
+def stop(tournament: Tournament, status: Tournament.Status, now: datetime) -> None:
+    tournament.status, tournament.finished_at = status, now
+    tournament.holdup, tournament.hand_for_hand = "", False
+    tournament.wake_at = tournament.paused_at = None
+    tournament.round_ends_at = tournament.break_ends_at = tournament.level_ends_at = None
+    tournament.rounds.filter(started_at=None).delete()
+    players = tournament.entries.values_list("player_id", flat=True)
+    changed(CALENDAR_TOPIC, *(f"player:{pk}" for pk in players))
+
+
+def _leave_out(tournament: Tournament, entries: list[Entry], status: Entry.Status) -> None:
+    refund(tournament, entries, None)
+    Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(status=status)

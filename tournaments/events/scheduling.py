@@ -1,0 +1,94 @@
+"""Creating a tournament and changing its settings."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from games.catalogue import GAMES
+from league.audit.trail import record
+from league.live.changes import changed
+from league.players.roles import Actor, Role, require_role
+from league.refusals import Refused
+from league.seasons.calendar import current_season
+from tournaments.events.checks import BadSettings, settings_problems
+from tournaments.events.entries import fill_from_waiting_list
+from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, look_again, require_not_over
+from tournaments.events.models import Payment, Round, Tournament
+from tournaments.events.seating import forget_plan
+
+SETTINGS = tuple(field.name for field in Tournament._meta.fields if field.editable and not field.primary_key)
+OPEN_DURING_PLAY = ("name", "break_seconds", "self_entry", "max_entries", "late_entry")
+"""Everything else is frozen at the start."""
+SHAPE_OF_SEATING = {"format", "table_size", "round_count", "final_table"}
+
+
+@transaction.atomic
+def schedule(*, by: Actor, **settings: Any) -> Tournament:
+    """Create a tournament. Unless `season` is given, even as None, it counts in the current season."""
+    require_role(by, Role.ORGANISER)
+    if game := GAMES.get(settings.get("game", "")):
+        settings.setdefault("table_size", game.usual_table_size)
+    tournament = Tournament(**settings)
+    if problems := settings_problems(tournament):
+        raise BadSettings(problems)
+    if "season" not in settings:
+        tournament.season = current_season()
+    tournament.wake_at = tournament.starts_at
+    look_again(tournament, timezone.now())
+    if tournament.kind != Tournament.Kind.PRACTICE:
+        record(by, gettext_noop("Scheduled a tournament"), tournament)
+        changed(CALENDAR_TOPIC)
+    return tournament
+
+
+@transaction.atomic
+def reschedule(tournament: Tournament, *, by: Actor, **settings: Any) -> Tournament:
+    """Change any of `SETTINGS`, and return the tournament as it now is."""
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    require_not_over(tournament)
+    changes = {name: settings[name] for name in SETTINGS if name in settings}
+    changes = {name: value for name, value in changes.items() if getattr(tournament, name) != value}
+    for name, value in changes.items():
+        setattr(tournament, name, value)
+    if problems := _frozen(tournament, set(changes)) or settings_problems(tournament):
+        raise BadSettings(problems)
+    if "starts_at" in changes:
+        tournament.wake_at, tournament.holdup = tournament.starts_at, ""
+    if SHAPE_OF_SEATING & changes.keys():
+        forget_plan(tournament)
+    fill_from_waiting_list(tournament)
+    look_again(tournament, timezone.now())
+    if changes:
+        record(by, gettext_noop("Changed a tournament"), tournament, fields=sorted(changes))
+        changed(CALENDAR_TOPIC)
+    return tournament
+
+
+def _frozen(tournament: Tournament, names: set[str]) -> dict[str, str]:
+    if tournament.is_running:
+        return dict.fromkeys(names - set(OPEN_DURING_PLAY), _("This cannot change once play has started."))
+    if "buy_in" in names and (
+        tournament.entries.active().exists() or Payment.objects.filter(entry__tournament=tournament).exists()
+    ):
+        return {"buy_in": _("Players have entered at the old buy-in. Cancel this tournament and copy it.")}
+    return {}
+
+
+@transaction.atomic
+def set_round_time(tournament: Tournament, number: int, at: datetime | None, *, by: Actor) -> None:
+    """Give a later round a start time of its own, or with None let it start after the break."""
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    require_not_over(tournament)
+    if not max(1, tournament.round_number) < number <= tournament.last_round:
+        raise Refused(_("Choose a round after the first that has not started."), "no_such_round")
+    Round.objects.update_or_create(tournament=tournament, number=number, defaults={"set_time": at})
+    if tournament.is_running:
+        tournament.holdup = ""
+    look_again(tournament, timezone.now())
+    record(by, gettext_noop("Set a round's start time"), tournament, round=number)

@@ -1,0 +1,48 @@
+"""Taking a table for writing, and putting it back."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from league.live.alarms import wake
+from league.live.changes import changed
+from league.refusals import Refused
+from tournaments.tables.models import Seat, Table
+
+TURN_TASK = "tournaments.clock.tasks.end_turn"
+DEAL_TASK = "tournaments.clock.tasks.deal"
+
+Seats = dict[int, Seat]
+"""By position."""
+
+
+def lock_table(table_id: int) -> Table:
+    try:
+        return Table.objects.select_for_update(no_key=True).get(pk=table_id)
+    except Table.DoesNotExist:
+        raise Refused(_("There is no such table."), "not_found") from None
+
+
+def lock_tables(tables: QuerySet[Table]) -> list[Table]:
+    return list(tables.order_by("pk").select_for_update(no_key=True, of=["self"]))
+
+
+def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
+    """Read after the lock is held: rows joined to the locking query could be older than the wait for it."""
+    found: defaultdict[int, Seats] = defaultdict(dict)
+    seats = Seat.objects.filter(table_id__in=list(table_ids)).select_related("sitter__player", "account")
+    for seat in seats.order_by("position"):
+        found[seat.table_id][seat.position] = seat
+    return found
+
+
+def store(table: Table, *, tell_group: bool = False) -> None:
+    """Save a new version of a locked table; after the commit, tell its pages and its clock."""
+    table.version += 1
+    table.save()
+    changed(table.topic, *([table.group] if tell_group else []))
+    if table.paused_at is None:
+        wake(TURN_TASK, table.pk, table.bot_at or table.deadline)
+        wake(DEAL_TASK, table.pk, table.next_deal_at)

@@ -1,0 +1,161 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from league.ledger.models import Account, Posting
+from league.live.clocks import Clocked
+from league.players.models import Player
+
+
+class Sitter(models.Model):
+    """What goes with a player from table to table in one tournament."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="sitters")
+    reserve_ms = models.PositiveIntegerField()
+    timeouts = models.PositiveSmallIntegerField(default=0)
+    """In a row."""
+    away = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class Table(Clocked):
+    TURN_CLOCKS = ("turn_ends_at", "deadline", "bot_at", "next_deal_at")
+    CLOCKS = (*TURN_CLOCKS, "ends_at", "deserted_at")
+
+    game = models.CharField(max_length=20)
+    number = models.PositiveIntegerField(_("table"))
+    label = models.CharField(max_length=200)
+    group = models.CharField(max_length=40, db_index=True)
+    """A live topic, which is told when a hand ends or a seat goes away."""
+    chairs = models.PositiveSmallIntegerField()
+    real_cards = models.BooleanField(default=False)
+    pot = models.OneToOneField(Account, models.PROTECT, related_name="+")
+    turn_seconds = models.PositiveIntegerField()
+    gap_seconds = models.FloatField()
+    """Between two hands, to read the result. A bot thinks for a part of it."""
+
+    version = models.PositiveIntegerField(default=0)
+    turn_version = models.PositiveIntegerField(default=0)
+    """The version at which this turn began. A tap that saw an earlier one is stale."""
+    hand = models.OneToOneField("Hand", models.PROTECT, null=True, related_name="+")
+    """The hand in play."""
+    record = models.JSONField(null=True)
+    """Its record so far, with the decks. Only `seeing` may turn this into something to show."""
+    players = models.JSONField(default=list)
+    """Who was dealt into it, by seat."""
+    last_hand = models.OneToOneField("Hand", models.PROTECT, null=True, related_name="+")
+    hands_dealt = models.PositiveIntegerField(default=0)
+    hands_planned = models.PositiveIntegerField(null=True)
+    closed = models.BooleanField(default=False)
+
+    paused_alone = models.BooleanField(default=False)
+    paused_with_all = models.BooleanField(default=False)
+    turn_ends_at = models.DateTimeField(null=True)
+    deadline = models.DateTimeField(null=True)
+    """The turn's end, and then the player's reserve."""
+    bot_at = models.DateTimeField(null=True)
+    next_deal_at = models.DateTimeField(null=True)
+    ends_at = models.DateTimeField(null=True)
+    """No hand begins after this."""
+    deserted_at = models.DateTimeField(null=True)
+    """Since when every seat has been away."""
+
+    class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
+        # The sweep reads only open tables. With no index on a deadline, a move rewrites no index.
+        indexes = [models.Index(fields=["group"], condition=Q(closed=False), name="open_tables")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def topic(self) -> str:
+        return f"table:{self.pk}"
+
+    @property
+    def is_idle(self) -> bool:
+        return self.hand_id is None
+
+
+class Seat(models.Model):
+    """Who sits where now. Between hands the seat's stack is its account's balance."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="seats")
+    position = models.PositiveSmallIntegerField()
+    sitter = models.OneToOneField(Sitter, models.PROTECT, related_name="seat")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "position"], name="one_to_a_chair")]
+
+    def __str__(self) -> str:
+        return f"{self.table} · {self.position}"
+
+
+class Hand(models.Model):
+    table = models.ForeignKey(Table, models.PROTECT, related_name="hands")
+    number = models.PositiveIntegerField(_("hand"))
+    record = models.JSONField()
+    """As in docs/rules/hand-record.md. Its moves are filled in when the hand ends."""
+    players = models.JSONField()
+    """Ids by seat; null where nobody was dealt in."""
+    dealer = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    dealer_reason = models.CharField(max_length=30)
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    stacks = models.JSONField(null=True)
+    """After the hand, by seat."""
+    posting = models.OneToOneField(Posting, models.PROTECT, null=True, related_name="hand")
+
+    class Meta:
+        verbose_name = _("hand")
+        verbose_name_plural = _("hands")
+        constraints = [models.UniqueConstraint(fields=["table", "number"], name="hands_in_order")]
+
+    def __str__(self) -> str:
+        return f"{self.table} · #{self.number}"
+
+
+class HandSeat(models.Model):
+    """One player's part in a hand."""
+
+    hand = models.ForeignKey(Hand, models.PROTECT, related_name="seats")
+    position = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, related_name="hand_seats")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.hand} · {self.position}"
+
+
+class Move(models.Model):
+    append_only = True
+
+    class How(models.TextChoices):
+        CHOSEN = "chosen", _("Chosen")
+        TIMEOUT = "timeout", _("Time ran out")
+        AWAY = "away", _("Made while away")
+
+    hand = models.ForeignKey(Hand, models.PROTECT, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    sitter = models.ForeignKey(Sitter, models.PROTECT, related_name="moves", db_index=False)
+    name = models.CharField(max_length=12)
+    amount = models.BigIntegerField(null=True)
+    how = models.CharField(max_length=8, choices=How)
+    key = models.CharField(max_length=64, null=True)  # noqa: DJ001 - nulls do not clash in the constraint
+    version = models.PositiveIntegerField()
+    """The table's version once this move was made."""
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["hand", "number"], name="moves_in_order"),
+            models.UniqueConstraint(fields=["sitter", "key"], name="one_move_for_a_key"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.seat} {self.name}" + ("" if self.amount is None else f" {self.amount}")

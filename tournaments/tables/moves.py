@@ -1,0 +1,79 @@
+"""A player's move."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games import contract
+from league.live.heartbeat import outage_start
+from league.refusals import Forbidden, Refused
+from tournaments.tables.locking import lock_table, seats_at
+from tournaments.tables.models import Move, Sitter, Table
+from tournaments.tables.turns import Turns, hand_in_play
+
+KEY = re.compile(r"[\x21-\x7e]{1,64}")
+
+
+class Answer(NamedTuple):
+    """The move that counted for this key."""
+
+    version: int
+    name: str
+    amount: int | None
+
+
+@transaction.atomic
+def make_move(
+    table_id: int, player_id: int, name: str, amount: int | None = None, *, version: int, key: str
+) -> Answer:
+    """Make a move for the player, who chose it while looking at that version of the table."""
+    if not KEY.fullmatch(key):
+        raise Refused(_("A move needs a key of 1 to 64 Latin letters, digits or signs."), "malformed_move")
+    table = lock_table(table_id)
+    now = timezone.now()
+    # Look for the retry before comparing versions: a move that succeeded has already changed the version.
+    if first := Move.objects.filter(sitter__player_id=player_id, key=key, hand__table_id=table_id).first():
+        return Answer(first.version, first.name, first.amount)
+    seats = seats_at([table_id])[table_id]
+    seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
+    if seat is None:
+        raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    if table.is_idle or not table.turn_version <= version <= table.version:
+        raise _too_late(table, seat.sitter, version)
+    if table.paused_at is not None:
+        raise Refused(_("The table is paused. Make your move when play resumes."), "paused")
+    turns = Turns(table, seats, hand_in_play(table), now)
+    if turns.state.to_act != seat.position:
+        raise Refused(_("It is not your turn. Wait for the buttons to appear."), "not_your_turn")
+    try:
+        made = turns.play(contract.Move(seat.position, name, amount), Move.How.CHOSEN, key)
+    except contract.IllegalMove as error:
+        raise Refused(error.text.render(_), "illegal_move") from None
+    _charge_reserve(table, seat.sitter, now)
+    turns.finish()
+    return Answer(made.version, name, amount)
+
+
+def _too_late(table: Table, sitter: Sitter, version: int) -> Refused:
+    hands = [pk for pk in (table.hand_id, table.last_hand_id) if pk]
+    seen = max(0, min(version, table.version))
+    if Move.objects.filter(hand__in=hands, sitter=sitter, how=Move.How.TIMEOUT, version__gt=seen).exists():
+        message = _("Your time ran out first, so the default move counted and this one did not.")
+        return Refused(message, "timed_out")
+    return Refused(_("The table has moved on since that tap. Look at it again and choose."), "stale")
+
+
+def _charge_reserve(table: Table, sitter: Sitter, now: datetime) -> None:
+    assert table.turn_ends_at is not None
+    over = 0
+    if now > table.turn_ends_at:
+        until = outage_start(now) or now
+        over = max(0, round((until - table.turn_ends_at).total_seconds() * 1000))
+    if over or sitter.timeouts:
+        sitter.reserve_ms = max(0, sitter.reserve_ms - over)
+        sitter.timeouts = 0
+        sitter.save(update_fields=["reserve_ms", "timeouts"])

@@ -1,0 +1,70 @@
+"""What a viewer may see. Every page, stream and API route shows only what `see` returns."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from games import contract
+from games.record import read_record, replay
+from league.players.models import Player
+from tournaments.tables.locking import Seats, seats_at
+from tournaments.tables.models import Hand, Table
+
+
+class Sight(NamedTuple):
+    seat: int | None
+    """The viewer's seat in this hand; None for a spectator, as for anyone who sat down after the deal."""
+    view: Any
+    legal: contract.Legal
+    """Empty unless it is this viewer's turn."""
+    default: contract.Move | None
+
+
+def see(state: contract.Hand, players: Sequence[int | None], player_id: int | None) -> Sight:
+    """`players` is who was dealt in, by seat: a chair's later occupant never sees its earlier cards."""
+    seat = players.index(player_id) if player_id is not None and player_id in players else None
+    if seat is None or seat != state.to_act:
+        return Sight(seat, state.view(seat), {}, None)
+    return Sight(seat, state.view(seat), state.legal_moves(), state.default_move())
+
+
+class ShownHand:
+    """A hand that gives out nothing but sights of itself."""
+
+    def __init__(self, hand: Hand, record: object = None) -> None:
+        self.id, self.number, self.dealer_reason = hand.pk, hand.number, hand.dealer_reason
+        self.players: list[int | None] = hand.players
+        parsed = read_record(record or hand.record)
+        self.dealer, self.dealer_run, self.moves_made = parsed.dealer, parsed.bank_run, len(parsed.moves)
+        self._state = replay(parsed)
+        self.to_act = self._state.to_act
+
+    def seen_by(self, player_id: int | None) -> Sight:
+        return see(self._state, self.players, player_id)
+
+
+class Scene(NamedTuple):
+    """A table at one version, read once for all its viewers."""
+
+    table: Table
+    seats: Seats
+    hand: ShownHand | None
+    """The hand in play."""
+    last_hand: ShownHand | None
+    names: dict[int, str]
+    """By player id, for all who sit here or were in either hand."""
+
+
+def read_scene(table_id: int) -> Scene:
+    """Raises `Table.DoesNotExist`. Takes no lock: any change to the seats also makes a later version."""
+    table = Table.objects.select_related("hand", "last_hand").get(pk=table_id)
+    seats = seats_at([table_id])[table_id]
+    hand = ShownHand(table.hand, table.record) if table.hand else None
+    last_hand = ShownHand(table.last_hand) if table.last_hand else None
+    names = {seat.sitter.player_id: seat.sitter.player.label for seat in seats.values()}
+    dealt_in = {pk for shown in (hand, last_hand) if shown for pk in shown.players if pk is not None}
+    if gone := dealt_in - names.keys():
+        names.update(Player.objects.filter(pk__in=gone).values_list("pk", "label"))
+    # From here on the scene goes to templates, which must not be able to reach a deck.
+    table.record = None
+    table._state.fields_cache.clear()
+    return Scene(table, seats, hand, last_hand, names)

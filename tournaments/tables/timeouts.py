@@ -1,0 +1,38 @@
+"""Turns that the clock ends. Each call checks again that it is due, so it may run twice, late or never."""
+
+from random import Random, SystemRandom
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.catalogue import GAMES
+from league.live.heartbeat import outage_start
+from tournaments.tables.locking import lock_table, seats_at
+from tournaments.tables.models import Move
+from tournaments.tables.turns import Turns, hand_in_play
+
+TIMEOUTS_UNTIL_AWAY = 2
+
+
+@transaction.atomic
+def end_turn(table_id: int, rng: Random | None = None) -> bool:
+    """Make a bot's move, or the default move of a player who has run out of time."""
+    table = lock_table(table_id)
+    now = timezone.now()
+    due = table.bot_at or table.deadline
+    if due is None or due > now or table.paused_at is not None or outage_start(now):
+        return False
+    turns = Turns(table, seats_at([table_id])[table_id], hand_in_play(table), now)
+    seat = turns.state.to_act
+    assert seat is not None
+    sitter = turns.seats[seat].sitter
+    if table.bot_at is not None:
+        turns.play(GAMES[table.game].bot_move(turns.state.view(seat), rng or SystemRandom()), Move.How.CHOSEN)
+    else:
+        sitter.reserve_ms = 0
+        sitter.timeouts += 1
+        sitter.away = sitter.timeouts >= TIMEOUTS_UNTIL_AWAY
+        sitter.save(update_fields=["reserve_ms", "timeouts", "away"])
+        turns.play(turns.state.default_move(), Move.How.TIMEOUT)
+    turns.finish(tell_group=sitter.away)
+    return True

@@ -1,0 +1,89 @@
+"""Carrying a hand from one turn to the next, under the table's lock."""
+
+from datetime import datetime, timedelta
+
+from games import contract
+from games.record import read_record, replay
+from league.ledger.models import Reason
+from league.ledger.posting import Leg, post
+from tournaments.tables.locking import Seats, store
+from tournaments.tables.models import Hand, Move, Table
+
+BOT_THINKS = 0.35
+"""As a part of the gap between hands."""
+
+
+def hand_in_play(table: Table) -> contract.Hand:
+    return replay(read_record(table.record))
+
+
+class Turns:
+    """The moves of one transaction. `play` each, then `finish`."""
+
+    def __init__(self, table: Table, seats: Seats, state: contract.Hand, now: datetime) -> None:
+        assert table.hand_id is not None and table.record is not None
+        self.table, self.seats, self.state, self.now = table, seats, state, now
+        self.hand_id: int = table.hand_id
+        self.record: dict = table.record
+        self.made: list[Move] = []
+
+    def play(self, move: contract.Move, how: Move.How, key: str | None = None) -> Move:
+        self.state = self.state.play(move)
+        self.record["moves"].append(str(move))
+        row = Move(
+            hand_id=self.hand_id,
+            number=len(self.record["moves"]),
+            seat=move.seat,
+            sitter_id=self.seats[move.seat].sitter_id,
+            name=move.name,
+            amount=move.amount,
+            how=how,
+            key=key,
+            version=self.table.version + 1,
+            at=self.now,
+        )
+        self.made.append(row)
+        return row
+
+    def finish(self, *, tell_group: bool = False) -> None:
+        """Play for away seats, store the moves, and start the next turn's clock or end the hand."""
+        table = self.table
+        while (seat := self.state.to_act) is not None and self.seats[seat].sitter.away:
+            self.play(self.state.default_move(), Move.How.AWAY)
+        Move.objects.bulk_create(self.made)
+        clear_turn(table)
+        table.clock_set_at = self.now
+        table.turn_version = table.version + 1
+        if seat is None:
+            self._end_hand()
+        else:
+            self._start_turn(seat)
+        store(table, tell_group=tell_group or seat is None)
+
+    def _start_turn(self, seat: int) -> None:
+        table, sitter = self.table, self.seats[seat].sitter
+        table.turn_ends_at = self.now + timedelta(seconds=table.turn_seconds)
+        table.deadline = table.turn_ends_at + timedelta(milliseconds=sitter.reserve_ms)
+        if sitter.player.is_bot:
+            table.bot_at = self.now + timedelta(seconds=table.gap_seconds * BOT_THINKS)
+
+    def _end_hand(self) -> None:
+        table, before, after = self.table, self.record["stacks"], self.state.stacks
+        legs = []
+        for position, seat in self.seats.items():
+            if (won := after[position] - before[position]) < 0:
+                legs.append(Leg(seat.account_id, table.pot_id, -won, Reason.LOST))
+            else:
+                legs.append(Leg(table.pot_id, seat.account_id, won, Reason.WON))
+        posting = post(f"hand:{self.hand_id}", f"{table.label} · #{table.hands_dealt}", legs)
+        record = self.record | {"decks": self.record["decks"][: max(1, self.state.decks_used)]}
+        Hand.objects.filter(pk=self.hand_id).update(
+            record=record, stacks=list(after), posting=posting, ended_at=self.now
+        )
+        table.last_hand_id = self.hand_id
+        table.hand, table.record, table.players = None, None, []
+        table.next_deal_at = self.now + timedelta(seconds=table.gap_seconds)
+
+
+def clear_turn(table: Table) -> None:
+    table.turn_ends_at = table.deadline = table.bot_at = table.next_deal_at = None
