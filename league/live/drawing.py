@@ -1,0 +1,31 @@
+"""The part of streaming that reads the database. It runs on the hub's threads, never on the event loop."""
+
+import json
+from collections.abc import Collection
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import Http404
+from django.utils import timezone
+
+from league.live.feeds import Feed, club_time_zone
+from league.live.tickets import Ticket
+
+
+def event(name: str, **data: object) -> bytes:
+    return f"event: {name}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n".encode()
+
+
+def draw_events(feed: Feed, topic_id: int, tickets: Collection[Ticket]) -> dict[Ticket, bytes]:
+    """One drawing, and one encoding, for each distinct viewer."""
+    keys = {ticket.viewer: ticket.key for ticket in tickets}
+    try:
+        with timezone.override(club_time_zone()):
+            frames = feed.draw(topic_id, list(keys))
+    except (ObjectDoesNotExist, Http404):
+        return {}
+    events = {
+        viewer: event("frame", key=key, version=frames[viewer].version, html=frames[viewer].html)
+        for viewer, key in keys.items()
+        if viewer in frames
+    }
+    return {ticket: events[ticket.viewer] for ticket in tickets if ticket.viewer in events}

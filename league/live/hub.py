@@ -1,0 +1,164 @@
+"""Which streams watch which topics, and drawing for them when one changes.
+
+All of it lives on the event loop. Only `Hub.notify` may be called from another thread.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from django.db import close_old_connections
+
+from league.live.drawing import draw_events, event
+from league.live.feeds import FEEDS, Feed
+from league.live.tickets import Ticket, current_seals
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+RETRY_SECONDS = 3.0
+DRAWING_THREADS = 2
+
+
+class Stream:
+    """One open page. It holds the newest unsent event of each kind, so a slow phone costs no memory."""
+
+    def __init__(self, tickets: Collection[Ticket], session_key: str = "") -> None:
+        self.tickets = tickets
+        self.session_key = session_key
+        self.seals = {ticket.seal for ticket in tickets if ticket.seal}
+        self.unsent: dict[str, bytes] = {}
+        self.ready = asyncio.Event()
+        self.closed = False
+
+    def offer(self, key: str, data: bytes) -> None:
+        if not self.closed:
+            self.unsent[key] = data
+            self.ready.set()
+
+    def close(self) -> None:
+        self.closed = True
+        self.ready.set()
+
+    def end(self) -> None:
+        """Close, and tell the page that its tokens are no longer good."""
+        self.unsent = {"end": event("end")}
+        self.close()
+
+    async def take(self) -> bytes:
+        await self.ready.wait()
+        self.ready.clear()
+        unsent, self.unsent = self.unsent, {}
+        return b"".join(unsent.values())
+
+
+Watcher = tuple[Stream, Ticket]
+
+
+class Channel:
+    """One feed of one topic. It draws once at a time; changes that come meanwhile are drawn together."""
+
+    def __init__(self, hub: "Hub", feed: Feed, topic_id: int) -> None:
+        self.hub, self.feed, self.topic_id = hub, feed, topic_id
+        self.watchers: set[Watcher] = set()
+        self.behind: set[Watcher] = set()
+        self.task: asyncio.Task[None] | None = None
+
+    def refresh(self, watchers: Iterable[Watcher]) -> None:
+        self.behind.update(watchers)
+        if self.task is None or self.task.done():
+            self.task = asyncio.create_task(self.catch_up())
+
+    async def catch_up(self) -> None:
+        while due := self.behind & self.watchers:
+            self.behind = set()
+            try:
+                await self.deliver(due)
+            except Exception:
+                logger.exception("Could not draw %s %s.", self.feed.name, self.topic_id)
+                self.behind |= due
+                await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.sleep(self.feed.min_interval)
+
+    async def deliver(self, due: set[Watcher]) -> None:
+        events = await self.hub.off_loop(draw_events, self.feed, self.topic_id, {t for _, t in due})
+        # After the drawing, so that nothing dealt after a sign-out can reach that phone.
+        await self.hub.end_signed_out({stream for stream, ticket in due if ticket.seal})
+        for stream, ticket in due:
+            if ticket in events:
+                stream.offer(ticket.key, events[ticket])
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.streams: set[Stream] = set()
+        self.topics: dict[str, dict[str, Channel]] = {}
+        self.closing = False
+        self.threads = ThreadPoolExecutor(DRAWING_THREADS, thread_name_prefix="live-drawing")
+
+    def join(self, stream: Stream) -> None:
+        """Subscribe, then draw: whatever changes from here on is either in that frame or in the next."""
+        self.loop = asyncio.get_running_loop()
+        self.streams.add(stream)
+        for ticket in stream.tickets:
+            channels = self.topics.setdefault(topic_of(ticket), {})
+            if ticket.feed not in channels:
+                channels[ticket.feed] = Channel(self, FEEDS[ticket.feed], ticket.topic_id)
+            channels[ticket.feed].watchers.add((stream, ticket))
+            channels[ticket.feed].refresh([(stream, ticket)])
+
+    def leave(self, stream: Stream) -> None:
+        self.streams.discard(stream)
+        for ticket in stream.tickets:
+            channels = self.topics[topic_of(ticket)]
+            channels[ticket.feed].watchers.discard((stream, ticket))
+            if not channels[ticket.feed].watchers:
+                del channels[ticket.feed]
+            if not channels:
+                del self.topics[topic_of(ticket)]
+
+    def notify(self, topics: Iterable[str]) -> None:
+        watched = [topic for topic in topics if topic in self.topics]
+        if watched and self.loop:
+            with suppress(RuntimeError):  # The loop has closed: the site is stopping.
+                self.loop.call_soon_threadsafe(self.redraw, watched)
+
+    def redraw(self, topics: Iterable[str]) -> None:
+        for topic in topics:
+            for channel in self.topics.get(topic, {}).values():
+                channel.refresh(channel.watchers)
+
+    def redraw_all(self) -> None:
+        self.redraw(self.topics)
+
+    def close(self) -> None:
+        """Open streams would hang a shutdown. Their pages reconnect when the site is back."""
+        self.closing = True
+        for stream in self.streams:
+            stream.close()
+
+    async def end_signed_out(self, streams: Iterable[Stream]) -> None:
+        if sealed := [stream for stream in streams if stream.seals]:
+            seals = await self.off_loop(current_seals, {stream.session_key for stream in sealed})
+            for stream in sealed:
+                if stream.seals != {seals.get(stream.session_key)}:
+                    stream.end()
+
+    async def off_loop(self, work: Callable[..., T], *args: Any) -> T:
+        def run() -> T:
+            try:
+                return work(*args)
+            finally:
+                close_old_connections()
+
+        return await asyncio.get_running_loop().run_in_executor(self.threads, run)
+
+
+def topic_of(ticket: Ticket) -> str:
+    return f"{FEEDS[ticket.feed].topic_kind}:{ticket.topic_id}"
+
+
+hub = Hub()

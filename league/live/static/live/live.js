@@ -1,0 +1,209 @@
+// Keeps every {% live %} part of a page up to date over one stream. See docs/live.md.
+(() => {
+  "use strict";
+  const SILENCE_MS = 12000; // The server beats every five seconds.
+  const RETRY_MS = [300, 1000, 2000, 3000];
+  const OFFLINE_AFTER_MS = 1000;
+  const PRESS_MS = 700;
+  const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
+
+  const root = document.documentElement;
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const shown = new WeakMap();
+  let source, silenceTimer, retryTimer, offlineTimer, pressed;
+  let failures = 0;
+  let ended = false;
+
+  const Live = (window.Live = {
+    offset: 0, // The server's clock minus this device's, in milliseconds.
+    now: () => Date.now() + Live.offset,
+    show,
+    reconnect: connect,
+  });
+
+  // Storage may be switched off; both of its uses can do without.
+  function remember(key, value) {
+    try {
+      const before = sessionStorage.getItem(key);
+      sessionStorage.setItem(key, value);
+      return before;
+    } catch {
+      return null;
+    }
+  }
+
+  // The stream
+
+  function connect() {
+    disconnect();
+    const parts = all("[data-live]");
+    if (!parts.length || document.hidden || ended) return;
+    const query = new URLSearchParams(parts.map((part) => ["t", part.dataset.live]));
+    source = new EventSource(`${parts[0].dataset.stream}?${query}`);
+    source.addEventListener("beat", (event) => {
+      Live.offset = JSON.parse(event.data).now - Date.now();
+      heard();
+    });
+    source.addEventListener("frame", (event) => {
+      const frame = JSON.parse(event.data);
+      heard();
+      for (const part of all("[data-live]")) {
+        if (part.dataset.liveKey === frame.key) show(part, frame.version, frame.html);
+      }
+    });
+    source.addEventListener("end", loadAgain);
+    source.addEventListener("error", lost);
+    silenceTimer = setTimeout(lost, SILENCE_MS);
+  }
+
+  function disconnect() {
+    clearTimeout(silenceTimer);
+    clearTimeout(retryTimer);
+    if (source) source.close();
+    source = null;
+    root.removeAttribute("data-connected");
+  }
+
+  function heard() {
+    failures = 0;
+    clearTimeout(silenceTimer);
+    clearTimeout(offlineTimer);
+    offlineTimer = null;
+    silenceTimer = setTimeout(lost, SILENCE_MS);
+    root.removeAttribute("data-offline");
+    root.setAttribute("data-connected", "");
+  }
+
+  function lost() {
+    disconnect();
+    offlineTimer ||= setTimeout(() => root.setAttribute("data-offline", ""), OFFLINE_AFTER_MS);
+    // A roomful of phones should not all come back in the same instant.
+    const wait = RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)];
+    retryTimer = setTimeout(connect, wait * (0.5 + Math.random()));
+  }
+
+  // The page's tokens are no longer good. Loading it again gets new ones, or the sign-in page.
+  function loadAgain() {
+    ended = true;
+    disconnect();
+    root.setAttribute("data-offline", "");
+    const justDid = Date.now() - Number(remember("live:reloaded", Date.now())) < SILENCE_MS;
+    setTimeout(() => location.reload(), justDid ? SILENCE_MS : 0);
+  }
+
+  // Showing a frame
+
+  function show(part, version, html) {
+    if (version < Number(part.dataset.version)) return;
+    // Replacing a button under a finger would swallow the tap.
+    if (pressed && part.contains(pressed.target) && Date.now() - pressed.at < PRESS_MS) {
+      setTimeout(show, 50, part, version, html);
+      return;
+    }
+    part.dataset.version = version;
+    const next = document.createElement("template");
+    next.innerHTML = html;
+    if (next.innerHTML === shown.get(part)) return;
+    shown.set(part, next.innerHTML);
+    const restore = noteState(part);
+    part.replaceChildren(next.content);
+    restore();
+    tick();
+    part.dispatchEvent(new CustomEvent("live:update", { bubbles: true, detail: { version } }));
+    follow(part);
+  }
+
+  // Names each match so that its counterpart can be found in the next frame.
+  function named(selector, part) {
+    const found = new Map();
+    for (const element of all(selector, part)) {
+      const isChoice = element.matches("button, [type=radio], [type=checkbox]");
+      const traits = [
+        element.tagName,
+        element.form?.getAttribute("action"),
+        element.getAttribute("name") || element.getAttribute("href"),
+        isChoice && element.value,
+      ];
+      let name = element.getAttribute("id") || traits.join("|");
+      while (found.has(name)) name += "+";
+      found.set(name, element);
+    }
+    return found;
+  }
+
+  function wasEdited(field) {
+    if (field.matches("[type=hidden], [type=file]")) return false;
+    if (field.matches("[type=radio], [type=checkbox]")) return field.checked !== field.defaultChecked;
+    if (!field.options) return field.value !== field.defaultValue;
+    return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
+  }
+
+  // Notes what the reader did to a part, and returns a function that does it again to the new frame.
+  function noteState(part) {
+    const focused = document.activeElement;
+    const selector = `${FOCUSABLE}, details, [data-keep-scroll]`;
+    const before = named(selector, part);
+    const scrolled = new Map(all("[data-keep-scroll]", part).map((e) => [e, [e.scrollLeft, e.scrollTop]]));
+    return () => {
+      for (const [name, element] of named(selector, part)) {
+        const old = before.get(name);
+        if (old?.tagName !== element.tagName) continue;
+        if (old.matches("details")) element.open = old.open;
+        if (scrolled.has(old)) element.scrollTo(...scrolled.get(old));
+        if (old.matches("input, select, textarea") && wasEdited(old)) {
+          if (old.matches("[type=radio], [type=checkbox]")) element.checked = old.checked;
+          else element.value = old.value;
+        }
+        if (old !== focused) continue;
+        element.focus({ preventScroll: true });
+        if (typeof old.selectionStart === "number") {
+          element.setSelectionRange(old.selectionStart, old.selectionEnd);
+        }
+      }
+    };
+  }
+
+  // Goes once to each new destination, so that a player may leave their table to look at the standings.
+  function follow(part) {
+    const sign = part.querySelector("[data-go]");
+    if (!sign?.dataset.go) return;
+    const url = new URL(sign.dataset.go, location.href);
+    if (url.origin !== location.origin || remember("live:went", url.href) === url.href) return;
+    if (url.pathname !== location.pathname) location.assign(url);
+  }
+
+  // Countdowns
+
+  function tick() {
+    for (const clock of all("[data-countdown]")) {
+      if (!clock.dataset.countdown) continue;
+      const left = Math.max(0, Math.ceil((Number(clock.dataset.countdown) - Live.now()) / 1000));
+      if (clock.dataset.left === String(left)) continue;
+      clock.dataset.left = left;
+      const two = (n) => String(n).padStart(2, "0");
+      const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
+      clock.textContent = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(left % 60)}`;
+    }
+  }
+
+  function start() {
+    const parts = all("[data-live]");
+    if (parts.length) Live.offset = Number(parts[parts.length - 1].dataset.now) - Date.now();
+    for (const part of parts) shown.set(part, part.innerHTML);
+    tick();
+    setInterval(tick, 200);
+    connect();
+    parts.forEach(follow);
+    // Browsers allow six connections to a host, so a hidden page gives its own up.
+    document.addEventListener("visibilitychange", connect);
+    addEventListener("pageshow", (event) => event.persisted && connect());
+    addEventListener("pagehide", disconnect);
+    addEventListener("online", connect);
+    addEventListener("offline", () => source && lost());
+    addEventListener("pointerdown", (event) => (pressed = { target: event.target, at: Date.now() }), true);
+    for (const type of ["click", "pointercancel"]) addEventListener(type, () => (pressed = null), true);
+  }
+
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
+  else start();
+})();

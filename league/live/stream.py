@@ -1,0 +1,97 @@
+"""Server-sent events, as plain ASGI: a Django view would hold a thread and a connection for each page."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import Any
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.db import Error
+from django.http import parse_cookie
+
+from league.live import tickets
+from league.live.drawing import event
+from league.live.hub import Hub, Stream
+
+logger = logging.getLogger(__name__)
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+PATH = "/live/stream"
+MAX_FEEDS = 32
+BEAT_SECONDS = 5
+STALLED_SECONDS = 60
+HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-accel-buffering", b"no"),
+    (b"x-content-type-options", b"nosniff"),
+]
+
+
+async def serve_stream(hub: Hub, scope: Message, receive: Receive, send: Send) -> None:
+    tokens = parse_qs(scope["query_string"].decode("latin-1")).get("t", [])
+    if scope["method"] != "GET":
+        return await refuse(send, 405, "Open the stream with GET.", (b"allow", b"GET"))
+    if not 0 < len(tokens) <= MAX_FEEDS:
+        return await refuse(send, 400, f"Give from 1 to {MAX_FEEDS} tokens as ?t=.")
+    if hub.closing or len(hub.streams) >= settings.TRIKON_MAX_STREAMS:
+        return await refuse(send, 503, "Too many pages are open; try again soon.", (b"retry-after", b"5"))
+
+    wanted = [tickets.read(token) for token in tokens]
+    stream = Stream({ticket for ticket in wanted if ticket} if all(wanted) else (), session_key(scope))
+    stream.offer("beat", beat())
+    if not stream.tickets:
+        stream.end()
+    hub.join(stream)
+    hang_up = asyncio.create_task(close_on_disconnect(stream, receive))
+    try:
+        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+        more = True
+        while more:
+            body = await stream.take()
+            more = not stream.closed
+            async with asyncio.timeout(STALLED_SECONDS):
+                await send({"type": "http.response.body", "body": body, "more_body": more})
+    except OSError:
+        logger.debug("Dropped a stream that had stopped reading.")
+    finally:
+        hang_up.cancel()
+        hub.leave(stream)
+
+
+async def keep_streams(hub: Hub) -> None:
+    """Until cancelled: show each page that its line is alive, and end those whose login has gone."""
+    while True:
+        await asyncio.sleep(BEAT_SECONDS)
+        now = beat()
+        for stream in hub.streams:
+            stream.offer("beat", now)
+        try:
+            await hub.end_signed_out(hub.streams)
+        except Error as error:
+            logger.warning("Could not check the logins of open pages: %s", error)
+
+
+def beat() -> bytes:
+    return event("beat", now=round(time.time() * 1000))
+
+
+def session_key(scope: Message) -> str:
+    cookies = b"; ".join(value for name, value in scope["headers"] if name == b"cookie")
+    return parse_cookie(cookies.decode("latin-1")).get(settings.SESSION_COOKIE_NAME, "").replace("\0", "")
+
+
+async def close_on_disconnect(stream: Stream, receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    stream.close()
+
+
+async def refuse(send: Send, status: int, sentence: str, *headers: tuple[bytes, bytes]) -> None:
+    plain = (b"content-type", b"text/plain; charset=utf-8")
+    await send({"type": "http.response.start", "status": status, "headers": [plain, *headers]})
+    await send({"type": "http.response.body", "body": sentence.encode()})

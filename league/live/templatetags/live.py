@@ -1,0 +1,43 @@
+import time
+
+from django import template
+from django.core.exceptions import PermissionDenied
+from django.forms.utils import flatatt
+from django.utils import translation
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from league.live.feeds import FEEDS, Frame
+from league.live.stream import PATH
+from league.live.tickets import Ticket, seal_of, sign
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def live(context: template.Context, name: str, topic_id: int, spectator: bool = False, **attrs: str) -> str:
+    """Draw a feed's first frame, in a wrapper that live.js keeps up to date.
+
+    `spectator=True` draws a personal feed as a visitor sees it. Other keywords, such as `class`, go on
+    the wrapper. With `static_site` true in the context, the frame is drawn and never updated.
+    """
+    feed = FEEDS[name]
+    request = context.get("request") or getattr(context, "request", None)
+    user = getattr(request, "user", None)
+    is_staff = getattr(user, "is_staff", False)
+    if feed.staff_only and not is_staff:
+        raise PermissionDenied
+    player_id = getattr(user, "player_id", None) if feed.personal and not spectator else None
+    # Whatever staff are shown may be for staff alone, so all their tokens end with their login.
+    seal = seal_of(request) if request and (player_id or is_staff) else ""
+    ticket = Ticket(name, int(topic_id), player_id, translation.get_language() or "en", seal)
+    frame = feed.draw(ticket.topic_id, [ticket.viewer]).get(ticket.viewer, Frame(0, ""))
+    if not context.get("static_site"):
+        attrs |= {
+            "data-live": sign(ticket),
+            "data-live-key": ticket.key,
+            "data-stream": PATH,
+            "data-version": str(frame.version),
+            "data-now": str(round(time.time() * 1000)),
+        }
+    return format_html("<div{}>{}</div>", flatatt(attrs), mark_safe(frame.html))

@@ -1,0 +1,84 @@
+"""The signed token with which a page asks for a feed, and its tie to the login that it was given to."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.contrib.auth import SESSION_KEY, get_user_model
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core import signing
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from league.live.feeds import FEEDS, Viewer
+
+SALT = "league.live.ticket"
+LIFE = timedelta(hours=24)
+"""How long a sealed token may open a stream. After that the page loads itself again."""
+LOGIN_FIELDS = ("pk", "password", "player_id", "is_staff")
+
+
+class Ticket(NamedTuple):
+    feed: str
+    topic_id: int
+    player_id: int | None
+    language: str
+    seal: str = ""
+    """Empty for what anyone may see. Otherwise the ticket is good only while its login has this seal."""
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.player_id, self.language)
+
+    @property
+    def key(self) -> str:
+        """How a page knows which of its parts a frame is for."""
+        return f"{self.feed}:{self.topic_id}:{self.player_id or ''}"
+
+
+def sign(ticket: Ticket) -> str:
+    return signing.dumps(ticket, salt=SALT)
+
+
+def read(token: str) -> Ticket | None:
+    try:
+        ticket = Ticket(*signing.loads(token, salt=SALT))
+        if ticket.seal:
+            signing.loads(token, salt=SALT, max_age=LIFE)
+    except signing.BadSignature:
+        return None
+    return ticket if ticket.feed in FEEDS else None
+
+
+def seal_of(request: HttpRequest) -> str:
+    user: Any = request.user
+    roles = user.groups.values_list("pk", flat=True) if user.is_staff else ()
+    login = tuple(getattr(user, field) for field in LOGIN_FIELDS)
+    session_key = getattr(getattr(request, "session", None), "session_key", None)
+    return make_seal(session_key or "", login, roles)
+
+
+def current_seals(session_keys: Collection[str]) -> dict[str, str]:
+    """The seal of each session that is still signed in. A sign-out, a new password or a new role changes it."""
+    sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
+    owners = {key: owner_of(data) for key, data in sessions.values_list("pk", "session_data")}
+    users = get_user_model().objects.filter(pk__in=set(owners.values()), is_active=True)
+    logins, roles = {}, defaultdict(list)
+    for pk, password, player_id, is_staff, role in users.values_list(*LOGIN_FIELDS, "groups"):
+        logins[pk] = (pk, password, player_id, is_staff)
+        if is_staff and role:
+            roles[pk].append(role)
+    return {key: make_seal(key, logins[pk], roles[pk]) for key, pk in owners.items() if pk in logins}
+
+
+@lru_cache(maxsize=4096)
+def owner_of(session_data: str) -> int:
+    return int(SessionStore().decode(session_data).get(SESSION_KEY, 0))
+
+
+def make_seal(session_key: str, login: tuple, roles: Iterable[int]) -> str:
+    return salted_hmac(SALT, repr((session_key, login, sorted(roles))), algorithm="sha256").hexdigest()[:24]
