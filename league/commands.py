@@ -39,7 +39,7 @@ class TrikonCommand(BaseCommand):
     _called_from_command_line: bool
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser("trikon", subcommand, **kwargs)
+        parser = super().create_parser("trikon", subcommand, allow_abbrev=False, **kwargs)
         json_help = "print the answer as JSON, and nothing else" if self.offers_json else SUPPRESS
         parser.add_argument("--json", action="store_true", help=json_help)
 

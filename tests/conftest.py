@@ -8,6 +8,8 @@ from league.audit.triggers import lift_triggers
 from league.players.models import Club, User
 from league.players.roles import Role
 
+pytest_plugins = ["tests.running"]
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _flush_past_the_triggers():

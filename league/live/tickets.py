@@ -63,7 +63,7 @@ def seal_of(request: HttpRequest) -> str:
 
 
 def current_seals(session_keys: Collection[str]) -> dict[str, str]:
-    """The seal of each session that is still signed in. A sign-out, a new password or a new role changes it."""
+    """The seal of each session that is still signed in. A new password or role changes it."""
     sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
     owners = {key: owner_of(data) for key, data in sessions.values_list("pk", "session_data")}
     users = get_user_model().objects.filter(pk__in=set(owners.values()), is_active=True)

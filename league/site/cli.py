@@ -1,11 +1,139 @@
 """The `trikon` program."""
 
+import io
+import locale
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from importlib.metadata import PackageNotFoundError, version
+from tempfile import TemporaryDirectory
+
+import django
+from django.core.management import ManagementUtility, get_commands, load_command_class
+from django.db import InterfaceError, OperationalError, connections
+from django.db.utils import DatabaseError
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from league.commands import TrikonCommand, database_trouble
+from league.refusals import Refused
+from league.site import environment
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
-    from django.core.management import execute_from_command_line
+    for stream in (sys.stdout, sys.stderr):
+        # Names are Cyrillic, whatever the console's code page.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with chosen_database(sys.argv[1:]):
+            django.setup()
+            with translation.override(terminal_language()):
+                run(sys.argv[1:])
+    except (Refused, environment.BadSetting) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
-    execute_from_command_line(sys.argv)
+
+def run(arguments: list[str]) -> None:
+    try:
+        match arguments:
+            case [] | ["help" | "--help" | "-h"]:
+                print(overview())
+            case ["version" | "--version"]:
+                print(own_version())
+            case [name, *_rest] if name != "help" and name not in get_commands():
+                raise Refused(unknown_command(name))
+            case _:
+                ManagementUtility(["trikon", *arguments]).execute()
+    except (DatabaseError, InterfaceError) as error:
+        # SQLite reports a damaged file as a bare DatabaseError. Other kinds are faults of ours.
+        if type(error) not in (DatabaseError, OperationalError, InterfaceError):
+            raise
+        raise Refused(database_trouble(error)) from error
+    except OSError as error:
+        if not error.filename:
+            raise
+        raise Refused(
+            _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
+            % {"path": error.filename, "reason": error.strerror}
+        ) from error
+
+
+@contextmanager
+def chosen_database(arguments: list[str]) -> Iterator[None]:
+    """The demo and a rehearsal keep off the club's data. Settings are read once, so this is first."""
+    match arguments:
+        case ["serve", *options] if "--demo" in options:
+            use_folder(str(environment.home() / "demo"), "TRIKON_DEMO")
+            yield
+        case ["rehearse", *options] if "--keep" not in options:
+            with TemporaryDirectory(prefix="trikon-", ignore_cleanup_errors=True) as folder:
+                use_folder(folder, "TRIKON_THROWAWAY")
+                try:
+                    yield
+                finally:
+                    connections.close_all()
+        case ["serve", *options]:
+            # Only --demo opens the demo's doors; a stray variable must not open them on a club's data.
+            for name in ("TRIKON_DEMO", "TRIKON_THROWAWAY"):
+                os.environ.pop(name, None)
+            yield
+        case _:
+            yield
+
+
+def use_folder(folder: str, flag: str) -> None:
+    os.environ.update({"TRIKON_HOME": folder, flag: "1"})
+    for name in ("DATABASE_URL", "REDIS_URL", "TRIKON_SECRET_KEY"):
+        os.environ.pop(name, None)
+
+
+def terminal_language() -> str:
+    names = [environment.text(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    chosen = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "ru" if chosen.lower().startswith("ru") else "en"
+
+
+def overview() -> str:
+    ours = {
+        name: command.help.strip().partition("\n")[0]
+        for name, app in sorted(get_commands().items())
+        if app.startswith(("league.", "tournaments."))
+        and isinstance(command := load_command_class(app, name), TrikonCommand)
+    }
+    width = max(map(len, ours))
+    rows = [f"  {name:{width}}  {ours[name]}" for name in sorted(ours, key=lambda name: name != "serve")]
+    return "\n".join(
+        [
+            _("Trikon runs a card club's tournaments and leagues in Bank and Seka."),
+            "",
+            *rows,
+            "",
+            _("“trikon COMMAND --help” describes one. Django's own, such as changepassword, work too."),
+        ]
+    )
+
+
+def unknown_command(name: str) -> str:
+    if close := get_close_matches(name, get_commands(), n=1):
+        return _("There is no command “%(name)s”; try “trikon %(close)s”.") % {
+            "name": name,
+            "close": close[0],
+        }
+    return _("There is no command “%(name)s”; “trikon --help” lists them.") % {"name": name}
+
+
+def own_version() -> str:
+    try:
+        return f"Trikon {version('trikon')}"
+    except PackageNotFoundError:
+        return "Trikon (not installed)"

@@ -2,21 +2,45 @@
 
 from pathlib import Path
 
-import environ
-from platformdirs import user_data_path
+from django.utils.functional import lazy
 
-env = environ.Env()
+from league.site import environment as env
+from league.site.secret import secret_key
+
 SITE_DIR = Path(__file__).resolve().parent
+public_url = env.public_url()
 
-TRIKON_HOME = Path(env.str("TRIKON_HOME", "") or user_data_path("trikon", appauthor=False))
-TRIKON_DEMO = env.bool("TRIKON_DEMO", False)
-TRIKON_PUBLIC_URL = env.str("TRIKON_PUBLIC_URL", "").rstrip("/")
-REDIS_URL = env.str("REDIS_URL", "")
-TRIKON_HOST = env.str("TRIKON_HOST", "127.0.0.1")
+TRIKON_HOME = env.home()
+TRIKON_DEMO = env.flag("TRIKON_DEMO")
+TRIKON_PUBLIC_URL = public_url.geturl()
+TRIKON_HOST = env.text("TRIKON_HOST", "127.0.0.1")
+TRIKON_MAX_STREAMS = env.number("TRIKON_MAX_STREAMS", 2000)
+TRIKON_CLUB = "league.players.club.current_club"
+# Turned on by the processes whose tasks a worker will take: `serve` and `celery worker`.
+TRIKON_ALARMS = False
+REDIS_URL = env.redis_url()
 
 DEBUG = False
-SECRET_KEY = env.str("TRIKON_SECRET_KEY", "")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
+# Lazy, so that a command that signs nothing creates no folder.
+SECRET_KEY = env.text("TRIKON_SECRET_KEY") or lazy(secret_key, str)(TRIKON_HOME)
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *env.text("TRIKON_ALLOWED_HOSTS").replace(",", " ").split(),
+]
+
+if public_url.hostname:
+    ALLOWED_HOSTS.append(f"[{public_url.hostname}]" if ":" in public_url.hostname else public_url.hostname)
+    CSRF_TRUSTED_ORIGINS = [TRIKON_PUBLIC_URL]
+# Club Wi-Fi is plain http, where a Secure cookie would make signing in fail.
+if public_url.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+else:
+    # Browsers ignore this header on plain http, and log an error.
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 
 INSTALLED_APPS = [
     "league.site",
@@ -41,7 +65,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "league.site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
+    "league.site.headers.content_security_policy",
+    "league.site.headers.CompressText",
+    "league.site.assets.AssetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "league.players.middleware.ClubMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -55,10 +83,17 @@ ROOT_URLCONF = "league.site.urls"
 AUTH_USER_MODEL = "players.User"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
-else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": TRIKON_HOME / "trikon.sqlite3"}}
+DATABASES = {"default": env.database(TRIKON_HOME)}
+
+LOGIN_URL = "players:sign_in_help"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+# A player signs in once a season, and cookies ignore ports, so the demo must not overwrite the club's.
+SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+SESSION_COOKIE_NAME = "trikon_demo" if TRIKON_DEMO else "sessionid"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 
 TEMPLATES = [
     {
@@ -84,3 +119,23 @@ TIME_ZONE = "UTC"
 USE_TZ = True
 
 STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "league.site.assets.AssetStorage"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refused move or a mistyped address is the visitor's news, not the organiser's.
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}

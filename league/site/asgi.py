@@ -1,0 +1,84 @@
+"""One web process: Django on a pool of threads, and the stream beside it on the event loop."""
+
+import asyncio
+import logging
+import os
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import django
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import Error
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
+django.setup()
+
+from league.live import heartbeat, relay, stream  # noqa: E402
+from league.live.hub import hub  # noqa: E402
+from league.site.hosts import AllowedHosts  # noqa: E402
+
+logger = logging.getLogger(__name__)
+REQUEST_THREADS = 8
+
+settings.TRIKON_ALARMS = True
+settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
+pages: Any = WSGIMiddleware(WSGIHandler(), workers=REQUEST_THREADS)  # type: ignore[arg-type]
+
+
+async def application(scope: stream.Message, receive: stream.Receive, send: stream.Send) -> None:
+    if scope["type"] == "lifespan":
+        await lifespan(receive, send)
+    elif scope["type"] == "http" and scope["path"] == stream.PATH:
+        await stream.serve_stream(hub, scope, receive, send)
+    else:
+        # In WSGI, X_Forwarded_For would pass for the X-Forwarded-For that a proxy vouches for.
+        scope["headers"] = [header for header in scope["headers"] if b"_" not in header[0]]
+        await pages(scope, receive, send)
+
+
+async def lifespan(receive: stream.Receive, send: stream.Send) -> None:
+    await receive()
+    close_streams_on_signal()
+    chores = [asyncio.create_task(stream.keep_streams(hub))]
+    if settings.REDIS_URL:
+        chores.append(asyncio.create_task(relay.listen(hub, settings.REDIS_URL)))
+        chores.append(asyncio.create_task(keep_noting_service()))
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    for chore in chores:
+        chore.cancel()
+    await asyncio.wait(chores, timeout=1)
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def close_streams_on_signal() -> None:
+    """The server says that it is stopping only once every response has ended, and streams never do."""
+    loop = asyncio.get_running_loop()
+
+    def before(handler: Callable[..., Any]) -> Callable[..., None]:
+        def close_first(*args: Any) -> None:
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(hub.close)
+            handler(*args)
+
+        return close_first
+
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(handler := signal.getsignal(number)):
+                signal.signal(number, before(handler))
+
+
+async def keep_noting_service() -> None:
+    """The clocks run elsewhere, and must stop if no web process is left to take a move."""
+    while True:
+        try:
+            await hub.off_loop(lambda: heartbeat.note_serving(apart_from_clocks=True))
+        except Error as error:
+            logger.warning("Cannot reach the database: %s", error)
+        await asyncio.sleep(1)

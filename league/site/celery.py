@@ -1,0 +1,86 @@
+"""The Celery app: `celery -A league.site worker`, `celery -A league.site beat`, or both inside `serve`."""
+
+import logging
+import os
+import sys
+import time
+from typing import Any
+
+from celery import Celery, signals
+from django.conf import settings
+from django.db import close_old_connections
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from league.site import environment
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+logger = logging.getLogger(__name__)
+REST_SECONDS = 5
+
+
+class App(Celery):
+    resting_until = 0.0
+
+    def send_task(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        """Any task may be lost, since the sweep finds its row again. So nobody waits on a failing broker."""
+        if name != SWEEP and time.monotonic() < self.resting_until:
+            return None
+        try:
+            return super().send_task(name, *args, **kwargs)
+        except (OperationalError, RedisError) as error:
+            if time.monotonic() >= self.resting_until:
+                logger.warning("Cannot reach Redis (%s); the clocks wait for it.", error)
+                self.resting_until = time.monotonic() + REST_SECONDS
+            return self.AsyncResult("unsent") if name == SWEEP else None
+
+
+SWEEP = "tournaments.clock.tasks.sweep"
+REDIS_OPTIONS = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5, "max_retries": 0}
+broker = environment.redis_url()
+
+app = App("trikon")
+app.set_default()
+app.conf.update(
+    broker_url=broker or "memory://localhost/",
+    broker_transport_options=REDIS_OPTIONS if broker else {"polling_interval": 0.05},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_timer_precision=0.05,
+    worker_enable_remote_control=bool(broker),
+    # Prefetched tasks wait behind a busy worker; in memory there is only one, and a limit stalls it.
+    worker_prefetch_multiplier=4 if broker else 0,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    beat_scheduler="celery.beat:Scheduler",
+    beat_max_loop_interval=1,
+    beat_schedule={"sweep": {"task": SWEEP, "schedule": 1.0, "options": {"expires": 3}}},
+    # Celery would reconnect for each task. Connections are looked after below, as for a request.
+    CELERY_DB_REUSE_MAX=sys.maxsize,
+)
+app.autodiscover_tasks()
+
+
+@signals.task_prerun.connect
+@signals.task_postrun.connect
+def tend_connections(task: Any, **kwargs: Any) -> None:
+    if not task.request.is_eager:
+        close_old_connections()
+
+
+@signals.celeryd_init.connect
+@signals.beat_init.connect
+def require_redis(**kwargs: Any) -> None:
+    if not broker and not settings.TRIKON_ALARMS:
+        sys.exit("Set REDIS_URL to run Celery apart; without it, `trikon serve` runs the clocks itself.")
+
+
+@signals.celeryd_init.connect
+def prepare_worker(**kwargs: Any) -> None:
+    settings.TRIKON_ALARMS = True
+    # A pool's threads do not survive a fork, and a worker process needs only one connection.
+    database: dict[str, Any] = settings.DATABASES["default"]
+    if database["OPTIONS"].pop("pool", None):
+        database["CONN_MAX_AGE"] = None

@@ -1,0 +1,128 @@
+import io
+import os
+import signal
+from argparse import ArgumentParser
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.db import connections
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from filelock import BaseFileLock, FileLock, Timeout
+
+from league.commands import TrikonCommand, open_database
+from league.live.address import is_this_machine_only, room_host
+from league.live.heartbeat import note_serving
+from league.refusals import Refused
+from league.site import server
+from league.site.clocks import embedded_clocks
+
+MAX_WORKERS = 64
+
+
+class Command(TrikonCommand):
+    help = "Run the site with its clocks."
+    offers_json = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the room's Wi-Fi")
+        parser.add_argument("--port", type=int, default=8000, help="8000 by default; 0 takes any free one")
+        parser.add_argument("--demo", action="store_true", help="a sample club, in a folder of its own")
+        parser.add_argument("--workers", type=int, default=1, help="web processes; several need REDIS_URL")
+
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        check_options(host, port, workers)
+        # uvicorn stops on either signal and then raises it again, to end up here.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            listener = running.enter_context(server.listen(host, port))
+            os.environ["TRIKON_HOST"] = settings.TRIKON_HOST = host
+            if not settings.REDIS_URL:
+                running.callback(claim_folder().release)
+            setup_path = prepare_site()
+            if not settings.REDIS_URL:
+                settings.TRIKON_ALARMS = True
+                note_serving(apart_from_clocks=False)
+                running.enter_context(embedded_clocks())
+            connections.close_all()
+            running.callback(ignore_signals)
+            self.announce(host, listener.getsockname()[1], setup_path)
+            server.run(listener, workers)
+
+    def announce(self, host: str, port: int, setup_path: str | None) -> None:
+        room = room_host(host)
+        here = "127.0.0.1" if host == "0.0.0.0" else "[::1]" if host in ("::", "::1") else room or host
+        address = settings.TRIKON_PUBLIC_URL or f"http://{here}:{port}"
+        lines = [_("Data folder: %(folder)s") % {"folder": settings.TRIKON_HOME}]
+        lines.append(_("Trikon is running at %(address)s") % {"address": f"http://{here}:{port}/"})
+        if settings.TRIKON_PUBLIC_URL or room:
+            phones = f"{settings.TRIKON_PUBLIC_URL or f'http://{room}:{port}'}/"
+            lines += [_("On phones, open %(address)s") % {"address": phones}, self.qr_code(phones)]
+        elif host in ("0.0.0.0", "::"):
+            lines.append(_("This machine is on no network yet. Join the room's Wi-Fi and start again."))
+        elif is_this_machine_only(host):
+            lines.append(_("Only this machine can reach it. To let phones in, add --host 0.0.0.0"))
+        if settings.REDIS_URL:
+            lines.append(_("The clocks run apart: start “celery -A league.site worker” and “… beat”."))
+        if setup_path:
+            lines += ["", _("To set up your club, open this link. It works once."), address + setup_path, ""]
+        lines.append(_("Press Ctrl-C to stop."))
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+    def qr_code(self, address: str) -> str:
+        drawing = io.StringIO()
+        segno.make_qr(address).terminal(drawing, compact=True, border=2)
+        if not self.stdout.isatty():
+            return drawing.getvalue()
+        # White on black whatever the terminal's theme, or the code would come out in negative.
+        return "".join(f"\x1b[97;40m{row}\x1b[0m\n" for row in drawing.getvalue().splitlines())
+
+
+def check_options(host: str, port: int, workers: int) -> None:
+    if not host:
+        raise Refused(_("Give --host an address, such as 0.0.0.0 to serve the room."))
+    if not 0 <= port <= 65535:
+        raise Refused(_("Choose a --port from 1 to 65535."))
+    if not 1 <= workers <= MAX_WORKERS:
+        raise Refused(_("Choose from 1 to %(most)s --workers.") % {"most": MAX_WORKERS})
+    if workers > 1 and not settings.REDIS_URL:
+        raise Refused(_("Several web processes need Redis; set REDIS_URL, or leave out --workers."))
+
+
+def claim_folder() -> BaseFileLock:
+    """Two sites on one folder would each have a hub, and neither would hear of the other's moves."""
+    lock = FileLock(settings.TRIKON_HOME / "serve.lock", blocking=False)
+    try:
+        settings.TRIKON_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise Refused(
+            _("Trikon is already running on %(folder)s; use that one, or stop it first.")
+            % {"folder": settings.TRIKON_HOME}
+        ) from error
+    except OSError as error:
+        raise Refused(
+            _("Cannot write to %(folder)s; set TRIKON_HOME to a folder of your own.")
+            % {"folder": settings.TRIKON_HOME}
+        ) from error
+    return lock
+
+
+def prepare_site() -> str | None:
+    """Returns the path of the one-time page that sets the club up, if that is still to be done."""
+    open_database(create=True)
+    str(settings.SECRET_KEY)  # A folder that cannot hold the key should fail now, not at a sign-in.
+    if settings.TRIKON_DEMO:
+        import_string("tournaments.rehearsal.demo.prepare")()
+    path: str | None = import_string("league.players.first_start.setup_path")()
+    return path
+
+
+def ignore_signals() -> None:
+    """A second Ctrl-C must not cut short the few moments that the clocks take to stop."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,0 +1,1 @@
+"""SQLite, with one write lock in the process."""

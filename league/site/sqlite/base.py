@@ -1,0 +1,81 @@
+"""Writers in one process queue on a lock.
+
+Left to itself, SQLite has each waiting writer sleep and try again, so under load an unlucky one waits
+long, and then fails with "database is locked".
+"""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.db.backends.sqlite3 import base
+
+WRITES = ("INSERT", "UPDATE", "DELETE")
+LOCKS: dict[str, threading.Lock] = {}
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    holds_write_lock = False
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        name = str(self.settings_dict["NAME"])
+        self.write_lock = LOCKS.setdefault(name, threading.Lock())
+        if not self.is_in_memory_db():
+            try:
+                Path(name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise sqlite3.OperationalError(error.strerror) from error
+        return super().get_new_connection(conn_params)
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        cursor = self.connection.cursor(factory=Cursor)
+        cursor.database = self
+        return cursor
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the lock for the block, and after it for as long as a transaction stays open."""
+        if not self.holds_write_lock:
+            if not self.write_lock.acquire(timeout=self.settings_dict["OPTIONS"].get("timeout", 5)):
+                raise sqlite3.OperationalError("database is locked")
+            self.holds_write_lock = True
+        try:
+            yield
+        finally:
+            self.release_if_done()
+
+    def release_if_done(self, *, closed: bool = False) -> None:
+        if self.holds_write_lock and (closed or not self.connection.in_transaction):
+            self.holds_write_lock = False
+            self.write_lock.release()
+
+    def _commit(self) -> None:
+        try:
+            super()._commit()  # type: ignore[misc]
+        finally:
+            self.release_if_done()
+
+    def _rollback(self) -> None:
+        try:
+            super()._rollback()  # type: ignore[misc]
+        finally:
+            self.release_if_done()
+
+    def _close(self) -> None:
+        try:
+            super()._close()  # type: ignore[misc]
+        finally:
+            self.release_if_done(closed=True)
+
+
+class Cursor(base.SQLiteCursorWrapper):
+    database: DatabaseWrapper
+
+    def execute(self, query: str, params: Any = None) -> Any:
+        if not query.startswith((*WRITES, "BEGIN IMMEDIATE")):
+            return super().execute(query, params)
+        with self.database.writing():
+            return super().execute(query, params)

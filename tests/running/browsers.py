@@ -1,0 +1,59 @@
+"""Chromium, with a separate context for each person. An error in any page's console fails the test."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.running.sites import HOST
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture
+def chromium(monkeypatch):
+    # Playwright keeps an event loop on this thread, which Django would take for async code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+        path = next(filter(None, installed), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            pytest.skip("Chromium is not installed; install it, or run `playwright install chromium`.")
+        rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        browser = playwright.chromium.launch(
+            executable_path=path, args=[f"--host-resolver-rules={rules}", "--no-proxy-server"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """`new_page(site)` gives a phone with cookies of its own, on which `goto("/")` opens that site.
+
+    `allow` lists parts of console errors that the test expects, such as "409" or "net::ERR_".
+    Other keywords go to Playwright's `new_context`.
+    """
+    errors = []
+
+    def make(site, *, language=None, viewport=PHONE, allow=(), **options):
+        def note(text):
+            if not any(part in text for part in allow):
+                errors.append(text)
+
+        context = chromium.new_context(base_url=site.url, viewport=viewport, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on(
+            "console", lambda line: line.type == "error" and note(f"{line.text} {line.location['url']}")
+        )
+        context.on("weberror", lambda error: note(str(error.error)))
+        if language:
+            context.add_cookies([{"name": "django_language", "value": language, "url": site.url}])
+        return context.new_page()
+
+    yield make
+    assert errors == []

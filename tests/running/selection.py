@@ -1,0 +1,50 @@
+"""Which tests run where. Under CI=true, a test that is skipped for lack of a program fails."""
+
+import os
+
+import pytest
+
+MARKERS = {
+    "postgres": "needs PostgreSQL; left out unless DATABASE_URL is set",
+    "browser": "drives Chromium",
+    "slow": "starts real processes or takes seconds, and need not run on both databases",
+}
+IMPLIED_BY_FIXTURE = {"chromium": "browser", "new_site": "slow", "postgres_url": "postgres"}
+
+
+def pytest_configure(config):
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        for fixture in IMPLIED_BY_FIXTURE.keys() & set(getattr(item, "fixturenames", ())):
+            item.add_marker(IMPLIED_BY_FIXTURE[fixture])
+    if not os.environ.get("DATABASE_URL"):
+        left_out = [item for item in items if item.get_closest_marker("postgres")]
+        items[:] = [item for item in items if not item.get_closest_marker("postgres")]
+        config.hook.pytest_deselected(items=left_out)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not os.environ.get("DATABASE_URL"):
+        terminalreporter.write_line("Tests that need PostgreSQL were left out: DATABASE_URL is not set.")
+
+
+def fail_if_skipped(report):
+    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped under CI=true. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
