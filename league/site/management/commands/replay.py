@@ -1,0 +1,96 @@
+"""`trikon replay FILE`: play hand records again, with no database."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.utils.translation import gettext as _
+
+from games.contract import GameError, Hand
+from games.record import read_record, replay, steps
+from games.verdict import verdict
+from league.commands import TrikonCommand
+from league.site.record_files import parse_json, printable, split_records
+
+
+class Command(TrikonCommand):
+    help = "Tell each hand of a file of hand records move by move."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="one record, or one record a line; - is standard input")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        report = self._as_json if self.as_json else self._in_words
+        records = errors = 0
+        texts = _read(options["file"])
+        # On a terminal the hands themselves show the progress.
+        for text in texts if self.stdout.isatty() else self.progress(texts, _("Hands")):
+            records += 1
+            errors += not report(records, text)
+        if not records:
+            raise CommandError(_("This file is empty. Give a file with one hand record a line."))
+        if errors:
+            message = _("Records with an error: %(errors)s of %(records)s.")
+            raise CommandError(message % {"errors": errors, "records": records})
+
+    def _as_json(self, number: int, text: str) -> bool:
+        try:
+            record = read_record(parse_json(text))
+            answer = verdict(record, replay(record))
+        except GameError as error:
+            answer = {"status": "error", "move": error.move_number, "message": error.text.render(_)}
+        self.stdout.write(json.dumps(answer))
+        return "message" not in answer
+
+    def _in_words(self, number: int, text: str) -> bool:
+        title, hand, sound = _("Hand %(number)s") % {"number": number}, None, True
+        try:
+            source = parse_json(text)
+            if isinstance(source, dict) and isinstance(source.get("name"), str):
+                title += ": " + printable(source["name"][:200])
+            record = read_record(source)
+            # The last state reached is told even when the next move is an error.
+            for step in steps(record):
+                hand = step
+            assert hand is not None
+            ending = _ending(verdict(record, hand))
+        except GameError as error:
+            ending, sound = [_fault(error)], False
+        lines = "".join(f"  {line}\n" for line in (*_story(hand), *ending))
+        self.stdout.write(f"{title}\n{lines}\n")
+        return sound
+
+
+def _read(name: str) -> Iterator[str]:
+    try:
+        with open(sys.stdin.fileno(), "rb", closefd=False) if name == "-" else Path(name).open("rb") as file:
+            yield from split_records(file)
+    except (OSError, UnicodeError):
+        message = _("Cannot read %(file)s. Check the name, and that it is a text file.")
+        raise CommandError(message % {"file": name}) from None
+
+
+def _story(hand: Hand | None) -> list[str]:
+    return [line.render(_) for line in hand.referee_view().story] if hand else []
+
+
+def _fault(error: GameError) -> str:
+    values = {"number": error.move_number, "message": error.text.render(_)}
+    if error.move_number:
+        return _("Error in move %(number)s: %(message)s") % values
+    return _("Error in the record: %(message)s") % values
+
+
+def _ending(answer: dict[str, Any]) -> list[str]:
+    if answer["status"] == "waiting":
+        moves = (f"{name} {span[0]}–{span[1]}" if span else name for name, span in answer["legal"].items())
+        values = {"seat": answer["to_act"], "moves": ", ".join(moves), "default": answer["default"]}
+        return [_("Seat %(seat)s is to move: %(moves)s. A timeout would make the move %(default)s.") % values]
+    stacks = _("Stacks: %(stacks)s.") % {"stacks": ", ".join(map(str, answer["stacks"]))}
+    if answer["next_dealer"] is None:
+        return [stacks, _("Play at this table is over.")]
+    return [stacks, _("Seat %(seat)s deals next.") % {"seat": answer["next_dealer"]}]

@@ -1,0 +1,82 @@
+"""Files of hand records, read one record at a time so that a file may be of any length."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from itertools import chain
+
+from games.contract import BadSetup
+from games.text import gettext_noop, say
+
+MOST_CHARACTERS = 1_000_000
+"""In one record. A real hand takes about a thousandth of this."""
+
+
+def split_records(file: io.BufferedReader) -> Iterator[str]:
+    """The text of each record: every line that is not blank, or the whole of a pretty-printed file."""
+    # Bytes that do not decode can only be in a note or a name, or else they make their own record an error.
+    lines = _lines(io.TextIOWrapper(file, encoding=_encoding(file.peek(4)[:4]), errors="replace"))
+    head: list[str] = []
+    size = 0
+    for line in lines:
+        head.append(line)
+        size += len(line)
+        if size > MOST_CHARACTERS or (len(head) == 1 and _is_json(line)):
+            break
+    else:
+        whole = "\n".join(head)
+        # A second line that starts with a key continues the first, even if the record is broken further on.
+        if _is_json(whole) or (len(head) > 1 and head[1].startswith('"')):
+            head = [whole]
+    yield from chain(head, lines)
+
+
+def parse_json(text: str) -> object:
+    if len(text) > MOST_CHARACTERS:
+        template = gettext_noop("A record may be at most %(most)s characters long.")
+        raise BadSetup(say(template, most=MOST_CHARACTERS))
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        template = gettext_noop("This is not valid JSON. Look near “%(text)s”.")
+        near = text[max(0, error.pos - 15) : error.pos + 15]
+        raise BadSetup(say(template, text=printable(near))) from None
+    except (RecursionError, ValueError):
+        template = gettext_noop("This record is nested too deeply, or holds too long a number.")
+        raise BadSetup(say(template)) from None
+
+
+def printable(text: str) -> str:
+    """Text from a file, with nothing in it that a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _encoding(start: bytes) -> str:
+    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
+        return "utf-32"
+    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    if start[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
+
+
+def _lines(text: io.TextIOWrapper) -> Iterator[str]:
+    while line := text.readline(MOST_CHARACTERS + 1):
+        if len(line) > MOST_CHARACTERS and not line.endswith("\n"):
+            # Enough of it to be refused; the rest is skipped without being held.
+            yield line
+            while line and not line.endswith("\n"):
+                line = text.readline(MOST_CHARACTERS)
+        # Files that were joined end to end have a byte-order mark in the middle.
+        elif line := line.lstrip("\ufeff").strip():
+            yield line
+
+
+def _is_json(text: str) -> bool:
+    try:
+        parse_json(text)
+    except BadSetup:
+        return False
+    return True
