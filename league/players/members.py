@@ -1,6 +1,6 @@
 """Adding and changing members."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from datetime import date
 
@@ -48,24 +48,39 @@ def add_players(players: Sequence[Player], *, by: Actor) -> list[Player]:
     return added
 
 
-@transaction.atomic
 def change_player(player: Player, *, by: Actor, **details: str | date | bool) -> Player:
     """Change any of a member's `DETAILS`, `joined` and `retired`."""
-    require_role(by, Role.ORGANISER)
-    if unknown := details.keys() - {*DETAILS, "joined", "retired"}:
-        raise TypeError(f"Not a member's details: {sorted(unknown)}")
-    club = lock_club()
+    change_players([(player, details)], by=by)
     player.refresh_from_db()
-    before, after = copy(player), copy(player)
-    for field, value in details.items():
-        setattr(after, field, value)
-    prepare(after)
-    if changed := [field for field in details if getattr(after, field) != getattr(before, field)]:
-        after.save(update_fields=[*changed, "name_key", "nickname_key", "search_key"])
-        relabel(club, [before, after])
-        record(by, gettext_noop("Changed a player"), player, fields=changed)
-        player.refresh_from_db()
     return player
+
+
+@transaction.atomic
+def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    club = lock_club()
+    stored = Player.objects.in_bulk([player.pk for player, _details in changes])
+    changed, fields = [], set()
+    for player, details in changes:
+        if unknown := details.keys() - {*DETAILS, "joined", "retired"}:
+            raise TypeError(f"Not a member's details: {sorted(unknown)}")
+        before, after = stored[player.pk], copy(stored[player.pk])
+        for field, value in details.items():
+            setattr(after, field, value)
+        prepare(after)
+        if differing := {field for field in details if getattr(after, field) != getattr(before, field)}:
+            changed.append(after)
+            fields |= differing
+    if not changed:
+        return
+    keys = ["name_key", "nickname_key", "search_key"] if fields & {"name", "nickname"} else []
+    Player.objects.bulk_update(changed, [*fields, *keys], batch_size=200)
+    relabel(club, [*changed, *(stored[player.pk] for player in changed)])
+    if len(changed) == 1:
+        record(by, gettext_noop("Changed a player"), changed[0], fields=sorted(fields))
+    else:
+        ids = [player.pk for player in changed]
+        record(by, gettext_noop("Changed players"), players=ids, fields=sorted(fields))
 
 
 def add_guest(name: str, is_bot: bool = False) -> Player:

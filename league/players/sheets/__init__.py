@@ -1,0 +1,1 @@
+"""Reading and writing spreadsheets, whatever they hold. Nothing here touches the database."""
