@@ -1,6 +1,9 @@
 """One cast for every test: organiser, referee, treasurer, players and a visitor."""
 
+from datetime import UTC, datetime
+
 import pytest
+import time_machine
 from django.contrib.auth.models import Group
 from django.core.management.commands import flush
 
@@ -49,3 +52,10 @@ def referee(club):
 @pytest.fixture
 def treasurer(club):
     return make_staff("treasurer", Role.TREASURER)
+
+
+@pytest.fixture
+def clock(club):
+    """Time stands still but for `clock.shift(seconds)`."""
+    with time_machine.travel(datetime(2027, 1, 15, 18, tzinfo=UTC), tick=False) as traveller:
+        yield traveller

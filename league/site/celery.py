@@ -60,6 +60,11 @@ app.conf.update(
     # Celery would reconnect for each task. Connections are looked after below, as for a request.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )
+if environment.flag("TRIKON_DEMO"):
+    app.conf.beat_schedule["demo"] = {
+        "task": "tournaments.rehearsal.tasks.keep_demo_playing",
+        "schedule": 30.0,
+    }
 app.autodiscover_tasks()
 
 

@@ -1,0 +1,24 @@
+import pytest
+
+from league.seasons.models import Night
+from tests.nights import make_players, play_until
+from tournaments.events.models import Tournament
+from tournaments.rehearsal.practice import start_practice
+
+
+@pytest.mark.parametrize("door", ["/demo/staff/", "/demo/play/bank/"])
+def test_the_doors_do_not_exist_outside_the_demo(club, client, door):
+    assert client.get(door).status_code == client.post(door).status_code == 404
+
+
+def test_practice_counts_nowhere_and_a_new_one_ends_the_last(club):
+    [player] = make_players(1)
+    start_practice(player, "seka")
+    start_practice(player, "bank")
+    first, second = Tournament.objects.order_by("pk")
+    Tournament.objects.update(gap_seconds=0)
+    second.rounds.get().tables.update(gap_seconds=0, next_deal_at=second.started_at)
+    play_until(second)
+    assert (first.status, second.status) == ("cancelled", "finished")
+    assert not Night.objects.exists()
+    assert not player.accounts.filter(chips="club").exists()

@@ -1,0 +1,60 @@
+"""Finding every row whose deadline has come."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from tournaments.clock.models import Failure
+from tournaments.events.locking import ADVANCE_TASK
+from tournaments.events.models import Tournament
+from tournaments.tables.locking import DEAL_TASK, TURN_TASK
+from tournaments.tables.models import Table
+
+SETTLE_TASK = "tournaments.clock.tasks.settle"
+LOOK_AHEAD = timedelta(seconds=1)
+"""One sweep's interval: what falls due before the next is sent now, with a countdown."""
+
+
+class Due(NamedTuple):
+    task: str
+    row_id: int
+    at: datetime
+
+
+def due_rows(now: datetime) -> list[Due]:
+    """Less those that have just failed."""
+    due = [*_tables(now), *_tournaments(now + LOOK_AHEAD)]
+    failures = {(failure.task, failure.row_id): failure for failure in Failure.objects.all()}
+    if mended := failures.keys() - {row[:2] for row in due}:
+        Failure.objects.filter(pk__in=[failures[key].pk for key in mended]).delete()
+    resting = {key for key, failure in failures.items() if failure.retry_at > now}
+    return [row for row in due if row[:2] not in resting]
+
+
+def _tables(now: datetime) -> list[Due]:
+    soon = now + LOOK_AHEAD
+    near = Q(deadline__lte=soon) | Q(bot_at__lte=soon) | Q(next_deal_at__lte=soon)
+    tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("pk")
+    due, overdue_groups = [], set()
+    for pk, group, bot_at, deadline, deal_at in tables.values_list(
+        "pk", "group", "bot_at", "deadline", "next_deal_at"
+    ):
+        if turn_at := bot_at or deadline:
+            due.append(Due(TURN_TASK, pk, turn_at))
+        elif deal_at and (deal_at > now or group not in overdue_groups):
+            due.append(Due(DEAL_TASK, pk, deal_at))
+            # One `advance` deals every overdue table of a tournament.
+            if deal_at <= now:
+                overdue_groups.add(group)
+    return due
+
+
+def _tournaments(soon: datetime) -> list[Due]:
+    rows = Tournament.objects.filter(Q(wake_at__lte=soon, paused_at=None) | Q(settle_at__lte=soon))
+    return [
+        Due(task, pk, at)
+        for pk, wake_at, settle_at in rows.values_list("pk", "wake_at", "settle_at")
+        for task, at in ((ADVANCE_TASK, wake_at), (SETTLE_TASK, settle_at))
+        if at is not None
+    ]

@@ -1,0 +1,57 @@
+"""Celery's side of the clocks. Every task checks again, under a lock, that its row is due."""
+
+from celery import shared_task
+from django.db.models import Q
+from django.utils import timezone
+
+from league.live.alarms import send
+from league.live.heartbeat import outage_start
+from tournaments.clock.failures import counting_failures
+from tournaments.clock.outages import beat
+from tournaments.clock.sweep import SETTLE_TASK, due_rows
+from tournaments.events import advancing
+from tournaments.events.locking import ADVANCE_TASK
+from tournaments.events.models import Round, Tournament
+from tournaments.payouts import settling
+from tournaments.tables import timeouts
+from tournaments.tables.locking import DEAL_TASK, TURN_TASK
+
+
+@shared_task
+def sweep() -> None:
+    if beat():
+        for due in due_rows(timezone.now()):
+            send(*due)
+
+
+@shared_task(name=TURN_TASK)
+def end_turn(table_id: int) -> None:
+    with counting_failures(TURN_TASK, table_id, Q(rounds__tables=table_id)):
+        timeouts.end_turn(table_id)
+
+
+@shared_task(name=DEAL_TASK)
+def deal(table_id: int) -> None:
+    with counting_failures(DEAL_TASK, table_id, Q(rounds__tables=table_id)):
+        asking = Round.objects.filter(tables=table_id, tables__next_deal_at__lte=timezone.now())
+        for tournament_id in asking.values_list("tournament_id", flat=True):
+            _advance(tournament_id)
+
+
+@shared_task(name=ADVANCE_TASK)
+def advance(tournament_id: int) -> None:
+    with counting_failures(ADVANCE_TASK, tournament_id, Q(pk=tournament_id)):
+        _advance(tournament_id)
+
+
+@shared_task(name=SETTLE_TASK)
+def settle(tournament_id: int) -> None:
+    with counting_failures(SETTLE_TASK, tournament_id, Q(pk=tournament_id)):
+        if Tournament.objects.filter(pk=tournament_id, settle_at__lte=timezone.now()).exists():
+            settling.settle(tournament_id)
+
+
+def _advance(tournament_id: int) -> None:
+    # Until the sweep has given an outage back, a round's time would seem to be up.
+    if outage_start(timezone.now()) is None:
+        advancing.advance(tournament_id)

@@ -1,0 +1,35 @@
+"""Checking the books, the hands and the pools against one another."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from league.audit.snapshot import snapshot
+from league.audit.triggers import missing_triggers
+from league.commands import progress
+from league.ledger.models import Transfer
+from league.ledger.verifying import ledger_problems
+from tournaments.payouts.verifying import pool_problems
+from tournaments.tables.models import Hand
+from tournaments.tables.verifying import all_hands
+
+
+class Verdict(NamedTuple):
+    hands: int
+    transfers: int
+    problems: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def verify() -> Verdict:
+    with snapshot():
+        message = _("The trigger %(name)s, which guards history, is missing. “trikon migrate” puts it back.")
+        problems = [message % {"name": name} for name in missing_triggers()]
+        problems += ledger_problems()
+        hands = Hand.objects.count()
+        problems += (fault for _hand, fault in progress(all_hands(), _("Hands"), hands) if fault)
+        problems += pool_problems()
+        return Verdict(hands, Transfer.objects.count(), problems)

@@ -1,0 +1,61 @@
+"""Bots playing a whole tournament through the same use cases as people, without waiting for clocks."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from django.utils import timezone
+
+from games.catalogue import GAMES
+from league.players.models import Player
+from tournaments.events.advancing import advance
+from tournaments.events.directing import start_now
+from tournaments.events.entries import enter_all
+from tournaments.events.models import Tournament
+from tournaments.events.scheduling import schedule
+from tournaments.payouts.settling import settle
+from tournaments.tables.models import Table
+from tournaments.tables.moves import make_move
+from tournaments.tables.seeing import see
+from tournaments.tables.turns import hand_in_play
+
+HANDS_IN_A_LEVEL = 6
+
+
+def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> Tournament:
+    """A tournament in which nothing waits for a clock, so that one seed gives one result."""
+    defaults = {
+        "starts_at": timezone.now(),
+        "gap_seconds": 0,
+        "break_seconds": 0,
+        "level_minutes": None,
+        "level_hands": HANDS_IN_A_LEVEL,
+        "seed": rng.randrange(2**31),
+    }
+    if settings.get("format") == Tournament.Format.KNOCKOUT:
+        defaults["house_rules"] = dict(GAMES[settings["game"]].knockout_rules)
+    tournament = schedule(by=None, **defaults | settings)
+    enter_all(tournament, players, by=None)
+    return tournament
+
+
+def play_out(tournament: Tournament, rng: Random) -> Iterator[Table]:
+    """Play to the end, yielding a table each time that a hand has been played at it."""
+    start_now(tournament, by=None, shuffler=rng.shuffle)
+    while Tournament.objects.filter(pk=tournament.pk, finished_at=None).exists():
+        for table in Table.objects.filter(group=tournament.topic, hand__isnull=False).order_by("pk"):
+            play_hand(table, rng)
+            yield table
+        advance(tournament.pk, shuffler=rng.shuffle)
+    settle(tournament.pk)
+    tournament.refresh_from_db()
+
+
+def play_hand(table: Table, rng: Random) -> None:
+    game, state, version = GAMES[table.game], hand_in_play(table), table.version
+    while state.to_act is not None:
+        player_id = table.players[state.to_act]
+        move = game.bot_move(see(state, table.players, player_id).view, rng)
+        key = f"bot-{table.pk}-{version}"
+        version = make_move(table.pk, player_id, move.name, move.amount, version=version, key=key).version
+        state = state.play(move)

@@ -1,0 +1,83 @@
+"""The sample club of `trikon serve --demo`. All its people are invented, and all are bots."""
+
+import secrets
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+
+from league.ledger.opening import give_opening_chips
+from league.players.first_start import set_up_club
+from league.players.members import add_players
+from league.players.models import Club, Player
+from league.seasons.calendar import save_season
+from league.seasons.models import Season
+from tournaments.events.directing import start_now
+from tournaments.events.entries import enter_all
+from tournaments.events.models import Tournament
+from tournaments.events.scheduling import schedule
+from tournaments.rehearsal.bots import play_out, schedule_unhurried
+
+STAFF = "sample-organiser"
+MEMBERS = (
+    *(("Анна Пикова", "Сова"), ("Борис Бубнов", ""), ("Вера Червонная", "Лиса"), ("Глеб Трефилов", "")),
+    *(("Дина Тузова", "Пчела"), ("Егор Валетов", ""), ("Женя Козырева", ""), ("Захар Королёв", "Ёж")),
+    *(("Ada Spade", ""), ("Ben Diamond", "Lucky"), ("Cora Hart", ""), ("Dan Clubb", "Professor")),
+)
+NIGHTS = {"bank": "Bank · Банк", "seka": "Seka · Сека"}
+PAST_NIGHTS = ("bank", "seka", "bank", "seka", "seka")
+OPENING_CHIPS = 2000
+
+
+def prepare() -> None:
+    """Fill an empty site with the sample club, and see that a tournament is being played."""
+    if not Club.objects.exists():
+        _found_the_club()
+    keep_playing()
+
+
+@transaction.atomic
+def _found_the_club() -> None:
+    # Nobody learns this password: the demo's door signs the visitor in.
+    set_up_club("Sample club · Клуб-образец", username=STAFF, password=secrets.token_urlsafe())
+    members = add_players([Player(name=name, nickname=nick, is_bot=True) for name, nick in MEMBERS], by=None)
+    give_opening_chips({member.pk: OPENING_CHIPS for member in members}, by=None)
+    rng, evening = Random(1), timezone.now().replace(hour=19, minute=0, second=0, microsecond=0)
+    first = evening - timedelta(weeks=len(PAST_NIGHTS))
+    save_season(Season(name="Sample season · Сезон-образец", starts_on=first.date()), by=None)
+    for week, game in enumerate(PAST_NIGHTS):
+        tournament = schedule_unhurried(
+            rng.sample(members, rng.choice((8, 11, 12))),
+            rng,
+            **_night(game, week + 1),
+            starts_at=first + timedelta(weeks=week),
+            round_count=2,
+            hands_per_round=4,
+            buy_in=100,
+            fee=10,
+        )
+        for _table in play_out(tournament, rng):
+            pass
+    coming = schedule(
+        by=None, **_night("bank", len(PAST_NIGHTS) + 2), starts_at=evening + timedelta(weeks=1), buy_in=100
+    )
+    enter_all(coming, members[:7], by=None)
+
+
+@transaction.atomic
+def keep_playing() -> None:
+    real = Tournament.objects.filter(kind=Tournament.Kind.REAL)
+    if real.filter(status=Tournament.Status.RUNNING).exists():
+        return
+    number = real.count()
+    game = list(NIGHTS)[number % len(NIGHTS)]
+    tournament = schedule(
+        by=None, **_night(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20
+    )
+    enter_all(tournament, Player.objects.active().filter(is_bot=True).order_by("pk"), by=None)
+    start_now(tournament, by=None)
+
+
+def _night(game: str, number: int) -> dict[str, object]:
+    return {"name": f"{NIGHTS[game]} №{number}", "game": game, "table_size": 4}

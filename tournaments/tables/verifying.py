@@ -1,0 +1,74 @@
+"""Replaying every hand against its moves and against what was posted for it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from games import contract
+from games.record import read_record, replay
+from league.ledger.models import Transfer
+from tournaments.tables.models import Hand, HandSeat, Move, Table
+
+BATCH = 500
+
+
+def all_hands() -> Iterator[tuple[Hand, str]]:
+    """Each hand with what is wrong with it, or "". Reads a batch at a time, so that memory stays level."""
+    in_play = dict(Table.objects.exclude(hand=None).values_list("hand_id", "record"))
+    last = 0
+    while hands := list(Hand.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        span, last = (hands[0].pk, hands[-1].pk), hands[-1].pk
+        moves, accounts, posted = _moves(span), _accounts(span), _posted(hands)
+        for hand in hands:
+            record = in_play.get(hand.pk, hand.record)
+            fault = _fault(hand, record, moves[hand.pk], accounts[hand.pk], posted[hand.posting_id])
+            if fault:
+                fault = _("Hand %(id)s (%(hand)s): %(fault)s") % {"id": hand.pk, "hand": hand, "fault": fault}
+            yield hand, fault
+
+
+def _fault(
+    hand: Hand, written: object, moves: list[contract.Move], accounts: dict[int, int], posted: Counter[int]
+) -> str:
+    try:
+        record = read_record(written)
+        state = replay(record)
+    except contract.GameError:
+        # The engine's own sentence could name a card of a hand that is still in play.
+        return _("its record cannot be replayed.")
+    if list(record.moves) != moves:
+        return _("its record differs from the moves that were made.")
+    if hand.ended_at is None and hand.posting_id is None:
+        return "" if state.to_act is not None else _("it is over, but nothing was posted for it.")
+    if state.to_act is not None or list(state.stacks) != hand.stacks:
+        return _("its record does not give the result that was stored.")
+    due = Counter({account: state.stacks[at] - record.stacks[at] for at, account in accounts.items()})
+    return "" if due == posted else _("its transfers differ from its result.")
+
+
+def _moves(span: tuple[int, int]) -> defaultdict[int, list[contract.Move]]:
+    found = defaultdict(list)
+    rows = Move.objects.filter(hand__gte=span[0], hand__lte=span[1]).order_by("hand_id", "number")
+    for hand_id, seat, name, amount in rows.values_list("hand_id", "seat", "name", "amount"):
+        found[hand_id].append(contract.Move(seat, name, amount))
+    return found
+
+
+def _accounts(span: tuple[int, int]) -> defaultdict[int, dict[int, int]]:
+    found: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    rows = HandSeat.objects.filter(hand__gte=span[0], hand__lte=span[1])
+    for hand_id, position, account_id in rows.values_list("hand_id", "position", "account_id"):
+        found[hand_id][position] = account_id
+    return found
+
+
+def _posted(hands: list[Hand]) -> defaultdict[int | None, Counter[int]]:
+    found: defaultdict[int | None, Counter[int]] = defaultdict(Counter)
+    rows = Transfer.objects.filter(posting__in=[hand.posting_id for hand in hands if hand.posting_id])
+    for posting_id, source, target, amount in rows.values_list(
+        "posting_id", "source_id", "target_id", "amount"
+    ):
+        found[posting_id][source] -= amount
+        found[posting_id][target] += amount
+    return found
