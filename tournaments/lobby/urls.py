@@ -1,4 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tournaments.lobby import home_page, season_page, tournament_page, tournament_rules
 
 app_name = "lobby"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", home_page.home_page, name="home"),
+    path("tournaments/", home_page.tournament_list, name="tournaments"),
+    path("tournaments/<int:pk>/", tournament_page.standings_page, name="tournament"),
+    path("tournaments/<int:pk>/seating/", tournament_page.seating_page, name="seating"),
+    path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
+    path("season/", season_page.season_page, name="season"),
+    path("season/<int:pk>/", season_page.season_page, name="season"),
+]

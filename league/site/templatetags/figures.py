@@ -4,7 +4,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 from django import template
-from django.utils.formats import number_format
+from django.utils.formats import get_format, number_format
 from django.utils.html import format_html
 
 register = template.Library()
@@ -18,6 +18,9 @@ def chips(value: Figure | str | None) -> str:
     """Grouped digits and a true minus sign. A figure that is not whole gets two decimals."""
     if value is None or isinstance(value, str):
         return value or NO_FIGURE
+    if isinstance(value, int):
+        # A large field's standings hold thousands of these.
+        return f"{value:,}".replace(",", get_format("THOUSAND_SEPARATOR")).replace("-", "−")
     exact = Fraction(value)
     rounded = (Decimal(abs(exact.numerator)) / exact.denominator).quantize(Decimal("0.01"), ROUND_HALF_UP)
     digits = number_format(rounded, 0 if exact.denominator == 1 else 2, force_grouping=True)

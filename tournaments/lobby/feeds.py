@@ -1,0 +1,20 @@
+"""The live parts of the public pages."""
+
+from league.live.feeds import register, template_feed
+from tournaments.lobby import home_page, personal, season_page, tournament_page
+
+# A tournament's topic is told of every hand at every table, so its feeds are drawn at a calmer pace.
+for name, topic_kind, context, min_interval in [
+    ("calendar", "club", home_page.calendar_context, 0.5),
+    ("latest_results", "season", home_page.results_context, 0.5),
+    ("season_leaders", "season", home_page.leaders_context, 0.5),
+    ("season", "season", season_page.season_context, 0.5),
+    ("tournament_head", "tournament", tournament_page.head_context, 1.0),
+    ("tournament_card", "tournament", tournament_page.card_context, 3.0),
+    ("standings", "tournament", tournament_page.standings_context, 1.5),
+    ("seating", "tournament", tournament_page.seating_context, 3.0),
+]:
+    register(template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval))
+
+register(personal.personal_feed("your_table", "lobby/live/your_table.html", personal.seat_context))
+register(personal.personal_feed("next_step", "lobby/live/next_step.html", personal.next_step_context))

@@ -1,0 +1,44 @@
+"""Which tournaments and results the public pages list."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Prefetch, Q, QuerySet
+from django.urls import reverse
+
+from league.players.models import Player
+from league.seasons.models import Night, Result
+from tournaments.events.models import Entry, Tournament
+
+IN_THE_FIELD = (Entry.Status.ENTERED, Entry.Status.WITHDRAWN, Entry.Status.OUT)
+
+
+class PlayedNight(NamedTuple):
+    night: Night
+    winners: list[Player]
+    url: str
+    """Empty for a night that was played without the site."""
+
+
+def listed() -> QuerySet[Tournament]:
+    """Every tournament but practice tables, soonest first, each with its `field_size`."""
+    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).order_by("starts_at", "pk")
+    return tournaments.annotate(field_size=Count("entries", filter=Q(entries__status__in=IN_THE_FIELD)))
+
+
+def on_now() -> QuerySet[Tournament]:
+    return listed().filter(status=Tournament.Status.RUNNING)
+
+
+def coming_up() -> QuerySet[Tournament]:
+    return listed().filter(status=Tournament.Status.SCHEDULED)
+
+
+def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[PlayedNight]:
+    winners = Result.objects.filter(place=1).select_related("player").order_by("player__label_key")
+    latest = nights.order_by("-held_at", "-pk").prefetch_related(Prefetch("results", winners))[:most]
+    return [PlayedNight(n, [result.player for result in n.results.all()], _url(n)) for n in latest]
+
+
+def _url(night: Night) -> str:
+    kind, _, pk = night.source.partition(":")
+    return reverse("lobby:tournament", args=[pk]) if kind == "tournament" else ""

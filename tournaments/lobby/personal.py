@@ -1,0 +1,45 @@
+"""What a signed-in player is told on any page: where their table is, and what comes next."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from django.db.models import Q
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from league.live.feeds import Feed, Frame, Viewer, version_now
+from tournaments.events.models import Entry, Tournament
+from tournaments.tables.models import Seat
+
+
+def seat_context(player_id: int) -> dict[str, Any]:
+    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False).select_related("table")
+    return {"seat": seats.defer("table__record").order_by("-table_id").first()}
+
+
+def next_step_context(player_id: int) -> dict[str, Any]:
+    """Their seat, and their entry in the soonest tournament that is not over."""
+    entries = Entry.objects.filter(
+        ~Q(tournament__kind=Tournament.Kind.PRACTICE),
+        player_id=player_id,
+        disqualified=False,
+        status__in=[Entry.Status.ENTERED, Entry.Status.WAITING],
+        tournament__finished_at=None,
+    )
+    entry = entries.select_related("tournament").order_by("tournament__starts_at").first()
+    return {**seat_context(player_id), "entry": entry}
+
+
+def personal_feed(name: str, template: str, context: Callable[[int], dict[str, Any]]) -> Feed:
+    """A feed on a player's topic, drawn for that player alone."""
+
+    def draw(player_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+        version, frames = version_now(), {}
+        values = context(player_id)
+        for viewer in viewers:
+            if viewer.player_id == player_id:
+                with translation.override(viewer.language):
+                    frames[viewer] = Frame(version, render_to_string(template, values))
+        return frames
+
+    return Feed(name, "player", draw, personal=True)

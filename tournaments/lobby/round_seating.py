@@ -1,0 +1,60 @@
+"""Who sits, sat or is to sit where, round by round."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from league.players.models import Player
+from tournaments.events.models import Round, Sitting, Tournament
+from tournaments.events.scores import RoundScore, read_scores
+from tournaments.events.seating import plan_is_current, ready_entries
+
+
+class Chair(NamedTuple):
+    number: int
+    player: Player
+    result: RoundScore | None = None
+
+
+class SeatedTable(NamedTuple):
+    number: int
+    table_id: int | None
+    """None while it is only planned."""
+    chairs: list[Chair]
+
+
+class SeatedRound(NamedTuple):
+    round: Round
+    tables: list[SeatedTable]
+    byes: list[Player]
+
+
+def seating_by_round(tournament: Tournament) -> list[SeatedRound]:
+    """The rounds that have started, and then those whose plan still fits the field."""
+    rounds = list(tournament.rounds.all())
+    started = [round for round in rounds if round.started_at]
+    players = {entry.pk: entry.player for entry in tournament.entries.select_related("player")}
+    results = {} if tournament.is_knockout else read_scores(tournament, started, players).by_round
+
+    tables: defaultdict[int, dict[int, SeatedTable]] = defaultdict(dict)
+    byes: defaultdict[int, list[Player]] = defaultdict(list)
+    sittings = Sitting.objects.filter(round__in=started).order_by("table__number", "position", "pk")
+    for round_id, entry_id, table_id, number, position in sittings.values_list(
+        "round_id", "entry_id", "table_id", "table__number", "position"
+    ):
+        if table_id is None:
+            byes[round_id].append(players[entry_id])
+            continue
+        table = tables[round_id].setdefault(table_id, SeatedTable(number, table_id, []))
+        table.chairs.append(Chair(position + 1, players[entry_id], results.get(round_id, {}).get(entry_id)))
+
+    field = ready_entries(tournament)
+    played = [SeatedRound(round, list(tables[round.pk].values()), byes[round.pk]) for round in started]
+    return played + [_planned(r, players) for r in rounds if not r.started_at and plan_is_current(r, field)]
+
+
+def _planned(round: Round, players: dict[int, Player]) -> SeatedRound:
+    tables = [
+        SeatedTable(number, None, [Chair(seat, players[pk]) for seat, pk in enumerate(entry_ids, 1)])
+        for number, entry_ids in enumerate(round.seating, 1)
+    ]
+    return SeatedRound(round, tables, [players[pk] for pk in round.byes])
