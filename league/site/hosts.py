@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Iterable, Iterator
 
-from league.live.address import is_this_machine_only, own_addresses, room_host
+from league.live.address import is_this_machine_only, own_addresses
 
 
 class AllowedHosts(list[str]):
@@ -19,7 +19,7 @@ class AllowedHosts(list[str]):
         self.append(f"[{bound_to}]" if ":" in bound_to else bound_to)
         if self.everywhere or not is_this_machine_only(bound_to):
             name = socket.gethostname()
-            self.extend([name, f"{name.partition('.')[0]}.local", room_host(bound_to) or name])
+            self.extend([name, f"{name.partition('.')[0]}.local"])
 
     def __iter__(self) -> Iterator[str]:
         yield from super().__iter__()

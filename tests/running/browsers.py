@@ -1,5 +1,6 @@
 """Chromium, with a separate context for each person. An error in any page's console fails the test."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from tests.running.sites import HOST
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
+# Chromium's sandbox cannot start as root.
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 
 @pytest.fixture
@@ -25,7 +28,9 @@ def chromium(monkeypatch):
             pytest.skip("Chromium is not installed; install it, or run `playwright install chromium`.")
         rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         browser = playwright.chromium.launch(
-            executable_path=path, args=[f"--host-resolver-rules={rules}", "--no-proxy-server"]
+            executable_path=path,
+            chromium_sandbox=not IS_ROOT,
+            args=[f"--host-resolver-rules={rules}", "--no-proxy-server"],
         )
         yield browser
         browser.close()

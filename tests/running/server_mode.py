@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 import pytest
+import redis
 
 from tests.running.processes import Process, free_port
 
@@ -22,6 +23,11 @@ class RedisServer:
         self.process = Process(["redis-server", *options], self.folder / "redis.log")
         self.process.wait_for_output("Ready to accept connections")
         return self
+
+    def subscribers(self):
+        """How many web processes are listening for changes."""
+        with redis.Redis.from_url(self.url) as client:
+            return client.pubsub_numsub("trikon.live.0")[0][1]
 
     def kill(self):
         self.process.kill()

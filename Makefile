@@ -1,0 +1,51 @@
+# Each target creates .venv when it is missing or stale. Pass options in ARGS: make run ARGS="--host 0.0.0.0"
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+SITE := $(VENV)/.site-installed
+TOOLS := $(VENV)/.tools-installed
+
+.PHONY: run demo test lint format messages constraints
+
+run: $(SITE)
+	@exec $(BIN)/trikon serve $(ARGS)
+
+demo: $(SITE)
+	@exec $(BIN)/trikon serve --demo $(ARGS)
+
+test: $(TOOLS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+lint: $(TOOLS)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(TOOLS)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# Needs GNU gettext. Run it, translate what is new in django.po, and run it again.
+messages: $(SITE)
+	$(BIN)/trikon makemessages --locale ru --no-location --no-wrap --no-obsolete \
+		$(addprefix --ignore ,tests bench docs examples deploy)
+	msgfmt --check-format --statistics league/site/locale/ru/LC_MESSAGES/django.po \
+		--output-file league/site/locale/ru/LC_MESSAGES/django.mo
+
+# Pins what is installed now, after a library was added or upgraded.
+constraints: $(TOOLS)
+	$(BIN)/python -m pip list --format freeze --exclude trikon --exclude pip --exclude setuptools > constraints.txt
+
+$(SITE): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Trikon needs Python 3.11 or later; name one, as in make run PYTHON=python3.12.")'
+	@echo "Installing Trikon into $(VENV) ..." >&2
+	@$(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv $(VENV)
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(TOOLS): $(SITE)
+	@echo "Installing the test tools into $(VENV) ..." >&2
+	@$(INSTALL) --editable ".[dev]"
+	@touch $@
