@@ -18,16 +18,23 @@ from league.players.roster.matching import match_lines
 from league.players.roster.reading import AS_FOUND, Choices, Line, Problem, Roster, read_roster
 from league.refusals import Refused
 
+OUTCOMES = ("added", "updated", "unchanged")
+
 
 class Step(NamedTuple):
     line: Line
     player: Player
     """Not yet saved, if new."""
     outcome: str
-    """`added`, `updated` or `unchanged`."""
+    """One of `OUTCOMES`."""
     changes: dict[str, str]
     opening: int
     """The chips that will be given, which are none if the player's balance is already open."""
+
+    @property
+    def replaced(self) -> list[tuple[str, str]]:
+        """Each detail that changes, as it is and as it will be."""
+        return [(getattr(self.player, name), new) for name, new in self.changes.items()]
 
     def summary(self) -> dict[str, object]:
         return {name: getattr(self.line.details, name) for name in DETAILS} | {"chips": self.line.chips}
@@ -44,6 +51,11 @@ class Plan:
     @property
     def chips(self) -> int:
         return sum(step.opening for step in self.steps)
+
+    def in_words(self) -> str:
+        counts = {outcome: len(self.those(outcome)) for outcome in OUTCOMES} | {"chips": self.chips}
+        words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
+        return words % counts
 
     @property
     def fingerprint(self) -> str:

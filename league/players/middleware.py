@@ -10,7 +10,7 @@ from django.utils.cache import patch_vary_headers
 
 from league.players.club import current_club, remembering_club
 
-ALWAYS_OPEN = ("/healthz", "/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
+ALWAYS_OPEN = ("/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
 
 
 class ClubMiddleware:
@@ -18,9 +18,6 @@ class ClubMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # The health check must be able to say that the database is down.
-        if request.path_info.startswith("/healthz"):
-            return self.get_response(request)
         with remembering_club():
             club = current_club()
             language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")

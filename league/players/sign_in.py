@@ -1,7 +1,5 @@
 """A player's personal link, and the login behind it."""
 
-from datetime import timedelta
-
 from django.contrib import auth
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -12,8 +10,6 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.models import Player, User, new_link_token
 from league.players.roles import Actor, Role, require_role
-
-STAYS_SIGNED_IN = timedelta(days=365)
 
 
 def sign_in_path(player: Player) -> str:
@@ -30,8 +26,6 @@ def login_for(player: Player) -> User:
 
 def sign_in(request: HttpRequest, player: Player) -> None:
     auth.login(request, login_for(player), backend="django.contrib.auth.backends.ModelBackend")
-    if not player.is_guest:
-        request.session.set_expiry(STAYS_SIGNED_IN)
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-SAME_LETTERS = str.maketrans("ё’ʼ`‐‑–—", "е'''----")
+SAME_LETTERS = str.maketrans("ё’ʼ‐‑–—", "е''----")
 
 
 def tidy(text: str) -> str:

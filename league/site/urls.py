@@ -7,5 +7,6 @@ urlpatterns = [
     path("", include("tournaments.tables.urls")),
     path("", include("tournaments.rehearsal.urls")),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/roster/", include("league.ledger.roster_urls")),
     path("admin/", admin.site.urls),
 ]

@@ -48,6 +48,8 @@ def find_layout(rows: list[Row]) -> Layout:
     ]
     columns = _by_headings(headings, values) if headings else [Column.IGNORED.value] * width
     _by_content(columns, values, headings)
+    if width == 1:
+        columns = [Column.NAME.value]
     return Layout(headings, [row for row in rows[:start] if row is not headings], body, columns)
 
 
@@ -64,7 +66,9 @@ def _lone_heading(rows: list[Row]) -> Row | None:
 
 def _count_titles(rows: list[Row]) -> int:
     for count, row in enumerate(rows[:-1]):
-        if not (is_remark(row) or (len(row.filled) <= 2 and TITLE.search(fold(row.filled[0])))):
+        stands_apart = len(row.filled) == 1 and rows[count + 1].number > row.number + 1
+        is_dated = stands_apart and re.search(r"\b20\d\d\b", row.filled[0])
+        if not (is_remark(row) or is_dated or (len(row.filled) <= 2 and TITLE.search(fold(row.filled[0])))):
             return count
     return len(rows) - 1
 

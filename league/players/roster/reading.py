@@ -1,5 +1,6 @@
 """What a roster says, row by row."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from league.players.members import prepare
+from league.players.members import DETAILS, prepare
 from league.players.models import Player
 from league.players.roster import cells
 from league.players.roster.headings import VOCABULARY, Column
@@ -105,19 +106,29 @@ def _is_about_someone(roster: Roster, row: Row) -> bool:
     name, headings = roster.cell(row, Column.NAME), roster.layout.headings
     if headings and (row.filled == headings.filled or _is_second_heading(roster, row, name)):
         return False
-    if any(character.isdigit() or character == "@" for character in _contacts(roster, row)) and name:
+    has_contacts = _has_contacts(roster, row)
+    if name and has_contacts:
         return True
-    if is_totals(row) or (is_remark(row) and not _contacts(roster, row)):
+    if is_totals(row) or (is_remark(row) and not has_contacts):
+        return False
+    if name.startswith("* ") and len(row.filled) == 1 < len(roster.layout.columns):
         return False
     return any(row.cell(index) for index, held in enumerate(roster.layout.columns) if held != Column.IGNORED)
 
 
 def _is_second_heading(roster: Roster, row: Row, name: str) -> bool:
-    return row is roster.layout.body[0] and is_name_heading(name) and VOCABULARY.count(row.cells) > 1
+    """The headings again in another language, or a row of units, right under the first."""
+    if row is not roster.layout.body[0]:
+        return False
+    if name:
+        return is_name_heading(name) and VOCABULARY.count(row.cells) > 1
+    return not roster.cell(row, Column.NICKNAME) and not re.search(r"[\d@]", "".join(row.cells))
 
 
-def _contacts(roster: Roster, row: Row) -> str:
-    return roster.cell(row, Column.EMAIL) + roster.cell(row, Column.PHONE) + roster.cell(row, Column.ID)
+def _has_contacts(roster: Roster, row: Row) -> bool:
+    return any(
+        re.search(r"[\d@]", roster.cell(row, held)) for held in (Column.EMAIL, Column.PHONE, Column.ID)
+    )
 
 
 def _is_bare_sum(roster: Roster, row: Row, mark: str) -> bool:
@@ -135,11 +146,17 @@ def _read_line(roster: Roster, row: Row, decimal_mark: str) -> Line:
         raise Refused(
             _("There are more cells than headings. Put quotation marks round a value with a comma.")
         )
-    details = Player(
-        name=cells.read_name(roster.cell(row, Column.NAME), in_bare_list=len(roster.layout.columns) == 1),
-        nickname=cells.read_nickname(roster.cell(row, Column.NICKNAME)),
-        email=cells.read_email(roster.cell(row, Column.EMAIL)),
-        phone=cells.read_phone(roster.cell(row, Column.PHONE)),
+    name, nickname, email, phone = (roster.cell(row, Column(detail)) for detail in DETAILS)
+    exported_id = roster.cell(row, Column.ID)
+    # What an export holds was typed on purpose, however odd it looks.
+    if not (exported_id and name):
+        name = cells.read_name(name, in_bare_list=len(roster.layout.columns) == 1)
+        nickname, email, phone = (
+            cells.read_nickname(nickname),
+            cells.read_email(email),
+            cells.read_phone(phone),
+        )
+    details = prepare(Player(name=name, nickname=nickname, email=email, phone=phone))
+    return Line(
+        row.number, details, cells.read_chips(roster.cell(row, Column.CHIPS), decimal_mark), exported_id
     )
-    chips = cells.read_chips(roster.cell(row, Column.CHIPS), decimal_mark)
-    return Line(row.number, prepare(details), chips, roster.cell(row, Column.ID))

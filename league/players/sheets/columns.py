@@ -14,7 +14,7 @@ TOTALS = re.compile(
     r"|\s*[:=(].*|[\W\d]*| \d.*)"
 )
 REMARK = re.compile(
-    r"#\s|//|\*|.*\d{1,4}[./-]\d\d?[./-]\d{2,4}|.*\w:(\s|$)|\(?\d+ (rows?|records?|строк|запис)"
+    r"#\s|//|```|.*\d{1,4}[./-]\d\d?[./-]\d{2,4}|.*\w:(\s|$)|\(?\d+ (rows?|records?|строк|запис)"
     r"|(notes?|source|generated|exported|printed|updated|page \d+|end of"
     r"|примечани[ея]|источник|обновлено|составил|выгружено|страница)\b"
 )

@@ -47,6 +47,7 @@ LIKELIHOOD = {
 WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 CYRILLIC, LATIN = re.compile("[\u0400-\u04ff]"), re.compile("[A-Za-z]")
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 UTF8_WORD = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){3}")
 
 
@@ -62,9 +63,16 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
             text, encoding = _decode_legacy(data.removeprefix(codecs.BOM_UTF8))
     # DOS programs end a file with Ctrl+Z, and some pad it with zeros.
     text = text.replace("\ufeff", "").rstrip("\x00\x1a")
-    if CONTROL.search(text):
+    text = COLOUR_CODE.sub("", text)
+    _refuse_binary(text)
+    return CONTROL.sub("", text), encoding
+
+
+def _refuse_binary(text: str) -> None:
+    """A stray control character is dirt; in a file that is not text, about one in ten is one."""
+    start = text[:4000]
+    if 50 * len(CONTROL.findall(start)) > len(start):
         raise not_a_sheet()
-    return text, encoding
 
 
 def _wide_encoding(data: bytes) -> str:
@@ -89,8 +97,7 @@ def _undo_double_encoding(text: str) -> str:
 
 
 def _decode_legacy(data: bytes) -> tuple[str, str]:
-    if CONTROL.search(data[:4000].rstrip(b"\x00").decode("latin-1")):
-        raise not_a_sheet()
+    _refuse_binary(data.rstrip(b"\x00")[:4000].decode("latin-1"))
     if not UTF8_WORD.search(data):
         encoding = _likeliest(data)
         return data.decode(encoding, "replace"), encoding

@@ -24,6 +24,8 @@ CountHeadings = Callable[[Sequence[str]], int]
 
 def read_text(data: bytes, count_headings: CountHeadings, encoding: str = "") -> Sheet:
     text, encoding = decode(data, encoding)
+    if not re.search(r'[^\s,;|"]', text):
+        return Sheet([])
     if OTHER_FORMATS.match(text):
         raise not_a_sheet()
     text = re.sub("\r*\n|[\r\x85\u2028\u2029]", "\n", text)

@@ -4,13 +4,11 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from league.commands import TrikonCommand
-from league.ledger.roster_import import Plan, carry_out, plan_import
+from league.ledger.roster_import import OUTCOMES, Plan, carry_out, plan_import
 from league.players.roster.notes import reading_notes
 from league.players.roster.reading import Choices, read_roster
 from league.players.sheets.decoding import ENCODINGS
 from league.players.sheets.reading import read_file
-
-OUTCOMES = ("added", "updated", "unchanged")
 
 
 class Command(TrikonCommand):
@@ -53,10 +51,6 @@ class Command(TrikonCommand):
             if step.outcome != "unchanged":
                 details = " · ".join(str(value) for value in step.summary().values() if value)
                 self.stdout.write(f"{'+' if step.outcome == 'added' else '~'} {details}")
-        counts = {outcome: len(plan.those(outcome)) for outcome in OUTCOMES} | {"chips": plan.chips}
-        self.stdout.write(
-            _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
-            % counts
-        )
+        self.stdout.write(plan.in_words())
         if dry_run:
             self.stdout.write(_("Nothing was saved."))

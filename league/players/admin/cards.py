@@ -1,0 +1,65 @@
+"""Showing, printing and revoking sign-in links. Only an organiser reaches these."""
+
+from urllib.parse import urlsplit
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from league.live.address import is_this_machine_only, site_url
+from league.players.models import Player
+from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
+from league.players.sign_in import revoke_link, sign_in_path
+from league.refusals import Refused
+
+CARDS_AT_ONCE = 200
+
+
+def _page(
+    request: HttpRequest, template: str, title: str, players: list[Player], **more: object
+) -> HttpResponse:
+    site = site_url(request)
+    cards = [{"player": player, "link": site + sign_in_path(player)} for player in players]
+    unreachable = is_this_machine_only(urlsplit(site).hostname or "")
+    return admin_page(request, template, title, cards=cards, unreachable=unreachable, **more)
+
+
+def one_card(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.members(), pk=pk)
+    return _page(request, "admin/players/card.html", player.full_label, [player], player=player)
+
+
+def all_cards(request: HttpRequest) -> HttpResponse:
+    people = Player.objects.active().filter(is_bot=False).order_by("name_key", "pk")
+    page = Paginator(people, CARDS_AT_ONCE).get_page(request.GET.get("page"))
+    return _page(request, "admin/players/cards.html", _("Sign-in cards"), list(page), page=page)
+
+
+def sheet_of_cards(request: HttpRequest, players: list[Player]) -> HttpResponse:
+    if len(players) > CARDS_AT_ONCE:
+        raise Refused(_("Choose at most %(most)s players at a time.") % {"most": CARDS_AT_ONCE})
+    return _page(request, "admin/players/cards.html", _("Sign-in cards"), players)
+
+
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.members(), pk=pk)
+    card = reverse("admin:players_player_card", args=[pk])
+    if is_confirmed(request):
+        revoke_link(player, by=actor(request))
+        messages.success(request, _("The old link no longer works. Here is the new one."))
+        return redirect(card)
+    return confirmation_page(
+        request,
+        title=_("Revoke the link of %(name)s?") % {"name": player.full_label},
+        consequences=[
+            _("The link and every printed card of this player stop working."),
+            _("Every phone that signed in with them is signed out."),
+            _("You get a new link to give them. Their chips and results stay as they are."),
+        ],
+        button=_("Revoke the link"),
+        back=card,
+        danger=True,
+    )

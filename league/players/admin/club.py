@@ -1,0 +1,43 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from league.players.club import current_club
+from league.players.club_settings import change_club
+from league.players.forms import ClubForm
+from league.players.models import Club
+from league.players.role_admin import RoleAdmin, actor
+from league.players.roles import Role
+
+
+@admin.register(Club)
+class ClubAdmin(RoleAdmin):
+    change_roles = [Role.ORGANISER]
+    add_roles = []
+    form = ClubForm
+    fieldsets = [
+        (None, {"fields": ["name", "language", "time_zone"]}),
+        (_("Who sees what"), {"fields": ["nicknames_only", "members_only"]}),
+        (_("New members"), {"fields": ["open_to_requests", "welcome_chips"]}),
+        (_("Prizes and disputes"), {"fields": ["pay_automatically", "dispute_hours", "referees_may_play"]}),
+    ]
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return redirect(self.url("change", current_club().pk))
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        shown = {"title": _("Club settings"), "subtitle": None, "show_save_and_continue": False}
+        return super().change_view(request, object_id, extra_context=shown)
+
+    def save_model(self, request: HttpRequest, obj: Club, form: ClubForm, change: bool) -> None:
+        change_club(by=actor(request), **form.cleaned_data)
+
+    def response_change(self, request: HttpRequest, obj: Club) -> HttpResponse:
+        self.message_user(request, _("The settings are saved."), "success")
+        return redirect(self.url("change", obj.pk))
