@@ -29,10 +29,14 @@ class DeskSite(admin.AdminSite):
         return context
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        from tournaments.desk.first_night import checklist
         from tournaments.desk.topics import all_topics
 
         user = request.user
         assert user.is_authenticated
         waiting = [item for topic in all_topics() for item in topic.waiting(user)]
         waiting.sort(key=lambda item: not item.urgent)
-        return super().index(request, {"waiting": waiting, **(extra_context or {})})
+        steps = checklist(user)
+        next_step = next((step for step in steps if not step.done), None)
+        context = {"waiting": waiting, "checklist": steps, "next_step": next_step}
+        return super().index(request, context | (extra_context or {}))

@@ -9,8 +9,6 @@ from league.players.models import Player
 from league.seasons.models import Night, Result
 from tournaments.events.models import Entry, Tournament
 
-IN_THE_FIELD = (Entry.Status.ENTERED, Entry.Status.WITHDRAWN, Entry.Status.OUT)
-
 
 class PlayedNight(NamedTuple):
     night: Night
@@ -22,7 +20,7 @@ class PlayedNight(NamedTuple):
 def listed() -> QuerySet[Tournament]:
     """Every tournament but practice tables, soonest first, each with its `field_size`."""
     tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).order_by("starts_at", "pk")
-    return tournaments.annotate(field_size=Count("entries", filter=Q(entries__status__in=IN_THE_FIELD)))
+    return tournaments.annotate(field_size=Count("entries", filter=Q(entries__status__in=Entry.IN_THE_FIELD)))
 
 
 def on_now() -> QuerySet[Tournament]:

@@ -26,6 +26,8 @@ class Entry(models.Model):
         WITHDRAWN = "withdrawn", pgettext_lazy("entry", "Withdrew")
         OUT = "out", pgettext_lazy("entry", "Out")
 
+    IN_THE_FIELD = (Status.ENTERED, Status.WITHDRAWN, Status.OUT)
+
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, related_name="entries", verbose_name=_("tournament")
     )

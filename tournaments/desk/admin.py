@@ -1,0 +1,64 @@
+"""The list of tournaments, and the addresses of the pages that run one."""
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import Case, Count, F, Model, Q, QuerySet, When
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import URLPattern
+from django.utils.translation import gettext_lazy as _
+
+from league.players.role_admin import RoleAdmin
+from league.players.roles import Role
+from tournaments.desk import night_page, scheduling_pages
+from tournaments.events.models import Entry, Tournament
+
+DIRECTORS = (Role.ORGANISER, Role.REFEREE)
+
+
+class TournamentList(ChangeList):
+    def url_for_result(self, result: Model) -> str:
+        assert isinstance(result, Tournament)
+        return night_page.night_url(result)
+
+
+@admin.register(Tournament)
+class TournamentAdmin(RoleAdmin):
+    view_roles = DIRECTORS
+    change_roles = (Role.ORGANISER,)
+    list_display = ["name", "state", "starts_at", "game", "players"]
+    list_filter = ["status", "game", "season"]
+    change_list_template = "desk/tournament_list.html"
+
+    def get_changelist(self, request: HttpRequest, **kwargs: object) -> type[ChangeList]:
+        return TournamentList
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
+        """What is not over, soonest first, and then the past, latest first."""
+        field = Q(entries__status__in=Entry.IN_THE_FIELD)
+        ahead = Case(When(finished_at=None, then=F("starts_at")))
+        tournaments = night_page.managed().annotate(field_size=Count("entries", filter=field), ahead=ahead)
+        return tournaments.order_by(F("ahead").asc(nulls_last=True), "-starts_at")
+
+    @admin.display(description=_("status"))
+    def state(self, tournament: Tournament) -> str:
+        return render_to_string("components/tournament_badge.html", {"tournament": tournament})
+
+    @admin.display(description=_("players"))
+    def players(self, tournament: Tournament) -> int:
+        return int(vars(tournament)["field_size"])
+
+    def get_urls(self) -> list[URLPattern]:
+        """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
+        return [
+            self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
+            self.role_path("add/", scheduling_pages.settings_page, "add"),
+            self.role_path("<int:pk>/", night_page.night_page, "night", *DIRECTORS),
+            self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),
+            self.role_path("<int:pk>/enter/", scheduling_pages.enter_page, "enter"),
+            self.role_path("<int:pk>/start/", night_page.start_page, "start"),
+            self.role_path("<int:pk>/pause/", night_page.pause_now, "pause", *DIRECTORS),
+            self.role_path("<int:pk>/resume/", night_page.resume_now, "resume", *DIRECTORS),
+            self.role_path("<int:pk>/withdraw/<int:entry_id>/", night_page.withdraw_page, "withdraw"),
+            self.role_path("<int:pk>/cancel/", night_page.cancel_page, "cancel"),
+        ]

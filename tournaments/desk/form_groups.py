@@ -1,0 +1,42 @@
+"""How the tournament form is laid out: a few questions first, and all the rest folded away."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+FIRST = ("starts_at", "table_size", "round_count", "name")
+FOLDED = [
+    (
+        _("Rounds and clocks"),
+        "starting_chips hands_per_round round_minutes break_seconds turn_seconds reserve_seconds gap_seconds",
+    ),
+    (_("Format and scoring"), "format scoring final_table absence_score tie_breaks real_cards"),
+    (_("Knockout levels"), "levels level_minutes level_hands open_until_level max_rebuys"),
+    (_("Getting in"), "max_entries late_entry self_entry check_in"),
+    (_("Buy-in and prizes"), "buy_in fee added_chips shares"),
+    (_("Season"), "season weight"),
+]
+NAMED = {*FIRST, *(name for _title, names in FOLDED for name in names.split())}
+
+
+class Group(NamedTuple):
+    title: str
+    fields: list[forms.BoundField]
+    game: str = ""
+    """The game that it belongs to, if only to one."""
+    problem: str = ""
+    """What is wrong with its fields taken together."""
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self.problem) or any(field.errors for field in self.fields)
+
+
+def folded_groups(form: forms.Form, settings: list[str]) -> Iterator[Group]:
+    """A setting that no group names goes into the last, so that none is ever missing from the form."""
+    rest = " ".join(name for name in settings if name not in NAMED)
+    for title, names in [*FOLDED, (_("More"), rest)]:
+        if fields := [form[name] for name in names.split() if name in form.fields]:
+            yield Group(str(title), fields)

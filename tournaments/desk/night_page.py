@@ -1,0 +1,143 @@
+"""A tournament's page at the desk: how it stands, who is in it, and the buttons that direct it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
+from league.players.roles import Role, has_role
+from tournaments.events.directing import cancel, start_now, why_not_start
+from tournaments.events.entries import why_entry_is_closed, withdraw
+from tournaments.events.locking import require_not_over
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.notices import notices
+from tournaments.events.pausing import pause, resume
+from tournaments.events.seating import ready_entries
+
+
+def managed() -> QuerySet[Tournament]:
+    return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
+
+
+def night_url(tournament: Tournament, page: str = "night") -> str:
+    return reverse(f"admin:events_tournament_{page}", args=[tournament.pk])
+
+
+def night_context(tournament_id: int, *, directs: bool) -> dict[str, Any]:
+    """`directs` is for the organiser. A referee gets only the pause."""
+    tournament = managed().get(pk=tournament_id)
+    entries = tournament.entries.exclude(status=Entry.Status.CANCELLED)
+    return {
+        "tournament": tournament,
+        "directs": directs,
+        "notices": notices(tournament),
+        "round": tournament.rounds.exclude(started_at=None).last(),
+        "why_not_start": why_not_start(tournament),
+        "why_no_entry": why_entry_is_closed(tournament, at_desk=True),
+        "entries": entries.select_related("player", "sitter__seat__table")
+        .defer("sitter__seat__table__record")
+        .order_by("player__name_key", "pk"),
+    }
+
+
+def night_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    feed = "organiser_night" if has_role(request.user, Role.ORGANISER) else "referee_night"
+    return admin_page(request, "desk/night.html", tournament.name, tournament=tournament, feed=feed)
+
+
+def start_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    if reason := why_not_start(tournament):
+        messages.error(request, reason)
+        return redirect(night_url(tournament))
+    if is_confirmed(request):
+        start_now(tournament, by=actor(request))
+        messages.success(request, _("Play has started."))
+        return redirect(night_url(tournament))
+    consequences = [_("The break ends, and the next round is seated.")]
+    if tournament.is_scheduled:
+        count = len(ready_entries(tournament))
+        seated = ngettext("%(count)s player is seated.", "%(count)s players are seated.", count)
+        consequences = [
+            seated % {"count": count},
+            _("The game, the format and the rules can no longer change."),
+        ]
+        if tournament.check_in:
+            consequences.append(_("Whoever has not checked in is left out and refunded."))
+    return confirmation_page(
+        request,
+        title=_("Start “%(name)s” now?") % {"name": tournament},
+        consequences=consequences,
+        button=_("Start now"),
+        back=night_url(tournament),
+    )
+
+
+@require_POST
+def pause_now(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    pause(tournament, by=actor(request))
+    return redirect(night_url(tournament))
+
+
+@require_POST
+def resume_now(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    resume(tournament, by=actor(request))
+    return redirect(night_url(tournament))
+
+
+def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    entry = get_object_or_404(tournament.entries, pk=entry_id)
+    require_not_over(tournament)
+    name = {"name": entry.player.full_label}
+    if is_confirmed(request):
+        withdraw(entry, by=actor(request))
+        messages.success(request, _("%(name)s has been withdrawn.") % name)
+        return redirect(night_url(tournament))
+    if entry.sitter_id is None:
+        consequence = _("They have not played yet, so any buy-in is refunded.")
+    elif tournament.is_knockout:
+        consequence = _("They leave after the hand in play, and cannot enter again.")
+    else:
+        consequence = _(
+            "They leave after the hand in play. Each round that they miss gives the absence score."
+        )
+    return confirmation_page(
+        request,
+        title=_("Withdraw %(name)s?") % name,
+        consequences=[consequence],
+        button=_("Withdraw the player"),
+        back=night_url(tournament),
+        danger=True,
+    )
+
+
+def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    require_not_over(tournament)
+    if is_confirmed(request):
+        cancel(tournament, by=actor(request))
+        messages.success(request, _("The tournament is cancelled."))
+        return redirect(night_url(tournament))
+    return confirmation_page(
+        request,
+        title=_("Cancel “%(name)s”?") % {"name": tournament},
+        consequences=[
+            _("Any play stops at once, and nobody gets a place or points."),
+            _("Every buy-in is refunded in full."),
+            _("This cannot be undone."),
+        ],
+        button=_("Cancel the tournament"),
+        back=night_url(tournament),
+        danger=True,
+    )
