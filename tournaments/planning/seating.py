@@ -1,12 +1,13 @@
-"""Seating for all remaining rounds at once."""
+"""Seating for all remaining rounds at once. docs/seating.md says how it is found."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import combinations
-from random import Random
 
+from tournaments.planning.first_seats import order_seats
+from tournaments.planning.lot import Lot
 from tournaments.planning.meetings import PlayedRound
-from tournaments.planning.sizes import table_sizes
+from tournaments.planning.planner import best_plan
+from tournaments.planning.problem import Plan, Problem, pose
+from tournaments.planning.search.filling import renumber
 
 
 def plan_rounds(
@@ -18,20 +19,38 @@ def plan_rounds(
     apart: Collection[tuple[int, int]] = (),
     seed: int = 0,
 ) -> list[list[list[int]]]:
-    """Ids by round, table and seat. A player with a bye is in no table."""
-    lot = Random(seed)
-    sizes = table_sizes(len(players), table_size)
-    met = Counter(frozenset(p) for r in history for table in r.tables for p in combinations(table, 2))
-    met.update({frozenset(pair): 1000 for pair in apart})
-    byes = Counter(player for played in history for player in played.byes)
-    plan = []
-    for _ in range(rounds):
-        waiting = sorted(sorted(players), key=lambda player: (-byes[player], lot.random()))
-        byes.update(waiting[sum(sizes) :])
-        tables: list[list[int]] = [[] for _ in sizes]
-        for player in waiting[: sum(sizes)]:
-            free = [table for table, size in zip(tables, sizes, strict=True) if len(table) < size]
-            min(free, key=lambda table: sum(met[frozenset((player, o))] for o in table)).append(player)
-        met.update(frozenset(pair) for table in tables for pair in combinations(table, 2))
-        plan.append(tables)
-    return plan
+    """Ids by round, table and seat, with the larger tables first. A player with a bye is in no table.
+
+    Keep one seed for a tournament: replanning then builds on the plan that its first rounds came from.
+    """
+    if len(players) < 2 or rounds < 1:
+        return [[] for _ in range(rounds)]
+    lot = Lot(seed)
+    drawn = lot.shuffled(sorted(players))
+
+    def rest_of_opening_plan() -> Plan:
+        if not history:
+            return []
+        starters = [*history[0].byes, *(player for table in history[0].tables for player in table)]
+        opening = plan_rounds(starters, table_size, len(history) + rounds, apart=apart, seed=seed)
+        return renumber(opening[len(history) :], drawn)
+
+    problem = pose(drawn, table_size, rounds, history, apart)
+    plan = _byes_in_turn(problem, best_plan(problem, lot, rest_of_opening_plan))
+    seated = [
+        [[drawn[p] for p in table] for table in sorted(lot.shuffled(tables), key=len, reverse=True) if table[1:]]
+        for tables in plan
+    ]
+    return order_seats(seated, history, lot)
+
+
+def _byes_in_turn(problem: Problem, plan: Plan) -> Plan:
+    """Order the rounds so that nobody has a second bye before everybody has had one."""
+    if not problem.has_bye:
+        return plan
+    byes, turns = problem.burdens_after([]), []
+    for index, tables in enumerate(plan):
+        [player] = tables[-1]
+        turns.append((byes[player], index))
+        byes[player] += 1
+    return [plan[index] for _, index in sorted(turns)]

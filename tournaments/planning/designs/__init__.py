@@ -1,0 +1,1 @@
+"""Seatings that algebra gives outright. Players are numbered from 0."""

@@ -1,0 +1,56 @@
+"""The order of seats. Seat 0 banks or deals first, so it is shared out; the others go by lot."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from tournaments.planning.lot import Lot
+from tournaments.planning.meetings import PlayedRound
+
+
+def order_seats(
+    rounds: Sequence[Sequence[Sequence[int]]], history: Sequence[PlayedRound], lot: Lot
+) -> list[list[list[int]]]:
+    """The same tables, with seat 0 as evenly shared as they allow, counting the rounds already played."""
+    plan = [[lot.shuffled(table) for table in tables] for tables in rounds]
+    firsts = Counter(table[0] for played in history for table in played.tables if table)
+    led: dict[int, list[list[int]]] = {player: [] for tables in plan for table in tables for player in table}
+    for tables in plan:
+        fewest = min((firsts[player] for player in led), default=0)
+        for table in tables:
+            chain = _chain_to_least_served(table, firsts, led, fewest)
+            firsts[chain[0][1]] += 1
+            for changed, player in chain:
+                if changed is not table:
+                    led[changed[0]] = [other for other in led[changed[0]] if other is not changed]
+                changed.remove(player)
+                changed.insert(0, player)
+                led[player].append(changed)
+    return plan
+
+
+def _chain_to_least_served(
+    table: list[int], firsts: Counter[int], led: dict[int, list[list[int]]], fewest: int
+) -> list[tuple[list[int], int]]:
+    """Tables with their new seat 0: a player takes this table's, and hands on one they had, and so on.
+
+    Only the chain's far end, which is listed first, gains a turn. Always making that the least served
+    player within reach keeps the sharing optimal (it is a semi-matching), and once it is optimal nobody
+    within reach is more than one turn behind.
+    """
+    least = min(table, key=firsts.__getitem__)
+    level = firsts[least]
+    offered_by = {player: table for player in table if firsts[player] == level}
+    queue = deque(offered_by if level > fewest else ())
+    while queue:
+        for other in led[queue.popleft()]:
+            for player in other:
+                if firsts[player] < level:
+                    chain = [(other, player)]
+                    while other is not table:
+                        player, other = other[0], offered_by[other[0]]
+                        chain.append((other, player))
+                    return chain
+                if firsts[player] == level and player not in offered_by:
+                    offered_by[player] = other
+                    queue.append(player)
+    return [(table, least)]

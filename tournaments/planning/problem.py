@@ -1,0 +1,122 @@
+"""What is to be seated, with the players numbered from 0, and how a plan for it is judged."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from tournaments.planning.meetings import PlayedRound
+from tournaments.planning.sizes import table_sizes
+
+Round = list[list[int]]
+"""Players by table. Inside the planner a bye is a table of one."""
+Plan = list[Round]
+
+
+class Score(NamedTuple):
+    """The rule book's aims in their order, so that the lower score is the better plan."""
+
+    unfair_byes: int
+    named_meetings: int
+    max_meetings: int
+    repeats: int
+    unfair_tables: int
+
+
+@dataclass(frozen=True)
+class Problem:
+    players: int
+    table_size: int
+    rounds: int
+    history: Sequence[Round] = ()
+    """The played tables, without those who have left."""
+    apart: Sequence[tuple[int, int]] = ()
+    burdens: Sequence[int] = ()
+    """How often each player has had a bye or, where tables are larger than two, a smaller table."""
+
+    @cached_property
+    def shape(self) -> list[int]:
+        """The size of each table, largest first."""
+        sizes = table_sizes(self.players, self.table_size)
+        return sizes + [1] * (self.players - sum(sizes))
+
+    @cached_property
+    def small_seats(self) -> int:
+        return sum(size for size in self.shape if size < self.shape[0])
+
+    @property
+    def has_bye(self) -> bool:
+        return self.shape[-1] == 1
+
+    @cached_property
+    def met(self) -> Counter[tuple[int, int]]:
+        return _meetings(self.history)
+
+    @cached_property
+    def fair_burdens(self) -> list[int]:
+        """Each player's burden at the end, if every round gave it to those who have had the least."""
+        burdens = self.burdens_after([])
+        for _ in range(self.rounds):
+            for player in sorted(range(self.players), key=burdens.__getitem__)[: self.small_seats]:
+                burdens[player] += 1
+        return burdens
+
+    def burdens_after(self, plan: Plan) -> list[int]:
+        burdens = list(self.burdens) or [0] * self.players
+        for tables in plan:
+            for table in tables:
+                if len(table) < self.shape[0]:
+                    for player in table:
+                        burdens[player] += 1
+        return burdens
+
+    def unfairness(self, burdens: Sequence[int]) -> int:
+        """Zero when the burdens are as even as they can be."""
+        return (sum(b * b for b in burdens) - sum(b * b for b in self.fair_burdens)) // 2
+
+    def score(self, plan: Plan) -> Score:
+        met = _meetings(plan)
+        named = sum(met[pair] for pair in self.apart)
+        met.update(self.met)
+        unfair = self.unfairness(self.burdens_after(plan))
+        return Score(
+            unfair_byes=unfair if self.has_bye else 0,
+            named_meetings=named,
+            max_meetings=max(met.values(), default=0),
+            repeats=met.total() - len(met),
+            unfair_tables=0 if self.has_bye else unfair,
+        )
+
+
+def pose(
+    players: Sequence[int],
+    table_size: int,
+    rounds: int,
+    history: Sequence[PlayedRound],
+    apart: Collection[tuple[int, int]],
+) -> Problem:
+    """Number the players in the order given, and drop what concerns anyone else."""
+    number = {player: index for index, player in enumerate(players)}
+    if len(number) < len(players):
+        raise ValueError("A player can be seated only once.")
+    burdens: Counter[int] = Counter()
+    for played in history:
+        largest = max(map(len, played.tables), default=0)
+        burdens.update(played.byes)
+        if table_size > 2:
+            burdens.update(player for table in played.tables if len(table) < largest for player in table)
+    named = [sorted((number[a], number[b])) for a, b in apart if a != b and a in number and b in number]
+    return Problem(
+        players=len(players),
+        table_size=table_size,
+        rounds=rounds,
+        history=[[[number[p] for p in table if p in number] for table in past.tables] for past in history],
+        apart=sorted({(a, b) for a, b in named}),
+        burdens=[burdens[player] for player in players],
+    )
+
+
+def _meetings(plan: Sequence[Round]) -> Counter[tuple[int, int]]:
+    return Counter(pair for tables in plan for table in tables for pair in combinations(sorted(table), 2))
