@@ -15,9 +15,9 @@ _SEARCH = 1_500_000
 _THINNINGS = 6
 
 
-def best_plan(problem: Problem, lot: Lot, earlier: Callable[[], Plan] = list) -> Plan:
+def best_plan(problem: Problem, earlier: Callable[[], Plan] = list) -> Plan:
     """`earlier` gives what an older plan had for these rounds. It is asked only if a glance is not enough."""
-    contest = Contest(problem, lot)
+    contest = Contest(problem, Lot(0))
     if len(problem.shape) == 1:
         contest.enter([])
     elif problem.history or problem.apart:
@@ -32,7 +32,7 @@ def _plan_afresh(contest: Contest) -> None:
     if contest.best:
         contest.enter(contest.best, _GLANCE)
     contest.enter([], _GLANCE)
-    enter_symmetric_plans(contest, _GLANCE if contest.has_fewest_meetings else _SEARCH)
+    enter_symmetric_plans(contest, contest.worth(_GLANCE if contest.has_fewest_meetings else 2 * _SEARCH))
     contest.enter([], _SEARCH // 2)
     contest.enter(contest.best, _SEARCH // 2)
 
@@ -64,6 +64,8 @@ def _fit_around(contest: Contest, earlier: Callable[[], Plan]) -> None:
         return
     played = len(problem.history)
     if not draft or len(draft[0]) != len(problem.shape):
-        draft = best_plan(Problem(problem.players, problem.table_size, played + problem.rounds), lot)[played:]
-    contest.enter(relabel(problem, fill(problem, draft, lot), steps=_SEARCH // 2, lot=lot), _GLANCE)
+        draft = best_plan(Problem(problem.players, problem.table_size, played + problem.rounds))[played:]
+    contest.enter(
+        relabel(problem, fill(problem, draft, lot), steps=contest.worth(_SEARCH // 2), lot=lot), _GLANCE
+    )
     contest.enter(contest.best, _SEARCH // 2)

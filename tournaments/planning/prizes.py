@@ -50,17 +50,17 @@ def parse_shares(text: str) -> list[Decimal]:
     """Read percentages as people type them: 50/30/20, or 50, 30, 20, or 33,5 / 33,5 / 33."""
     if len(text) > _MOST_CHARACTERS:
         raise _too_many_places()
-    text = text.replace("%", " ").strip()
-    # A comma is a decimal point only where something else already parts the shares.
-    if "/" in text or ";" in text:
-        words = [word.strip() for word in re.split("[/;]", text)]
-    elif len(text.split()) > 1 and "." not in text:
-        words = [word.strip(",") for word in text.split() if word != ","]
-    else:
-        words = text.replace(",", " ").split()
-    if not words or not all(_SHARE.fullmatch(word) for word in words):
+    text = " ".join(text.replace("%", " ").split())
+    # A comma may part two shares or be a decimal point. The reading that adds up to 100 is the one meant.
+    partings = [r"[/;–-]"] if re.search(r"[/;–-]", text) else [" ?, ?| ", " ?, | "]
+    readings = [
+        [Decimal(word.replace(",", ".")) for word in words]
+        for words in ([word.strip() for word in re.split(parting, text)] for parting in partings)
+        if all(_SHARE.fullmatch(word) for word in words)
+    ]
+    if not readings:
         raise Refused(_("Write the prize shares as percentages by place, such as 50/30/20."))
-    shares = [Decimal(word.replace(",", ".")) for word in words]
+    shares = next((reading for reading in readings if sum(reading) == 100), readings[0])
     _check_shares(shares)
     return shares
 
@@ -75,7 +75,7 @@ def _check_shares(shares: Sequence[Decimal | Fraction | int]) -> None:
     total = sum((Fraction(share) for share in shares), Fraction())
     if total != 100:
         shown = format((Decimal(total.numerator) / total.denominator).normalize(), "f")
-        raise Refused(_("The prize shares add up to %(total)s. Make them add up to 100.") % {"total": shown})
+        raise Refused(_("The prize shares add up to %(total)s; make them add up to 100.") % {"total": shown})
     if any(share < 0 for share in shares) or shares[0] == 0:
         raise Refused(_("Give first place a share above zero, and no place a share below zero."))
 
@@ -85,7 +85,7 @@ def _check_places(places: Sequence[int]) -> None:
     for place, tied in sorted(Counter(places).items()):
         if place != expected:
             raise Refused(
-                _("Places run like 1, 2, 2, 4, with a gap only after a tie. Change %(found)s to %(due)s.")
+                _("Places run like 1, 2, 2, 4, with a gap only after a tie; change %(found)s to %(due)s.")
                 % {"found": place, "due": expected}
             )
         expected += tied

@@ -23,6 +23,8 @@ class Score(NamedTuple):
     max_meetings: int
     repeats: int
     unfair_tables: int
+    widest_gap: int = 0
+    """Where the smaller tables are shared unevenly: the most turns at them, less the fewest."""
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,15 @@ class Problem:
         met = _meetings(plan)
         named = sum(met[pair] for pair in self.apart)
         met.update(self.met)
-        unfair = self.unfairness(self.burdens_after(plan))
+        burdens = self.burdens_after(plan)
+        unfair = self.unfairness(burdens)
         return Score(
             unfair_byes=unfair if self.has_bye else 0,
             named_meetings=named,
             max_meetings=max(met.values(), default=0),
             repeats=met.total() - len(met),
             unfair_tables=0 if self.has_bye else unfair,
+            widest_gap=max(burdens) - min(burdens) if unfair else 0,
         )
 
 

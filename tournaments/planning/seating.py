@@ -8,6 +8,7 @@ from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.planner import best_plan
 from tournaments.planning.problem import Plan, Problem, pose
 from tournaments.planning.search.filling import renumber
+from tournaments.planning.search.recognising import recognise
 
 
 def plan_rounds(
@@ -21,27 +22,36 @@ def plan_rounds(
 ) -> list[list[list[int]]]:
     """Ids by round, table and seat, with the larger tables first. A player with a bye is in no table.
 
-    Keep one seed for a tournament: replanning then builds on the plan that its first rounds came from.
+    The seed draws who takes which part in the plan, and the seats. It does not steer the search, so no
+    draw is luckier than another.
     """
     if len(players) < 2 or rounds < 1:
         return [[] for _ in range(rounds)]
     lot = Lot(seed)
     drawn = lot.shuffled(sorted(players))
-
-    def rest_of_opening_plan() -> Plan:
-        if not history:
-            return []
-        starters = [*history[0].byes, *(player for table in history[0].tables for player in table)]
-        opening = plan_rounds(starters, table_size, len(history) + rounds, apart=apart, seed=seed)
-        return renumber(opening[len(history) :], drawn)
-
     problem = pose(drawn, table_size, rounds, history, apart)
-    plan = _byes_in_turn(problem, best_plan(problem, lot, rest_of_opening_plan))
+    plan = best_plan(problem, lambda: renumber(_rest_of_opening_plan(history, table_size, rounds), drawn))
+    plan = _byes_in_turn(problem, plan)
     seated = [
-        [[drawn[p] for p in table] for table in sorted(lot.shuffled(tables), key=len, reverse=True) if table[1:]]
+        [
+            [drawn[p] for p in table]
+            for table in sorted(lot.shuffled(tables), key=len, reverse=True)
+            if table[1:]
+        ]
         for tables in plan
     ]
     return order_seats(seated, history, lot)
+
+
+def _rest_of_opening_plan(history: Sequence[PlayedRound], table_size: int, rounds: int) -> Plan:
+    """What those who began would have played next, had nobody come or gone."""
+    played = [[*past.tables, *([player] for player in past.byes)] for past in history]
+    if not played or (starters := sum(map(len, played[0]))) < 2:
+        return []
+    opening = best_plan(Problem(starters, table_size, len(played) + rounds))
+    cast = recognise(opening, played)
+    rest = opening[len(played) :] if cast else []
+    return [[[cast[part] for part in table] for table in tables] for tables in rest]
 
 
 def _byes_in_turn(problem: Problem, plan: Plan) -> Plan:

@@ -23,7 +23,8 @@ def _within_lines(tables: int, seats: int, rounds: int) -> Plan:
     """Each line plays a small tournament of its own. Over a field, this gives the affine geometries."""
     if rounds == 0 or tables % seats:
         return []
-    inner = max(designs(tables // seats, seats, rounds), key=len)
+    # With fewer tables than seats, a second round would bring repeats.
+    inner = max(designs(tables // seats, seats, rounds if tables >= seats * seats else 1), key=len)
     return [
         [[line * tables + player for player in table] for line in range(seats) for table in seating]
         for seating in inner

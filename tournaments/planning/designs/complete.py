@@ -4,7 +4,7 @@ from tournaments.planning.designs.fields import Field, is_prime_power
 from tournaments.planning.problem import Plan
 
 _Table = list[tuple[int, int]]
-"""Players as (a copy of the field, an element of it). The copy after the last is one player, who stays put."""
+"""Players as (a copy of the field, an element of it). One more copy holds a player who stays put."""
 
 
 def complete_rounds(tables: int, seats: int, rounds: int) -> Plan:

@@ -37,12 +37,13 @@ def polynomial_rounds(tables: int, seats: int, rounds: int) -> Plan:
 
 
 def logarithm_rounds(tables: int, seats: int, rounds: int) -> Plan:
-    """For one table fewer than a prime power: line y moves by log(x - y) in round x, and nobody meets twice."""
+    """For one table fewer than a prime power: line y moves by log(x - y) in round x, with no repeat."""
     if not is_prime_power(tables + 1) or seats > tables:
         return []
     field = Field(tables + 1)
     shifts = [[0] * seats] + [
-        [field.log[field.add(x, y, times=-1)] for y in range(seats)] for x in range(seats, field.order)[:rounds]
+        [field.log[field.add(x, y, times=-1)] for y in range(seats)]
+        for x in range(seats, field.order)[:rounds]
     ]
     return [
         [[line * tables + (i + shift) % tables for line, shift in enumerate(moves)] for i in range(tables)]

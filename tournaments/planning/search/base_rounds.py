@@ -11,8 +11,8 @@ from tournaments.planning.problem import Plan, Round
 from tournaments.planning.search.board import Prices
 from tournaments.planning.search.symmetry import Move, Symmetry
 
-_SEATS_TRIED = 3
-_REST = 3
+_SEATS_TRIED = 6
+_REST = 2
 _NEVER = 1 << 60
 
 _Change = tuple[int, int, int, int, int]
@@ -38,16 +38,21 @@ class BaseRoundSearch:
                 for a, b in combinations(table, 2):
                     self._cost += self._join(a, [b])
         self._resting_until = [[0] * symmetry.players for _ in self._base]
-        self._moves_made = 0
+        self._moves_made = self._last_gain = 0
         self.lowest_cost, self._best = _NEVER, self._base
         self._keep_if_best()
+
+    @property
+    def is_spent(self) -> bool:
+        """It has gone so long without a gain that, for its size, it has likely seen all there is."""
+        return self._moves_made - self._last_gain > 20 + self.symmetry.base_seats**3 // 30
 
     def best_plan(self) -> Plan:
         return self.symmetry.develop(self._best)
 
     def run(self, steps: int, good_enough: int) -> None:
         lot, seats = self._lot, self.symmetry.shape[0]
-        while steps > 0 and self.lowest_cost > good_enough:
+        while steps > 0 and self.lowest_cost > good_enough and not self.is_spent:
             self._moves_made += 1
             lowest, changes = _NEVER, []
             for round_, table, a in self._troubled_seats():
@@ -89,7 +94,9 @@ class BaseRoundSearch:
                     break
         return drawn
 
-    def _cheapest_changes(self, round_: int, own: list[int], a: int, lowest: int) -> tuple[int, list[_Change]]:
+    def _cheapest_changes(
+        self, round_: int, own: list[int], a: int, lowest: int
+    ) -> tuple[int, list[_Change]]:
         """Those that move `a` and cost no more than `lowest`."""
         images, resting = self._images[round_], self._resting_until[round_]
         mates = [p for p in own if p != a]
@@ -166,7 +173,7 @@ class BaseRoundSearch:
 
     def _keep_if_best(self) -> None:
         if self._cost < self.lowest_cost:
-            self.lowest_cost = self._cost
+            self.lowest_cost, self._last_gain = self._cost, self._moves_made
             self._best = [[list(table) for table in tables] for tables in self._base]
 
 

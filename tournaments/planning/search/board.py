@@ -60,7 +60,8 @@ class Board:
         while not self._pairs_by_meetings[most]:
             most -= 1
         byes = self.unfairness if self.problem.has_bye else 0
-        return Score(byes, self._named_meetings, most, self._repeats, self.unfairness - byes)
+        gap = max(self.burdens) - min(self.burdens) if self.unfairness else 0
+        return Score(byes, self._named_meetings, most, self._repeats, self.unfairness - byes, gap)
 
     def swap(self, round_: int, a: int, b: int) -> None:
         table_of = self.table_of[round_]

@@ -26,12 +26,17 @@ class Contest:
     @property
     def has_fewest_meetings(self) -> bool:
         """Only the sharing of the smaller tables may still be bettered."""
-        return self.score._replace(unfair_tables=0) <= self.bound
+        return self.score[:4] <= self.bound[:4]
+
+    def worth(self, steps: int) -> int:
+        """A small plan has fewer ways to go, and gets fewer of the steps."""
+        seats = self.problem.players * self.problem.rounds
+        return min(steps, steps * (seats + 40) // 240, 250 * seats**2)
 
     def enter(self, draft: Plan, steps: int = 0) -> None:
         """Complete the draft, spend these steps on it, and keep it if it is the best so far."""
         if not self.won:
-            self._polish(fill(self.problem, draft, self.lot), steps)
+            self._polish(fill(self.problem, draft, self.lot), self.worth(steps))
 
     def _polish(self, plan: Plan, steps: int) -> None:
         bound, score = self.bound, self.problem.score(plan)
@@ -51,7 +56,7 @@ class Contest:
                 steps //= 3
             if score.unfair_tables:
                 prices = Prices(score.max_meetings, excess=2, repeat=2, unfair=1)
-                goal = score._replace(unfair_tables=0)
+                goal = score._replace(unfair_tables=0, widest_gap=0)
                 plan, score = improve(self.problem, plan, prices, goal=goal, steps=steps, lot=self.lot)
         if score < self.score:
             self.best, self.score = plan, score

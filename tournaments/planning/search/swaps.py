@@ -4,13 +4,15 @@ from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Problem, Score
 from tournaments.planning.search.board import Board, Prices
 
-_SEATS_TRIED = 8
+_SEATS_TRIED = 12
 _PARTNERS_TRIED = 120
-_REST = 3
+_REST = 2
 _NEVER = 1 << 60
 
 
-def improve(problem: Problem, plan: Plan, prices: Prices, *, goal: Score, steps: int, lot: Lot) -> tuple[Plan, Score]:
+def improve(
+    problem: Problem, plan: Plan, prices: Prices, *, goal: Score, steps: int, lot: Lot
+) -> tuple[Plan, Score]:
     """The best plan met on the way. A step is about the work of pricing one swap."""
     board = Board(problem, plan, prices)
     best, best_score, changed_rounds = list(plan), board.score(), set()
@@ -27,7 +29,9 @@ def improve(problem: Problem, plan: Plan, prices: Prices, *, goal: Score, steps:
             steps -= problem.players * problem.rounds // 3
         if not troubled:
             break
-        tried = troubled if len(troubled) <= _SEATS_TRIED else [lot.pick(troubled) for _ in range(_SEATS_TRIED)]
+        tried = (
+            troubled if len(troubled) <= _SEATS_TRIED else [lot.pick(troubled) for _ in range(_SEATS_TRIED)]
+        )
         steps -= len(tried) * (15 + min(problem.players, _PARTNERS_TRIED)) + 25 * problem.shape[0]
         swaps = _cheapest_swaps(board, tried, resting_until, move, lot)
         if not swaps:

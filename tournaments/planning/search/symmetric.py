@@ -1,5 +1,8 @@
 """Trying many symmetries briefly, and the promising ones for longer."""
 
+from fractions import Fraction
+from itertools import chain
+
 from tournaments.planning.search.base_rounds import BaseRoundSearch
 from tournaments.planning.search.board import Prices
 from tournaments.planning.search.contest import Contest
@@ -8,7 +11,7 @@ from tournaments.planning.search.symmetry import Symmetry, symmetries
 
 _MOST_PLAYERS = 160
 _MOST_BASE_SEATS = 130
-_HEATS = (24, 8, 3)
+_HEATS = (24, 10, 4)
 """How many symmetries run in each heat."""
 
 
@@ -22,13 +25,22 @@ def enter_symmetric_plans(contest: Contest, steps: int) -> None:
     for symmetry in _candidates(contest, cap)[: min(_HEATS[0], steps // problem.players**2 // 12)]:
         searches.append(BaseRoundSearch(symmetry, prices, contest.lot))
     for runners in _HEATS:
-        searches = searches[:runners]
+        searches = [search for search in searches if not search.is_spent][:runners]
+        seats = sum(search.symmetry.base_seats for search in searches)
         for search in searches:
-            search.run(steps // len(_HEATS) // len(searches), good_enough=_good_enough(contest, search))
+            share = steps * search.symmetry.base_seats // seats // len(_HEATS)
+            search.run(share, good_enough=_good_enough(contest, search))
             contest.enter(leave_out(search.best_plan()[: problem.rounds], problem.players))
             if contest.won:
                 return
-        searches.sort(key=lambda search: search.lowest_cost)
+        searches = _most_promising_first(searches)
+
+
+def _most_promising_first(searches: list[BaseRoundSearch]) -> list[BaseRoundSearch]:
+    """By turns the one with the best plan, and the one with the fewest faults left in its base tables."""
+    by_plan = sorted(searches, key=lambda search: search.lowest_cost)
+    by_base = sorted(searches, key=lambda search: Fraction(search.lowest_cost, len(search.symmetry.moves)))
+    return list(dict.fromkeys(chain.from_iterable(zip(by_plan, by_base, strict=True))))
 
 
 def _good_enough(contest: Contest, search: BaseRoundSearch) -> int:

@@ -42,7 +42,7 @@ class Symmetry:
 
     @cached_property
     def moves(self) -> list[Move]:
-        """Both groups together. Those of `within` come first, and each later run of as many is one round on."""
+        """Both groups together. Those of `within` come first; each further run is one round on."""
         width, turns = prod(self.within), prod(self.across)
         moving = self.players - self.still
         return [
@@ -61,7 +61,11 @@ class Symmetry:
 
     def develop(self, base: Plan) -> Plan:
         return [
-            [[move[p] for p in table] for table in tables for move in self.moves[first : first + len(keeping)]]
+            [
+                [move[p] for p in table]
+                for table in tables
+                for move in self.moves[first : first + len(keeping)]
+            ]
             for tables, keeping in zip(base, self.stabilisers(), strict=True)
             for first in range(0, len(self.moves), len(keeping))
         ]
