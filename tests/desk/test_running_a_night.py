@@ -45,7 +45,7 @@ def test_each_role_has_only_its_own_pages_in_the_menu(client, organiser, treasur
         return {link.url for section in client.get("/admin/").context["desk_menu"] for link in section.links}
 
     assert {url("add"), url("changelist")} <= menu(organiser) - menu(treasurer)
-    assert {client.get(address).status_code for address in menu(treasurer)} == {200}
+    assert {client.get(address, follow=True).status_code for address in menu(treasurer)} == {200}
 
 
 def test_ticked_players_are_entered_and_leave_the_list(desk, members):

@@ -102,7 +102,7 @@ def test_the_rules_page_marks_what_differs_from_the_usual(client, members):
 
 def test_results_reach_the_home_page_and_the_season(client, scheduled, members):
     report(scheduled, members[2:])
-    assert rows(client.get("/")) == ["1 Vera 1 3", "2 Gleb 1 2", "3 Daria 1 1"]
+    assert rows(client.get("/")) == ["1 Vera 1 3.00", "2 Gleb 1 2.00", "3 Daria 1 1.00"]
     assert "First place: Vera" in client.get("/season/").text
 
 

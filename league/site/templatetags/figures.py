@@ -21,9 +21,15 @@ def chips(value: Figure | str | None) -> str:
     if isinstance(value, int):
         # A large field's standings hold thousands of these.
         return f"{value:,}".replace(",", get_format("THOUSAND_SEPARATOR")).replace("-", "−")
+    return chips(int(value)) if value == int(value) else points(value)
+
+
+@register.filter
+def points(value: Figure) -> str:
+    """Always two decimals, so that a column of them lines up."""
     exact = Fraction(value)
     rounded = (Decimal(abs(exact.numerator)) / exact.denominator).quantize(Decimal("0.01"), ROUND_HALF_UP)
-    digits = number_format(rounded, 0 if exact.denominator == 1 else 2, force_grouping=True)
+    digits = number_format(rounded, 2, force_grouping=True)
     return f"−{digits}" if exact < 0 else digits
 
 
