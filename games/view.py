@@ -29,6 +29,8 @@ class Offer(NamedTuple):
     label: Text
     """With the cost in it where that is fixed ("Call 30"); an amount still to be chosen follows it."""
     span: tuple[int, int] | None = None
+    gives_up: bool = False
+    """The move leaves the hand, so its button should not invite a careless tap."""
 
 
 class View(NamedTuple):

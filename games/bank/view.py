@@ -50,7 +50,10 @@ def draw_view(hand: "BankHand", viewer: int | None) -> View:
     offers: tuple[Offer, ...] = ()
     if not over and viewer == hand.to_act:
         player = hand.players[hand.turn]
-        offers = tuple(Offer(name, _label(name, player), span) for name, span in hand.legal_moves().items())
+        offers = tuple(
+            Offer(name, _label(name, player), span, name == "pass")
+            for name, span in hand.legal_moves().items()
+        )
     return View(
         game="bank",
         viewer=viewer,

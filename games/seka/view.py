@@ -53,7 +53,10 @@ def draw_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
     if viewer is not None and viewer == hand.to_act:
         cost = tie.fee if tie else min(betting.price - betting.bets[viewer], hand.stacks[viewer])
         legal = hand.legal_moves()
-        offers = tuple(Offer(name, say(_LABELS[name], amount=cost), span) for name, span in legal.items())
+        offers = tuple(
+            Offer(name, say(_LABELS[name], amount=cost), span, name in ("fold", "decline"))
+            for name, span in legal.items()
+        )
     return View(
         game="seka",
         viewer=viewer,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.lobby import home_page, season_page, tournament_page, tournament_rules
+from tournaments.lobby import home_page, season_page, table_page, tournament_page, tournament_rules
 
 app_name = "lobby"
 urlpatterns = [
@@ -11,4 +11,5 @@ urlpatterns = [
     path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
     path("season/", season_page.season_page, name="season"),
     path("season/<int:pk>/", season_page.season_page, name="season"),
+    path("tables/<int:pk>/", table_page.table_page, name="table"),
 ]

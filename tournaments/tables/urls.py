@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tournaments.tables import views
 
 app_name = "tables"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("tables/<int:pk>/move/", views.move, name="move"),
+    path("tables/<int:pk>/back/", views.back, name="back"),
+]

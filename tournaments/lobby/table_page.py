@@ -1,0 +1,19 @@
+"""The frame round a live table: its tournament, its round, and the way to the standings."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.events.models import Round
+from tournaments.tables.models import Table
+
+
+@never_cache
+@require_safe
+def table_page(request: HttpRequest, pk: int) -> HttpResponse:
+    # Only the number: the row also holds the decks, which no template may reach.
+    number = get_object_or_404(Table.objects.only("number"), pk=pk).number
+    round = get_object_or_404(Round.objects.select_related("tournament"), tables=pk)
+    context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
+    return render(request, "lobby/table.html", context)

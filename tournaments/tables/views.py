@@ -1,0 +1,73 @@
+"""What the table page's buttons post. The stream shows the outcome; a refusal brings the table with it."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, JsonResponse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from league.live.feeds import Viewer
+from league.refusals import Forbidden, Refused
+from tournaments.tables.feeds import draw_table
+from tournaments.tables.models import Seat
+from tournaments.tables.moves import make_move
+from tournaments.tables.presence import come_back
+
+WHOLE_NUMBER = re.compile(r"[0-9]{1,18}")
+STATUSES = {"not_found": 404, "malformed_move": 400, "illegal_move": 400}
+
+Tap = Callable[[HttpRequest, int, int], dict[str, int]]
+
+
+def tap(act: Tap) -> Callable[..., JsonResponse]:
+    """Answer in JSON whatever happens: the page's script cannot follow a redirect to the sign-in page."""
+
+    @login_not_required
+    @require_POST
+    @wraps(act)
+    def view(request: HttpRequest, pk: int) -> JsonResponse:
+        player_id = getattr(request.user, "player_id", None)
+        try:
+            if player_id is None:
+                raise Forbidden(_("You are not signed in. Open your personal link to play."), "signed_out")
+            return JsonResponse(act(request, pk, player_id))
+        except Refused as refusal:
+            answer = {"code": refusal.code, "message": refusal.message} | _table_as_it_is(pk, player_id)
+            status = 403 if isinstance(refusal, Forbidden) else STATUSES.get(refusal.code, 409)
+            return JsonResponse(answer, status=status)
+
+    return view
+
+
+@tap
+def move(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
+    name, amount, version, key = (
+        request.POST.get(field, "").strip() for field in ("move", "amount", "version", "key")
+    )
+    if not name or not WHOLE_NUMBER.fullmatch(version):
+        raise Refused(_("That move could not be read. Choose it again."), "malformed_move")
+    if amount and not WHOLE_NUMBER.fullmatch(amount):
+        raise Refused(_("Write the amount as a whole number, in digits."), "malformed_move")
+    answer = make_move(
+        table_id, player_id, name, int(amount) if amount else None, version=int(version), key=key
+    )
+    return {"version": answer.version}
+
+
+@tap
+def back(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
+    come_back(table_id, player_id)
+    return {}
+
+
+def _table_as_it_is(table_id: int, player_id: int | None) -> dict[str, Any]:
+    """Only for those who sit there: on a members-only site a guest may not watch other tables."""
+    if not player_id or not Seat.objects.filter(table_id=table_id, sitter__player_id=player_id).exists():
+        return {}
+    viewer = Viewer(player_id, get_language() or "en")
+    return draw_table(table_id, [viewer])[viewer]._asdict()
