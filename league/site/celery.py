@@ -17,7 +17,8 @@ from league.site import environment
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 logger = logging.getLogger(__name__)
-REST_SECONDS = 5
+SWEEP = "tournaments.clock.tasks.sweep"
+REST_SECONDS = 2
 
 
 class App(Celery):
@@ -36,7 +37,7 @@ class App(Celery):
             return self.AsyncResult("unsent") if name == SWEEP else None
 
 
-SWEEP = "tournaments.clock.tasks.sweep"
+# A move may wait on these, so they are short.
 REDIS_OPTIONS = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5, "max_retries": 0}
 broker = environment.redis_url()
 
@@ -85,6 +86,8 @@ def require_redis(**kwargs: Any) -> None:
 @signals.celeryd_init.connect
 def prepare_worker(**kwargs: Any) -> None:
     settings.TRIKON_ALARMS = True
+    # No move waits on a worker, and a busy moment should not cost it its connection.
+    app.conf.broker_transport_options = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
     # A pool's threads do not survive a fork, and a worker process needs only one connection.
     database: dict[str, Any] = settings.DATABASES["default"]
     if database["OPTIONS"].pop("pool", None):
