@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from league.players.club_settings import SETTINGS, time_zones
-from league.players.models import Club, User
+from league.players.models import Club, Player, User
 from league.players.roles import Role
 from league.players.staff import SHORTEST_PASSWORD
 
@@ -58,7 +58,20 @@ class ClubForm(forms.ModelForm):
         fields = SETTINGS
 
 
+class MemberField(forms.ModelChoiceField):
+    """For staff, who see real names even when the club shows nicknames only."""
+
+    def label_from_instance(self, player: Player) -> str:
+        return player.full_label
+
+
 class StaffForm(forms.ModelForm):
+    player = MemberField(
+        Player.objects.members().order_by("name_key", "pk"),
+        label=_("Plays as"),
+        required=False,
+        help_text=_("If this person plays too. Their sign-in card never opens the admin."),
+    )
     roles = forms.MultipleChoiceField(
         label=_("Roles"),
         choices=Role.choices,
@@ -72,10 +85,9 @@ class StaffForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["username", "player", "is_active"]
-        labels = {"username": _("Sign-in name"), "player": _("Plays as"), "is_active": _("Switched on")}
+        labels = {"username": _("Sign-in name"), "is_active": _("Switched on")}
         help_texts = {
             "username": _("One word, such as anna."),
-            "player": _("If this person plays too. Their sign-in card never opens the admin."),
             "is_active": _("Switch an account off when its owner leaves. What they did stays on record."),
         }
 

@@ -21,7 +21,7 @@ from league.players.spelling import phone_key
 
 
 class MembershipFilter(admin.SimpleListFilter):
-    title = _("membership")
+    title = _("Membership")
     parameter_name = "membership"
 
     def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> list[tuple[str, Any]]:
@@ -42,6 +42,7 @@ class PlayerAdmin(RoleAdmin):
     change_roles = [Role.ORGANISER]
     list_filter = [MembershipFilter]
     search_fields = ["search_key"]
+    search_help_text = _("Name, nickname, e-mail or phone.")
     ordering = ["name_key", "pk"]
     actions = ["print_cards"]
     show_facets = admin.ShowFacets.NEVER
@@ -52,8 +53,8 @@ class PlayerAdmin(RoleAdmin):
         return Player.objects.members().annotate(seen=Max("logins__last_login")).order_by("name_key", "pk")
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        columns = ["who", "nickname", "contacts", "last_sign_in"]
-        return [*columns, "card"] if self.has_change_permission(request) else columns
+        card = ["card"] if self.has_change_permission(request) else []
+        return ["who", *card, "nickname", "contacts", "last_sign_in"]
 
     def get_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
         return [*DETAILS, "joined", "retired"] if obj else list(DETAILS)
@@ -108,12 +109,12 @@ class PlayerAdmin(RoleAdmin):
             return format_html('{}<br><span class="nowrap">{}</span>', player.email, player.phone)
         return player.email or player.phone or None
 
-    @admin.display(description=_("Last signed in"), ordering="seen")
+    @admin.display(description=pgettext_lazy("column", "Seen"), ordering="seen")
     def last_sign_in(self, player: Player) -> str | None:
         seen = vars(player)["seen"]
         return date_format(timezone.localtime(seen), "SHORT_DATE_FORMAT") if seen else None
 
-    @admin.display(description=_("Sign-in card"))
+    @admin.display(description=pgettext_lazy("column", "Sign-in"))
     def card(self, player: Player) -> str | None:
         if player.retired:
             return None

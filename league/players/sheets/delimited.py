@@ -63,6 +63,8 @@ def _loose_line(number: int, line: str, separator: str) -> list[str]:
 
 def _clean(cells: list[str]) -> list[str]:
     """Tidy each cell, and undo what kept it from being read as a formula."""
+    if not any(cells):
+        return cells
     cleaned = [cell and tidy(cell) for cell in cells]
     return [
         (kept["marked"] or kept["quoted"] or "") if cell and (kept := KEPT_AS_TEXT.fullmatch(cell)) else cell
