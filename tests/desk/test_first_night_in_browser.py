@@ -18,7 +18,8 @@ def open_club():
 
 def assert_usable(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-    findings = Axe().run(page).response["violations"]
+    # Preloading would look for imported stylesheets beside the page, not beside their importer.
+    findings = Axe().run(page, options={"preload": False}).response["violations"]
     assert [found["id"] for found in findings if found["impact"] in ("serious", "critical")] == [], page.url
 
 

@@ -28,6 +28,7 @@ class TournamentAdmin(RoleAdmin):
     change_roles = (Role.ORGANISER,)
     list_display = ["name", "state", "starts_at", "game", "players"]
     list_filter = ["status", "game", "season"]
+    show_facets = admin.ShowFacets.NEVER
     change_list_template = "desk/tournament_list.html"
 
     def get_changelist(self, request: HttpRequest, **kwargs: object) -> type[ChangeList]:

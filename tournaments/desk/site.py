@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 class DeskSite(admin.AdminSite):
     site_title = site_header = index_title = _("Staff desk")
     index_template = "desk/home.html"
+    password_change_template = "desk/password_change.html"
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)

@@ -1,0 +1,22 @@
+from django.urls import reverse
+
+from league.live.feeds import FEEDS, Viewer
+from league.players.sign_in import login_for
+from tournaments.events.directing import cancel, start_now
+from tournaments.tables.presence import current_table
+
+
+def test_every_page_leads_a_seated_player_to_their_table_until_it_closes(client, scheduled, members):
+    client.force_login(login_for(members[0]))
+    assert "data-go" not in client.get("/").text
+    start_now(scheduled, by=None)
+    table = reverse("lobby:table", args=[current_table(members[0].pk)])
+    for address in ("/", "/season/", "/tournaments/", table):
+        assert f'data-go="{table}"' in client.get(address).text
+    cancel(scheduled, by=None)
+    assert "data-go" not in client.get("/").text
+
+
+def test_a_players_feed_is_drawn_for_that_player_alone(scheduled, members):
+    own, other, visitor = Viewer(members[0].pk, "en"), Viewer(members[1].pk, "en"), Viewer(None, "en")
+    assert list(FEEDS["next_step"].draw(members[0].pk, [own, other, visitor])) == [own]
