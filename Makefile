@@ -5,6 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 SITE := $(VENV)/.site-installed
 TOOLS := $(VENV)/.tools-installed
+CATALOGUE := league/site/locale/ru/LC_MESSAGES/django
 
 .PHONY: run demo test lint format messages constraints
 
@@ -31,8 +32,8 @@ format: $(TOOLS)
 messages: $(SITE)
 	$(BIN)/trikon makemessages --locale ru --no-location --no-wrap --no-obsolete \
 		$(addprefix --ignore ,tests bench docs examples deploy)
-	msgfmt --check-format --statistics league/site/locale/ru/LC_MESSAGES/django.po \
-		--output-file league/site/locale/ru/LC_MESSAGES/django.mo
+	msgcat --sort-output --no-wrap $(CATALOGUE).po --output-file $(CATALOGUE).po
+	msgfmt --check-format --statistics $(CATALOGUE).po --output-file $(CATALOGUE).mo
 
 # Pins what is installed now, after a library was added or upgraded.
 constraints: $(TOOLS)
