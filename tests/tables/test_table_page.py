@@ -11,12 +11,21 @@ from league.live.feeds import Viewer
 from league.players.models import Player
 from league.players.sign_in import login_for
 from tests.games.hands import random_records
-from tests.nights import PLAYER_LOSES, deal_next, make_players, play, start_night, table_of, to_act
+from tests.nights import (
+    PLAYER_LOSES,
+    deal_next,
+    make_players,
+    play,
+    play_until,
+    start_night,
+    table_of,
+    to_act,
+)
 from tournaments.events.pausing import pause
 from tournaments.tables.drawing.amounts import stops
 from tournaments.tables.drawing.felt import draw_felt
 from tournaments.tables.feeds import draw_table
-from tournaments.tables.models import Move, Seat, Sitter
+from tournaments.tables.models import Move, Seat, Sitter, Table
 
 pytestmark = pytest.mark.usefixtures("club")
 
@@ -214,6 +223,22 @@ def test_the_felt_draws_any_view_from_names_alone(game):
             html = draw_felt(view, names)
             assert {card for seat in view.seats for card in seat.cards if card} <= cards(html)
             assert html.count("data-seat=") == len(names)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_tables_can_be_drawn_all_through_a_knockout_as_players_leave_and_move(game):
+    settings = {"format": "knockout", "starting_chips": 60, "level_minutes": None, "level_hands": 2}
+    night = start_night(6, game=game, table_size=3, house_rules=dict(GAMES[game].knockout_rules), **settings)
+    viewers = [Viewer(player, "en") for player in Player.objects.values_list("pk", flat=True)]
+
+    def draw_all(_night):
+        for table in Table.objects.all():
+            frames = draw_table(table.pk, viewers)
+            assert sum(bool(buttons(drawn.html)) for drawn in frames.values()) == (not table.is_idle)
+
+    play_until(night, draw_all)
+    draw_all(night)
+    assert "Play at this table is over." in frame(table_of(night))
 
 
 def test_the_picker_stops_at_both_ends_and_at_round_amounts():
