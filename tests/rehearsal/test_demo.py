@@ -1,3 +1,4 @@
+import httpx
 import pytest
 
 from league.seasons.models import Night
@@ -22,3 +23,21 @@ def test_practice_counts_nowhere_and_a_new_one_ends_the_last(club):
     assert (first.status, second.status) == ("cancelled", "finished")
     assert not Night.objects.exists()
     assert not player.accounts.filter(chips="club").exists()
+
+
+def test_the_demo_has_a_season_a_night_in_play_and_its_doors(new_site):
+    site = new_site(migrated=False).start("--demo").wait_until_healthy()
+    assert not (site.home / "trikon.sqlite3").exists()
+    for door, arrival in [("play/bank", "/tables/"), ("play/seka", "/tables/"), ("staff", "/admin/")]:
+        with httpx.Client(
+            base_url=site.local_url, follow_redirects=True, trust_env=False, timeout=60
+        ) as visitor:
+            home = visitor.get("/").text
+            page = visitor.post(f"/demo/{door}/", headers={"X-CSRFToken": visitor.cookies["csrftoken"]})
+        assert page.status_code == 200
+        assert page.url.path.startswith(arrival)
+        assert "login" not in page.url.path
+    assert "Sample season" in home
+    assert "№6" in home
+    assert site.command("verify").returncode == 0
+    assert site.stop() == 0

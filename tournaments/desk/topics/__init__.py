@@ -5,6 +5,7 @@ from importlib import import_module
 from tournaments.desk.topic import Topic
 
 MODULES = [
+    "clocks",
     "nights",
     "members",
     "club",
