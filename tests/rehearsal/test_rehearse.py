@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from league.players.models import Player
 from tests.nights import make_night
+from tournaments.desk.verifying import verify
 from tournaments.events.models import Tournament
 
 ROSTER = Path(__file__).with_name("russian-excel.csv")
@@ -70,3 +71,14 @@ def test_a_site_with_a_real_tournament_is_left_alone(club, capsys):
     make_night(2)
     with pytest.raises(CommandError, match="real tournament"):
         rehearse(capsys, "--game", "bank", "--players", 4, "--keep")
+
+
+@pytest.mark.parametrize("players", [2, 5, 11, 13, pytest.param(41, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("format", ["rounds", "swiss", "knockout"])
+@pytest.mark.parametrize("game", ["bank", "seka"])
+def test_every_format_finishes_for_any_field_and_the_books_agree(db, capsys, game, format, players):
+    flags = ("--game", game, "--format", format, "--players", players, "--rounds", 2, "--hands", 1)
+    rows = rehearse(capsys, *flags, "--seed", players)["standings"]
+    assert len(rows) == players
+    assert sum(row["score"] for row in rows) == (1000 * players if format == "knockout" else 0)
+    assert verify().problems == []

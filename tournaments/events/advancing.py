@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.contract import Shuffler
+from tournaments.events.knockout import play_knockout
 from tournaments.events.locking import lock_tournament, open_round, store
 from tournaments.events.models import Round, Tournament
 from tournaments.events.round_play import play_round
@@ -41,7 +42,8 @@ def play_on(
     tournament: Tournament, round: Round | None, now: datetime, shuffler: Shuffler | None = None
 ) -> None:
     """Under the tournament's lock, act on the open round if there is one, and note when to look again."""
-    if round is not None and play_round(tournament, round, now, shuffler):
+    play = play_knockout if tournament.is_knockout else play_round
+    if round is not None and play(tournament, round, now, shuffler):
         end_round(tournament, round, now)
     if tournament.is_over or tournament.holdup:
         tournament.wake_at = None

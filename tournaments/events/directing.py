@@ -11,7 +11,7 @@ from games.contract import Shuffler
 from league.audit.trail import record
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.events.advancing import begin_next_round, plan_ahead, play_on
+from tournaments.events.advancing import begin_next_round, next_start, plan_ahead, play_on
 from tournaments.events.locking import (
     lock_entry,
     lock_tournament,
@@ -68,6 +68,8 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     require_running(tournament)
     if not 1 <= minutes <= MOST_MINUTES_ADDED:
         raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MOST_MINUTES_ADDED}, "bad_minutes")
+    if not tournament.is_knockout and not open_round(tournament) and next_start(tournament)[1]:
+        raise Refused(_("The next round has a set time. Change that instead."), "no_clock")
     clock = next((name for name in Tournament.CLOCKS if getattr(tournament, name)), None)
     if clock is None:
         raise Refused(_("This round ends by its number of hands, so it has no clock to add to."), "no_clock")

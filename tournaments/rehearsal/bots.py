@@ -19,7 +19,8 @@ from tournaments.tables.moves import make_move
 from tournaments.tables.seeing import see
 from tournaments.tables.turns import hand_in_play
 
-HANDS_IN_A_LEVEL = 6
+HANDS_IN_A_LEVEL = 3
+LEVELS = [25, 50]
 
 
 def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> Tournament:
@@ -28,6 +29,7 @@ def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> T
         "starts_at": timezone.now(),
         "gap_seconds": 0,
         "break_seconds": 0,
+        "levels": LEVELS,
         "level_minutes": None,
         "level_hands": HANDS_IN_A_LEVEL,
         "seed": rng.randrange(2**31),

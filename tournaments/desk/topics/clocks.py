@@ -15,7 +15,9 @@ from tournaments.desk.topic import Link, Topic, Waiting
 def waiting(user: User) -> Iterator[Waiting]:
     if outage_start(timezone.now()):
         detail = _("No turn times out and no hand is dealt. Restart Trikon; nobody loses time meanwhile.")
-        yield Waiting(_("The clocks have stopped"), detail, Link(_("Check again"), reverse("admin:index")), True)
+        yield Waiting(
+            _("The clocks have stopped"), detail, Link(_("Check again"), reverse("admin:index")), True
+        )
     if has_role(user, Role.ORGANISER):
         for tournament, failure in {f.tournament: f for f in lasting_failures()}.items():
             if tournament is not None:

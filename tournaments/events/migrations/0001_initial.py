@@ -503,6 +503,7 @@ class Migration(migrations.Migration):
                 ),
                 ("round_number", models.PositiveSmallIntegerField(default=0, editable=False)),
                 ("level", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("level_began_at_hand", models.PositiveIntegerField(default=0, editable=False)),
                 ("hand_for_hand", models.BooleanField(default=False, editable=False)),
                 ("started_at", models.DateTimeField(editable=False, null=True)),
                 ("finished_at", models.DateTimeField(editable=False, null=True)),

@@ -175,6 +175,7 @@ class Tournament(Clocked):
     round_number = models.PositiveSmallIntegerField(default=0, editable=False)
     """The latest round to have started."""
     level = models.PositiveSmallIntegerField(default=0, editable=False)
+    level_began_at_hand = models.PositiveIntegerField(default=0, editable=False)
     hand_for_hand = models.BooleanField(default=False, editable=False)
     started_at = models.DateTimeField(null=True, editable=False)
     finished_at = models.DateTimeField(null=True, editable=False)

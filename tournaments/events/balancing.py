@@ -1,0 +1,57 @@
+"""Keeping a knockout at the fewest tables, evenly filled."""
+
+from random import Random
+
+from tournaments.events.floor import Floor
+from tournaments.events.models import Entry
+from tournaments.tables.dealing import close
+from tournaments.tables.models import Seat, Table
+
+
+def seat_arrivals(floor: Floor) -> None:
+    """Late entries and rebuys take the emptiest table, or a new one if every chair is taken."""
+    arrivals = floor.tournament.entries.active().filter(sitter__seat=None).in_order()
+    for entry in arrivals:
+        table = min(floor.open_tables(), key=floor.size, default=None)
+        if table is None or floor.free_chair(table) is None:
+            [table] = floor.add_tables(1)
+        _seat(floor, entry, table)
+
+
+def _seat(floor: Floor, entry: Entry, table: Table) -> None:
+    chair = floor.free_chair(table)
+    assert chair is not None
+    if sitting := floor.round.sittings.filter(entry=entry).first():
+        floor.sit_again(sitting, table, chair)
+    else:
+        floor.sit_down([(entry, table, chair)])
+
+
+def break_and_balance(floor: Floor) -> None:
+    """Only idle tables give up players. A busy one is seen to when its hand ends."""
+    while _fits_in_fewer(floor) and (sources := _sources(floor)):
+        broken = min(sources, key=lambda table: (floor.size(table), -table.number))
+        others = [table for table in floor.open_tables() if table is not broken]
+        for seat in list(floor.seats[broken.pk].values()):
+            floor.move(broken, seat, min(others, key=floor.size))
+        close(broken, {})
+    while sources := _sources(floor):
+        fullest, emptiest = max(sources, key=floor.size), min(floor.open_tables(), key=floor.size)
+        if floor.size(fullest) - floor.size(emptiest) < 2:
+            break
+        floor.move(fullest, _draw_a_player(floor, fullest), emptiest)
+
+
+def _sources(floor: Floor) -> list[Table]:
+    return [table for table in floor.idle_tables() if table.paused_at is None]
+
+
+def _fits_in_fewer(floor: Floor) -> bool:
+    tables = floor.open_tables()
+    return len(tables) > 1 and sum(map(floor.size, tables)) <= (len(tables) - 1) * floor.tournament.table_size
+
+
+def _draw_a_player(floor: Floor, table: Table) -> Seat:
+    seats = floor.seats[table.pk]
+    lot = Random(f"{floor.tournament.seed}:{table.number}:{table.hands_dealt}")
+    return seats[lot.choice(sorted(seats))]

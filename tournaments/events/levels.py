@@ -1,0 +1,40 @@
+"""A knockout's levels."""
+
+from datetime import datetime, timedelta
+
+from games.contract import RuleValue
+from tournaments.events.models import Tournament
+
+USUAL_RISE = (1, 2, 3, 5, 8)
+"""Times the house rules' own ante or smallest stake."""
+MOST_DOUBLINGS = 20
+
+
+def stake_at(tournament: Tournament, level: int) -> int:
+    """The ante or smallest stake of a level, counted from 1."""
+    game = tournament.engine
+    stakes: list[int] = tournament.levels or [
+        times * game.base_stake(game.parse_rules(tournament.rules)) for times in USUAL_RISE
+    ]
+    if level <= len(stakes):
+        return stakes[max(level, 1) - 1]
+    # Doubling stops only where it could no longer matter: past all the chips of any field.
+    return min(stakes[-1] << min(level - len(stakes), 64), tournament.starting_chips << MOST_DOUBLINGS)
+
+
+def level_rules(tournament: Tournament) -> dict[str, RuleValue]:
+    return tournament.engine.rules_for_level(tournament.rules, stake_at(tournament, tournament.level))
+
+
+def raise_level(tournament: Tournament, hands_played: int, now: datetime) -> None:
+    """Move on when the level's time or hands are up. `hands_played` is the most at any one table."""
+    length = timedelta(minutes=tournament.level_minutes or 0)
+    hands = tournament.level_hands
+    if tournament.level == 0 or (hands and hands_played - tournament.level_began_at_hand >= hands):
+        tournament.level += 1
+        tournament.level_began_at_hand = hands_played
+        tournament.level_ends_at = now + length if length else None
+    while tournament.level_ends_at is not None and tournament.level_ends_at <= now:
+        tournament.level += 1
+        tournament.level_began_at_hand = hands_played
+        tournament.level_ends_at += length
