@@ -1,6 +1,6 @@
 """Finding accounts, which are opened on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from league.ledger.models import CLUB_CHIPS, Account
 
@@ -24,6 +24,20 @@ def house() -> Account:
 
 def member_account(player_id: int) -> Account:
     return open_account(f"member:{player_id}", Account.Kind.MEMBER, CLUB_CHIPS, player_id=player_id)
+
+
+def member_accounts(player_ids: Iterable[int]) -> dict[int, int]:
+    """Each player's account, both by id, in two queries however many there are."""
+    keys = {f"member:{pk}": pk for pk in sorted(player_ids)}
+    Account.objects.bulk_create(
+        [
+            Account(key=key, kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=pk)
+            for key, pk in keys.items()
+        ],
+        batch_size=1000,
+        ignore_conflicts=True,
+    )
+    return {keys[key]: pk for key, pk in Account.objects.filter(key__in=keys).values_list("key", "pk")}
 
 
 def club_balance(player_id: int) -> int:

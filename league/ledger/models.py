@@ -73,6 +73,7 @@ class Reason(models.TextChoices):
     FEE = "fee", _("Club's fee")
     ADDED = "added", _("Added by the club")
     PRIZE = "prize", _("Prize")
+    UNCLAIMED = "unclaimed", _("Pool with no winner")
     STACK = "stack", _("Starting chips")
     LOST = "lost", _("Lost in play")
     WON = "won", _("Won in play")
@@ -98,3 +99,30 @@ class Transfer(models.Model):
 
     def __str__(self) -> str:
         return f"{self.source} → {self.target}: {self.amount}"
+
+
+class Reversal(models.Model):
+    """Ties a treasurer's entry to the posting of opposite transfers that put it right."""
+
+    append_only = True
+
+    original = models.OneToOneField(Posting, models.PROTECT, related_name="reversed_by")
+    posting = models.OneToOneField(Posting, models.PROTECT, related_name="reversal")
+
+    def __str__(self) -> str:
+        return str(self.posting)
+
+
+class Check(models.Model):
+    """One run of `verify`."""
+
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    finished_at = models.DateTimeField(null=True)
+    hands = models.PositiveBigIntegerField(default=0)
+    transfers = models.PositiveBigIntegerField(default=0)
+    problem_count = models.PositiveBigIntegerField(default=0)
+    problems = models.JSONField(default=list)
+    """The first of them, in the club's language."""
+
+    def __str__(self) -> str:
+        return f"{self.started_at:%F %R}"

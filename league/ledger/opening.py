@@ -9,44 +9,40 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.ledger.accounts import issuer
-from league.ledger.models import CLUB_CHIPS, Account, Reason, Transfer
-from league.ledger.posting import lock_accounts, post, signed_leg
+from league.ledger.accounts import issuer, member_accounts
+from league.ledger.models import Account, Reason, Transfer
+from league.ledger.posting import Leg, lock_accounts, post, signed_leg
 from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
 
 
 def already_opened() -> set[int]:
-    """Players whose club chips have ever moved. A balance in a file is no longer their opening one."""
-    moved = Exists(Transfer.objects.filter(source=OuterRef("pk"))) | Exists(
-        Transfer.objects.filter(target=OuterRef("pk"))
-    )
+    """Players whose club chips have ever moved. A balance in a file is no longer their opening one.
+
+    Welcome chips do not count: an old hand may be added at the desk before the roster is imported.
+    """
+    transfers = Transfer.objects.exclude(reason=Reason.WELCOME)
+    moved = Exists(transfers.filter(source=OuterRef("pk"))) | Exists(transfers.filter(target=OuterRef("pk")))
     accounts = Account.objects.filter(moved, kind=Account.Kind.MEMBER)
     return {pk for pk in accounts.values_list("player_id", flat=True) if pk}
 
 
 @transaction.atomic
 def give_opening_chips(chips: Mapping[int, int], *, by: Actor) -> None:
-    """Give each player, by id, their opening balance, unless they have had one. A negative one is a debt."""
+    """Give each player, by id, their opening balance, unless they have had one. A negative one is a debt.
+
+    It takes the place of any welcome chips, so that the balance is the one in the old books.
+    """
     require_role(by, Role.ORGANISER, Role.TREASURER)
-    keys = {f"member:{player_id}": player_id for player_id, amount in chips.items() if amount}
-    if not keys:
+    if not (accounts := member_accounts(pk for pk, amount in chips.items() if amount)):
         return
     source = issuer()
-    Account.objects.bulk_create(
-        [
-            Account(key=key, kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=pk)
-            for key, pk in keys.items()
-        ],
-        batch_size=1000,
-        ignore_conflicts=True,
-    )
-    accounts = {keys[key]: pk for key, pk in Account.objects.filter(key__in=keys).values_list("key", "pk")}
-    lock_accounts([source.pk, *accounts.values()])
+    locked = lock_accounts([source.pk, *accounts.values()])
     due = sorted(accounts.keys() - already_opened())
     if not due:
         return
-    legs = [signed_leg(source.pk, accounts[pk], chips[pk], Reason.OPENING) for pk in due]
+    legs = [Leg(accounts[pk], source.pk, locked[accounts[pk]].balance, Reason.REVERSAL) for pk in due]
+    legs += [signed_leg(source.pk, accounts[pk], chips[pk], Reason.OPENING) for pk in due]
     with translation.override(current_club().language):
         label = _("Opening balance")
     # Nobody is due twice, so the first player names this posting for good.

@@ -9,8 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.ledger.models import Account
 from league.ledger.opening import already_opened, give_opening_chips
-from league.players.club import lock_club
+from league.ledger.welcome import give_welcome_chips
+from league.players.club import current_club, lock_club
 from league.players.members import DETAILS, add_players, change_players
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
@@ -44,6 +46,7 @@ class Step(NamedTuple):
 class Plan:
     problems: list[Problem]
     steps: list[Step] = field(default_factory=list)
+    welcome: int = 0
 
     def those(self, outcome: str) -> list[Step]:
         return [step for step in self.steps if step.outcome == outcome]
@@ -55,7 +58,10 @@ class Plan:
     def in_words(self) -> str:
         counts = {outcome: len(self.those(outcome)) for outcome in OUTCOMES} | {"chips": self.chips}
         words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
-        return words % counts
+        if not (self.welcome and any(not step.opening for step in self.those("added"))):
+            return words % counts
+        welcome = _("Welcome chips for each new member who brings none: %(chips)s.")
+        return f"{words % counts} {welcome % {'chips': self.welcome}}"
 
     @property
     def fingerprint(self) -> str:
@@ -66,11 +72,14 @@ class Plan:
 
 def plan_import(roster: Roster) -> Plan:
     matches, problems = match_lines(roster.lines, Player.objects.members())
-    plan = Plan(sorted(roster.problems + problems))
+    plan = Plan(sorted(roster.problems + problems), welcome=current_club().welcome_chips)
     opened = already_opened()
+    balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     for match in matches:
         line, player, changes = match.line, match.player, match.changes
-        opening = 0 if player and player.pk in opened else line.chips
+        # An export lists welcome chips as the balance, and must import again with no change.
+        stands = player and (player.pk in opened or balances.get(player.pk) == line.chips)
+        opening = 0 if stands else line.chips
         outcome = "added" if player is None else "updated" if changes or opening else "unchanged"
         plan.steps.append(Step(line, player or line.details, outcome, changes, opening))
     return plan
@@ -91,6 +100,7 @@ def carry_out(roster: Roster, *, by: Actor, skip_problems: bool = False, preview
     change_players([(step.player, step.changes) for step in updated], by=by)
     add_players([step.player for step in added], by=by)
     give_opening_chips({step.player.pk: step.opening for step in plan.steps}, by=by)
+    give_welcome_chips([step.player.pk for step in added if not step.opening], by=by)
     if added or updated:
         skipped = len(plan.problems)
         record(by, gettext_noop("Imported a roster"), added=len(added), updated=len(updated), skipped=skipped)

@@ -28,6 +28,10 @@ class Pool(NamedTuple):
 
 def pool_of(tournament: Tournament) -> Pool:
     paid_in = Payment.objects.filter(entry__tournament=tournament).aggregate(sum=Sum("amount"))["sum"] or 0
+    return pool_from(tournament, paid_in)
+
+
+def pool_from(tournament: Tournament, paid_in: int) -> Pool:
     fee = paid_in // tournament.buy_in * tournament.fee if tournament.buy_in else 0
     return Pool(
         paid_in, 0 if tournament.status == Tournament.Status.CANCELLED else tournament.added_chips, fee

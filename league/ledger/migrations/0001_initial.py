@@ -44,6 +44,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Check",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("hands", models.PositiveBigIntegerField(default=0)),
+                ("transfers", models.PositiveBigIntegerField(default=0)),
+                ("problem_count", models.PositiveBigIntegerField(default=0)),
+                ("problems", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Posting",
             fields=[
                 (
@@ -65,6 +82,17 @@ class Migration(migrations.Migration):
                 "verbose_name": "posting",
                 "verbose_name_plural": "postings",
             },
+        ),
+        migrations.CreateModel(
+            name="Reversal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Transfer",
@@ -92,6 +120,7 @@ class Migration(migrations.Migration):
                             ("fee", "Club's fee"),
                             ("added", "Added by the club"),
                             ("prize", "Prize"),
+                            ("unclaimed", "Pool with no winner"),
                             ("stack", "Starting chips"),
                             ("lost", "Lost in play"),
                             ("won", "Won in play"),

@@ -38,6 +38,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="reversal",
+            name="original",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="reversed_by", to="ledger.posting"
+            ),
+        ),
+        migrations.AddField(
+            model_name="reversal",
+            name="posting",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="reversal", to="ledger.posting"
+            ),
+        ),
+        migrations.AddField(
             model_name="transfer",
             name="posting",
             field=models.ForeignKey(

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -48,6 +49,8 @@ class PlayerAdmin(RoleAdmin):
     show_facets = admin.ShowFacets.NEVER
     change_list_template = "admin/players/player_list.html"
     change_form_template = "admin/players/player_form.html"
+    add_member: Callable[..., Player] = staticmethod(add_player)
+    """The ledger, which this app cannot import, puts `admit_member` here."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return Player.objects.members().annotate(seen=Max("logins__last_login")).order_by("name_key", "pk")
@@ -74,7 +77,7 @@ class PlayerAdmin(RoleAdmin):
         if change:
             change_player(obj, by=actor(request), **form.cleaned_data)
             return
-        obj.pk = add_player(**form.cleaned_data, by=actor(request)).pk
+        obj.pk = self.add_member(**form.cleaned_data, by=actor(request)).pk
         obj.refresh_from_db()
         if obj.full_label != obj.name:
             message = _("Another member has this name, so this one is listed as %(label)s.")

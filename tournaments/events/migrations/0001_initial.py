@@ -110,6 +110,7 @@ class Migration(migrations.Migration):
                             ("fee", "Club's fee"),
                             ("added", "Added by the club"),
                             ("prize", "Prize"),
+                            ("unclaimed", "Pool with no winner"),
                             ("stack", "Starting chips"),
                             ("lost", "Lost in play"),
                             ("won", "Won in play"),
