@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from tournaments.lobby import home_page, season_page, table_page, tournament_page, tournament_rules
 
@@ -9,6 +9,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/", tournament_page.standings_page, name="tournament"),
     path("tournaments/<int:pk>/seating/", tournament_page.seating_page, name="seating"),
     path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
+    path("", include("tournaments.lobby.hands.urls")),
     path("season/", season_page.season_page, name="season"),
     path("season/<int:pk>/", season_page.season_page, name="season"),
     path("tables/<int:pk>/", table_page.table_page, name="table"),

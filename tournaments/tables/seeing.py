@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext as _
+
 from games import contract
-from games.record import read_record, replay
+from games.record import read_record, replay, steps
+from games.text import Text
+from games.view import View
 from league.players.models import Player
+from league.refusals import Refused
 from tournaments.tables.locking import Seats, seats_at
 from tournaments.tables.models import Hand, Table
 
@@ -68,3 +73,36 @@ def read_scene(table_id: int) -> Scene:
     table.record = None
     table._state.fields_cache.clear()
     return Scene(table, seats, hand, last_hand, names)
+
+
+def past_views(hand: Hand, player_id: int | None) -> list[View]:
+    """A finished hand at the deal and after each move, just as this viewer saw it at the time."""
+    return [see(state, hand.players, player_id).view for state in _past_states(hand)]
+
+
+class OpenedHand(NamedTuple):
+    views: list[View]
+    """At each step every seat is as its own player saw it; at the last, all cards are open."""
+    untold: list[Text]
+    """What no player was told, such as the cards of a deal that a svara replaced."""
+    record: dict[str, Any]
+    """With the decks."""
+
+
+def open_hand(hand: Hand) -> OpenedHand:
+    """Only for `disputes.evidence`, which checks who is looking and records the look."""
+    *earlier, last = _past_states(hand)
+    views = []
+    for state in earlier:
+        view = state.view(None)
+        own = (state.view(seat.seat).seats[seat.seat] if seat.dealt_in else seat for seat in view.seats)
+        views.append(view._replace(seats=tuple(own)))
+    told, opened = last.view(None).story, last.referee_view()
+    untold = [line for line in opened.story if line not in told]
+    return OpenedHand([*views, opened._replace(story=told)], untold, hand.record)
+
+
+def _past_states(hand: Hand) -> list[contract.Hand]:
+    if hand.ended_at is None:
+        raise Refused(_("This hand has not been played to its end."), "hand_not_over")
+    return list(steps(read_record(hand.record)))

@@ -74,6 +74,7 @@ class Picture:
             "to_act": "" if view.to_act is None else names[view.to_act],
             "latest": story[-1] if story else "",
             "story": format_html_join("", "<li>{}</li>", ([line] for line in reversed(story))),
+            "last_id": last.id if last else None,
             "last_number": last.number if last else None,
             "result": format_html_join(
                 " ", "<span>{}</span>", ([line.render(_, last_names)] for line in result)

@@ -1,0 +1,32 @@
+"""One finished hand, step by step, as its viewer saw it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.events.models import Round
+from tournaments.tables.drawing.replay import draw_replay
+from tournaments.tables.models import Hand
+from tournaments.tables.seeing import past_views
+
+
+@never_cache
+@require_safe
+def hand_page(request: HttpRequest, pk: int) -> HttpResponse:
+    finished = Hand.objects.exclude(ended_at=None)
+    hand = get_object_or_404(finished, pk=pk)
+    round = get_object_or_404(Round.objects.select_related("tournament"), tables=hand.table_id)
+    player_id = getattr(request.user, "player_id", None)
+    at_table = finished.filter(table=hand.table_id).values_list("pk", flat=True)
+    context = {
+        # Not the row, which holds the decks.
+        "hand": {"pk": pk, "number": hand.number, "table_id": hand.table_id, "at": hand.started_at},
+        "table_number": hand.table.number,
+        "round": round,
+        "tournament": round.tournament,
+        "replay": draw_replay(hand, past_views(hand, player_id)),
+        "earlier": at_table.filter(number=hand.number - 1).first(),
+        "later": at_table.filter(number=hand.number + 1).first(),
+    }
+    return render(request, "lobby/hands/hand.html", context)

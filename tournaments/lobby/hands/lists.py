@@ -1,0 +1,70 @@
+"""Lists of finished hands: a table's, and a player's own."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from league.players.models import Player
+from tournaments.events.models import Round, Tournament
+from tournaments.tables.models import Hand, Table
+from tournaments.tables.seeing import ShownHand
+
+PAGE = 30
+
+
+class HandLine(NamedTuple):
+    pk: int
+    number: int
+    at: datetime
+    round: Round
+    result: str
+    net: int | None
+    """What the viewer won or lost, if they were dealt in."""
+
+
+@never_cache
+@require_safe
+def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
+    number = get_object_or_404(Table.objects.only("number"), pk=pk).number
+    round = get_object_or_404(Round.objects.select_related("tournament"), tables=pk)
+    context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
+    listing = _listing(request, Hand.objects.filter(table=pk))
+    return render(request, "lobby/hands/table.html", context | listing)
+
+
+@never_cache
+@require_safe
+@login_required
+def my_hands(request: HttpRequest) -> HttpResponse:
+    """`?tournament=` narrows it to one."""
+    hands = Hand.objects.filter(seats__player=getattr(request.user, "player_id", None) or 0)
+    hands = hands.exclude(table__rounds__tournament__kind=Tournament.Kind.PRACTICE)
+    asked, tournament = request.GET.get("tournament", ""), None
+    if asked.isdecimal() and len(asked) < 10:
+        tournament = get_object_or_404(Tournament, pk=asked)
+        hands = hands.filter(table__group=tournament.topic)
+    return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, hands))
+
+
+def _listing(request: HttpRequest, hands: QuerySet[Hand]) -> dict[str, Any]:
+    page = Paginator(hands.exclude(ended_at=None).order_by("-pk"), PAGE).get_page(request.GET.get("page"))
+    seated = Player.objects.filter(pk__in={pk for hand in page for pk in hand.players if pk})
+    labels = dict(seated.values_list("pk", "label"))
+    links = Round.tables.through.objects.filter(table__in={hand.table_id for hand in page})
+    rounds = {link.table_id: link.round for link in links.select_related("round__tournament")}
+    lines = []
+    for hand in page:
+        sight = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
+        names = {at: labels[pk] for at, pk in enumerate(hand.players) if pk in labels}
+        result = " ".join(line.render(_, names) for line in sight.view.result)
+        net = None if sight.seat is None else sight.view.seats[sight.seat].net
+        lines.append(HandLine(hand.pk, hand.number, hand.started_at, rounds[hand.table_id], result, net))
+    return {"page": page, "lines": lines}
