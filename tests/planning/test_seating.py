@@ -43,7 +43,7 @@ def assert_everyone_is_seated_once(plan, players, table_size):
     [
         *[(15, 3, 7), (16, 4, 5), (24, 4, 6), (32, 4, 8), (64, 8, 5), (100, 4, 15)],
         *[(18, 3, 8), (21, 3, 10), (27, 3, 13), (20, 4, 5), (24, 4, 7), (28, 4, 9), (36, 4, 11), (40, 4, 10)],
-        *[(25, 5, 6), (49, 7, 8), (80, 8, 4), (14, 2, 13), (23, 4, 7), (61, 8, 8), (999, 10, 10)],
+        *[(25, 5, 6), (30, 5, 6), (49, 7, 8), (80, 8, 4), (14, 2, 13), (23, 4, 7), (61, 8, 8), (999, 10, 10)],
     ],
 )
 def test_nobody_meets_twice_where_that_is_known_to_be_possible(players, table_size, rounds):
@@ -73,7 +73,7 @@ def test_thirteen_players_take_turns_at_the_small_tables():
     plan = plan_rounds(range(13), 4, 3)
     assert_everyone_is_seated_once(plan, range(13), 4)
     assert most_and_repeats(plan) == (1, 0)
-    # Without a repeat, any two of the large tables share a player, so they can reach nine players at most.
+    # Without a repeat, any two of the large tables share a player. It need not be the same one each time.
     assert sorted(Counter(player for tables in plan for player in tables[0]).values()) == [1] * 6 + [2] * 3
 
 
@@ -172,7 +172,7 @@ def test_one_seed_gives_one_plan_on_every_machine():
     """A change to the search changes this digest. A change of machine or Python must not."""
     opening = plan_rounds(range(22), 4, 6, apart=[(0, 1)], seed=7)
     rest = plan_rounds(range(1, 24), 4, 4, history=played(opening[:2], range(22)), apart=[(0, 1)], seed=7)
-    assert hashlib.sha256(json.dumps(opening + rest).encode()).hexdigest()[:16] == "b55e9d7d6e374e5f"
+    assert hashlib.sha256(json.dumps(opening + rest).encode()).hexdigest()[:16] == "344347d752017acc"
 
 
 def test_a_lone_player_has_no_table():

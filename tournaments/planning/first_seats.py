@@ -14,10 +14,10 @@ def order_seats(
     plan = [[lot.shuffled(table) for table in tables] for tables in rounds]
     firsts = Counter(table[0] for played in history for table in played.tables if table)
     led: dict[int, list[list[int]]] = {player: [] for tables in plan for table in tables for player in table}
+    dead_ends: set[tuple[int, int]] = set()
     for tables in plan:
-        fewest = min((firsts[player] for player in led), default=0)
         for table in tables:
-            chain = _chain_to_least_served(table, firsts, led, fewest)
+            chain = _chain_to_least_served(table, firsts, led, dead_ends)
             firsts[chain[0][1]] += 1
             for changed, player in chain:
                 if changed is not table:
@@ -29,7 +29,7 @@ def order_seats(
 
 
 def _chain_to_least_served(
-    table: list[int], firsts: Counter[int], led: dict[int, list[list[int]]], fewest: int
+    table: list[int], firsts: Counter[int], led: dict[int, list[list[int]]], dead_ends: set[tuple[int, int]]
 ) -> list[tuple[list[int], int]]:
     """Tables with their new seat 0: a player takes this table's, and hands on one they had, and so on.
 
@@ -40,9 +40,10 @@ def _chain_to_least_served(
     least = min(table, key=firsts.__getitem__)
     level = firsts[least]
     offered_by = {player: table for player in table if firsts[player] == level}
-    queue = deque(offered_by if level > fewest else ())
+    queue = deque(offered_by)
     while queue:
-        for other in led[queue.popleft()]:
+        giver = queue.popleft()
+        for other in () if (giver, level) in dead_ends else led[giver]:
             for player in other:
                 if firsts[player] < level:
                     chain = [(other, player)]
@@ -53,4 +54,6 @@ def _chain_to_least_served(
                 if firsts[player] == level and player not in offered_by:
                     offered_by[player] = other
                     queue.append(player)
+    # Nobody's turns ever fall, so these players need not be asked again until their own have risen.
+    dead_ends.update((player, level) for player in offered_by)
     return [(table, least)]

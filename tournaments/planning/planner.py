@@ -32,8 +32,11 @@ def _plan_afresh(contest: Contest) -> None:
     if contest.best:
         contest.enter(contest.best, _GLANCE)
     contest.enter([], _GLANCE)
-    enter_symmetric_plans(contest, contest.worth(_GLANCE if contest.has_fewest_meetings else 2 * _SEARCH))
-    contest.enter([], _SEARCH // 2)
+    steps = _GLANCE if contest.has_fewest_meetings else 2 * _SEARCH
+    enter_symmetric_plans(contest, contest.worth(steps))
+    # For sharing the smaller tables, several short searches do better than one long one.
+    for steps in [_GLANCE] * 4 if contest.has_fewest_meetings else [_SEARCH // 2]:
+        contest.enter([], steps)
     contest.enter(contest.best, _SEARCH // 2)
 
 
@@ -62,9 +65,11 @@ def _fit_around(contest: Contest, earlier: Callable[[], Plan]) -> None:
         contest.enter(draft, _GLANCE)
     if contest.won:
         return
-    played = len(problem.history)
-    if not draft or len(draft[0]) != len(problem.shape):
-        draft = best_plan(Problem(problem.players, problem.table_size, played + problem.rounds))[played:]
+    if not problem.history:
+        draft = best_plan(Problem(problem.players, problem.table_size, problem.rounds))
+    elif not draft or len(draft[0]) != len(problem.shape):
+        design = max(designs(len(problem.shape), problem.shape[0], problem.rounds), key=len)
+        draft = leave_out(design, problem.players)
     contest.enter(
         relabel(problem, fill(problem, draft, lot), steps=contest.worth(_SEARCH // 2), lot=lot), _GLANCE
     )

@@ -45,7 +45,7 @@ class BaseRoundSearch:
     @property
     def is_spent(self) -> bool:
         """It has gone so long without a gain that, for its size, it has likely seen all there is."""
-        return self._moves_made - self._last_gain > 20 + self.symmetry.base_seats**3 // 30
+        return self._moves_made - self._last_gain > self.symmetry.base_seats**3 // 12
 
     def best_plan(self) -> Plan:
         return self.symmetry.develop(self._best)

@@ -7,7 +7,7 @@ from tournaments.planning.search.board import Prices
 from tournaments.planning.search.filling import fill
 from tournaments.planning.search.swaps import improve
 
-_UNBEATEN = Score(*[1 << 60] * 5)
+_ANY = 1 << 60
 
 
 class Contest:
@@ -17,7 +17,7 @@ class Contest:
         self.problem, self.lot = problem, lot
         self.bound = lower_bound(problem)
         self.best: Plan = []
-        self.score = _UNBEATEN
+        self.score = self.bound._replace(unfair_byes=_ANY)
 
     @property
     def won(self) -> bool:
@@ -36,27 +36,34 @@ class Contest:
     def enter(self, draft: Plan, steps: int = 0) -> None:
         """Complete the draft, spend these steps on it, and keep it if it is the best so far."""
         if not self.won:
-            self._polish(fill(self.problem, draft, self.lot), self.worth(steps))
+            plan, score = self._polish(fill(self.problem, draft, self.lot), self.worth(steps))
+            if score < self.score:
+                self.best, self.score = plan, score
 
-    def _polish(self, plan: Plan, steps: int) -> None:
-        bound, score = self.bound, self.problem.score(plan)
-        if steps:
-            # The aims in their order, each with what the earlier ones leave of the steps.
-            while score[:3] > bound[:3]:
-                cap = max(bound.max_meetings, score.max_meetings - 1)
-                goal = bound._replace(max_meetings=cap, repeats=_UNBEATEN.repeats)
-                prices = Prices(cap, excess=4, repeat=0, unfair=0)
-                plan, score = improve(self.problem, plan, prices, goal=goal, steps=steps // 2, lot=self.lot)
-                if score > goal:
-                    steps //= 2
-                    break
-            if score[:4] > bound[:4]:
-                prices = Prices(score.max_meetings, excess=8, repeat=4, unfair=1)
-                plan, score = improve(self.problem, plan, prices, goal=bound, steps=steps, lot=self.lot)
+    def _polish(self, plan: Plan, steps: int) -> tuple[Plan, Score]:
+        """The aims in their order. One that cannot be met leaves fewer steps for the next."""
+        problem, bound, lot = self.problem, self.bound, self.lot
+        score = problem.score(plan)
+        if not steps:
+            return plan, score
+        while score[:3] > bound[:3]:
+            cap = max(bound.max_meetings, score.max_meetings - 1)
+            goal = bound._replace(max_meetings=cap, repeats=_ANY)
+            prices = Prices(cap, excess=12, repeat=1)
+            plan, score = improve(problem, plan, prices, goal=goal, steps=steps // 2, lot=lot)
+            if score > goal:
+                steps //= 2
+                break
+        goal = bound._replace(unfair_tables=_ANY)
+        if score > goal:
+            prices = Prices(score.max_meetings, excess=12, repeat=4, unfair=1)
+            plan, score = improve(problem, plan, prices, goal=goal, steps=steps, lot=lot)
+            if score > goal:
                 steps //= 3
+        # A fairer plan often lies beyond a few with a repeat, so repeats are priced low, and then less low.
+        for repeat, unfair in ((1, 2), (2, 1)):
             if score.unfair_tables:
-                prices = Prices(score.max_meetings, excess=2, repeat=2, unfair=1)
+                prices = Prices(score.max_meetings, excess=2, repeat=repeat, unfair=unfair)
                 goal = score._replace(unfair_tables=0, widest_gap=0)
-                plan, score = improve(self.problem, plan, prices, goal=goal, steps=steps, lot=self.lot)
-        if score < self.score:
-            self.best, self.score = plan, score
+                plan, score = improve(problem, plan, prices, goal=goal, steps=steps // 2, lot=lot)
+        return plan, score

@@ -32,8 +32,8 @@ def improve(
         tried = (
             troubled if len(troubled) <= _SEATS_TRIED else [lot.pick(troubled) for _ in range(_SEATS_TRIED)]
         )
-        steps -= len(tried) * (15 + min(problem.players, _PARTNERS_TRIED)) + 25 * problem.shape[0]
-        swaps = _cheapest_swaps(board, tried, resting_until, move, lot)
+        swaps, looked_at = _cheapest_swaps(board, tried, resting_until, move, lot)
+        steps -= looked_at * (15 + min(problem.players, _PARTNERS_TRIED)) + 35 * problem.shape[0]
         if not swaps:
             continue
         round_, a, b = lot.pick(swaps)
@@ -72,11 +72,15 @@ def _troubled_seats(board: Board, fair: int, lot: Lot) -> list[tuple[int, int]]:
 
 def _cheapest_swaps(
     board: Board, troubled: list[tuple[int, int]], resting_until: list[list[int]], move: int, lot: Lot
-) -> list[tuple[int, int, int]]:
+) -> tuple[list[tuple[int, int, int]], int]:
+    """Rounds with two players, and how many of the seats were looked at. Any gain ends the looking."""
     joining, burdens, unfair_price = board.joining, board.burdens, board.unfair_price
     tables_tried = _PARTNERS_TRIED // board.problem.shape[0]
-    lowest, cheapest = _NEVER, []
-    for round_, a in troubled:
+    lowest = _NEVER
+    cheapest: list[tuple[int, int, int]] = []
+    for looked_at, (round_, a) in enumerate(troubled):
+        if lowest < -unfair_price:
+            return cheapest, looked_at
         resting, staying, tables = resting_until[round_], board.staying[round_], board.plan[round_]
         if resting[a] >= move:
             continue
@@ -104,4 +108,4 @@ def _cheapest_swaps(
                     lowest, cheapest = change, [(round_, a, b)]
                 elif change == lowest:
                     cheapest.append((round_, a, b))
-    return cheapest
+    return cheapest, len(troubled)

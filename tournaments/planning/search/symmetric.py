@@ -11,7 +11,7 @@ from tournaments.planning.search.symmetry import Symmetry, symmetries
 
 _MOST_PLAYERS = 160
 _MOST_BASE_SEATS = 130
-_HEATS = (24, 10, 4)
+_HEATS = (24, 8, 3)
 """How many symmetries run in each heat."""
 
 
@@ -37,10 +37,18 @@ def enter_symmetric_plans(contest: Contest, steps: int) -> None:
 
 
 def _most_promising_first(searches: list[BaseRoundSearch]) -> list[BaseRoundSearch]:
-    """By turns the one with the best plan, and the one with the fewest faults left in its base tables."""
+    """By turns: the best plan, the fewest faults left in the base tables, and the plainest symmetry.
+
+    A plain one often looks poor until the very move that solves it.
+    """
     by_plan = sorted(searches, key=lambda search: search.lowest_cost)
     by_base = sorted(searches, key=lambda search: Fraction(search.lowest_cost, len(search.symmetry.moves)))
-    return list(dict.fromkeys(chain.from_iterable(zip(by_plan, by_base, strict=True))))
+    plain = sorted(searches, key=lambda search: _intricacy(search.symmetry))
+    return list(dict.fromkeys(chain.from_iterable(zip(by_plan, by_base, plain, strict=True))))
+
+
+def _intricacy(symmetry: Symmetry) -> tuple[int, ...]:
+    return max(symmetry.within), symmetry.base_seats, symmetry.rounds, symmetry.still
 
 
 def _good_enough(contest: Contest, search: BaseRoundSearch) -> int:
