@@ -11,9 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from league.players.role_admin import RoleAdmin
 from league.players.roles import Role
 from tournaments.desk import night_page, scheduling_pages
+from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
 from tournaments.events.models import Entry, Tournament
-
-DIRECTORS = (Role.ORGANISER, Role.REFEREE)
 
 
 class TournamentList(ChangeList):
@@ -53,6 +52,7 @@ class TournamentAdmin(RoleAdmin):
         """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
+            *control_room_urls(self),
             self.role_path("add/", scheduling_pages.settings_page, "add"),
             self.role_path("<int:pk>/", night_page.night_page, "night", *DIRECTORS),
             self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),

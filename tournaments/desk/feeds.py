@@ -3,10 +3,10 @@
 from functools import partial
 
 from league.live.feeds import register, template_feed
-from tournaments.desk.night_page import night_context
+from tournaments.desk.control_room.overview import overview
 
 for name, directs in [("organiser_night", True), ("referee_night", False)]:
-    context = partial(night_context, directs=directs)
+    context = partial(overview, directs=directs)
     register(
         template_feed(name, "tournament", "desk/night_live.html", context, min_interval=1, staff_only=True)
     )

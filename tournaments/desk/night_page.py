@@ -1,4 +1,4 @@
-"""A tournament's page at the desk: how it stands, who is in it, and the buttons that direct it."""
+"""The control room's own page, and starting, pausing, withdrawing and cancelling from it."""
 
 from typing import Any
 
@@ -14,10 +14,9 @@ from django.views.decorators.http import require_POST
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
 from tournaments.events.directing import cancel, start_now, why_not_start
-from tournaments.events.entries import why_entry_is_closed, withdraw
+from tournaments.events.entries import withdraw
 from tournaments.events.locking import require_not_over
-from tournaments.events.models import Entry, Tournament
-from tournaments.events.notices import notices
+from tournaments.events.models import Tournament
 from tournaments.events.pausing import pause, resume
 from tournaments.events.seating import ready_entries
 
@@ -30,21 +29,19 @@ def night_url(tournament: Tournament, page: str = "night") -> str:
     return reverse(f"admin:events_tournament_{page}", args=[tournament.pk])
 
 
-def night_context(tournament_id: int, *, directs: bool) -> dict[str, Any]:
-    """`directs` is for the organiser. A referee gets only the pause."""
-    tournament = managed().get(pk=tournament_id)
-    entries = tournament.entries.exclude(status=Entry.Status.CANCELLED)
-    return {
-        "tournament": tournament,
-        "directs": directs,
-        "notices": notices(tournament),
-        "round": tournament.rounds.exclude(started_at=None).last(),
-        "why_not_start": why_not_start(tournament),
-        "why_no_entry": why_entry_is_closed(tournament, at_desk=True),
-        "entries": entries.select_related("player", "sitter__seat__table")
-        .defer("sitter__seat__table__record")
-        .order_by("player__name_key", "pk"),
-    }
+def ask_first(
+    request: HttpRequest,
+    tournament: Tournament,
+    title: str,
+    consequences: list[str],
+    button: str,
+    **more: Any,
+) -> HttpResponse:
+    """Show what an action will do, with the way back to the control room."""
+    back = night_url(tournament)
+    return confirmation_page(
+        request, title=title, consequences=consequences, button=button, back=back, **more
+    )
 
 
 def night_page(request: HttpRequest, pk: int) -> HttpResponse:

@@ -60,6 +60,21 @@ def start_now(tournament: Tournament, *, by: Actor, shuffler: Shuffler | None = 
             record(by, gettext_noop("Started a round"), tournament, round=tournament.round_number)
 
 
+def why_no_more_time(tournament: Tournament) -> str:
+    """A sentence, or "" if there is a clock to add to."""
+    if not tournament.is_running:
+        return (
+            _("This tournament is over.") if tournament.is_over else _("This tournament has not started yet.")
+        )
+    if not tournament.is_knockout and not open_round(tournament) and next_start(tournament)[1]:
+        return _("The next round has a set time. Change that instead.")
+    if any(getattr(tournament, name) for name in Tournament.CLOCKS):
+        return ""
+    if tournament.is_knockout:
+        return _("This level ends by its number of hands, so it has no clock to add to.")
+    return _("This round ends by its number of hands, so it has no clock to add to.")
+
+
 @transaction.atomic
 def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     """Lengthen the round, level or break that is running."""
@@ -68,11 +83,9 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     require_running(tournament)
     if not 1 <= minutes <= MOST_MINUTES_ADDED:
         raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MOST_MINUTES_ADDED}, "bad_minutes")
-    if not tournament.is_knockout and not open_round(tournament) and next_start(tournament)[1]:
-        raise Refused(_("The next round has a set time. Change that instead."), "no_clock")
-    clock = next((name for name in Tournament.CLOCKS if getattr(tournament, name)), None)
-    if clock is None:
-        raise Refused(_("This round ends by its number of hands, so it has no clock to add to."), "no_clock")
+    if reason := why_no_more_time(tournament):
+        raise Refused(reason, "no_clock")
+    clock = next(name for name in Tournament.CLOCKS if getattr(tournament, name))
     now, more = timezone.now(), timedelta(minutes=minutes)
     setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
     for table in _lock_open_tables(tournament):
@@ -83,13 +96,24 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     record(by, gettext_noop("Added time"), tournament, minutes=minutes)
 
 
+def why_not_end_round(tournament: Tournament, number: int | None = None) -> str:
+    """A sentence, or "" if the open round can be cut short. With `number`, it must be that round."""
+    if tournament.is_knockout or tournament.real_cards:
+        return _("Only a round of Rounds or Swiss that the site is dealing can be ended.")
+    if open_round(tournament) is None:
+        return _("No round is being played.")
+    if number not in (None, tournament.round_number):
+        return _("That round is already over.")
+    return ""
+
+
 @transaction.atomic
-def end_round_after_this_hand(tournament: Tournament, *, by: Actor) -> None:
+def end_round_after_this_hand(tournament: Tournament, *, by: Actor, number: int | None = None) -> None:
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
-    if tournament.is_knockout or tournament.real_cards or open_round(tournament) is None:
-        raise Refused(_("Only a round of Rounds or Swiss that the site is dealing can be ended."), "no_round")
+    if reason := why_not_end_round(tournament, number):
+        raise Refused(reason, "no_round")
     now = timezone.now()
     for table in _lock_open_tables(tournament):
         table.hands_planned = table.hands_dealt

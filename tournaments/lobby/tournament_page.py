@@ -1,49 +1,24 @@
 """A tournament's public pages: standings and seating."""
 
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from tournaments.events.advancing import next_start
-from tournaments.events.models import Entry, Round, Tournament
+from tournaments.events.models import Entry
 from tournaments.events.pool import pool_of
+from tournaments.events.progress import progress
 from tournaments.events.standings import standings
 from tournaments.lobby.listing import listed
 from tournaments.lobby.round_seating import seating_by_round
 from tournaments.tables.models import Seat
 
 CARD_LEADERS = 3
-COUNTDOWN_SECONDS = 3600
-
-
-class Countdown(NamedTuple):
-    label: str
-    ends_at: datetime
-
-
-def _countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
-    if tournament.is_over or tournament.paused_at or tournament.holdup:
-        return None
-    if tournament.is_scheduled:
-        soon = (tournament.starts_at - timezone.now()).total_seconds() < COUNTDOWN_SECONDS
-        return Countdown(_("Starts in"), tournament.starts_at) if soon else None
-    if round and round.is_open:
-        label = _("Next level in") if tournament.is_knockout else _("Round ends in")
-        ends_at = tournament.level_ends_at or tournament.round_ends_at
-    else:
-        label, ends_at = _("Next round in"), next_start(tournament)[0]
-    return Countdown(label, ends_at) if ends_at else None
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
-    tournament = listed().select_related("season").get(pk=tournament_id)
-    round = tournament.rounds.exclude(started_at=None).last()
-    return {"tournament": tournament, "round": round, "countdown": _countdown(tournament, round)}
+    return progress(listed().select_related("season").get(pk=tournament_id))
 
 
 def card_context(tournament_id: int) -> dict[str, Any]:

@@ -164,6 +164,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="announcement",
+            name="tournament",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="announcements",
+                to="events.tournament",
+            ),
+        ),
+        migrations.AddField(
             model_name="adjustment",
             name="tournament",
             field=models.ForeignKey(

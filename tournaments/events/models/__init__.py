@@ -1,6 +1,17 @@
 from tournaments.events.models.adjustment import Adjustment, AdjustmentLine
+from tournaments.events.models.announcement import Announcement
 from tournaments.events.models.entry import Entry, KeepApart, Payment
 from tournaments.events.models.round import Round, Sitting
 from tournaments.events.models.tournament import Tournament
 
-__all__ = ["Adjustment", "AdjustmentLine", "Entry", "KeepApart", "Payment", "Round", "Sitting", "Tournament"]
+__all__ = [
+    "Adjustment",
+    "AdjustmentLine",
+    "Announcement",
+    "Entry",
+    "KeepApart",
+    "Payment",
+    "Round",
+    "Sitting",
+    "Tournament",
+]

@@ -1,0 +1,76 @@
+"""How far a tournament has got, as the desk, the players and the projector all show it."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tournaments.events.advancing import next_start
+from tournaments.events.announcing import shown_announcement
+from tournaments.events.levels import stake_at
+from tournaments.events.models import Round, Tournament
+
+COUNTDOWN_SECONDS = 3600
+
+
+class Countdown(NamedTuple):
+    label: str
+    ends_at: datetime
+    stopped_at: datetime | None = None
+
+    @property
+    def ends_ms(self) -> str:
+        return str(round(self.ends_at.timestamp() * 1000))
+
+    @property
+    def left_when_stopped(self) -> str:
+        seconds = max(0, round((self.ends_at - (self.stopped_at or self.ends_at)).total_seconds()))
+        return f"{seconds // 60}:{seconds % 60:02}"
+
+
+class Level(NamedTuple):
+    number: int
+    stake: int
+    next_stake: int
+    rebuys_open: bool
+
+
+def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
+    """`round` is the latest to have started."""
+    if tournament.is_over or tournament.holdup:
+        return None
+    if tournament.is_scheduled:
+        soon = (tournament.starts_at - timezone.now()).total_seconds() < COUNTDOWN_SECONDS
+        return Countdown(_("Starts in"), tournament.starts_at) if soon else None
+    stopped_at = tournament.paused_at
+    if tournament.is_knockout and tournament.break_ends_at:
+        label, ends_at = _("Last rebuys close in"), tournament.break_ends_at
+    elif round and round.is_open:
+        label = _("Next level in") if tournament.is_knockout else _("Round ends in")
+        ends_at = tournament.level_ends_at or tournament.round_ends_at
+    else:
+        label, (ends_at, is_set) = _("Next round in"), next_start(tournament)
+        # A set time does not stop for a pause.
+        stopped_at = None if is_set else stopped_at
+    return Countdown(label, ends_at, stopped_at) if ends_at else None
+
+
+def level(tournament: Tournament) -> Level | None:
+    if not (tournament.is_knockout and tournament.is_running):
+        return None
+    number = max(tournament.level, 1)
+    rebuys_open = tournament.max_rebuys > 0 and number <= tournament.open_until_level
+    return Level(number, stake_at(tournament, number), stake_at(tournament, number + 1), rebuys_open)
+
+
+def progress(tournament: Tournament) -> dict[str, Any]:
+    """The context of the templates in components/progress/."""
+    round = tournament.rounds.exclude(started_at=None).last()
+    return {
+        "tournament": tournament,
+        "round": round,
+        "countdown": countdown(tournament, round),
+        "level": level(tournament),
+        "announcement": shown_announcement(tournament),
+    }
