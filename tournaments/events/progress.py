@@ -43,6 +43,7 @@ def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
     if tournament.is_scheduled:
         soon = (tournament.starts_at - timezone.now()).total_seconds() < COUNTDOWN_SECONDS
         return Countdown(_("Starts in"), tournament.starts_at) if soon else None
+    ends_at: datetime | None
     stopped_at = tournament.paused_at
     if tournament.is_knockout and tournament.break_ends_at:
         label, ends_at = _("Last rebuys close in"), tournament.break_ends_at

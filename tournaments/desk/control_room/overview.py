@@ -37,7 +37,9 @@ def _tables(round: Round | None) -> list[Desk]:
     for seat in seats.order_by("position"):
         seated[seat.table_id].append(seat)
     return [
-        Desk(table, seated[table.pk], table.ends_at and Countdown("", table.ends_at, table.paused_at))
+        Desk(
+            table, seated[table.pk], Countdown("", table.ends_at, table.paused_at) if table.ends_at else None
+        )
         for table in round.tables.defer("record").order_by("number")
         if seated[table.pk] or not table.closed
     ]

@@ -38,6 +38,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Announcement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.CharField(max_length=200)),
+                ("made_at", models.DateTimeField()),
+                ("shown", models.BooleanField(default=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Entry",
             fields=[
                 (
