@@ -131,6 +131,12 @@ class Game(Protocol):
     def check_table_size(self, rules: Any, seats: int) -> None:
         """Raise `BadSetup`, saying what would do, unless that many seats can be dealt in."""
 
+    def plain_words(self, rules: Any) -> list[Text]:
+        """The house rules as sentences, for a player."""
+
+    def worth(self, rules: Any, cards: Sequence[Card]) -> Text:
+        """What these cards would count as one player's hand."""
+
     def base_stake(self, rules: Any) -> int:
         """The ante or smallest stake: the figure that a knockout's levels raise."""
 

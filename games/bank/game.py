@@ -5,12 +5,14 @@ from random import Random
 
 from games.bank import bot, counters, rotation
 from games.bank.hand import BankHand, begin
+from games.bank.plain_words import plain_words
 from games.bank.rules import HOUSE_RULES, PRESETS, BankRules, parse_rules
 from games.bank.state import Table
+from games.bank.totals import total
 from games.cards import FULL_DECK
 from games.checks import check_decks, check_seat_count, check_stacks
 from games.contract import BadSetup, Card, Dealer, Deck, Game, Hand, Move, RuleValue, Shuffler
-from games.text import gettext_noop, say
+from games.text import Text, gettext_noop, say
 from games.view import View
 
 _CARDS = frozenset(FULL_DECK)
@@ -35,6 +37,12 @@ class Bank(Game):
 
     def check_table_size(self, rules: BankRules, seats: int) -> None:
         check_seat_count(self.label, seats, self.max_seats)
+
+    def plain_words(self, rules: BankRules) -> list[Text]:
+        return list(plain_words(rules))
+
+    def worth(self, rules: BankRules, cards: Sequence[Card]) -> Text:
+        return say("%(points)s", points=total(cards))
 
     def base_stake(self, rules: BankRules) -> int:
         return rules.min_stake

@@ -7,7 +7,9 @@ from games.checks import check_decks, check_seat_count, check_stacks
 from games.contract import BadSetup, Card, Dealer, Deck, Game, Hand, Move, RuleValue, Shuffler
 from games.seka import bot, counters
 from games.seka.hand import SekaHand, Table, begin
+from games.seka.plain_words import plain_words
 from games.seka.rules import HOUSE_RULES, MOST_SEATS_FOR_SHORT_DECK, PRESETS, SekaRules, deck_for, parse_rules
+from games.seka.worth import name_worth, worth
 from games.text import Text, gettext_noop
 from games.view import View
 
@@ -37,6 +39,12 @@ class Seka(Game):
         if rules.deck == 20 and seats > MOST_SEATS_FOR_SHORT_DECK:
             message = gettext_noop("20 cards are too few for more than six seats. Choose a larger deck.")
             raise BadSetup(Text(message))
+
+    def plain_words(self, rules: SekaRules) -> list[Text]:
+        return list(plain_words(rules))
+
+    def worth(self, rules: SekaRules, cards: Sequence[Card]) -> Text:
+        return name_worth(worth(cards, rules.two_aces))
 
     def base_stake(self, rules: SekaRules) -> int:
         return rules.ante

@@ -61,6 +61,11 @@ app.conf.update(
     # Celery would reconnect for each task. Connections are looked after below, as for a request.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )
+app.conf.beat_schedule["practice"] = {
+    "task": "tournaments.rehearsal.tasks.clear_practice_tables",
+    "schedule": 30.0,
+    "options": {"expires": 30},
+}
 if environment.flag("TRIKON_DEMO"):
     app.conf.beat_schedule["demo"] = {
         "task": "tournaments.rehearsal.tasks.keep_demo_playing",

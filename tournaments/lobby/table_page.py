@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.events.models import Round
+from tournaments.events.models import Round, Tournament
 from tournaments.tables.models import Table
 
 
@@ -16,4 +16,7 @@ def table_page(request: HttpRequest, pk: int) -> HttpResponse:
     number = get_object_or_404(Table.objects.only("number"), pk=pk).number
     round = get_object_or_404(Round.objects.select_related("tournament"), tables=pk)
     context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
+    context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE
+    if context["practice"]:
+        get_object_or_404(round.tournament.entries, player=getattr(request.user, "player_id", None))
     return render(request, "lobby/table.html", context)

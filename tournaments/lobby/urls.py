@@ -5,6 +5,7 @@ from tournaments.lobby import home_page, season_page, table_page, tournament_pag
 app_name = "lobby"
 urlpatterns = [
     path("", home_page.home_page, name="home"),
+    path("", include("tournaments.lobby.learning.urls")),
     path("tournaments/", home_page.tournament_list, name="tournaments"),
     path("tournaments/<int:pk>/", tournament_page.standings_page, name="tournament"),
     path("tournaments/<int:pk>/seating/", tournament_page.seating_page, name="seating"),

@@ -1,7 +1,12 @@
 from celery import shared_task
 from django.conf import settings
 
-from tournaments.rehearsal import demo
+from tournaments.rehearsal import demo, practice
+
+
+@shared_task
+def clear_practice_tables() -> None:
+    practice.end_abandoned()
 
 
 @shared_task

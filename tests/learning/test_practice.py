@@ -1,0 +1,89 @@
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from django.utils import timezone
+
+from league.players.club_settings import change_club
+from league.players.models import Player
+from league.refusals import Refused
+from tests.nights import make_players, start_night
+from tournaments.events.models import Tournament
+from tournaments.rehearsal import practice, practice_pages
+from tournaments.rehearsal.practice import start_practice
+from tournaments.rehearsal.tasks import clear_practice_tables
+from tournaments.tables.models import Move, Sitter
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_tries(club):
+    cache.clear()
+
+
+def statuses():
+    return list(Tournament.objects.order_by("pk").values_list("status", flat=True))
+
+
+def test_a_visitor_sits_down_plays_again_and_leaves_as_one_guest(client):
+    table = client.post("/practice/seka/").url
+    assert "Play again" in client.get(table).text
+    assert Client().get(table).status_code == 404
+    assert client.post("/practice/seka/").url != table
+    leave = f"/practice/leave/{Tournament.objects.latest('pk').pk}/"
+    assert Client().post(leave).status_code == 404
+    assert client.post(leave).url == "/games/seka/"
+    assert statuses() == ["cancelled", "cancelled"]
+    assert Player.objects.filter(is_bot=False).count() == 1
+    assert not Player.objects.members().exists()
+
+
+def test_a_guest_is_not_a_member_of_a_members_only_site(client):
+    table = client.post("/practice/bank/").url
+    change_club(members_only=True, by=None)
+    assert {client.get("/").url, client.get(table).url, client.post("/practice/bank/").url} == {"/sign-in/"}
+
+
+def test_staff_without_a_player_stay_signed_in(client, organiser):
+    client.force_login(organiser)
+    assert "has no player" in client.post("/practice/bank/", follow=True).text
+    assert client.get("/admin/").status_code == 200
+
+
+def test_one_address_cannot_make_guests_without_end(monkeypatch):
+    monkeypatch.setattr(practice_pages, "NEW_GUESTS_IN_TEN_MINUTES", 1)
+    Client().post("/practice/bank/")
+    assert "Wait a few minutes" in Client().post("/practice/bank/", follow=True).text
+    assert statuses() == ["running"]
+
+
+def test_guests_leave_tables_for_members_and_nobody_restarts_without_end(monkeypatch, client, clock):
+    monkeypatch.setattr(practice, "MOST_FOR_GUESTS", 1)
+    monkeypatch.setattr(practice, "MOST_STARTS", 1)
+    [member] = make_players(1)
+    start_practice(member, "bank")
+    assert "tables are taken" in client.post("/practice/bank/", follow=True).text
+    with pytest.raises(Refused, match="Wait a few minutes"):
+        start_practice(member, "bank")
+    clock.shift(601)
+    start_practice(member, "bank")
+    assert statuses() == ["cancelled", "running"]
+
+
+def test_practice_never_takes_a_player_from_a_real_table():
+    player = start_night(2).entries.first().player
+    with pytest.raises(Refused, match="playing in a tournament"):
+        start_practice(player, "bank")
+
+
+def test_an_abandoned_table_is_cleared_and_one_in_use_is_not(clock):
+    gone, present = make_players(2)
+    start_practice(gone, "seka")
+    table = start_practice(present, "seka")
+    clock.shift(200)
+    clear_practice_tables()
+    assert statuses() == ["running", "running"]
+    sitter = Sitter.objects.get(player=present)
+    moved = {"number": 1, "seat": 0, "name": "look", "how": "chosen", "version": 1}
+    Move.objects.create(hand=table.hand, sitter=sitter, at=timezone.now(), **moved)
+    clock.shift(50)
+    clear_practice_tables()
+    assert statuses() == ["cancelled", "running"]
