@@ -45,4 +45,5 @@ def revoke_link(player: Player, *, by: Actor) -> None:
     player.save(update_fields=["link_token"])
     # A session is tied to its login's password, and each unusable password is a new random one.
     player.logins.filter(is_staff=False).update(password=make_password(None))
+    player.desk_codes.filter(used_at=None).delete()
     record(by, gettext_noop("Revoked a sign-in link"), player)

@@ -66,6 +66,12 @@ app.conf.beat_schedule["practice"] = {
     "schedule": 30.0,
     "options": {"expires": 30},
 }
+# Often, since a club's laptop may be on for only a few minutes in a week.
+app.conf.beat_schedule["series"] = {
+    "task": "tournaments.clock.tasks.extend_series",
+    "schedule": 60.0,
+    "options": {"expires": 60},
+}
 if environment.flag("TRIKON_DEMO"):
     app.conf.beat_schedule["demo"] = {
         "task": "tournaments.rehearsal.tasks.keep_demo_playing",

@@ -12,6 +12,7 @@ from tournaments.clock.sweep import SETTLE_TASK, due_rows
 from tournaments.events import advancing
 from tournaments.events.locking import ADVANCE_TASK
 from tournaments.events.models import Round, Tournament
+from tournaments.events.series.nights import extend_all
 from tournaments.payouts import settling
 from tournaments.tables import timeouts
 from tournaments.tables.locking import DEAL_TASK, TURN_TASK
@@ -49,6 +50,11 @@ def settle(tournament_id: int) -> None:
     with counting_failures(SETTLE_TASK, tournament_id, Q(pk=tournament_id)):
         if Tournament.objects.filter(pk=tournament_id, settle_at__lte=timezone.now()).exists():
             settling.settle(tournament_id)
+
+
+@shared_task
+def extend_series() -> None:
+    extend_all()
 
 
 def _advance(tournament_id: int) -> None:

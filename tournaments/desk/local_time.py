@@ -7,7 +7,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
-YEARS = range(2000, 2200)
+from tournaments.events.local_time import YEARS, from_wall_clock
 
 
 class LocalTimeField(forms.DateTimeField):
@@ -30,6 +30,5 @@ class LocalTimeField(forms.DateTimeField):
         if moment is None or moment.year not in YEARS:
             raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
         if timezone.is_naive(moment):
-            # zoneinfo reads both kinds with the offset from before the change, which is just that rule.
-            moment = moment.replace(tzinfo=timezone.get_current_timezone())
+            return from_wall_clock(moment, timezone.get_current_timezone())
         return moment.astimezone(UTC)

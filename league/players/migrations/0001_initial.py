@@ -3,6 +3,7 @@ import django.contrib.auth.validators
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 import league.players.models
@@ -59,7 +60,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Club",
+            name="WrongCode",
             fields=[
                 (
                     "id",
@@ -67,81 +68,9 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=100, verbose_name="club name")),
-                (
-                    "language",
-                    models.CharField(
-                        choices=[("en", "English"), ("ru", "Русский")],
-                        default="en",
-                        max_length=8,
-                        verbose_name="language",
-                    ),
-                ),
-                ("time_zone", models.CharField(default="UTC", max_length=64, verbose_name="time zone")),
-                (
-                    "nicknames_only",
-                    models.BooleanField(
-                        default=False,
-                        help_text="Only staff see real names. A player with no nickname is shown by a number.",
-                        verbose_name="show nicknames only",
-                    ),
-                ),
-                (
-                    "members_only",
-                    models.BooleanField(
-                        default=False,
-                        help_text="Nobody sees any page without signing in.",
-                        verbose_name="members only",
-                    ),
-                ),
-                (
-                    "open_to_requests",
-                    models.BooleanField(
-                        default=False,
-                        help_text="An organiser approves each request.",
-                        verbose_name="visitors may ask to join",
-                    ),
-                ),
-                (
-                    "welcome_chips",
-                    models.PositiveIntegerField(
-                        default=0,
-                        help_text="Club chips for a new member, so that a walk-in can pay a buy-in.",
-                        validators=[django.core.validators.MaxValueValidator(1000000000)],
-                        verbose_name="welcome chips",
-                    ),
-                ),
-                (
-                    "pay_automatically",
-                    models.BooleanField(
-                        default=False,
-                        help_text="Otherwise the treasurer confirms each tournament's prizes.",
-                        verbose_name="pay prizes automatically",
-                    ),
-                ),
-                (
-                    "dispute_hours",
-                    models.PositiveIntegerField(
-                        default=48,
-                        help_text="Counted from the end of the tournament.",
-                        validators=[django.core.validators.MaxValueValidator(8760)],
-                        verbose_name="hours to open a dispute",
-                    ),
-                ),
-                (
-                    "referees_may_play",
-                    models.BooleanField(
-                        default=False,
-                        help_text="For a small club with nobody else to ask.",
-                        verbose_name="referees may rule on tournaments that they play in",
-                    ),
-                ),
+                ("against", models.CharField(db_index=True, max_length=80)),
+                ("at", models.DateTimeField(db_index=True)),
             ],
-            options={
-                "verbose_name": "club",
-                "verbose_name_plural": "club settings",
-                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_club")],
-            },
         ),
         migrations.CreateModel(
             name="User",
@@ -233,16 +162,133 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "staff account",
                 "verbose_name_plural": "staff",
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("is_staff", False)),
-                        fields=("player",),
-                        name="one_link_login_a_player",
-                    )
-                ],
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Club",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="club name")),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[("en", "English"), ("ru", "Русский")],
+                        default="en",
+                        max_length=8,
+                        verbose_name="language",
+                    ),
+                ),
+                ("time_zone", models.CharField(default="UTC", max_length=64, verbose_name="time zone")),
+                (
+                    "nicknames_only",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Only staff see real names. A player with no nickname is shown by a number.",
+                        verbose_name="show nicknames only",
+                    ),
+                ),
+                (
+                    "members_only",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Nobody sees any page without signing in.",
+                        verbose_name="members only",
+                    ),
+                ),
+                (
+                    "open_to_requests",
+                    models.BooleanField(
+                        default=False,
+                        help_text="An organiser approves each request.",
+                        verbose_name="visitors may ask to join",
+                    ),
+                ),
+                (
+                    "welcome_chips",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Club chips for a new member, so that a walk-in can pay a buy-in.",
+                        validators=[django.core.validators.MaxValueValidator(1000000000)],
+                        verbose_name="welcome chips",
+                    ),
+                ),
+                (
+                    "pay_automatically",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Otherwise the treasurer confirms each tournament's prizes.",
+                        verbose_name="pay prizes automatically",
+                    ),
+                ),
+                (
+                    "dispute_hours",
+                    models.PositiveIntegerField(
+                        default=48,
+                        help_text="Counted from the end of the tournament.",
+                        validators=[django.core.validators.MaxValueValidator(8760)],
+                        verbose_name="hours to open a dispute",
+                    ),
+                ),
+                (
+                    "referees_may_play",
+                    models.BooleanField(
+                        default=False,
+                        help_text="For a small club with nobody else to ask.",
+                        verbose_name="referees may rule on tournaments that they play in",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "club",
+                "verbose_name_plural": "club settings",
+                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_club")],
+            },
+        ),
+        migrations.CreateModel(
+            name="DeskCode",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digits", models.CharField(max_length=8)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+                ("wrong_tries", models.PositiveSmallIntegerField(default=0)),
+                ("used_at", models.DateTimeField(null=True)),
+                ("ended_login", models.CharField(blank=True, db_index=True, max_length=128)),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="desk_codes",
+                        to="players.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="user",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_staff", False)), fields=("player",), name="one_link_login_a_player"
+            ),
         ),
     ]

@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+import django.core.serializers.json
 import django.core.validators
 from django.db import migrations, models
 
@@ -160,6 +161,90 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Scorer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Series",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "repeat",
+                    models.CharField(
+                        choices=[
+                            ("weekly", "Every week"),
+                            ("fortnightly", "Every two weeks"),
+                            ("monthly_date", "Every month, on the same date"),
+                            ("monthly_weekday", "Every month, on the same weekday (the second Friday, say)"),
+                            ("monthly_last", "Every month, on the last such weekday (the last Friday, say)"),
+                        ],
+                        default="weekly",
+                        max_length=16,
+                        verbose_name="how often",
+                    ),
+                ),
+                ("first_day", models.DateField(verbose_name="first night")),
+                ("time", models.TimeField(verbose_name="start time")),
+                (
+                    "last_day",
+                    models.DateField(
+                        blank=True,
+                        help_text="Leave it empty to go on until you end it.",
+                        null=True,
+                        verbose_name="last day",
+                    ),
+                ),
+                (
+                    "weeks_ahead",
+                    models.PositiveSmallIntegerField(
+                        default=5,
+                        help_text="How long before a night it appears in the calendar and takes entries.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(52),
+                        ],
+                        verbose_name="weeks ahead",
+                    ),
+                ),
+                (
+                    "settings",
+                    models.JSONField(
+                        blank=True, default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder
+                    ),
+                ),
+                ("ended", models.BooleanField(default=False, editable=False)),
+            ],
+            options={
+                "verbose_name": "series",
+                "verbose_name_plural": "series",
+            },
+        ),
+        migrations.CreateModel(
+            name="SeriesNight",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sitting",
             fields=[
                 (
@@ -171,6 +256,32 @@ class Migration(migrations.Migration):
                 ("position", models.PositiveSmallIntegerField(default=0)),
                 ("left", models.BooleanField(default=False)),
                 ("all_timed_out", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TableResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Waiting for a second player"),
+                            ("counted", "Counted"),
+                            ("replaced", "Replaced"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("stacks", models.JSONField()),
+                ("difference", models.BigIntegerField(default=0)),
+                ("reason", models.CharField(blank=True, max_length=300)),
+                ("entered_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(

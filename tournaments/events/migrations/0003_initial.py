@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -11,6 +12,7 @@ class Migration(migrations.Migration):
         ("players", "0001_initial"),
         ("seasons", "0001_initial"),
         ("tables", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -94,6 +96,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="scorer",
+            name="player",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="players.player"
+            ),
+        ),
+        migrations.AddField(
+            model_name="seriesnight",
+            name="series",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="nights", to="events.series"
+            ),
+        ),
+        migrations.AddField(
             model_name="sitting",
             name="account",
             field=models.OneToOneField(
@@ -128,6 +144,50 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="tableresult",
+            name="confirmed_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="tableresult",
+            name="entered_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="tableresult",
+            name="posting",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="table_result",
+                to="ledger.posting",
+            ),
+        ),
+        migrations.AddField(
+            model_name="tableresult",
+            name="round",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="results", to="events.round"
+            ),
+        ),
+        migrations.AddField(
+            model_name="tableresult",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="results", to="tables.table"
+            ),
+        ),
+        migrations.AddField(
             model_name="tournament",
             name="season",
             field=models.ForeignKey(
@@ -137,6 +197,23 @@ class Migration(migrations.Migration):
                 related_name="tournaments",
                 to="seasons.season",
                 verbose_name="season",
+            ),
+        ),
+        migrations.AddField(
+            model_name="seriesnight",
+            name="tournament",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="series_night",
+                to="events.tournament",
+            ),
+        ),
+        migrations.AddField(
+            model_name="scorer",
+            name="tournament",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="scorers", to="events.tournament"
             ),
         ),
         migrations.AddField(
@@ -184,6 +261,22 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="sitting",
             constraint=models.UniqueConstraint(fields=("round", "entry"), name="one_sitting_in_a_round"),
+        ),
+        migrations.AddConstraint(
+            model_name="tableresult",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status", "replaced"), _negated=True),
+                fields=("table",),
+                name="one_result",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seriesnight",
+            constraint=models.UniqueConstraint(fields=("series", "day"), name="one_night_a_day"),
+        ),
+        migrations.AddConstraint(
+            model_name="scorer",
+            constraint=models.UniqueConstraint(fields=("tournament", "player"), name="a_scorer_once"),
         ),
         migrations.AddConstraint(
             model_name="round",

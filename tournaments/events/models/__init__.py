@@ -1,7 +1,9 @@
 from tournaments.events.models.adjustment import Adjustment, AdjustmentLine
 from tournaments.events.models.announcement import Announcement
 from tournaments.events.models.entry import Entry, KeepApart, Payment
+from tournaments.events.models.result import Scorer, TableResult
 from tournaments.events.models.round import Round, Sitting
+from tournaments.events.models.series import Series, SeriesNight
 from tournaments.events.models.tournament import Tournament
 
 __all__ = [
@@ -12,6 +14,10 @@ __all__ = [
     "KeepApart",
     "Payment",
     "Round",
+    "Scorer",
+    "Series",
+    "SeriesNight",
     "Sitting",
+    "TableResult",
     "Tournament",
 ]

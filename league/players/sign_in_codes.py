@@ -1,0 +1,134 @@
+"""Signing in by typing digits: the code on a printed card, or a short one from the desk.
+
+A room shares one address, so wrong guesses are never counted by address. A code's first digits say whose
+it is, and a guess counts against that code alone, and against the device that made it.
+"""
+
+import hashlib
+import secrets
+import textwrap
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.live.changes import changed
+from league.players.club import lock_club
+from league.players.models import Player
+from league.players.roles import Actor, Role, require_role
+from league.players.sign_in import login_for, sign_in
+from league.players.sign_in_models import DeskCode, WrongCode
+from league.refusals import Refused
+
+CARD_SECRET_DIGITS = 12
+DESK_DIGITS, DESK_PREFIX_DIGITS = 8, 3
+DESK_CODE_LIFE = timedelta(minutes=5)
+DESK_CODE_TRIES = 5
+MOST_LIVE_DESK_CODES = 200
+MOST_WRONG, WRONG_WINDOW = 10, timedelta(minutes=10)
+LONGEST_CODE = 24
+
+
+def grouped(digits: str) -> str:
+    return " ".join(textwrap.wrap(digits, 4))
+
+
+def card_code(player: Player) -> str:
+    """The player's number, then digits drawn from their link, so that revoking one revokes both."""
+    secret = int.from_bytes(hashlib.sha256(f"card:{player.link_token}".encode()).digest())
+    return f"{player.pk:04}{secret % 10**CARD_SECRET_DIGITS:0{CARD_SECRET_DIGITS}}"
+
+
+def live_desk_codes() -> QuerySet[DeskCode]:
+    return DeskCode.objects.filter(
+        used_at=None, expires_at__gt=timezone.now(), wrong_tries__lt=DESK_CODE_TRIES
+    )
+
+
+@transaction.atomic
+def issue_desk_code(player: Player, *, by: Actor) -> DeskCode:
+    """Any earlier code of the player's stops working."""
+    require_role(by, Role.ORGANISER)
+    lock_club()
+    if player.retired or player.is_guest:
+        raise Refused(
+            _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
+        )
+    player.desk_codes.filter(used_at=None).delete()
+    taken = {code.digits[:DESK_PREFIX_DIGITS] for code in live_desk_codes()}
+    if len(taken) >= MOST_LIVE_DESK_CODES:
+        raise Refused(_("Too many codes are waiting to be used. Try again in five minutes."), "too_many")
+    digits = ""
+    while not digits or digits[:DESK_PREFIX_DIGITS] in taken:
+        digits = f"{secrets.randbelow(10**DESK_DIGITS):0{DESK_DIGITS}}"
+    record(by, gettext_noop("Gave a code for another device"), player)
+    return player.desk_codes.create(digits=digits, issued_by=by, expires_at=timezone.now() + DESK_CODE_LIFE)
+
+
+def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
+    digits = "".join(sign for sign in typed[: 4 * LONGEST_CODE] if sign in "0123456789")
+    if len(digits) != DESK_DIGITS and not CARD_SECRET_DIGITS < len(digits) <= LONGEST_CODE:
+        raise Refused(_("A code from the desk has 8 digits, and one on a card has 16."), "bad_code")
+    # Every browser that can post the form holds this cookie, with no session to store for it.
+    device = "device:" + hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
+    with transaction.atomic():
+        # Guesses queue here, or a burst of them would all pass the count.
+        lock_club()
+        WrongCode.objects.filter(at__lte=timezone.now() - WRONG_WINDOW).delete()
+        _require_tries_left(device)
+        player = _use_desk_code(digits) if len(digits) == DESK_DIGITS else _read_card(digits)
+        if player:
+            sign_in(request, player)
+            return player
+        WrongCode.objects.create(against=device, at=timezone.now())
+    raise Refused(_("That code is wrong, or no longer works. Check it, or ask at the desk."), "wrong_code")
+
+
+def _require_tries_left(against: str) -> None:
+    if WrongCode.objects.filter(against=against).count() >= MOST_WRONG:
+        message = _("Too many wrong codes. Wait ten minutes, or ask the desk to show your QR code.")
+        raise Refused(message, "too_many_tries")
+
+
+def _lock_member(pk: int) -> Player | None:
+    """Under the row's lock, so that a link being revoked cannot slip a session in."""
+    return Player.objects.active().filter(pk=pk).select_for_update(no_key=True).first()
+
+
+def _read_card(digits: str) -> Player | None:
+    number = int(digits[:-CARD_SECRET_DIGITS])
+    _require_tries_left(f"card:{number}")
+    player = _lock_member(number)
+    if player and constant_time_compare(
+        digits[-CARD_SECRET_DIGITS:], card_code(player)[-CARD_SECRET_DIGITS:]
+    ):
+        return player
+    WrongCode.objects.create(against=f"card:{number}", at=timezone.now())
+    return None
+
+
+def _use_desk_code(digits: str) -> Player | None:
+    aimed_at = live_desk_codes().filter(digits__startswith=digits[:DESK_PREFIX_DIGITS])
+    code = aimed_at.first()
+    if code is None or not constant_time_compare(digits, code.digits):
+        aimed_at.update(wrong_tries=F("wrong_tries") + 1)
+        return None
+    player = _lock_member(code.player_id)
+    if player is None or not aimed_at.exists():
+        return None
+    login = login_for(player)
+    code.used_at, code.ended_login = timezone.now(), login.get_session_auth_hash()
+    code.save()
+    # A session is tied to its login's password, and each unusable password is a new random one.
+    login.password = make_password(None)
+    login.save(update_fields=["password"])
+    record(code.issued_by, gettext_noop("Moved a player to another device"), player)
+    changed(f"player:{player.pk}")
+    return player

@@ -1,0 +1,174 @@
+import pytest
+
+from league.audit.models import AuditEntry
+from league.ledger.models import Transfer
+from league.players.sign_in import login_for
+from league.refusals import Forbidden, Refused
+from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
+from tests.running.racing import race
+from tournaments.desk.verifying import verify
+from tournaments.events.directing import move_player
+from tournaments.events.entries import enter, withdraw
+from tournaments.events.models import TableResult
+from tournaments.events.real_cards import (
+    OtherResult,
+    confirm_result,
+    confirm_round,
+    latest_result_id,
+    sittings_at,
+    submit_result,
+    why_not_confirm,
+)
+from tournaments.events.scorers import drop_scorer, name_scorer
+
+
+def night_of(players=3, **settings):
+    return start_night(players, **{"real_cards": True, "starting_chips": 100, "round_count": 1} | settings)
+
+
+def send(table, *stacks, by=None, **more):
+    chips = {sitting.entry_id: stack for sitting, stack in zip(sittings_at(table), stacks, strict=True)}
+    return submit_result(table, chips, by=by, **more)
+
+
+def stacks(table):
+    return [sitting.account.balance for sitting in sittings_at(table)]
+
+
+def logins(table):
+    return [login_for(sitting.entry.player) for sitting in sittings_at(table)]
+
+
+def test_a_scorers_result_reaches_the_standings_and_the_organiser_closes_the_round(organiser, referee):
+    night = night_of(5, round_count=2)
+    first, second = open_tables(night)
+    send(first, 150, 90, 60, by=referee)
+    assert sorted(scores(night).values()) == [-40, -10, 0, 0, 50]
+    assert open_tables(night) == [second]
+    with pytest.raises(Refused, match="Tables: 2"):
+        confirm_round(night, by=organiser)
+    send(second, 200, 0)
+    deal_next(night)
+    assert night.rounds.get(number=1).is_open
+    with pytest.raises(Forbidden):
+        confirm_round(night, by=referee)
+    confirm_round(night, by=organiser)
+    with pytest.raises(Refused, match="round is closed"):
+        send(second, 0, 200)
+    deal_next(night)
+    assert night.round_number == 2
+    assert verify().problems == []
+
+
+def test_a_wrong_total_is_refused_with_the_difference_unless_staff_give_a_reason(referee):
+    night = night_of()
+    table, (member,) = table_of(night), make_players(1)
+    name_scorer(night, member, by=None)
+    with pytest.raises(Refused, match="5 chips are missing"):
+        send(table, 150, 90, 55, by=referee, reason="  ")
+    with pytest.raises(Refused, match="1 chip too many"):
+        send(table, 150, 90, 61, by=login_for(member), reason="Found one")
+    assert not TableResult.objects.exists()
+    send(table, 150, 90, 55, by=referee, reason="Under the sofa")
+    assert stacks(table) == [150, 90, 55]
+    assert AuditEntry.objects.get(reason="Under the sofa").details["difference"] == -5
+    assert verify().problems == []
+
+
+@pytest.mark.parametrize("chips", [(301, 0, -1), (100.0, 100, 100), (True, 199, 100), (10**30, 0, 0)])
+def test_chips_are_whole_and_not_negative(club, chips):
+    with pytest.raises(Refused, match="whole numbers"):
+        send(table_of(night_of()), *chips, reason="Any")
+
+
+def test_a_correction_posts_only_the_differences(organiser):
+    night = night_of()
+    table = table_of(night)
+    first = send(table, 150, 90, 60)
+    seen = latest_result_id(first.round)
+    second = send(table, 150, 80, 70, replaces=first.pk)
+    assert list(second.posting.transfers.values_list("amount", flat=True)) == [10, 10]
+    assert stacks(table) == [150, 80, 70]
+    with pytest.raises(OtherResult):
+        send(table, 100, 100, 100, replaces=first.pk)
+    with pytest.raises(Refused, match="changed meanwhile"):
+        confirm_round(night, by=organiser, seen=seen)
+
+
+def test_a_players_chips_count_once_another_at_the_table_agrees(club):
+    night = night_of()
+    table, (outsider,) = table_of(night), make_players(1)
+    sender, witness, third = logins(table)
+    proposed = send(table, 150, 90, 60, by=sender)
+    with pytest.raises(Refused, match="another player"):
+        confirm_result(proposed, by=sender)
+    with pytest.raises(Forbidden):
+        confirm_result(proposed, by=login_for(outsider))
+    assert stacks(table) == [100, 100, 100]
+    other = send(table, 140, 100, 60, by=witness, replaces=proposed.pk)
+    with pytest.raises(OtherResult):
+        confirm_result(proposed, by=third)
+    assert confirm_result(other, by=sender).confirmed_by == sender
+    assert stacks(table) == [140, 100, 60]
+    with pytest.raises(Forbidden, match="already counts"):
+        send(table, 0, 0, 300, by=third, replaces=other.pk)
+
+
+def test_a_member_scores_only_the_night_that_they_are_named_for(organiser):
+    night, other, (member,) = night_of(2), night_of(2), make_players(1)
+    with pytest.raises(Forbidden):
+        name_scorer(night, member, by=login_for(member))
+    name_scorer(night, member, by=organiser)
+    result = send(table_of(night), 120, 80, by=login_for(member))
+    assert result.counts
+    with pytest.raises(Forbidden):
+        send(table_of(other), 120, 80, by=login_for(member))
+    drop_scorer(night, member, by=organiser)
+    with pytest.raises(Forbidden):
+        send(table_of(night), 80, 120, by=login_for(member), replaces=result.pk)
+
+
+def test_those_who_left_or_came_late_have_their_chips_entered_too(club):
+    night = night_of(late_entry="free_chair")
+    table = table_of(night)
+    leaver = sittings_at(table)[0].entry
+    proposed = send(table, 150, 90, 60, by=logins(table)[1])
+    withdraw(leaver, by=None)
+    enter(night, make_players(1)[0], by=None)
+    deal_next(night)
+    with pytest.raises(Refused, match="everyone who sat"):
+        confirm_result(proposed, by=None)
+    send(table, 150, 100, 90, 60, replaces=proposed.pk)
+    assert scores(night)[leaver.player_id] == -40
+
+
+def test_a_table_from_which_everyone_was_moved_does_not_hold_the_round_up(club):
+    night = night_of(5)
+    big, small = open_tables(night)
+    for sitting in sittings_at(big)[:2]:
+        withdraw(sitting.entry, by=None)
+    deal_next(night)
+    for sitting in sittings_at(small):
+        move_player(sitting.entry, big, by=None)
+    deal_next(night)
+    send(big, 100, 100, 100, 100, 100)
+    assert why_not_confirm(night) == ""
+    confirm_round(night, by=None)
+    assert open_tables(night) == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_scorers_send_one_tables_result_and_it_counts_once(organiser, referee):
+    table = table_of(night_of())
+    first, second = race(*(lambda by=by: send(table, 150, 90, 60, by=by) for by in (organiser, referee)))
+    assert first == second == TableResult.objects.get()
+    assert Transfer.objects.filter(reason="won").count() == 1
+
+    table = table_of(night_of())
+    answers = race(
+        lambda: send(table, 150, 90, 60, by=organiser), lambda: send(table, 90, 150, 60, by=referee)
+    )
+    counted, refused = sorted(answers, key=lambda answer: isinstance(answer, OtherResult))
+    assert refused.result == counted == table.results.get()
+    assert stacks(table) == list(counted.chips.values())
+    assert verify().problems == []

@@ -1,0 +1,212 @@
+"""Entering the chips of a table that played with real cards, and confirming the round."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
+
+from league.audit.trail import record
+from league.ledger.accounts import issuer
+from league.ledger.models import Reason
+from league.ledger.posting import MAX_AMOUNT, Leg, post, signed_leg
+from league.live.changes import changed
+from league.players.roles import Actor, Role, has_role, require_role
+from league.refusals import Forbidden, Refused
+from tournaments.events.advancing import play_on
+from tournaments.events.locking import lock_tournament, open_round, store
+from tournaments.events.models import Round, Sitting, TableResult, Tournament
+from tournaments.events.rounds import end_round
+from tournaments.events.scorers import is_scorer
+from tournaments.tables.dealing import close
+from tournaments.tables.locking import lock_table, lock_tables, seats_at
+from tournaments.tables.models import Table
+
+Status = TableResult.Status
+LONGEST_REASON = 300
+
+
+class OtherResult(Refused):
+    """Someone has sent different chips for this table. `result` holds them."""
+
+    def __init__(self, result: TableResult) -> None:
+        message = _("Someone has already sent other chips for this table. Compare theirs with yours.")
+        super().__init__(message, "other_result")
+        self.result = result
+
+
+def sittings_at(table: Table) -> list[Sitting]:
+    """Everyone whose chips the table must account for, those who have left included."""
+    return list(table.sittings.select_related("entry__player", "account").order_by("position", "pk"))
+
+
+def result_of(table: Table) -> TableResult | None:
+    return table.results.exclude(status=Status.REPLACED).select_related("entered_by__player").first()
+
+
+@transaction.atomic
+def submit_result(
+    table: Table, chips: Mapping[int, int], *, by: Actor, replaces: int | None = None, reason: str = ""
+) -> TableResult:
+    """Send each seat's chips, by entry id. A scorer's count at once; a player's wait for a second player.
+
+    The same chips sent again count once, and from a second player they are the confirmation. Other chips
+    must name the result that they `replace`. With a `reason`, staff accept chips that do not add up.
+    """
+    tournament, round, table = _lock(table)
+    sittings = sittings_at(table)
+    scores = _require_a_say(tournament, sittings, by)
+    _require_every_seat(sittings, chips)
+    earlier = result_of(table)
+    if earlier and earlier.chips == dict(chips):
+        if not earlier.counts and (scores or not _same_person(earlier.entered_by, by)):
+            earlier.confirmed_by = by
+            _count(tournament, table, earlier, sittings, by)
+        return earlier
+    if earlier and earlier.pk != replaces:
+        raise OtherResult(earlier)
+    if earlier and earlier.counts and not scores:
+        raise Forbidden(_("This result already counts. Ask a scorer or the organiser to correct it."))
+    difference = sum(chips.values()) - tournament.starting_chips * len(sittings)
+    reason = " ".join(reason.split()) if difference else ""
+    _require_total(difference, reason, by)
+    table.results.update(status=Status.REPLACED)
+    result = TableResult.objects.create(
+        round=round,
+        table=table,
+        status=Status.PROPOSED,
+        stacks=[[sitting.entry_id, chips[sitting.entry_id]] for sitting in sittings],
+        difference=difference,
+        reason=reason,
+        entered_by=by,
+        entered_at=timezone.now(),
+    )
+    if scores:
+        _count(tournament, table, result, sittings, by, corrects=bool(earlier and earlier.counts))
+    changed(tournament.topic, table.topic)
+    return result
+
+
+def confirm_result(result: TableResult, *, by: Actor) -> TableResult:
+    """Agree with the chips that another player sent."""
+    confirmed = submit_result(result.table, result.chips, by=by)
+    if not confirmed.counts:
+        raise Refused(_("You sent these chips, so another player at the table must confirm them."), "own")
+    return confirmed
+
+
+def _lock(table: Table) -> tuple[Tournament, Round, Table]:
+    round = Round.objects.filter(tables=table, tournament__real_cards=True).first()
+    if round is None:
+        raise Refused(_("The site deals at this table, and counts its chips by itself."), "not_real_cards")
+    tournament = lock_tournament(round.tournament_id)
+    if round != open_round(tournament):
+        raise Refused(_("This round is closed. Only a referee's ruling can change it now."), "round_closed")
+    return tournament, round, lock_table(table.pk)
+
+
+def _require_a_say(tournament: Tournament, sittings: list[Sitting], by: Actor) -> bool:
+    """True for a scorer, False for a player at the table."""
+    if by is None or is_scorer(tournament, by):
+        return True
+    if by.player_id not in {sitting.entry.player_id for sitting in sittings}:
+        raise Forbidden(_("Only a scorer, or a player at this table, can enter its chips."))
+    return False
+
+
+def _same_person(first: Actor, second: Actor) -> bool:
+    return first is not None and second is not None and first.player_id == second.player_id
+
+
+def _require_every_seat(sittings: list[Sitting], chips: Mapping[int, int]) -> None:
+    if not sittings or chips.keys() != {sitting.entry_id for sitting in sittings}:
+        raise Refused(_("Enter chips for everyone who sat at this table, and nobody else."), "wrong_players")
+    if any(type(stack) is not int or not 0 <= stack <= MAX_AMOUNT for stack in chips.values()):
+        raise Refused(_("Chips are whole numbers, from 0 up."), "bad_amount")
+
+
+def _require_total(difference: int, reason: str, by: Actor) -> None:
+    if difference and not (reason and (by is None or has_role(by, *Role))):
+        advice = _("Count again. Staff can accept a difference by giving a reason.")
+        raise Refused(f"{name_difference(difference)} {advice}", "wrong_total")
+    if len(reason) > LONGEST_REASON:
+        raise Refused(_("Keep the reason to %(most)s characters.") % {"most": LONGEST_REASON}, "bad_reason")
+
+
+def name_difference(difference: int) -> str:
+    count = abs(difference)
+    if difference < 0:
+        said = ngettext("%(count)s chip is missing.", "%(count)s chips are missing.", count)
+    else:
+        said = ngettext("There is %(count)s chip too many.", "There are %(count)s chips too many.", count)
+    return said % {"count": count}
+
+
+def _count(
+    tournament: Tournament,
+    table: Table,
+    result: TableResult,
+    sittings: list[Sitting],
+    by: Actor,
+    *,
+    corrects: bool = False,
+) -> None:
+    """Bring each stack to what was counted, so that a correction moves only the differences."""
+    chips = result.chips
+    gains = {s.account.pk: chips[s.entry_id] - s.account.balance for s in sittings if s.account}
+    legs = [
+        *(Leg(pk, table.pot_id, -gain, Reason.LOST) for pk, gain in gains.items() if gain < 0),
+        signed_leg(issuer(tournament.chips).pk, table.pot_id, sum(gains.values()), Reason.RULING),
+        *(Leg(table.pot_id, pk, gain, Reason.WON) for pk, gain in gains.items() if gain > 0),
+    ]
+    result.posting, result.status = post(f"result:{result.pk}", table.label, legs, by=by), Status.COUNTED
+    result.save()
+    if not table.closed:
+        close(table, seats_at([table.pk])[table.pk])
+    act = gettext_noop("Corrected a table's result") if corrects else gettext_noop("Entered a table's result")
+    record(by, act, table, reason=result.reason, result=result.pk, difference=result.difference)
+    changed(tournament.topic, table.topic)
+
+
+def missing_results(round: Round) -> QuerySet[Table]:
+    """The tables whose chips do not count yet. One from which everybody was moved owes none."""
+    played = Table.objects.filter(pk__in=round.sittings.values("table_id"))
+    return played.exclude(results__status=Status.COUNTED).order_by("number")
+
+
+def why_not_confirm(tournament: Tournament) -> str:
+    """A sentence, or "" if the open round could be confirmed now."""
+    round = open_round(tournament) if tournament.real_cards else None
+    if round is None:
+        return _("No round is being played with real cards.")
+    numbers = [str(number) for number in missing_results(round).values_list("number", flat=True)]
+    if numbers:
+        return _("Results are still missing. Tables: %(numbers)s.") % {"numbers": ", ".join(numbers)}
+    return ""
+
+
+def latest_result_id(round: Round) -> int:
+    """Changes whenever any of the round's results does."""
+    return round.results.order_by("pk").values_list("pk", flat=True).last() or 0
+
+
+@transaction.atomic
+def confirm_round(tournament: Tournament, *, by: Actor, seen: int | None = None) -> Round:
+    """Close the round, and begin the break or finish. `seen` is the `latest_result_id` that was shown."""
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    round = open_round(tournament)
+    if (reason := why_not_confirm(tournament)) or round is None:
+        raise Refused(reason, "cannot_confirm")
+    if seen is not None and seen != latest_result_id(round):
+        raise Refused(_("A result has changed meanwhile. Look through them again."), "stale")
+    for emptied in lock_tables(Table.objects.filter(group=tournament.topic, closed=False)):
+        close(emptied, {})
+    now = timezone.now()
+    end_round(tournament, round, now)
+    play_on(tournament, round=None, now=now)
+    store(tournament)
+    record(by, gettext_noop("Confirmed a round"), tournament, round=round.number)
+    return round

@@ -1,0 +1,45 @@
+"""Someone at the desk who wants to play now."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from league.ledger.welcome import admit_member
+from league.live.heartbeat import outage_start
+from league.players.models import Player
+from league.players.roles import Actor, Role, require_role
+from league.players.spelling import fold, tidy
+from league.refusals import Refused
+from tournaments.events.advancing import advance
+from tournaments.events.entries import check_in, enter
+from tournaments.events.locking import lock_tournament
+from tournaments.events.models import Entry, Tournament
+
+
+def walk_in(tournament: Tournament, who: Player | str, *, by: Actor, is_new: bool = False) -> Entry:
+    """Enter a member or a name, check them in, and seat them if the tournament has a chair for them now.
+
+    A name that is like nobody's makes a new member, and so does any name with `is_new`.
+    If the entry is refused, no member is made.
+    """
+    require_role(by, Role.ORGANISER)
+    with transaction.atomic():
+        tournament = lock_tournament(tournament.pk)
+        if isinstance(who, str):
+            who = (None if is_new else _member_called(who)) or admit_member(who, by=by)
+        entry = check_in(enter(tournament, who, by=by, checked_in=True), by=by)
+    # The clock would do this in a moment; done here, the desk can name the seat.
+    if tournament.is_running and outage_start(timezone.now()) is None:
+        advance(tournament.pk)
+    return entry
+
+
+def _member_called(name: str) -> Player | None:
+    key = fold(tidy(name))
+    if not key:
+        raise Refused(_("Type a name first."), "no_name")
+    alike = list(Player.objects.members().search(name))
+    same = [player for player in alike if key in (player.name_key, player.nickname_key)]
+    if alike and len(same) != 1:
+        raise Refused(_("Choose the member from the list, or add this name as a new member."), "which_member")
+    return same[0] if same else None
