@@ -32,7 +32,15 @@ class DayInput(forms.DateInput):
 class SeasonAdmin(RoleAdmin):
     change_roles = (Role.ORGANISER,)
     list_display = ["name", "state", "starts_on", "tournaments"]
-    fields = ["name", "starts_on", "scheme", "best_results", "least_played"]
+    fields = [
+        "name",
+        "starts_on",
+        "scheme",
+        "place_points",
+        "turning_up_points",
+        "best_results",
+        "least_played",
+    ]
     formfield_overrides = {models.DateField: {"widget": DayInput}}
     change_form_template = "admin/seasons/season_form.html"
 

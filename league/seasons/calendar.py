@@ -10,9 +10,13 @@ from league.live.changes import changed
 from league.players.club import current_club
 from league.players.models import Club
 from league.players.roles import Actor, Role, require_role
+from league.players.validation import require_valid
 from league.refusals import Refused
-from league.seasons.models import ClosingLine, Season
-from league.seasons.table import season_table
+from league.seasons.models import Season
+from league.seasons.schemes import FIXED_TABLE
+from league.seasons.tallying import tally
+
+RULES = ("name", "starts_on", "scheme", "place_points", "turning_up_points", "best_results", "least_played")
 
 
 def open_season() -> Season | None:
@@ -38,20 +42,31 @@ def _unused_name() -> str:
     return f"{name} ({earlier + 1})" if earlier else name
 
 
-def _lock(season: Season) -> Season:
+def lock_season(season: Season) -> Season:
     return Season.objects.select_for_update(no_key=True).get(pk=season.pk)
+
+
+def lock_open_season(season: Season) -> Season:
+    season = lock_season(season)
+    if season.is_closed:
+        raise Refused(_("This season is closed. Reopen it to change it."), "season_closed")
+    return season
 
 
 @transaction.atomic
 def save_season(season: Season, *, by: Actor) -> Season:
     """Open a new season, or change an open one's name and rules."""
     require_role(by, Role.ORGANISER)
-    if season.pk and _lock(season).is_closed:
-        raise Refused(_("This season is closed. Reopen it to change it."), "season_closed")
+    if season.pk:
+        lock_open_season(season)
+    require_valid(season, RULES)
+    if season.scheme == FIXED_TABLE and not season.place_points.strip():
+        raise Refused(_("The fixed table needs its points by place, such as 10/7/5/3/1."), "no_place_points")
+    season.turning_up_points = season.turning_up_points or 0
     act = gettext_noop("Changed a season") if season.pk else gettext_noop("Opened a season")
     season.save()
     record(by, act, season, scheme=season.scheme, best=season.best_results, least=season.least_played)
-    changed(f"season:{season.pk}")
+    tally(season)
     return season
 
 
@@ -59,19 +74,9 @@ def save_season(season: Season, *, by: Actor) -> Season:
 def close_season(season: Season, *, by: Actor) -> None:
     """Keep the table as it now stands."""
     require_role(by, Role.ORGANISER)
-    season = _lock(season)
+    season = lock_season(season)
     if season.is_closed:
         raise Refused(_("This season is already closed."), "season_closed")
-    ClosingLine.objects.bulk_create(
-        ClosingLine(
-            season=season,
-            player=line.player,
-            place=line.place,
-            points=str(line.points),
-            scores=[[score.night.pk, score.place, str(score.points), score.counts] for score in line.scores],
-        )
-        for line in season_table(season)
-    )
     season.closed_at = timezone.now()
     season.save(update_fields=["closed_at"])
     record(by, gettext_noop("Closed a season"), season)
@@ -82,11 +87,12 @@ def close_season(season: Season, *, by: Actor) -> None:
 def reopen_season(season: Season, *, reason: str, by: Actor) -> None:
     """Let the table follow the results again, those that came in meanwhile included."""
     require_role(by, Role.ORGANISER)
-    season = _lock(season)
+    season = lock_season(season)
     if not season.is_closed:
         raise Refused(_("This season is already open."), "season_open")
-    season.closing_lines.all().delete()
+    if not reason.strip():
+        raise Refused(_("Say why the season is being reopened."), "no_reason")
     season.closed_at = None
     season.save(update_fields=["closed_at"])
+    tally(season)
     record(by, gettext_noop("Reopened a season"), season, reason=reason)
-    changed(f"season:{season.pk}")

@@ -1,18 +1,41 @@
+from fractions import Fraction
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.catalogue import GAMES
 from league.players.models import Player
-from league.seasons.schemes import DEFAULT_SCHEME, SCHEMES, scheme_choices
+from league.seasons.schemes import DEFAULT_SCHEME, SCHEMES, check_place_points, scheme_choices
 
 MOST_NIGHTS = 1000
+MOST_POINTS = 10**9
+PAST = "past:"
+"""How the source of a night that was played without the site begins."""
+PROVISIONAL_MATCHES = 10
 
 
 class Season(models.Model):
     name = models.CharField(_("name"), max_length=100)
     starts_on = models.DateField(_("first day"), default=timezone.localdate)
     scheme = models.CharField(_("points"), max_length=20, choices=scheme_choices, default=DEFAULT_SCHEME)
+    place_points = models.CharField(
+        _("points by place"),
+        max_length=1000,
+        blank=True,
+        validators=[check_place_points],
+        help_text=_("For the fixed table: first place first, such as 10/7/5/3/1."),
+    )
+    turning_up_points = models.DecimalField(
+        _("points for turning up"),
+        max_digits=8,
+        decimal_places=2,
+        default=0,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text=_("For the fixed table: added for everyone who has a place."),
+    )
     best_results = models.PositiveSmallIntegerField(
         _("best results that count"),
         null=True,
@@ -57,12 +80,24 @@ class Night(models.Model):
     weight = models.DecimalField(max_digits=8, decimal_places=3, default=1)
     buy_in = models.PositiveBigIntegerField(default=0)
     field_size = models.PositiveIntegerField()
+    is_rehearsal = models.BooleanField(default=False)
+    """Bots played it in the members' names, so it is no part of anyone's record."""
 
     class Meta:
+        verbose_name = _("past night")
+        verbose_name_plural = _("past nights")
         ordering = ["held_at", "id"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_results_only(self) -> bool:
+        return self.source.startswith(PAST)
+
+    @property
+    def game_label(self) -> str:
+        return str(_(GAMES[self.game].label))
 
 
 class Result(models.Model):
@@ -88,20 +123,126 @@ class MatchRank(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="match_ranks")
     rank = models.PositiveIntegerField()
 
+    class Meta:
+        indexes = [models.Index(fields=["night", "match", "player", "rank"], name="ranks_of_a_match")]
+
     def __str__(self) -> str:
         return f"{self.night}, {self.match}: {self.rank}. {self.player}"
 
 
-class ClosingLine(models.Model):
-    """A line of a closed season's table, kept as it stood whatever later happens to the results."""
+class Figures(models.Model):
+    """What a player's hands of one night add up to."""
 
-    season = models.ForeignKey(Season, models.CASCADE, related_name="closing_lines")
-    player = models.ForeignKey(Player, models.PROTECT, related_name="closing_lines")
+    night = models.ForeignKey(Night, models.CASCADE, related_name="figures")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="figures")
+    counts = models.JSONField()
+    """By the keys of the game's `counter_labels`."""
+
+    def __str__(self) -> str:
+        return f"{self.night}: {self.player}"
+
+
+class OpeningPoints(models.Model):
+    """What a player had in a season before the site. They always count, beside the best results."""
+
+    season = models.ForeignKey(
+        Season, models.PROTECT, related_name="opening_points", verbose_name=_("season")
+    )
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="opening_points", verbose_name=_("player")
+    )
+    points = models.DecimalField(_("points"), max_digits=14, decimal_places=4)
+    played = models.PositiveSmallIntegerField(
+        _("tournaments played"),
+        default=0,
+        validators=[MaxValueValidator(MOST_NIGHTS)],
+        help_text=_("They count towards the number needed for a place."),
+    )
+
+    class Meta:
+        verbose_name = _("opening points")
+        verbose_name_plural = _("opening points")
+
+    def __str__(self) -> str:
+        return f"{self.season}: {self.player}"
+
+
+class TableLine(models.Model):
+    """A line of a season's table. It is written again after each change, until the season closes."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="lines")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="table_lines")
     place = models.PositiveIntegerField(null=True)
-    points = models.TextField()
+    """None until the player has played the season's least number of tournaments."""
+    movement = models.IntegerField(null=True)
+    """Places gained on the last night; None for a player who had no place before it."""
+    total = models.TextField()
     """An exact fraction, such as `25/2`."""
+    opening = models.TextField()
+    played = models.PositiveIntegerField()
+    wins = models.PositiveIntegerField()
     scores = models.JSONField()
-    """Each as `[night id, place, points, counts]`."""
+    """Oldest first, each as `[night id, place, points, counts]`."""
+    latest = models.JSONField()
+    """The last few as `[place, counts]`, so that a page of the table need not read them all."""
 
     def __str__(self) -> str:
         return f"{self.season}: {self.place}. {self.player}"
+
+    @property
+    def points(self) -> Fraction:
+        return Fraction(self.total)
+
+
+class RatingLock(models.Model):
+    """The one row on which writers of ratings queue, since ratings span the seasons."""
+
+    def __str__(self) -> str:
+        return "ratings"
+
+
+class Skill(models.Model):
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    matches = models.PositiveIntegerField()
+    change = models.IntegerField()
+    """What the night did to the rating as shown."""
+
+    class Meta:
+        abstract = True
+
+    @property
+    def shown(self) -> int:
+        return shown_rating(self.mu)
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.matches < PROVISIONAL_MATCHES
+
+
+def shown_rating(mu: float) -> int:
+    return round(1500 + 40 * (mu - 25))
+
+
+class RatingStep(Skill):
+    """A rating as it stood after a night."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="rating_steps")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="rating_steps")
+
+    def __str__(self) -> str:
+        return f"{self.night}: {self.player} {self.shown}"
+
+
+class Rating(Skill):
+    """A player's latest step in one game."""
+
+    game = models.CharField(max_length=20)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="ratings")
+
+    def __str__(self) -> str:
+        return f"{self.game}: {self.player} {self.shown}"
+
+    @property
+    def game_label(self) -> str:
+        return str(_(GAMES[self.game].label))

@@ -1,15 +1,21 @@
-"""How results reach a season. Whatever runs or imports a night reports it here."""
+"""How results reach a season and the ratings. Whatever runs or imports a night reports it here."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.db import transaction
 
-from league.live.changes import changed
-from league.seasons.models import MatchRank, Night, Result, Season
+from league.seasons.models import MatchRank, Night, RatingStep, Result, Season
+from league.seasons.ratings import lock_ratings, rate_since
+from league.seasons.tallying import lock_seasons, tally
+
+Matches = Sequence[Sequence[tuple[int, int]]]
+"""Each match is its `(player id, rank)` pairs."""
 
 
 class Finish(NamedTuple):
@@ -20,7 +26,69 @@ class Finish(NamedTuple):
     """Club chips won less club chips paid."""
 
 
-@transaction.atomic
+@dataclass
+class Report:
+    """Nights that are written together, so that tables and ratings are worked out once for all."""
+
+    rate_from: dict[str, datetime] = field(default_factory=dict)
+    were_rated: set[int] = field(default_factory=set)
+    unrated: list[int] = field(default_factory=list)
+
+    def write(self, night: Night, finishes: Sequence[Finish], matches: Matches) -> Night:
+        """Save the night, in place of whatever its source reported before."""
+        sharing = Counter(finish.place for finish in finishes if finish.place is not None)
+        ranks = {(number, pk, rank) for number, match in enumerate(matches) for pk, rank in match}
+        night.field_size = sharing.total()
+        earlier = Night.objects.filter(source=night.source).first()
+        night.pk = earlier.pk if earlier else None
+        night.save()
+        night.results.all().delete()
+        Result.objects.bulk_create(
+            Result(night=night, player_id=pk, place=place, shared_by=sharing[place], chips_won=chips_won)
+            for pk, place, chips_won in finishes
+            if place is not None
+        )
+        if earlier:
+            stays = (earlier.game, earlier.held_at) == (night.game, night.held_at)
+            if stays and ranks == set(night.match_ranks.values_list("match", "player_id", "rank")):
+                return night
+            self._unrate(earlier)
+        self._touch(night)
+        night.match_ranks.all().delete()
+        MatchRank.objects.bulk_create(
+            MatchRank(night=night, match=number, player_id=pk, rank=rank)
+            for number, pk, rank in sorted(ranks)
+        )
+        return night
+
+    def erase(self, night: Night) -> None:
+        self._unrate(night)
+        night.delete()
+
+    def _unrate(self, night: Night) -> None:
+        self._touch(night)
+        self.were_rated.update(night.match_ranks.values_list("player_id", flat=True))
+        self.unrated.append(night.pk)
+
+    def _touch(self, night: Night) -> None:
+        self.rate_from[night.game] = min(night.held_at, self.rate_from.get(night.game, night.held_at))
+
+
+@contextmanager
+def reporting(*season_ids: int | None) -> Iterator[Report]:
+    """Name every season that a night joins or leaves."""
+    with transaction.atomic():
+        seasons, report = lock_seasons(season_ids), Report()
+        yield report
+        for season in seasons:
+            tally(season)
+        if report.rate_from:
+            lock_ratings()
+            RatingStep.objects.filter(night__in=report.unrated).delete()
+        for game, since in sorted(report.rate_from.items()):
+            rate_since(game, since, report.were_rated)
+
+
 def record_night(
     source: str,
     *,
@@ -31,40 +99,15 @@ def record_night(
     weight: Decimal,
     buy_in: int,
     finishes: Sequence[Finish],
-    matches: Sequence[Sequence[tuple[int, int]]],
+    matches: Matches,
+    is_rehearsal: bool = False,
 ) -> Night:
-    """Replace all that `source` reported before. A match is its `(player id, rank)` pairs.
+    """Replace all that `source` reported before.
 
     A closed season takes the results too, but its table shows them only once it is reopened.
     """
-    seasons = {season.pk} if season else set()
-    seasons |= set(Season.objects.filter(nights__source=source).values_list("pk", flat=True))
-    list(Season.objects.filter(pk__in=seasons).order_by("pk").select_for_update(no_key=True))
-
-    sharing = Counter(finish.place for finish in finishes if finish.place is not None)
-    night, _ = Night.objects.update_or_create(
-        source=source,
-        defaults={
-            "season": season,
-            "name": name,
-            "game": game,
-            "held_at": held_at,
-            "weight": weight,
-            "buy_in": buy_in,
-            "field_size": sharing.total(),
-        },
-    )
-    night.results.all().delete()
-    night.match_ranks.all().delete()
-    Result.objects.bulk_create(
-        Result(night=night, player_id=player_id, place=place, shared_by=sharing[place], chips_won=chips_won)
-        for player_id, place, chips_won in finishes
-        if place is not None
-    )
-    MatchRank.objects.bulk_create(
-        MatchRank(night=night, match=number, player_id=player_id, rank=rank)
-        for number, match in enumerate(matches)
-        for player_id, rank in match
-    )
-    changed(*(f"season:{pk}" for pk in seasons))
-    return night
+    night = Night(source=source, season=season, name=name, game=game, held_at=held_at)
+    night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal
+    left = Night.objects.filter(source=source).values_list("season_id", flat=True)
+    with reporting(night.season_id, *left) as report:
+        return report.write(night, finishes, () if is_rehearsal else matches)

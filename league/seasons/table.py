@@ -1,12 +1,14 @@
-"""A season's table."""
+"""Reading a season's table."""
 
-from collections import defaultdict
+from bisect import insort
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from django.db.models import Count, F, Prefetch, QuerySet
+
 from league.players.models import Player
-from league.seasons.models import Night, Result, Season
-from league.seasons.schemes import points_for
+from league.seasons.models import Night, Season, TableLine
 
 
 class Score(NamedTuple):
@@ -18,57 +20,65 @@ class Score(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A line with its working. The fields mean what `TableLine`'s do."""
+
     place: int | None
-    """None until the player has played the season's least number of tournaments."""
     player: Player
     points: Fraction
     scores: list[Score]
-
-    @property
-    def played(self) -> int:
-        return len(self.scores)
-
-    @property
-    def wins(self) -> int:
-        return sum(score.place == 1 for score in self.scores)
+    opening: Fraction
+    played: int
+    wins: int
+    movement: int | None
 
 
-def season_table(season: Season) -> list[Line]:
-    """Best first, and then those without a place. Equal totals share a place: 1, 2, 2, 4."""
-    if season.is_closed:
-        return _as_closed(season)
-    scores: dict[Player, list[Score]] = defaultdict(list)
-    results = Result.objects.filter(night__season=season).select_related("night", "player")
-    for result in results.order_by("night__held_at", "night_id"):
-        scores[result.player].append(Score(result.night, result.place, points_for(season, result)))
-    lines = [_add_up(player, own, season.best_results) for player, own in scores.items()]
-    lines.sort(key=lambda line: (line.played < season.least_played, -line.points, line.player.label))
-
-    first_with: dict[Fraction, int] = {}
-    return [
-        line._replace(place=first_with.setdefault(line.points, position))
-        if line.played >= season.least_played
-        else line
-        for position, line in enumerate(lines, 1)
-    ]
+def table_lines(season: Season) -> QuerySet[TableLine]:
+    """To slice or paginate: best first, and then those without a place. It leaves out the working."""
+    lines = season.lines.select_related("player").defer("scores")
+    return lines.order_by(F("place").asc(nulls_last=True), "pk")
 
 
-def _add_up(player: Player, scores: list[Score], best_results: int | None) -> Line:
-    best = sorted(scores, key=lambda score: -score.points)[:best_results]
-    counted = {score.night.pk for score in best}
-    total = sum((score.points for score in best), Fraction())
-    return Line(None, player, total, [score._replace(counts=score.night.pk in counted) for score in scores])
+def season_table(season: Season, most: int | None = None) -> list[Line]:
+    """The first `most` lines, or all, each with its working."""
+    return with_working(table_lines(season).defer(None)[:most])
 
 
-def _as_closed(season: Season) -> list[Line]:
-    lines = list(season.closing_lines.select_related("player").order_by("pk"))
+def line_of(season: Season, player: Player) -> Line | None:
+    return next(iter(with_working(table_lines(season).defer(None).filter(player=player))), None)
+
+
+def with_working(lines: Iterable[TableLine]) -> list[Line]:
+    lines = list(lines)
     nights = Night.objects.in_bulk({score[0] for line in lines for score in line.scores})
     return [
         Line(
             line.place,
             line.player,
-            Fraction(line.points),
+            line.points,
             [Score(nights[pk], place, Fraction(points), counts) for pk, place, points, counts in line.scores],
+            Fraction(line.opening),
+            line.played,
+            line.wins,
+            line.movement,
         )
         for line in lines
     ]
+
+
+def running_totals(season: Season, line: Line, nights: Sequence[Night]) -> list[float]:
+    """A line's total before the first of the nights and after each, near enough to draw."""
+    earned = {score.night.pk: float(score.points) for score in line.scores}
+    so_far: list[float] = []
+    totals = [float(line.opening)]
+    for night in nights:
+        if night.pk in earned:
+            insort(so_far, earned[night.pk])
+        totals.append(totals[0] + sum(so_far[-(season.best_results or len(so_far)) :]))
+    return totals
+
+
+def archive() -> QuerySet[Season]:
+    """Every season, latest first, with its `night_count` and its `podium`, the lines of places 1 to 3."""
+    podium = TableLine.objects.filter(place__lte=3).select_related("player").defer("scores").order_by("pk")
+    seasons = Season.objects.annotate(night_count=Count("nights")).order_by("-starts_on", "-id")
+    return seasons.prefetch_related(Prefetch("lines", podium, to_attr="podium"))

@@ -15,11 +15,6 @@ from league.seasons.table import season_table
 
 
 @pytest.fixture
-def season(club):
-    return current_season()
-
-
-@pytest.fixture
 def report(season):
     ids = {name: add_player(name, by=None).pk for name in "ABCD"}
 
@@ -106,10 +101,10 @@ def test_only_the_organiser_closes_a_season(season, treasurer):
         close_season(season, by=treasurer)
 
 
-def test_the_table_takes_one_query(season, report, django_assert_num_queries):
+def test_the_table_takes_two_queries(season, report, django_assert_num_queries):
     report("one", A=1, B=2)
     report("two", C=1, D=2)
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):
         assert len(season_table(season)) == 4
 
 

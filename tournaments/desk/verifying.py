@@ -9,6 +9,7 @@ from league.audit.triggers import missing_triggers
 from league.commands import progress
 from league.ledger.models import Transfer
 from league.ledger.verifying import ledger_problems
+from tournaments.payouts.season_verifying import season_prize_problems
 from tournaments.payouts.verifying import pool_problems
 from tournaments.tables.models import Hand
 from tournaments.tables.verifying import all_hands
@@ -32,4 +33,5 @@ def verify() -> Verdict:
         hands = Hand.objects.count()
         problems += (fault for _hand, fault in progress(all_hands(), _("Hands"), hands) if fault)
         problems += pool_problems()
+        problems += season_prize_problems()
         return Verdict(hands, Transfer.objects.count(), problems)

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from league.seasons.models import Night, Season
-from league.seasons.table import season_table
+from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
 from tournaments.lobby.listing import coming_up, latest_nights, listed, on_now
 from tournaments.lobby.season_page import shown_season
@@ -39,7 +39,7 @@ def results_context(_season_id: int) -> dict[str, Any]:
 
 def leaders_context(season_id: int) -> dict[str, Any]:
     season = Season.objects.get(pk=season_id)
-    return {"season": season, "lines": season_table(season)[:SEASON_LEADERS]}
+    return {"season": season, "lines": table_lines(season)[:SEASON_LEADERS]}
 
 
 def home_page(request: HttpRequest) -> HttpResponse:

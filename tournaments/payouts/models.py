@@ -2,6 +2,7 @@ from django.db import models
 
 from league.ledger.models import Posting
 from tournaments.events.models import Entry, Tournament
+from tournaments.payouts.season_models import SeasonPayment, SeasonPool, SeasonPrize  # noqa: F401
 
 
 class Hold(models.Model):

@@ -25,6 +25,7 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.events.pool import pool_account
 from tournaments.payouts.models import Payout, Settlement
 from tournaments.payouts.outcome import Outcome, outcome
+from tournaments.payouts.season_figures import count_figures
 from tournaments.payouts.sheet import Row, Sheet, fingerprint, paid, sheet_of
 
 __all__ = ["paid", "pay", "settle"]
@@ -89,7 +90,9 @@ def _report(tournament: Tournament, result: Outcome) -> None:
         buy_in=tournament.buy_in,
         finishes=[line.finish for line in result.lines],
         matches=result.matches,
+        is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
     )
+    count_figures(tournament)
 
 
 def _post(tournament: Tournament, sheet: Sheet, paying: list[Row], by: Actor) -> None:

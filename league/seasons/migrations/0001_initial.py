@@ -30,10 +30,24 @@ class Migration(migrations.Migration):
                 ("weight", models.DecimalField(decimal_places=3, default=1, max_digits=8)),
                 ("buy_in", models.PositiveBigIntegerField(default=0)),
                 ("field_size", models.PositiveIntegerField()),
+                ("is_rehearsal", models.BooleanField(default=False)),
             ],
             options={
+                "verbose_name": "past night",
+                "verbose_name_plural": "past nights",
                 "ordering": ["held_at", "id"],
             },
+        ),
+        migrations.CreateModel(
+            name="RatingLock",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Season",
@@ -56,6 +70,28 @@ class Migration(migrations.Migration):
                         default="players_beaten",
                         max_length=20,
                         verbose_name="points",
+                    ),
+                ),
+                (
+                    "place_points",
+                    models.CharField(
+                        blank=True,
+                        help_text="For the fixed table: first place first, such as 10/7/5/3/1.",
+                        max_length=1000,
+                        validators=[league.seasons.schemes.check_place_points],
+                        verbose_name="points by place",
+                    ),
+                ),
+                (
+                    "turning_up_points",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        default=0,
+                        help_text="For the fixed table: added for everyone who has a place.",
+                        max_digits=8,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="points for turning up",
                     ),
                 ),
                 (
@@ -92,6 +128,181 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Figures",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("counts", models.JSONField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="figures",
+                        to="players.player",
+                    ),
+                ),
+                (
+                    "night",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="figures",
+                        to="seasons.night",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("mu", models.FloatField()),
+                ("sigma", models.FloatField()),
+                ("matches", models.PositiveIntegerField()),
+                ("change", models.IntegerField()),
+                ("game", models.CharField(max_length=20)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="ratings",
+                        to="players.player",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="RatingStep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("mu", models.FloatField()),
+                ("sigma", models.FloatField()),
+                ("matches", models.PositiveIntegerField()),
+                ("change", models.IntegerField()),
+                (
+                    "night",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rating_steps",
+                        to="seasons.night",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rating_steps",
+                        to="players.player",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="OpeningPoints",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("points", models.DecimalField(decimal_places=4, max_digits=14, verbose_name="points")),
+                (
+                    "played",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="They count towards the number needed for a place.",
+                        validators=[django.core.validators.MaxValueValidator(1000)],
+                        verbose_name="tournaments played",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="opening_points",
+                        to="players.player",
+                        verbose_name="player",
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="opening_points",
+                        to="seasons.season",
+                        verbose_name="season",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "opening points",
+                "verbose_name_plural": "opening points",
+            },
+        ),
+        migrations.AddField(
+            model_name="night",
+            name="season",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="nights",
+                to="seasons.season",
+            ),
+        ),
+        migrations.CreateModel(
+            name="TableLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveIntegerField(null=True)),
+                ("movement", models.IntegerField(null=True)),
+                ("total", models.TextField()),
+                ("opening", models.TextField()),
+                ("played", models.PositiveIntegerField()),
+                ("wins", models.PositiveIntegerField()),
+                ("scores", models.JSONField()),
+                ("latest", models.JSONField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="table_lines",
+                        to="players.player",
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="lines", to="seasons.season"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="MatchRank",
             fields=[
                 (
@@ -119,46 +330,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="night",
-            name="season",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="nights",
-                to="seasons.season",
-            ),
-        ),
-        migrations.CreateModel(
-            name="ClosingLine",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("place", models.PositiveIntegerField(null=True)),
-                ("points", models.TextField()),
-                ("scores", models.JSONField()),
-                (
-                    "player",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="closing_lines",
-                        to="players.player",
-                    ),
-                ),
-                (
-                    "season",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="closing_lines",
-                        to="seasons.season",
-                    ),
-                ),
-            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["night", "match", "player", "rank"], name="ranks_of_a_match")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Result",

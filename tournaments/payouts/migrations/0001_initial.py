@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -6,11 +7,71 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("events", "0001_initial"),
+        ("events", "0002_initial"),
         ("ledger", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="SeasonPool",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "fee_share",
+                    models.DecimalField(
+                        decimal_places=2,
+                        default=0,
+                        help_text="Of the club's fees from this season's tournaments, those already played included.",
+                        max_digits=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="share of the fees, %",
+                    ),
+                ),
+                (
+                    "shares",
+                    models.CharField(
+                        blank=True,
+                        help_text="Percentages by place, such as 50/30/20. Leave it empty to follow the size of the field.",
+                        max_length=300,
+                        verbose_name="prize shares",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SeasonPrize",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("amount", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Settlement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fee", models.BigIntegerField(default=0)),
+                ("added", models.BigIntegerField(default=0)),
+                ("unclaimed", models.BigIntegerField(default=0)),
+            ],
+        ),
         migrations.CreateModel(
             name="Hold",
             fields=[
@@ -39,36 +100,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Settlement",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fee", models.BigIntegerField(default=0)),
-                ("added", models.BigIntegerField(default=0)),
-                ("unclaimed", models.BigIntegerField(default=0)),
-                (
-                    "posting",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="settlement",
-                        to="ledger.posting",
-                    ),
-                ),
-                (
-                    "tournament",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="settlements",
-                        to="events.tournament",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Payout",
             fields=[
                 (
@@ -84,12 +115,24 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT, related_name="payouts", to="events.entry"
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SeasonPayment",
+            fields=[
                 (
-                    "settlement",
-                    models.ForeignKey(
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pool", models.BigIntegerField()),
+                (
+                    "posting",
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="payouts",
-                        to="payouts.settlement",
+                        related_name="season_payment",
+                        to="ledger.posting",
                     ),
                 ),
             ],

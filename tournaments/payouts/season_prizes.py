@@ -1,0 +1,137 @@
+"""A season's own prizes. Its share of the fees stays with the club's chips until the prizes are paid."""
+
+from collections import Counter
+from decimal import Decimal
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Min, Q, Sum
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.ledger.accounts import house, member_accounts, open_account
+from league.ledger.models import CLUB_CHIPS, Account, Reason
+from league.ledger.posting import post, signed_leg
+from league.live.changes import changed
+from league.players.models import Player
+from league.players.roles import Actor, Role, require_role
+from league.players.validation import require_valid
+from league.refusals import Refused
+from league.seasons.calendar import lock_open_season, lock_season
+from league.seasons.models import Season
+from tournaments.payouts.models import Settlement
+from tournaments.payouts.season_models import SeasonPayment, SeasonPool, SeasonPrize
+from tournaments.planning.places import places
+from tournaments.planning.prizes import default_shares, parse_shares, split_pool
+
+
+class Prize(NamedTuple):
+    player: Player
+    place: int | None
+    amount: int
+    paid: int
+
+    @property
+    def due(self) -> int:
+        """Negative if they were paid more than the table now gives."""
+        return self.amount - self.paid
+
+
+class SeasonPrizes(NamedTuple):
+    fees: int = 0
+    pool: int = 0
+    prizes: tuple[Prize, ...] = ()
+    """For those who win something or were paid something, best first."""
+
+    @property
+    def is_due(self) -> bool:
+        return any(prize.due for prize in self.prizes)
+
+    @property
+    def fingerprint(self) -> str:
+        return sha256(repr([(p.player.pk, p.amount, p.paid) for p in self.prizes]).encode()).hexdigest()
+
+
+@transaction.atomic
+def set_season_pool(season: Season, *, fee_share: Decimal, shares: str = "", by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    season = lock_open_season(season)
+    pool = SeasonPool.objects.filter(season=season).first() or SeasonPool(season=season)
+    pool.fee_share, pool.shares = fee_share, shares.strip()
+    require_valid(pool, ["fee_share", "shares"])
+    if pool.shares:
+        parse_shares(pool.shares)
+    pool.save()
+    record(by, gettext_noop("Set a season's prizes"), season, fee_share=str(fee_share), shares=pool.shares)
+    changed(f"season:{season.pk}")
+
+
+def season_prizes(season: Season) -> SeasonPrizes:
+    """As the table now stands. Nothing is written."""
+    rules = SeasonPool.objects.filter(season=season).first()
+    if rules is None:
+        return SeasonPrizes()
+    fees = Settlement.objects.filter(tournament__season=season).aggregate(sum=Sum("fee", default=0))["sum"]
+    pool = int(fees * rules.fee_share // 100)
+    placed = {
+        pk: place for pk, place in season.lines.order_by("-pk").values_list("player_id", "place") if place
+    }
+    amounts = _split(season, pool, rules.shares, placed)
+    rows = SeasonPrize.objects.filter(payment__season=season).values_list("player_id")
+    paid = Counter(dict(rows.annotate(sum=Sum("amount"))))
+    players = Player.objects.filter(pk__in=amounts + paid)
+    prizes = [Prize(player, placed.get(player.pk), amounts[player.pk], paid[player.pk]) for player in players]
+    prizes.sort(key=lambda prize: (prize.place is None, prize.place, prize.player.pk))
+    return SeasonPrizes(fees, pool, tuple(prizes))
+
+
+def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Counter[int]:
+    if not (placed and pool):
+        return Counter()
+    percentages = parse_shares(shares) if shares else default_shares(len(placed))
+    # Whoever is out of the prizes changes nothing in the split, however many they are.
+    winners = Player.objects.filter(pk__in=[pk for pk, place in placed.items() if place <= len(percentages)])
+    # The last odd chip goes to the earlier entry, which in a season is the earlier first night.
+    first_night = Min("results__night__held_at", filter=Q(results__night__season=season))
+    began = dict(winners.annotate(began=first_night).values_list("pk", "began"))
+    order = sorted(began, key=lambda pk: (began[pk] is not None, began[pk], pk))
+    amounts = split_pool(pool, percentages, places([-placed[pk] for pk in order]))
+    return Counter(dict(zip(order, amounts, strict=True)))
+
+
+def pool_key(season_id: int) -> str:
+    return f"season-pool:{season_id}"
+
+
+@transaction.atomic
+def pay_season_prizes(season: Season, *, by: Actor, previewed: str = "") -> SeasonPrizes:
+    """Post what differs from what was paid before. `previewed` is the `fingerprint` that was agreed to."""
+    require_role(by, Role.TREASURER)
+    season = lock_season(season)
+    if not season.is_closed:
+        raise Refused(_("A season's prizes can be paid once the organiser has closed it."), "season_open")
+    sheet = season_prizes(season)
+    if not sheet.is_due:
+        raise Refused(_("There is nothing left to pay here."), "nothing_to_pay")
+    if previewed and previewed != sheet.fingerprint:
+        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+    moving, earlier = [prize for prize in sheet.prizes if prize.due], season.payments.count()
+    pool = open_account(pool_key(season.pk), Account.Kind.POOL, CLUB_CHIPS, label=season.name).pk
+    accounts = member_accounts(prize.player.pk for prize in moving)
+    legs = [signed_leg(house().pk, pool, sum(prize.due for prize in moving), Reason.FEE)]
+    legs += [
+        signed_leg(pool, accounts[prize.player.pk], prize.due, Reason.RULING if prize.paid else Reason.PRIZE)
+        for prize in moving
+    ]
+    posting = post(f"season:{season.pk}:{earlier + 1}", season.name, legs, by=by, may_owe=bool(earlier))
+    payment = SeasonPayment.objects.create(
+        season=season, posting=posting, pool=sum(prize.amount for prize in sheet.prizes)
+    )
+    SeasonPrize.objects.bulk_create(
+        SeasonPrize(payment=payment, player=p.player, amount=p.due) for p in moving
+    )
+    record(by, gettext_noop("Paid a season's prizes"), season, chips={p.player.pk: p.due for p in moving})
+    changed(f"season:{season.pk}", *(f"player:{prize.player.pk}" for prize in moving))
+    return sheet
