@@ -74,5 +74,9 @@ def version_now() -> int:
     return time.time_ns() // 1000
 
 
+def is_members_only() -> bool:
+    return bool(import_string(settings.TRIKON_CLUB)().members_only)
+
+
 def club_time_zone() -> str:
     return str(import_string(settings.TRIKON_CLUB)().time_zone)

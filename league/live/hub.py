@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from django.db import close_old_connections
 
 from league.live.drawing import draw_events, event
-from league.live.feeds import FEEDS, Feed
+from league.live.feeds import FEEDS, Feed, is_members_only
 from league.live.tickets import Ticket, current_seals
 
 logger = logging.getLogger(__name__)
@@ -146,6 +146,14 @@ class Hub:
             for stream in sealed:
                 if stream.seals != {seals.get(stream.session_key)}:
                     stream.end()
+
+    async def end_shut_out(self, streams: Iterable[Stream]) -> None:
+        """A page from before the site became members-only must load again, and so pass the door."""
+        outside = [stream for stream in streams if not all(ticket.members_only for ticket in stream.tickets)]
+        shut = await self.off_loop(is_members_only) if outside else False
+        if shut:
+            for stream in outside:
+                stream.end()
 
     async def off_loop(self, work: Callable[..., T], *args: Any) -> T:
         def run() -> T:

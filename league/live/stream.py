@@ -46,6 +46,10 @@ async def serve_stream(hub: Hub, scope: Message, receive: Receive, send: Send) -
     stream.offer("beat", beat())
     if not stream.tickets:
         stream.end()
+    try:
+        await hub.end_shut_out([stream])
+    except Error:
+        return await refuse(send, 503, "The database did not answer; try again soon.", (b"retry-after", b"5"))
     hub.join(stream)
     hang_up = asyncio.create_task(close_on_disconnect(stream, receive))
     try:
@@ -72,6 +76,7 @@ async def keep_streams(hub: Hub) -> None:
             stream.offer("beat", now)
         try:
             await hub.end_signed_out(hub.streams)
+            await hub.end_shut_out(hub.streams)
         except Error as error:
             logger.warning("Could not check the logins of open pages: %s", error)
 

@@ -29,6 +29,8 @@ class Ticket(NamedTuple):
     language: str
     seal: str = ""
     """Empty for what anyone may see. Otherwise the ticket is good only while its login has this seal."""
+    members_only: bool = False
+    """It was given while the site was shut to visitors. No other is good for as long as that lasts."""
 
     @property
     def viewer(self) -> Viewer:

@@ -11,6 +11,8 @@ from django.utils.cache import patch_vary_headers
 from league.players.club import current_club, remembering_club
 
 ALWAYS_OPEN = ("/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
+PUBLISHING = "trikon.publishing"
+"""Marks the requests of `trikon publish`. No header can set it."""
 
 
 class ClubMiddleware:
@@ -45,4 +47,4 @@ class ClubMiddleware:
 
 
 def club_context(request: HttpRequest) -> dict[str, object]:
-    return {"club": current_club(), "demo": settings.TRIKON_DEMO}
+    return {"club": current_club(), "demo": settings.TRIKON_DEMO, "static_site": PUBLISHING in request.META}

@@ -6,6 +6,7 @@ app_name = "lobby"
 urlpatterns = [
     path("", home_page.home_page, name="home"),
     path("", include("tournaments.lobby.learning.urls")),
+    path("", include("tournaments.lobby.sharing.urls")),
     path("tournaments/", home_page.tournament_list, name="tournaments"),
     path("tournaments/<int:pk>/", tournament_page.standings_page, name="tournament"),
     path("tournaments/<int:pk>/seating/", tournament_page.seating_page, name="seating"),

@@ -7,7 +7,7 @@ from django.utils import translation
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from league.live.feeds import FEEDS, Frame
+from league.live.feeds import FEEDS, Frame, is_members_only
 from league.live.stream import PATH
 from league.live.tickets import Ticket, seal_of, sign
 
@@ -29,8 +29,10 @@ def live(context: template.Context, name: str, topic_id: int, spectator: bool = 
         raise PermissionDenied
     player_id = getattr(user, "player_id", None) if feed.personal and not spectator else None
     # Whatever staff are shown may be for staff alone, so all their tokens end with their login.
-    seal = seal_of(request) if request and (player_id or is_staff) else ""
-    ticket = Ticket(name, int(topic_id), player_id, translation.get_language() or "en", seal)
+    shut = is_members_only()
+    private = player_id or is_staff or (shut and getattr(user, "is_authenticated", False))
+    seal = seal_of(request) if request and private else ""
+    ticket = Ticket(name, int(topic_id), player_id, translation.get_language() or "en", seal, shut)
     frame = feed.draw(ticket.topic_id, [ticket.viewer]).get(ticket.viewer, Frame(0, ""))
     if not context.get("static_site"):
         attrs |= {

@@ -1,0 +1,1 @@
+"""Standings as files, as a table for another site, and as previews of links."""
