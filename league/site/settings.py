@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "tournaments.tables",
     "tournaments.events",
     "tournaments.payouts",
+    "tournaments.disputes",
     "tournaments.clock",
     "tournaments.lobby",
     "tournaments.desk",

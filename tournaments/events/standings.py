@@ -18,6 +18,7 @@ class Proposal(NamedTuple):
     """What a ruling would do, for a preview."""
 
     changes: Iterable[Change] = ()
+    """In a knockout, only the chips that can really move."""
     disqualified: Mapping[int, bool] = {}
 
 
@@ -133,11 +134,13 @@ def _lead_at_shared_tables(row: Standing, group: list[Standing]) -> Score:
 
 
 def _knockout(
-    tournament: Tournament, entries: list[Entry], _proposed: Proposal
+    tournament: Tournament, entries: list[Entry], proposed: Proposal
 ) -> tuple[list[Standing], list[Criterion]]:
     stacks = dict(
         Sitting.objects.filter(round__tournament=tournament).values_list("entry_id", "account__balance")
     )
+    for change in proposed.changes:
+        stacks[change.entry_id] = (stacks.get(change.entry_id) or 0) + change.amount
     return [Standing(entry, stacks.get(entry.pk) or 0) for entry in entries], [
         ("stack", lambda row, _group: row.score),
         ("out_order", lambda row, _group: (row.entry.out_order is None, row.entry.out_order or 0)),

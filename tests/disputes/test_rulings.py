@@ -1,0 +1,201 @@
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.urls import reverse
+
+from league.seasons.models import Result
+from league.seasons.schemes import points_for
+from tests.disputes.cases import TwoTables, fold_out, refusal, ruled
+from tests.nights import PLAYER_LOSES, PLAYER_WINS, deal_next, play, scores, start_night, table_of
+from tests.running.racing import race
+from tournaments.desk.verifying import verify
+from tournaments.disputes.drafts import Draft
+from tournaments.disputes.models import Ruling
+from tournaments.disputes.rulings import preview, rule
+from tournaments.events.real_cards import confirm_round, submit_result
+from tournaments.events.standings import standings
+from tournaments.payouts.settling import pay
+
+
+def stacks(round, *entries):
+    return [round.sittings.get(entry=entry).account.balance for entry in entries]
+
+
+def season_lines(case):
+    results = {result.player_id: result for result in Result.objects.all()}
+    found = [results.get(entry.player_id) for entry in case.entries]
+    return [
+        result and (result.place, points_for(case.night.season, result.night, result.place, result.shared_by))
+        for result in found
+    ]
+
+
+def test_scores_of_40_and_3_with_a_penalty_of_5_between_them_make_38(client, referee):
+    night = start_night(
+        2, PLAYER_LOSES, table_size=2, round_count=2, hands_per_round=1, house_rules={"min_stake": 1}
+    )
+    table = table_of(night)
+    entry = night.entries.get(player=table.players[0])
+    play(table, "bet 40", "stand")
+    deal_next(night)
+    ruled(night, "penalty", referee, entry=entry, amount=5)
+    deal_next(night, PLAYER_WINS)
+    table = table_of(night)
+    assert table.players[1] == entry.player_id
+    play(table, "bet 3", "stand")
+    deal_next(night)
+    assert night.is_finished and scores(night)[entry.player_id] == 38
+    assert ">+38<" in client.get(reverse("lobby:tournament", args=[night.pk])).text
+
+
+def test_an_undone_disqualification_leaves_all_as_before_and_both_on_record(referee, treasurer):
+    case = TwoTables()
+    pay(case.night, by=treasurer)
+    before = ([240, 0, 160, 0], [(1, 4), (4, 1), (2, 3), (3, 2)])
+    assert (case.balances(), season_lines(case)) == before
+    ruling = case.rule("disqualify", referee, entry=case.a)
+    # Three are left, and the usual shares for three give the winner everything.
+    assert (case.balances(), season_lines(case)) == ([0, 0, 400, 0], [None, (3, 1), (1, 3), (2, 2)])
+    case.rule("undo", referee, undoes=ruling)
+    assert (case.balances(), season_lines(case)) == before
+    assert [one.kind for one in Ruling.objects.order_by("pk")] == ["disqualify", "undo"]
+    assert refusal(case.rule, "undo", undoes=ruling) == "already_undone"
+    assert verify().ok
+
+
+def test_the_preview_of_a_late_ruling_is_what_then_happens(treasurer):
+    case = TwoTables()
+    pay(case.night, by=treasurer)
+    lines = preview(case.night, Draft("void", hand=case.hand), by=None).lines
+    assert {
+        line.entry: (line.after.place, line.after.prize, line.after.points, line.difference) for line in lines
+    } == {
+        case.c: (1, 240, 4, 80),
+        case.a: (2, 80, 2.5, -160),
+        case.b: (2, 80, 2.5, 80),
+        case.d: (4, 0, 1, 0),
+    }
+    assert case.balances() == [240, 0, 160, 0]
+    case.rule("void", hand=case.hand)
+    assert (case.balances(), season_lines(case)) == ([80, 80, 240, 0], [(2, 2.5), (2, 2.5), (1, 4), (4, 1)])
+    assert stacks(case.round, case.a, case.b) == [1040, 960]
+
+
+def test_a_hand_is_void_once_until_that_is_undone(club):
+    case = TwoTables()
+    void = case.rule("void", hand=case.hand)
+    assert refusal(case.rule, "void", hand=case.hand) == "already_void"
+    case.rule("undo", undoes=void)
+    case.rule("void", hand=case.hand)
+    assert scores(case.night)[case.a.player_id] == 0
+
+
+@pytest.mark.parametrize("meanwhile", ["payment", "ruling"])
+def test_a_stale_preview_is_refused(club, meanwhile):
+    case = TwoTables()
+    draft = Draft("void", hand=case.hand)
+    seen = preview(case.night, draft, by=None).fingerprint
+    pay(case.night, by=None) if meanwhile == "payment" else case.rule("penalty", entry=case.d, amount=1)
+    assert refusal(rule, case.night, draft, reason="Misdeal", by=None, previewed=seen) == "stale_preview"
+
+
+def test_chips_move_between_hands_and_a_seat_gives_up_no_more_than_it_has(club):
+    case = TwoTables(finish=False, hands_per_round=3)
+    draft = Draft("move", round=case.round, entry=case.b, receiver=case.a, amount=5000)
+    seen = preview(case.night, draft, by=None)
+    assert [(line.after.stack, line.after.score) for line in seen.lines if line.after.stack is not None] == [
+        (2000, 5040),
+        (0, -5040),
+    ]
+    deal_next(case.night, PLAYER_LOSES)
+    rule(case.night, draft, reason="Sample reason", by=None, previewed=seen.fingerprint)
+    deal_next(case.night)
+    assert stacks(case.round, case.a, case.b) == [1040, 960]
+    play(case.hand.table, "bet 10", "stand")
+    total = scores(case.night)[case.a.player_id]
+    deal_next(case.night)
+    assert stacks(case.round, case.a, case.b) == [2000, 0]
+    assert scores(case.night)[case.a.player_id] == total and abs(total - 5040) == 10
+    assert verify().ok
+
+
+def test_under_scoring_by_place_a_penalty_is_chips_in_a_round_or_points_off_the_total(club):
+    case = TwoTables(scoring="place")
+    case.rule("penalty", entry=case.a, amount=81, round=case.round)
+    case.rule("penalty", entry=case.c, amount=30)
+    assert [scores(case.night)[entry.player_id] for entry in case.entries] == [0, 100, 70, 0]
+
+
+def test_a_knockout_drops_what_a_seat_cannot_give_and_once_over_takes_only_disqualifications(club):
+    night = start_night(2, format="knockout", game="seka", table_size=2)
+    table = table_of(night)
+    first, second = (night.entries.get(player=pk) for pk in table.players)
+    draft = {"entry": first, "receiver": second, "amount": 5000}
+    lines = preview(night, Draft("move", **draft), by=None).lines
+    assert [(line.entry, line.after.stack, line.after.place) for line in lines] == [
+        (second, 2000, 1),
+        (first, 0, 2),
+    ]
+    move = ruled(night, "move", **draft)
+    fold_out(table)
+    deal_next(night)
+    assert night.is_finished and [row.score for row in standings(night)] == [2000, 0]
+    assert refusal(ruled, night, "undo", undoes=move) == "knockout_over"
+    assert refusal(ruled, night, "penalty", entry=second, amount=5) == "knockout_over"
+    ruled(night, "disqualify", entry=second)
+    assert [(row.entry, row.place) for row in standings(night)] == [(first, 1), (second, None)]
+
+
+def test_bad_rulings_are_refused_and_change_nothing(club):
+    case, other = TwoTables(), TwoTables()
+    for code, kind, fields in [
+        *(("bad_amount", "penalty", {"entry": case.a, "amount": bad}) for bad in (0, -5, 1.5, 10**30)),
+        ("bad_entry", "disqualify", {"entry": other.a}),
+        ("bad_hand", "void", {"hand": other.hand}),
+        ("bad_round", "penalty", {"entry": case.a, "amount": 5, "round": other.round}),
+        ("bad_dispute", "dismiss", {"dispute": other.dispute()}),
+        ("same_player", "move", {"entry": case.a, "receiver": case.a, "amount": 5, "round": case.round}),
+        ("bad_table", "correct", {"table": case.hand.table}),
+        ("dispute_closed", "dismiss", {}),
+        ("bad_kind", "pardon", {}),
+    ]:
+        assert refusal(case.rule, kind, **fields) == code
+    assert refusal(rule, case.night, Draft("void", hand=case.hand), reason=" \n", by=None) == "no_reason"
+    assert not Ruling.objects.exists() and not case.night.adjustments.exists()
+
+
+@pytest.mark.parametrize("sql", ["UPDATE disputes_ruling SET reason = ''", "DELETE FROM disputes_ruling"])
+def test_sql_can_neither_change_nor_delete_a_ruling(club, sql):
+    case = TwoTables()
+    case.rule("void", hand=case.hand)
+    with pytest.raises(IntegrityError, match="never changes"), transaction.atomic():
+        connection.cursor().execute(sql)
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_two_requests_at_one_moment_rule_once(referee):
+    case = TwoTables()
+    draft = Draft("penalty", entry=case.a, amount=5)
+    seen = preview(case.night, draft, by=referee).fingerprint
+    first, second = race(*[lambda: rule(case.night, draft, reason="Late", by=referee, previewed=seen)] * 2)
+    assert first == second == Ruling.objects.get()
+    assert scores(case.night)[case.a.player_id] == 35
+
+
+def test_a_real_cards_result_is_corrected_after_its_round_in_scores_only(club):
+    night = start_night(2, real_cards=True, round_count=1)
+    table, round = table_of(night), night.rounds.get()
+    first, second = night.entries.order_by("pk")
+    submit_result(table, {first.pk: 1300, second.pk: 700}, by=None)
+    swapped = {"table": table, "chips": {first.pk: 700, second.pk: 1300}}
+    assert refusal(ruled, night, "correct", **swapped) == "round_open"
+    confirm_round(night, by=None)
+    ruled(night, "penalty", entry=first, amount=5, round=round)
+    correction = ruled(night, "correct", **swapped)
+    assert (scores(night)[first.player_id], stacks(round, first)) == (-305, [1300])
+    assert refusal(ruled, night, "correct", **swapped) == "no_change"
+    ruled(night, "undo", undoes=correction)
+    short = {"table": table, "chips": {first.pk: 1200, second.pk: 700}}
+    assert refusal(ruled, night, "correct", **short) == "does_not_add_up"
+    ruled(night, "correct", **short, accept_difference=True)
+    assert scores(night) == {first.player_id: 195, second.player_id: -300}

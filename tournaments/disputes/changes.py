@@ -1,0 +1,87 @@
+"""What a ruling would change for each player. Nothing here writes."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from league.seasons.models import Night
+from league.seasons.schemes import points_for
+from tournaments.disputes.drafts import Draft, Effect
+from tournaments.events.adjustments import chips_that_can_move
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.scores import Change, Score
+from tournaments.events.standings import Proposal
+from tournaments.payouts.outcome import Outcome, outcome
+from tournaments.payouts.settling import paid
+
+
+class Position(NamedTuple):
+    stack: int | None
+    """None unless the ruling is on a round in play, with chips on the site's tables."""
+    score: Score
+    final: Score | None
+    place: int | None
+    prize: int
+    points: Fraction | None
+    """In the season, if there is one."""
+
+
+class Line(NamedTuple):
+    entry: Entry
+    before: Position
+    after: Position
+    paid: int | None
+    """What the player has had already. If that is anything, even 0, the difference is posted."""
+
+    @property
+    def difference(self) -> int:
+        return 0 if self.paid is None else self.after.prize - self.before.prize
+
+
+def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
+    """A line for each player for whom something would change, in the new order."""
+    stacks = _stacks(tournament, effect)
+    moved = chips_that_can_move(_to_move(draft, effect), stacks)
+    # A round's scores change in full, whatever a stack can bear. A knockout has only its stacks.
+    amounts = moved if tournament.is_knockout else effect.amounts
+    round_id = effect.round.pk if effect.round else None
+    proposal = Proposal([Change(pk, round_id, chips) for pk, chips in amounts.items()], effect.disqualified)
+    now, then = outcome(tournament), outcome(tournament, proposal)
+    before = _positions(tournament, now, stacks)
+    after = _positions(tournament, then, {pk: chips + moved.get(pk, 0) for pk, chips in stacks.items()})
+    had = paid(tournament)
+    lines = (Line(e, before[e.pk], after[e.pk], had.get(e.pk)) for e in (line.entry for line in then.lines))
+    return [line for line in lines if line.before != line.after]
+
+
+def _stacks(tournament: Tournament, effect: Effect) -> dict[int, int]:
+    if effect.round is None or not effect.round.is_open or tournament.real_cards:
+        return {}
+    sittings = effect.round.sittings.filter(entry__in=list(effect.amounts)).exclude(account=None)
+    if tournament.is_knockout:
+        sittings = sittings.filter(account__balance__gt=0)
+    return dict(sittings.values_list("entry_id", "account__balance"))
+
+
+def _to_move(draft: Draft, effect: Effect) -> dict[int, int]:
+    undone = draft.undoes.adjustment if draft.undoes else None
+    if undone is None:
+        return dict(effect.amounts)
+    return {line.entry_id: -line.moved for line in undone.lines.all()}
+
+
+def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, Position]:
+    sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
+    night = Night(weight=tournament.weight, buy_in=tournament.buy_in, field_size=sharing.total())
+    positions = {}
+    for line in result.lines:
+        row, points = line.standing, Fraction() if tournament.season else None
+        if tournament.season and row.place is not None:
+            points = points_for(
+                tournament.season, night, row.place, sharing[row.place], line.finish.chips_won
+            )
+        final = row.final.score if row.final else None
+        positions[row.entry.pk] = Position(
+            stacks.get(row.entry.pk), row.score, final, row.place, line.prize, points
+        )
+    return positions

@@ -1,0 +1,196 @@
+"""What a ruling asks for, and what that comes to in scores and disqualifications. Nothing here writes."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from league.refusals import Refused
+from tournaments.disputes.models import Dispute, Ruling
+from tournaments.events.models import AdjustmentLine, Entry, Round, Tournament
+from tournaments.events.models.tournament import MOST_CHIPS
+from tournaments.tables.models import Hand, Table
+
+Kind = Ruling.Kind
+
+
+class Draft(NamedTuple):
+    """Any kind may answer a `dispute`. Beside that, each reads only its own fields.
+
+    dismiss     dispute
+    void        hand (by default the dispute's)
+    move        round, entry (who gives), receiver, amount
+    penalty     entry, amount, round (with none it comes off the total, in chips or in points for places)
+    disqualify  entry
+    correct     table, chips (what each entry there, by id, really ended with), accept_difference
+    undo        undoes
+    """
+
+    kind: str
+    dispute: Dispute | None = None
+    hand: Hand | None = None
+    round: Round | None = None
+    entry: Entry | None = None
+    receiver: Entry | None = None
+    amount: int = 0
+    table: Table | None = None
+    chips: Mapping[int, int] = {}
+    accept_difference: bool = False
+    undoes: Ruling | None = None
+
+
+class Effect(NamedTuple):
+    round: Round | None = None
+    amounts: Mapping[int, int] = {}
+    """Changes to scores, by entry id."""
+    disqualified: Mapping[int, bool] = {}
+    hand: Hand | None = None
+
+
+def effect_of(tournament: Tournament, draft: Draft) -> Effect:
+    """Rows in the draft only name things: whatever may have changed since is read again."""
+    if draft.kind not in _KINDS:
+        raise Refused(_("Choose a kind of ruling."), "bad_kind")
+    if draft.kind != Kind.DISMISS and not (tournament.is_running or tournament.is_finished):
+        raise Refused(_("Only a tournament that is in play or finished can be ruled on."), "not_started")
+    effect = _KINDS[draft.kind](tournament, draft)
+    if effect.amounts and tournament.is_knockout and tournament.is_finished:
+        message = _(
+            "This knockout is over, and nobody who is out comes back, so chips can change nothing. "
+            "Only a disqualification changes its places now."
+        )
+        raise Refused(message, "knockout_over")
+    return effect
+
+
+def _dismiss(tournament: Tournament, draft: Draft) -> Effect:
+    if draft.dispute is None or not draft.dispute.is_open:
+        raise Refused(_("Only an open dispute can be dismissed."), "dispute_closed")
+    return Effect()
+
+
+def _void(tournament: Tournament, draft: Draft) -> Effect:
+    hand_id = draft.hand.pk if draft.hand else draft.dispute and draft.dispute.hand_id
+    hand = Hand.objects.filter(pk=hand_id or 0, table__group=tournament.topic).exclude(ended_at=None).first()
+    if hand is None:
+        raise Refused(_("Choose a finished hand of this tournament."), "bad_hand")
+    if hand.rulings.filter(kind=Kind.VOID, undone_by=None).exists():
+        raise Refused(_("This hand is void already."), "already_void")
+    assert hand.stacks is not None
+    seats = hand.seats.order_by("position").values_list("account__sitting__entry_id", "position")
+    amounts = {pk: hand.record["stacks"][at] - hand.stacks[at] for pk, at in seats}
+    return Effect(hand.table.rounds.get(), {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
+
+
+def _move(tournament: Tournament, draft: Draft) -> Effect:
+    giver, receiver = _player(tournament, draft.entry), _player(tournament, draft.receiver)
+    if giver == receiver:
+        raise Refused(_("Choose two different players."), "same_player")
+    round, amount = _round(tournament, draft.round, giver, receiver), _amount(draft.amount)
+    return Effect(round, {giver.pk: -amount, receiver.pk: amount})
+
+
+def _penalty(tournament: Tournament, draft: Draft) -> Effect:
+    entry = _player(tournament, draft.entry)
+    round = _round(tournament, draft.round, entry) if draft.round or tournament.is_knockout else None
+    return Effect(round, {entry.pk: -_amount(draft.amount)})
+
+
+def _disqualify(tournament: Tournament, draft: Draft) -> Effect:
+    entry = _player(tournament, draft.entry)
+    if entry.disqualified:
+        raise Refused(_("This player is disqualified already."), "already_disqualified")
+    return Effect(disqualified={entry.pk: True})
+
+
+def _correct(tournament: Tournament, draft: Draft) -> Effect:
+    round = tournament.rounds.filter(tables=draft.table).first() if draft.table else None
+    if not tournament.real_cards or draft.table is None or round is None:
+        raise Refused(_("Choose a table of this tournament that played with real cards."), "bad_table")
+    if round.is_open:
+        raise Refused(_("The round is still open, so the scorer can enter the result again."), "round_open")
+    before = result_at(draft.table)
+    if draft.chips.keys() != before.keys():
+        raise Refused(_("Give the chips of every player at this table."), "bad_chips")
+    amounts = {pk: _amount(draft.chips[pk], least=0) - chips for pk, chips in before.items()}
+    total, given = sum(draft.chips.values()), tournament.starting_chips * len(before)
+    if total != given and not draft.accept_difference:
+        message = _(
+            "These chips come to %(total)s, and the table was given %(given)s: a difference of %(gap)s."
+        )
+        raise Refused(
+            message % {"total": total, "given": given, "gap": abs(total - given)}, "does_not_add_up"
+        )
+    if not any(amounts.values()):
+        raise Refused(_("That is the result as it stands. Change what was wrong."), "no_change")
+    return Effect(round, {pk: chips for pk, chips in amounts.items() if chips})
+
+
+def result_at(table: Table) -> dict[int, int]:
+    """Each entry's chips at a real-cards table, with earlier corrections but without penalties."""
+    sittings = table.sittings.exclude(account=None).order_by("position", "pk")
+    chips = Counter(dict(sittings.values_list("entry_id", "account__balance")))
+    corrections = AdjustmentLine.objects.filter(
+        Q(adjustment__ruling__kind=Kind.CORRECT) | Q(adjustment__ruling__undoes__kind=Kind.CORRECT),
+        adjustment__round__tables=table,
+        entry__in=list(chips),
+    )
+    for entry_id, amount in corrections.values_list("entry_id", "amount"):
+        chips[entry_id] += amount
+    return dict(chips)
+
+
+def _undo(tournament: Tournament, draft: Draft) -> Effect:
+    ruling = tournament.rulings.filter(pk=draft.undoes.pk if draft.undoes else 0).first()
+    if ruling is None or ruling.kind == Kind.UNDO:
+        raise Refused(_("An undoing cannot be undone. Make the first ruling again instead."), "bad_ruling")
+    if hasattr(ruling, "undone_by"):
+        raise Refused(_("This ruling has been undone already."), "already_undone")
+    reopened = ruling.dispute if ruling.kind == Kind.DISMISS else None
+    if reopened and reopened.entry.disputes.filter(status=Dispute.Status.OPEN).exists():
+        raise Refused(_("This player has another dispute open. Rule on that one first."), "already_open")
+    lines = ruling.adjustment.lines.order_by("pk") if ruling.adjustment else ()
+    amounts = {line.entry_id: -line.amount for line in lines}
+    return Effect(ruling.round, amounts, {ruling.entry_id: False} if ruling.entry_id else {}, ruling.hand)
+
+
+def _player(tournament: Tournament, entry: Entry | None) -> Entry:
+    found = tournament.entries.exclude(sitter=None).filter(pk=entry.pk if entry else 0).first()
+    if found is None:
+        raise Refused(_("Choose a player who has sat at a table in this tournament."), "bad_entry")
+    return found
+
+
+def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Round:
+    started = tournament.rounds.exclude(started_at=None)
+    found = (started if tournament.is_knockout else started.filter(pk=round.pk if round else 0)).first()
+    if found is None:
+        raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
+    for entry in entries:
+        if not found.sittings.filter(entry=entry).exclude(account=None).exists():
+            message = _("%(player)s did not sit at a table in that round. Choose another.")
+            raise Refused(message % {"player": entry}, "bad_round")
+        if tournament.is_knockout and tournament.is_running and not entry.is_active:
+            message = _("%(player)s is out of the knockout, and can neither give nor get chips.")
+            raise Refused(message % {"player": entry}, "out")
+    return found
+
+
+def _amount(amount: int, least: int = 1) -> int:
+    if type(amount) is not int or not least <= amount <= MOST_CHIPS:
+        message = _("Give a whole number from %(least)s to %(most)s.")
+        raise Refused(message % {"least": least, "most": MOST_CHIPS}, "bad_amount")
+    return amount
+
+
+_KINDS: dict[str, Callable[[Tournament, Draft], Effect]] = {
+    Kind.DISMISS: _dismiss,
+    Kind.VOID: _void,
+    Kind.MOVE: _move,
+    Kind.PENALTY: _penalty,
+    Kind.DISQUALIFY: _disqualify,
+    Kind.CORRECT: _correct,
+    Kind.UNDO: _undo,
+}

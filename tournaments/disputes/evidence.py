@@ -1,0 +1,45 @@
+"""The hidden cards of a hand under dispute. Nothing else gives them out."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.players.roles import Actor
+from league.refusals import Refused
+from tournaments.disputes.judges import why_not_rule
+from tournaments.disputes.models import Dispute
+from tournaments.tables.seeing import OpenedHand, open_hand
+
+LOOKED = gettext_noop("Looked at hidden cards")
+DOWNLOADED = gettext_noop("Downloaded a hand record")
+
+
+def why_no_look(by: Actor, dispute: Dispute) -> Refused | None:
+    if refusal := why_not_rule(by, dispute.tournament, dispute):
+        return refusal
+    if dispute.hand_id is None or not dispute.is_open:
+        return Refused(_("Hidden cards are shown only while a hand is under dispute."), "not_disputed")
+    return None
+
+
+def look_at_cards(dispute: Dispute, *, by: Actor) -> OpenedHand:
+    return _open(dispute, by, LOOKED)
+
+
+def hand_record(dispute: Dispute, *, by: Actor) -> dict[str, Any]:
+    """It holds the decks, so it is guarded as the cards are."""
+    return _open(dispute, by, DOWNLOADED).record
+
+
+@transaction.atomic
+def _open(dispute: Dispute, by: Actor, act: str) -> OpenedHand:
+    dispute = Dispute.objects.select_related("tournament", "hand").get(pk=dispute.pk)
+    if refusal := why_no_look(by, dispute):
+        raise refusal
+    assert dispute.hand is not None
+    opened = open_hand(dispute.hand)
+    record(by, act, dispute, hand=dispute.hand_id)
+    return opened

@@ -1,0 +1,90 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from league.players.models import Player, User
+from tournaments.events.models import Adjustment, Entry, Round, Tournament
+from tournaments.payouts.models import Hold
+from tournaments.tables.models import Hand, Table
+
+MOST_LETTERS = 2000
+"""In a complaint or a reason."""
+
+
+class Dispute(models.Model):
+    """About a hand or, with none, about the player's result in a round."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", pgettext_lazy("dispute", "Waiting for a ruling")
+        RULED = "ruled", pgettext_lazy("dispute", "Ruled on")
+        WITHDRAWN = "withdrawn", pgettext_lazy("dispute", "Withdrawn")
+
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, related_name="disputes", verbose_name=_("tournament")
+    )
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="disputes")
+    round = models.ForeignKey(Round, models.PROTECT, related_name="+")
+    table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
+    """None if the player did not sit in that round."""
+    hand = models.ForeignKey(Hand, models.PROTECT, null=True, related_name="disputes")
+    complaint = models.TextField(blank=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN)
+    opened_at = models.DateTimeField(pgettext_lazy("dispute", "opened"), default=timezone.now)
+    involved = models.ManyToManyField(Entry, related_name="involved_in")
+    """The players at that table."""
+    holds = models.ManyToManyField(Hold, related_name="disputes")
+    arbiter = models.ForeignKey(Player, models.PROTECT, null=True, related_name="cases")
+    """The member whom the organiser has named to rule on this one case."""
+
+    class Meta:
+        verbose_name = _("dispute")
+        verbose_name_plural = _("disputes")
+        constraints = [
+            models.UniqueConstraint(fields=["entry"], condition=Q(status="open"), name="one_open_dispute")
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Dispute %(number)s") % {"number": self.pk}
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+
+class Ruling(models.Model):
+    append_only = True
+
+    class Kind(models.TextChoices):
+        DISMISS = "dismiss", _("Dismiss the dispute")
+        VOID = "void", _("Void the hand")
+        MOVE = "move", _("Move table chips")
+        PENALTY = "penalty", _("Penalty")
+        DISQUALIFY = "disqualify", _("Disqualify")
+        CORRECT = "correct", _("Correct a result")
+        UNDO = "undo", _("Undo a ruling")
+
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, related_name="rulings", verbose_name=_("tournament")
+    )
+    dispute = models.ForeignKey(Dispute, models.PROTECT, null=True, related_name="rulings")
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    reason = models.TextField(_("why"))
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", verbose_name=_("who"))
+    at = models.DateTimeField(_("when"), default=timezone.now)
+    round = models.ForeignKey(Round, models.PROTECT, null=True, related_name="+")
+    hand = models.ForeignKey(Hand, models.PROTECT, null=True, related_name="rulings")
+    entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="rulings")
+    """Who was disqualified by it, or was given their place back."""
+    adjustment = models.OneToOneField(Adjustment, models.PROTECT, null=True, related_name="ruling")
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
+    key = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001 - nulls do not clash
+    """Stands for the request that made it, so that a form sent twice rules once."""
+
+    class Meta:
+        verbose_name = _("ruling")
+        verbose_name_plural = _("rulings")
+
+    def __str__(self) -> str:
+        return gettext("Ruling %(number)s") % {"number": self.pk}

@@ -1,0 +1,158 @@
+"""Previewing a ruling, and making it."""
+
+import hashlib
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.live.changes import changed
+from league.players.roles import Actor, Role, has_role
+from league.refusals import Forbidden, Refused
+from tournaments.disputes.changes import Line, changes
+from tournaments.disputes.drafts import Draft, Effect, Kind, effect_of
+from tournaments.disputes.holding import set_status
+from tournaments.disputes.involved import at_the_hand, at_their_tables
+from tournaments.disputes.judges import require_may_rule
+from tournaments.disputes.models import Dispute, Ruling
+from tournaments.disputes.writing import checked_text
+from tournaments.events.adjustments import adjust, set_disqualified, undo
+from tournaments.events.locking import lock_tournament
+from tournaments.events.models import Adjustment, Tournament
+from tournaments.payouts.settling import settle
+
+
+class Preview(NamedTuple):
+    effect: Effect
+    lines: list[Line]
+    fingerprint: str
+    """To pass to `rule` as `previewed`."""
+
+
+def preview(tournament: Tournament, draft: Draft, *, by: Actor) -> Preview:
+    """Refuses whatever `rule` would, but for the reason."""
+    tournament = Tournament.objects.get(pk=tournament.pk)
+    return _preview(tournament, _as_it_stands(tournament, draft), by)
+
+
+@transaction.atomic
+def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previewed: str = "") -> Ruling:
+    """Make the ruling, close its dispute, and post the differences in any prizes that were paid.
+
+    With `previewed`, it is refused if the preview no longer holds, and the same request again returns
+    the ruling that it made.
+    """
+    tournament = lock_tournament(tournament.pk)
+    draft = _as_it_stands(tournament, draft)
+    require_may_rule(by, tournament, draft.dispute)
+    if not (reason := checked_text(reason)):
+        raise Refused(_("Write the reason for this ruling."), "no_reason")
+    key = _digest(previewed, _asked(draft), reason, by and by.pk) if previewed else None
+    # Look for the twin before comparing previews: a ruling that was made has changed the preview.
+    if key and (earlier := tournament.rulings.filter(key=key).first()):
+        return earlier
+    effect, _lines, fingerprint = _preview(tournament, draft, by)
+    if previewed and previewed != fingerprint:
+        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+
+    for entry in tournament.entries.filter(pk__in=list(effect.disqualified)):
+        set_disqualified(tournament, entry, effect.disqualified[entry.pk])
+    ruling = Ruling.objects.create(
+        tournament=tournament,
+        dispute=draft.dispute,
+        kind=draft.kind,
+        reason=reason,
+        by=by,
+        round=effect.round,
+        hand=effect.hand,
+        entry_id=next(iter(effect.disqualified), None),
+        adjustment=_adjust(tournament, draft, effect),
+        undoes=draft.undoes,
+        key=key,
+    )
+    if dispute := draft.dispute:
+        if draft.undoes and draft.undoes.kind == Kind.DISMISS:
+            set_status(tournament, dispute, Dispute.Status.OPEN)
+        elif dispute.is_open and not draft.undoes:
+            set_status(tournament, dispute, Dispute.Status.RULED)
+        changed(f"player:{dispute.entry.player_id}")
+    act = gettext_noop("Undid a ruling") if draft.undoes else gettext_noop("Made a ruling")
+    record(by, act, ruling, reason=reason, kind=draft.kind, tournament=tournament.pk)
+    settle(tournament.pk, by=by)
+    return ruling
+
+
+def _as_it_stands(tournament: Tournament, draft: Draft) -> Draft:
+    """The draft with its dispute read again. An undoing has the dispute of what it undoes."""
+    undoes = draft.undoes if draft.kind == Kind.UNDO else None
+    dispute_id = undoes.dispute_id if undoes else draft.dispute and draft.dispute.pk
+    dispute = tournament.disputes.filter(pk=dispute_id).first() if dispute_id else None
+    if dispute_id and dispute is None:
+        raise Refused(_("That dispute belongs to another tournament."), "bad_dispute")
+    return draft._replace(dispute=dispute, undoes=undoes)
+
+
+def _preview(tournament: Tournament, draft: Draft, by: Actor) -> Preview:
+    require_may_rule(by, tournament, draft.dispute)
+    if tournament.kind == Tournament.Kind.PRACTICE:
+        raise Refused(_("This game counts for nothing, so there is nothing to dispute."), "does_not_count")
+    effect = effect_of(tournament, draft)
+    require_may_rule(by, tournament, draft.dispute, _at_the_table(tournament, effect))
+    if by is not None and not has_role(by, Role.REFEREE):
+        _require_within_the_case(draft, effect, by.pk)
+    lines = changes(tournament, draft, effect)
+    # In play every hand changes the standings, and a preview that held them could never be confirmed.
+    # There it holds the chips that would move instead.
+    seen: list[object] = [(line.entry.pk, line.before, line.after, line.paid) for line in lines]
+    if tournament.is_running:
+        moved = {line.entry.pk: (line.after.stack or 0) - (line.before.stack or 0) for line in lines}
+        seen = [moved.get(pk, 0) for pk in effect.amounts]
+    state = (
+        tournament.pk,
+        tournament.status,
+        tournament.rulings.count(),
+        draft.dispute and draft.dispute.status,
+    )
+    return Preview(effect, lines, _digest(_asked(draft), state, seen))
+
+
+def _at_the_table(tournament: Tournament, effect: Effect) -> set[int]:
+    if effect.hand is not None:
+        return at_the_hand(tournament, effect.hand)
+    round = effect.round or tournament.rounds.exclude(started_at=None).last()
+    return at_their_tables(round, [*effect.amounts, *effect.disqualified])
+
+
+def _require_within_the_case(draft: Draft, effect: Effect, user_id: int) -> None:
+    """A named member rules once, on the players of the case. They may undo that and rule again."""
+    dispute = draft.dispute
+    assert dispute is not None
+    standing = dispute.rulings.exclude(kind=Kind.UNDO).filter(undone_by=None)
+    if draft.undoes is not None:
+        if draft.undoes.by_id != user_id:
+            raise Forbidden(_("You can undo only a ruling of your own."))
+    elif not dispute.is_open and (standing.exists() or dispute.status == Dispute.Status.WITHDRAWN):
+        raise Forbidden(_("This dispute is closed."), "dispute_closed")
+    involved = set(dispute.involved.values_list("pk", flat=True))
+    elsewhere = effect.round not in (None, dispute.round) or (
+        effect.hand is not None and effect.hand.table_id != dispute.table_id
+    )
+    if elsewhere or not involved >= {*effect.amounts, *effect.disqualified}:
+        raise Forbidden(_("You were named for one case. Rule only on its table and its players."))
+
+
+def _adjust(tournament: Tournament, draft: Draft, effect: Effect) -> Adjustment | None:
+    if draft.undoes is not None and draft.undoes.adjustment is not None:
+        return undo(tournament, draft.undoes.adjustment)
+    return adjust(tournament, effect.round, effect.amounts) if effect.amounts else None
+
+
+def _asked(draft: Draft) -> list[object]:
+    plain = draft._replace(kind=str(draft.kind), chips=dict(sorted(draft.chips.items())))
+    return [getattr(value, "pk", value) for value in plain]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
