@@ -3,25 +3,15 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
 from django.utils import timezone
 
 from league.players.members import add_player
+from tests.desk.addresses import url
 from tests.lobby.evening import schedule_for
 from tournaments.events.advancing import advance
 from tournaments.events.directing import start_now
 
 CONFIRMED = {"confirmed": "1"}
-
-
-def url(page, *rows):
-    return reverse(f"admin:events_tournament_{page}", args=[row.pk for row in rows])
-
-
-@pytest.fixture
-def desk(client, organiser):
-    client.force_login(organiser)
-    return client
 
 
 def test_the_checklist_leads_a_new_club_to_its_first_night(desk):

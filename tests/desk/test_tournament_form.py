@@ -77,7 +77,7 @@ def test_a_start_at_a_clock_change_follows_the_rule_book(send, typed, utc):
         ({"shares": "50/30"}, "shares"),
         ({"buy_in": "-5"}, "buy_in"),
         ({"buy_in": "2.5"}, "buy_in"),
-        ({"levels": "10, twenty"}, "levels"),
+        ({"format": "knockout", "levels": "10, twenty"}, "levels"),
         ({"bank_rule_min_stake": "0"}, "bank_rule_min_stake"),
         ({"tie_breaks_0": "best_round", "tie_breaks_2": "best_round"}, "tie_breaks"),
         ({"game": "poker"}, "game"),
@@ -130,3 +130,10 @@ def test_once_play_has_started_the_rules_are_out_of_reach(send, scheduled):
     scheduled.refresh_from_db()
     assert (scheduled.name, scheduled.table_size) == ("Renamed", 4)
     assert "game" not in TournamentForm(tournament=scheduled).fields
+
+
+def test_settings_that_do_not_apply_to_the_format_cannot_hold_it_up(send):
+    left_over = {"final_table": "4", "real_cards": "on", "round_count": "", "hands_per_round": "many"}
+    send(format="knockout", bank_preset="stake_first", levels="10, 20", **left_over)
+    made = Tournament.objects.get()
+    assert (made.levels, made.final_table, made.real_cards) == ([10, 20], None, False)

@@ -8,17 +8,32 @@ from django.utils.translation import gettext_lazy as _
 
 FIRST = ("starts_at", "table_size", "round_count", "name")
 FOLDED = [
+    (_("Levels and rebuys"), "levels level_minutes level_hands open_until_level max_rebuys"),
     (
-        _("Rounds and clocks"),
+        _("Chips and clocks"),
         "starting_chips hands_per_round round_minutes break_seconds turn_seconds reserve_seconds gap_seconds",
     ),
-    (_("Format and scoring"), "format scoring final_table absence_score tie_breaks real_cards"),
-    (_("Knockout levels"), "levels level_minutes level_hands open_until_level max_rebuys"),
+    (_("Scoring and the final"), "scoring final_table absence_score tie_breaks"),
     (_("Getting in"), "max_entries late_entry self_entry check_in"),
     (_("Buy-in and prizes"), "buy_in fee added_chips shares"),
     (_("Season"), "season weight"),
 ]
-NAMED = {*FIRST, *(name for _title, names in FOLDED for name in names.split())}
+NAMED = {"format", "real_cards", *FIRST, *(name for _title, names in FOLDED for name in names.split())}
+ONLY_FOR = {
+    "knockout": "levels level_minutes level_hands open_until_level max_rebuys",
+    "rounds": "round_count hands_per_round round_minutes real_cards scoring final_table absence_score "
+    "tie_breaks",
+    "dealt": "turn_seconds reserve_seconds gap_seconds",
+}
+"""Settings that apply only to a knockout, to Rounds and Swiss, or where the site deals."""
+NEEDS = {name: need for need, names in ONLY_FOR.items() for name in names.split()}
+
+
+def out_of_sight(format: str, real_cards: bool) -> set[str]:
+    """The settings that do not apply. tournament-form.js hides the same ones."""
+    knockout = format == "knockout"
+    holds = {"knockout": knockout, "rounds": not knockout, "dealt": knockout or not real_cards}
+    return {name for name, need in NEEDS.items() if not holds[need]}
 
 
 class Group(NamedTuple):

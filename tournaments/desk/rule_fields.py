@@ -38,7 +38,10 @@ def preset_field(game: Game) -> forms.Field:
         required=False,
         initial=game.presets[0].name,
         choices=[(preset.name, _(preset.label)) for preset in game.presets],
-        widget=DescribedRadios({preset.name: _(preset.help) for preset in game.presets}),
+        widget=DescribedRadios(
+            {preset.name: _(preset.help) for preset in game.presets},
+            {p.name: "knockout" for p in game.presets if game.knockout_rules.items() <= p.rules.items()},
+        ),
     )
 
 

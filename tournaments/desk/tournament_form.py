@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from games.catalogue import GAMES
 from league.seasons.calendar import open_season
 from league.seasons.models import Season
-from tournaments.desk.form_groups import FIRST, Group, folded_groups
+from tournaments.desk.form_groups import FIRST, NEEDS, Group, folded_groups, out_of_sight
+from tournaments.desk.form_words import FORMATS, HELP
 from tournaments.desk.list_fields import LevelsField, TieBreaksField
 from tournaments.desk.local_time import LocalTimeField
 from tournaments.desk.rule_fields import DescribedRadios, preset_field, preset_name, rule_field, rule_name
@@ -33,13 +34,21 @@ class TournamentForm(forms.Form):
         super().__init__(data, initial=_initial(tournament) if tournament else None)
         self.rules_problem = ""
         self.is_in_play = tournament is not None and tournament.is_running
-        self.fields.update(forms.fields_for_model(Tournament, PLAIN))
+        self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=HELP))
         if self.is_in_play:
             self.fields = {name: self.fields[name] for name in OPEN_DURING_PLAY}
             return
         self._add_games()
         self._add_season(tournament)
         self.fields.update(levels=LevelsField(), tie_breaks=TieBreaksField())
+        self.fields["format"] = forms.ChoiceField(
+            label=_("format"),
+            initial=Tournament.Format.ROUNDS,
+            choices=Tournament.Format.choices,
+            widget=DescribedRadios({name: str(note) for name, note in FORMATS.items()}),
+        )
+        for name, need in NEEDS.items():
+            self.fields[name].widget.attrs["data-needs"] = need
         zone = _("Club time: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
         self.fields["starts_at"] = LocalTimeField(label=_("start time"), help_text=zone, initial=usual_start)
         self.fields["name"].required = False
@@ -79,6 +88,12 @@ class TournamentForm(forms.Form):
             if game.name != self.cleaned_data.get("game"):
                 for name in (preset_name(game), *(rule_name(game, rule) for rule in game.house_rules)):
                     self.errors.pop(name, None)
+        typed = self.cleaned_data
+        for name in out_of_sight(typed.get("format", ""), typed.get("real_cards", False)):
+            self.errors.pop(name, None)
+            typed.pop(name, None)
+        if typed.get("format") == Tournament.Format.KNOCKOUT:
+            typed.update(real_cards=False, final_table=None)
 
     def settings(self) -> dict[str, Any]:
         """What to pass to `schedule` or `reschedule`."""

@@ -1,7 +1,8 @@
 """The live parts of the public pages."""
 
 from league.live.feeds import register, template_feed
-from tournaments.lobby import home_page, personal, season_page, tournament_page
+from tournaments.lobby import home_page, personal, season_page, table_page, tournament_page
+from tournaments.lobby.room import projector
 
 # A tournament's topic is told of every hand at every table, so its feeds are drawn at a calmer pace.
 for name, topic_kind, context, min_interval in [
@@ -13,6 +14,8 @@ for name, topic_kind, context, min_interval in [
     ("tournament_card", "tournament", tournament_page.card_context, 3.0),
     ("standings", "tournament", tournament_page.standings_context, 1.5),
     ("seating", "tournament", tournament_page.seating_context, 3.0),
+    ("projector", "tournament", projector.projector_context, 2.0),
+    ("table_news", "tournament", table_page.news_context, 2.0),
 ]:
     register(template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval))
 

@@ -28,6 +28,13 @@ class SeatedRound(NamedTuple):
     byes: list[Player]
 
 
+class Place(NamedTuple):
+    player: Player
+    table: int | None
+    """None for a bye."""
+    seat: int | None
+
+
 def seating_by_round(tournament: Tournament) -> list[SeatedRound]:
     """The rounds that have started, and then those whose plan still fits the field."""
     rounds = list(tournament.rounds.all())
@@ -58,3 +65,19 @@ def _planned(round: Round, players: dict[int, Player]) -> SeatedRound:
         for number, entry_ids in enumerate(round.seating, 1)
     ]
     return SeatedRound(round, tables, [players[pk] for pk in round.byes])
+
+
+def still_seated(tournament: Tournament, seated: SeatedRound) -> SeatedRound:
+    """An open round without those who have gone. With real cards, a leaver's chips must still be counted."""
+    if not seated.round.is_open or tournament.real_cards:
+        return seated
+    here = set(tournament.entries.active().values_list("player_id", flat=True))
+    tables = [t._replace(chairs=[c for c in t.chairs if c.player.pk in here]) for t in seated.tables]
+    return seated._replace(tables=[table for table in tables if table.chairs])
+
+
+def by_name(seated: SeatedRound) -> list[Place]:
+    """In the order in which a player looks for their own name."""
+    places = [Place(c.player, table.number, c.number) for table in seated.tables for c in table.chairs]
+    places += [Place(player, None, None) for player in seated.byes]
+    return sorted(places, key=lambda place: place.player.label_key)

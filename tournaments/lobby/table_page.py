@@ -1,12 +1,19 @@
 """The frame round a live table: its tournament, its round, and the way to the standings."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tournaments.events.models import Round, Tournament
+from tournaments.events.progress import progress
 from tournaments.tables.models import Table
+
+
+def news_context(tournament_id: int) -> dict[str, Any]:
+    return progress(Tournament.objects.get(pk=tournament_id))
 
 
 @never_cache

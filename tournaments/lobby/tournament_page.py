@@ -6,7 +6,7 @@ from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from tournaments.events.models import Entry
+from tournaments.events.models import Entry, Tournament
 from tournaments.events.pool import pool_of
 from tournaments.events.progress import progress
 from tournaments.events.standings import standings
@@ -15,6 +15,8 @@ from tournaments.lobby.round_seating import seating_by_round
 from tournaments.tables.models import Seat
 
 CARD_LEADERS = 3
+PLAIN_REASONS = ("score", "stack", "out_order")
+"""The line under the standings says these once, so no row repeats them."""
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
@@ -34,10 +36,18 @@ def standings_context(tournament_id: int) -> dict[str, Any]:
     rounds = list(tournament.rounds.exclude(started_at=None))
     seats = Prefetch("seats", Seat.objects.select_related("sitter__player").order_by("position"))
     in_play = rounds and rounds[-1].is_open
+    rows = standings(tournament)
+    still_in = (
+        [row.score for row in rows if row.entry.is_active] if tournament.is_knockout and in_play else []
+    )
     unseated = tournament.entries.filter(sitter=None).select_related("player").in_order()
     return {
         "tournament": tournament,
-        "rows": standings(tournament),
+        "rows": rows,
+        "plain_reasons": PLAIN_REASONS,
+        "tie_breaks": [Tournament.TieBreak(name).label for name in tournament.tie_breaks],
+        "still_in": still_in,
+        "average_stack": sum(still_in) // max(len(still_in), 1),
         "rounds": [] if tournament.is_knockout else [round for round in rounds if not round.is_final],
         "has_final": any(round.is_final for round in rounds),
         "tables": rounds[-1].tables.defer("record").order_by("number").prefetch_related(seats)

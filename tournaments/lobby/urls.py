@@ -10,6 +10,7 @@ urlpatterns = [
     path("tournaments/", home_page.tournament_list, name="tournaments"),
     path("tournaments/<int:pk>/", tournament_page.standings_page, name="tournament"),
     path("tournaments/<int:pk>/seating/", tournament_page.seating_page, name="seating"),
+    path("tournaments/<int:pk>/", include("tournaments.lobby.room.urls")),
     path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
     path("", include("tournaments.lobby.hands.urls")),
     path("season/", season_page.season_page, name="season"),

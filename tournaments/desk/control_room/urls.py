@@ -4,7 +4,7 @@ from django.urls import URLPattern
 
 from league.players.role_admin import RoleAdmin
 from league.players.roles import Role
-from tournaments.desk.control_room import buttons, clock_pages, player_pages
+from tournaments.desk.control_room import buttons, clock_pages, plan_page, player_pages
 
 DIRECTORS = (Role.ORGANISER, Role.REFEREE)
 
@@ -23,4 +23,8 @@ def control_room_urls(admin: RoleAdmin) -> list[URLPattern]:
         path("<int:pk>/round-times/", clock_pages.round_times_page, "round_times"),
         path("<int:pk>/move/<int:entry_id>/", player_pages.move_page, "move_player"),
         path("<int:pk>/rebuy/<int:entry_id>/", player_pages.rebuy_page, "rebuy"),
+        path("<int:pk>/plan/", plan_page.plan_page, "plan"),
+        path("<int:pk>/plan/fix/", plan_page.fix_now, "fix_plan"),
+        path("<int:pk>/plan/apart/", plan_page.keep_apart_now, "keep_apart"),
+        path("<int:pk>/plan/<int:number>/swap/", plan_page.swap_now, "swap"),
     ]

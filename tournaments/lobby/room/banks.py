@@ -1,0 +1,50 @@
+"""Who held the bank in which hands of a round, and why it came to them."""
+
+from collections import Counter
+from itertools import groupby
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+
+from league.players.models import Player
+from tournaments.events.models import Round
+from tournaments.lobby.listing import listed
+from tournaments.tables.models import Hand
+
+
+class Run(NamedTuple):
+    player: Player
+    first: int
+    last: int
+    reason: str
+
+
+class Rotation(NamedTuple):
+    table: int
+    runs: list[Run]
+    totals: list[tuple[Player, int]]
+
+
+def rotations(round: Round) -> list[Rotation]:
+    reasons = round.tournament.engine.dealer_reasons
+    players = {entry.player_id: entry.player for entry in round.tournament.entries.select_related("player")}
+    hands = Hand.objects.filter(table__rounds=round).order_by("table__number", "number")
+    rows = hands.values_list("table__number", "dealer_id", "number", "dealer_reason")
+    found = []
+    for table, at_table in groupby(rows, key=lambda row: row[0]):
+        runs, totals = [], Counter[Player]()
+        for dealer_id, in_a_row in groupby(at_table, key=lambda row: row[1]):
+            run = list(in_a_row)
+            runs.append(Run(players[dealer_id], run[0][2], run[-1][2], _(reasons[run[0][3]])))
+            totals[players[dealer_id]] += len(run)
+        found.append(Rotation(table, runs, totals.most_common()))
+    return found
+
+
+def banks_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    tournament = get_object_or_404(listed(), pk=pk)
+    round = get_object_or_404(tournament.rounds, number=number)
+    context = {"tournament": tournament, "round": round, "rotations": rotations(round)}
+    return render(request, "lobby/room/banks.html", context)
