@@ -99,7 +99,7 @@ def test_a_moved_player_changes_table_after_their_hand(desk):
 def test_a_player_who_is_out_is_bought_back_in(desk):
     settings = {"format": "knockout", "preset": "stake_first", "max_rebuys": 1, "break_seconds": 60}
     night = start_night(2, PLAYER_LOSES, starting_chips=10, levels=[10], **settings)
-    play(open_tables(night)[0], "bet 10")
+    play(open_tables(night)[0], "bet 10", "stand")
     deal_next(night)
     out = night.entries.get(status=Entry.Status.OUT)
     page = desk.get(url("night", night)).text

@@ -6,7 +6,7 @@ from league.players.first_start import set_up_club
 from league.players.models import Player
 from league.players.sign_in import sign_in_path
 from tests.desk.test_first_night_in_browser import assert_usable
-from tests.nights import make_players, open_tables, play, to_act
+from tests.nights import make_players, open_tables, play
 from tests.running.browsers import DESKTOP
 from tournaments.events.models import Tournament
 from tournaments.tables.turns import hand_in_play

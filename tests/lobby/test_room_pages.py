@@ -61,7 +61,7 @@ def test_a_round_lists_who_banked_which_hands_and_why(client, club):
     [table] = open_tables(night)
     first, second = table.players[:2]
     for next_deck in (PLAYER_WINS, PLAYER_LOSES):
-        play(table, "bet 10")
+        play(table, "bet 10", "stand")
         deal_next(night, next_deck)
     [rotation] = rotations(night.rounds.first())
     assert [(run.player.pk, run.first, run.last) for run in rotation.runs] == [(first, 1, 2), (second, 3, 3)]
