@@ -34,7 +34,8 @@ class TournamentForm(forms.Form):
         super().__init__(data, initial=_initial(tournament) if tournament else None)
         self.rules_problem = ""
         self.is_in_play = tournament is not None and tournament.is_running
-        self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=HELP))
+        notes = {name: str(note) for name, note in HELP.items()}
+        self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=notes))
         if self.is_in_play:
             self.fields = {name: self.fields[name] for name in OPEN_DURING_PLAY}
             return
