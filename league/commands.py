@@ -5,6 +5,7 @@ import sys
 import time
 from argparse import SUPPRESS
 from collections.abc import Iterable, Iterator, Sized
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Literal, NoReturn, TypeVar
 
@@ -17,6 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
+from league.disk import disk_is_full, full_disk_sentence
 from league.refusals import Refused
 
 T = TypeVar("T")
@@ -98,44 +100,56 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
 
 def open_database(*, create: bool) -> None:
     """Bring the database up to date, or refuse."""
-    if connection.vendor == "sqlite":
-        open_embedded(Path(connection.settings_dict["NAME"]), create=create)
-    else:
-        open_server(create=create)
-
-
-def open_embedded(path: Path, *, create: bool) -> None:
-    if not create and not (path.is_file() and connection.introspection.table_names()):
+    embedded = connection.vendor == "sqlite"
+    if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
         raise Refused(
             _("There is no club in %(folder)s; set TRIKON_HOME to the club's folder.")
             % {"folder": settings.TRIKON_HOME}
         )
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(path.with_name("migrate.lock")).acquire()
-    except OSError as error:
-        raise Refused(
-            _("Cannot write to %(folder)s; set TRIKON_HOME to a folder of your own.")
-            % {"folder": path.parent}
-        ) from error
-    with lock:
+    with migration_lock():
+        if not create and not has_tables():
+            raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
         migrate()
 
 
-def open_server(*, create: bool) -> None:
+def has_tables() -> bool:
+    return bool(connection.introspection.table_names())
+
+
+def migration_lock() -> AbstractContextManager[object]:
+    """Held while tables are built or changed."""
+    return lock_embedded() if connection.vendor == "sqlite" else lock_server()
+
+
+def lock_embedded() -> AbstractContextManager[object]:
+    folder = Path(connection.settings_dict["NAME"]).parent
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(folder / "migrate.lock").acquire()
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+
+
+@contextmanager
+def lock_server() -> Iterator[None]:
     try:
         # The pool would keep trying until its timeout, and then hide the reason.
         connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
     except connection.Database.Error as error:  # type: ignore[attr-defined]
         raise Refused(database_trouble(error)) from error
-    if not create and not connection.introspection.table_names():
-        raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         try:
-            migrate()
+            yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def cannot_write(folder: Path, error: OSError) -> Refused:
+    if disk_is_full(error):
+        return Refused(full_disk_sentence(folder), "disk_full")
+    message = _("Cannot write to %(folder)s; set TRIKON_HOME to a folder of your own.")
+    return Refused(message % {"folder": folder})
 
 
 def migrate() -> None:
@@ -145,6 +159,8 @@ def migrate() -> None:
 
 
 def database_trouble(error: Exception) -> str:
+    if disk_is_full(error):
+        return full_disk_sentence(settings.TRIKON_HOME if connection.vendor == "sqlite" else "PostgreSQL")
     reason = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
     if connection.vendor == "sqlite":
         return _("Cannot use the database in %(folder)s (%(reason)s); check TRIKON_HOME and the disk.") % {

@@ -21,6 +21,7 @@ django.setup()
 from league.live import heartbeat, relay, stream  # noqa: E402
 from league.live.hub import hub  # noqa: E402
 from league.site.hosts import AllowedHosts  # noqa: E402
+from league.site.limits import receive_whole  # noqa: E402
 
 logger = logging.getLogger(__name__)
 REQUEST_THREADS = 8
@@ -38,7 +39,10 @@ async def application(scope: stream.Message, receive: stream.Receive, send: stre
     else:
         # In WSGI, X_Forwarded_For would pass for the X-Forwarded-For that a proxy vouches for.
         scope["headers"] = [header for header in scope["headers"] if b"_" not in header[0]]
-        await pages(scope, receive, send)
+        if whole := await receive_whole(scope, receive):
+            await pages(scope, whole, send)
+        else:
+            await stream.refuse(send, 408, "The request came too slowly.", (b"connection", b"close"))
 
 
 async def lifespan(receive: stream.Receive, send: stream.Send) -> None:
@@ -80,5 +84,5 @@ async def keep_noting_service() -> None:
         try:
             await hub.off_loop(lambda: heartbeat.note_serving(apart_from_clocks=True))
         except Error as error:
-            logger.warning("Cannot reach the database: %s", error)
+            logger.warning("Cannot use the database.", exc_info=error)
         await asyncio.sleep(1)

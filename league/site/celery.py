@@ -50,6 +50,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     task_ignore_result=True,
     task_publish_retry=False,
+    # The site's own log handler keeps cards and tokens out of tracebacks.
+    worker_hijack_root_logger=False,
     worker_timer_precision=0.05,
     worker_enable_remote_control=bool(broker),
     # Prefetched tasks wait behind a busy worker; in memory there is only one, and a limit stalls it.

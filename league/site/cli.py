@@ -18,6 +18,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from league.commands import TrikonCommand, database_trouble
+from league.disk import disk_is_full, full_disk_sentence
 from league.refusals import Refused
 from league.site import environment
 
@@ -60,6 +61,8 @@ def run(arguments: list[str]) -> None:
             raise
         raise Refused(database_trouble(error)) from error
     except OSError as error:
+        if disk_is_full(error):
+            raise Refused(full_disk_sentence(error.filename or environment.home())) from error
         if not error.filename:
             raise
         raise Refused(

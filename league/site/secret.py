@@ -2,6 +2,8 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -16,13 +18,29 @@ def secret_key(home: Path) -> str:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(home / "secret_key.lock"):
         if not read(path):
-            draft = path.with_suffix(".new")
-            with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(secrets.token_urlsafe(50))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            draft(path, secrets.token_urlsafe(50)).replace(path)
     return read(path)
+
+
+@contextmanager
+def adopting_key(home: Path, key: str) -> Iterator[None]:
+    """Make this the folder's key if the block succeeds. It is written first, in case the disk is full."""
+    path = home / "secret_key"
+    waiting = draft(path, key)
+    try:
+        yield
+        waiting.replace(path)
+    finally:
+        waiting.unlink(missing_ok=True)
+
+
+def draft(path: Path, key: str) -> Path:
+    waiting = path.with_suffix(".new")
+    with open(waiting, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(key)
+        file.flush()
+        os.fsync(file.fileno())
+    return waiting
 
 
 def read(path: Path) -> str:

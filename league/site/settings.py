@@ -15,6 +15,8 @@ TRIKON_DEMO = env.flag("TRIKON_DEMO")
 TRIKON_PUBLIC_URL = public_url.geturl()
 TRIKON_HOST = env.text("TRIKON_HOST", "127.0.0.1")
 TRIKON_MAX_STREAMS = env.number("TRIKON_MAX_STREAMS", 2000)
+TRIKON_KEEP_BACKUPS = max(1, env.number("TRIKON_KEEP_BACKUPS", 14))
+TRIKON_KEY_IS_GENERATED = not env.text("TRIKON_SECRET_KEY")
 TRIKON_CLUB = "league.players.club.current_club"
 # Turned on by the processes whose tasks a worker will take: `serve` and `celery worker`.
 TRIKON_ALARMS = False
@@ -37,7 +39,10 @@ if public_url.hostname:
 if public_url.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, public_url.netloc
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+    # These ask to force HTTPS on every name under the club's domain, which is not one site's to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 else:
     # Browsers ignore this header on plain http, and log an error.
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
@@ -69,6 +74,7 @@ MIDDLEWARE = [
     "league.site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "league.site.headers.content_security_policy",
+    "league.site.limits.limit_size",
     "league.site.headers.CompressText",
     "league.site.assets.AssetMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -80,6 +86,9 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+
+# `league.site.limits` has refused what is too large before Django counts.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
 
 ROOT_URLCONF = "league.site.urls"
 AUTH_USER_MODEL = "players.User"
@@ -131,10 +140,15 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "league.site.logs.Discreet"}},
+    "filters": {"outages": {"()": "league.site.logs.OneSentence"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["outages"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "league": {"level": "INFO"},
+        "tournaments": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         # A refused move or a mistyped address is the visitor's news, not the organiser's.
         "django.request": {"level": "ERROR"},

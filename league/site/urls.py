@@ -1,12 +1,18 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from league.site.attempts import staff_sign_in
+
+handler500 = "league.site.trouble.server_error"
+
 urlpatterns = [
     path("", include("league.players.urls")),
     path("", include("tournaments.lobby.urls")),
     path("", include("tournaments.tables.urls")),
     path("", include("tournaments.rehearsal.urls")),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/login/", staff_sign_in),
+    path("admin/backups/", include("tournaments.desk.backups.urls")),
     path("admin/roster/", include("league.ledger.roster_urls")),
     path("admin/", admin.site.urls),
 ]

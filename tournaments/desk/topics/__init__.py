@@ -9,6 +9,7 @@ MODULES = [
     "nights",
     "members",
     "club",
+    "backups",
 ]
 
 

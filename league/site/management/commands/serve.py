@@ -10,14 +10,16 @@ from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
-from filelock import BaseFileLock, FileLock, Timeout
 
+from league.backups import shelf
 from league.commands import TrikonCommand, open_database
 from league.live.address import is_this_machine_only, room_host
 from league.live.heartbeat import note_serving
 from league.refusals import Refused
 from league.site import server
+from league.site.claim import claim_folder
 from league.site.clocks import embedded_clocks
+from league.site.logs import also_log_to
 
 MAX_WORKERS = 64
 
@@ -42,11 +44,14 @@ class Command(TrikonCommand):
             os.environ["TRIKON_HOST"] = settings.TRIKON_HOST = host
             if not settings.REDIS_URL:
                 running.callback(claim_folder().release)
+                also_log_to(settings.TRIKON_HOME / "trikon.log")
             setup_path = prepare_site()
             if not settings.REDIS_URL:
                 settings.TRIKON_ALARMS = True
                 note_serving(apart_from_clocks=False)
                 running.enter_context(embedded_clocks())
+            if shelf.makes_its_own():
+                running.enter_context(shelf.daily_backups())
             connections.close_all()
             running.callback(ignore_signals)
             self.announce(host, listener.getsockname()[1], setup_path)
@@ -91,25 +96,6 @@ def check_options(host: str, port: int, workers: int) -> None:
         raise Refused(_("Choose from 1 to %(most)s --workers.") % {"most": MAX_WORKERS})
     if workers > 1 and not settings.REDIS_URL:
         raise Refused(_("Several web processes need Redis; set REDIS_URL, or leave out --workers."))
-
-
-def claim_folder() -> BaseFileLock:
-    """Two sites on one folder would each have a hub, and neither would hear of the other's moves."""
-    lock = FileLock(settings.TRIKON_HOME / "serve.lock", blocking=False)
-    try:
-        settings.TRIKON_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout as error:
-        raise Refused(
-            _("Trikon is already running on %(folder)s; use that one, or stop it first.")
-            % {"folder": settings.TRIKON_HOME}
-        ) from error
-    except OSError as error:
-        raise Refused(
-            _("Cannot write to %(folder)s; set TRIKON_HOME to a folder of your own.")
-            % {"folder": settings.TRIKON_HOME}
-        ) from error
-    return lock
 
 
 def prepare_site() -> str | None:

@@ -1,0 +1,100 @@
+"""The backup file: gzipped lines of JSON, the last of which is the SHA-256 of every byte before it."""
+
+import gzip
+import hashlib
+import json
+import os
+import struct
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from django.utils.translation import gettext as _
+
+from league.refusals import Refused
+
+FORMAT = "trikon-backup"
+VERSION = 1
+DRAFT_SUFFIX = ".unfinished"
+OPENING = f'{{"format": "{FORMAT}"'.encode()
+BLOCK = 2**20
+
+
+def seal(digest: str) -> bytes:
+    """A gzip member of its own, so that `zcat` reads it. Built here, as zlib's bytes vary by release."""
+    line = f'{{"sha256": "{digest}"}}\n'.encode()
+    stored_block = struct.pack("<BHH", 1, len(line), len(line) ^ 0xFFFF) + line
+    return b"\x1f\x8b\x08\0\0\0\0\0\0\xff" + stored_block + struct.pack("<II", zlib.crc32(line), len(line))
+
+
+SEAL_BYTES = len(seal("0" * 64))
+
+
+def write(path: Path, header: dict[str, Any], lines: Iterable[object]) -> None:
+    """The file appears whole or not at all, and only its owner may read it."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=DRAFT_SUFFIX)
+    try:
+        with os.fdopen(handle, "w+b") as file:
+            with gzip.open(file, "wt", compresslevel=6, encoding="utf-8", newline="\n") as text:
+                encode = json.JSONEncoder(ensure_ascii=False).encode
+                text.write(encode({"format": FORMAT, "version": VERSION} | header) + "\n")
+                text.writelines(encode(line) + "\n" for line in lines)
+            file.write(seal(_digest(file, file.tell())))
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def looks_like_backup(file: IO[bytes]) -> bool:
+    file.seek(0)
+    try:
+        return zlib.decompressobj(wbits=31).decompress(file.read(4096), len(OPENING)) == OPENING
+    except zlib.error:
+        return False
+
+
+def read(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
+    """The header and the lines after it. Nothing is returned before every byte has been checked."""
+    if not looks_like_backup(file):
+        raise Refused(_("That file is not a Trikon backup, or is damaged; choose another."), "not_a_backup")
+    length = file.seek(0, os.SEEK_END) - SEAL_BYTES
+    if length < 0 or seal(_digest(file, length)) != file.read():
+        raise damaged()
+    file.seek(0)
+    lines = _lines(file)
+    header = next(lines)
+    if header.get("version") != VERSION:
+        raise too_new()
+    return header, lines
+
+
+def damaged() -> Refused:
+    return Refused(_("This backup is cut short or altered; restore another copy."), "damaged_backup")
+
+
+def too_new() -> Refused:
+    return Refused(_("A later Trikon made this backup; upgrade Trikon, then restore it."), "newer_backup")
+
+
+def _lines(file: IO[bytes]) -> Iterator[Any]:
+    try:
+        with gzip.open(file) as unpacked:
+            for line in unpacked:
+                if not line.startswith(b'{"sha256"'):
+                    yield json.loads(line)
+    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise damaged() from error
+
+
+def _digest(file: IO[bytes], length: int) -> str:
+    """Leaves the file just past those bytes."""
+    file.seek(0)
+    digest = hashlib.sha256()
+    while length and (block := file.read(min(BLOCK, length))):
+        digest.update(block)
+        length -= len(block)
+    return digest.hexdigest()

@@ -1,0 +1,136 @@
+"""The backups that the site makes by itself, in the `backups` folder of its own."""
+
+import logging
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db import connection, models
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+from filelock import FileLock
+
+from league.audit.trail import record
+from league.backups.archive import DRAFT_SUFFIX
+from league.backups.making import make_backup
+from league.backups.schema import holds_data
+from league.disk import disk_is_full, full_disk_sentence
+from league.players.roles import Actor, Role, require_role
+from league.refusals import Refused
+
+logger = logging.getLogger(__name__)
+DAY = timedelta(days=1)
+LOOK_EVERY_SECONDS = 60
+RETRY_SECONDS = 600
+STAMP = "%Y-%m-%d-%H%M%S"
+NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6})-(daily|upgrade|manual)\.trikon")
+
+
+class Occasion(models.TextChoices):
+    DAILY = "daily", gettext_lazy("Daily")
+    UPGRADE = "upgrade", gettext_lazy("Before an upgrade")
+    MANUAL = "manual", gettext_lazy("Made by an organiser")
+
+
+class Shelved(NamedTuple):
+    made_at: datetime
+    occasion: Occasion
+    path: Path
+    size: int
+
+
+def folder() -> Path:
+    return Path(settings.TRIKON_HOME, "backups")
+
+
+def makes_its_own() -> bool:
+    return connection.vendor == "sqlite" and not settings.TRIKON_DEMO
+
+
+def shelved(occasion: Occasion | None = None) -> list[Shelved]:
+    """The newest first. Files under other names are the organiser's own, and are left alone."""
+    found = []
+    for path in folder().glob("*.trikon"):
+        if (name := NAME.fullmatch(path.name)) and occasion in (None, name[2]):
+            try:
+                made_at = datetime.strptime(name[1], STAMP).replace(tzinfo=UTC)
+                found.append(Shelved(made_at, Occasion(name[2]), path, path.stat().st_size))
+            except (ValueError, FileNotFoundError):
+                continue
+    return sorted(found, reverse=True)
+
+
+def shelve(occasion: Occasion) -> Path:
+    """Make one, and only then let the oldest of its kind go."""
+    path = folder() / f"{timezone.now():{STAMP}}-{occasion.value}.trikon"
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(folder().with_suffix(".lock")):
+            for draft in folder().glob(f".*{DRAFT_SUFFIX}"):
+                draft.unlink()
+            make_backup(path)
+            others = [old.path for old in shelved(occasion) if old.path != path]
+            for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
+                old.unlink()
+    except OSError as error:
+        if disk_is_full(error):
+            raise Refused(full_disk_sentence(folder()), "disk_full") from error
+        message = _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
+        raise Refused(message % {"path": folder(), "reason": error.strerror}, "bad_path") from error
+    return path
+
+
+def back_up_now(*, by: Actor) -> Path:
+    require_role(by, Role.ORGANISER)
+    path = shelve(Occasion.MANUAL)
+    record(by, gettext_noop("Made a backup"), file=path.name)
+    return path
+
+
+def daily_is_due(grace: timedelta = timedelta(0)) -> bool:
+    # One that is dated ahead was made under a wrong clock, and must not hold the others up.
+    now = timezone.now()
+    return not any(now - DAY - grace < old.made_at <= now for old in shelved(Occasion.DAILY))
+
+
+def make_daily_if_due() -> None:
+    if daily_is_due() and holds_data():
+        logger.info("Made the daily backup, %s.", shelve(Occasion.DAILY).name)
+
+
+@contextmanager
+def daily_backups() -> Iterator[None]:
+    """It goes by the files' dates, so a day missed while the laptop was off or asleep is made up at once."""
+    stopping = threading.Event()
+
+    def keep_looking() -> None:
+        pause = 0
+        while not stopping.wait(pause):
+            pause = LOOK_EVERY_SECONDS
+            try:
+                make_daily_if_due()
+            except Exception as error:
+                logger.error("The daily backup failed: %s", error, exc_info=not isinstance(error, Refused))
+                pause = RETRY_SECONDS
+            finally:
+                connection.close()
+
+    thread = threading.Thread(target=keep_looking, name="daily-backup", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(5)
+
+
+def back_up_before_migrating(plan: list[Any], **_signal: object) -> None:
+    """Runs before every `migrate`. If the backup fails, the migration does not begin."""
+    if plan and makes_its_own() and holds_data():
+        shelve(Occasion.UPGRADE)

@@ -1,0 +1,97 @@
+"""Limiting guesses at a staff password.
+
+A whole room may share one address, so an address alone is never shut out: the count is for one account
+from one place. A browser that has signed in to an account before is a place of its own, so that nobody
+can lock the organiser out by guessing wrongly on purpose.
+"""
+
+import logging
+import math
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import ngettext
+
+from league.players.spelling import fold
+from league.site.models import SignInAttempt
+
+logger = logging.getLogger(__name__)
+WINDOW = timedelta(minutes=15)
+FROM_ONE_PLACE = 5
+FROM_ALL_STRANGERS = 30
+BROWSER_KNOWN_FOR = timedelta(days=365)
+
+
+class LimitedSignInForm(AdminAuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        name = self.cleaned_data.get("username")
+        if not name or not self.cleaned_data.get("password"):
+            return super().clean()
+        assert self.request is not None
+        attempt = _count_attempt(self.request, name)
+        cleaned = super().clean()
+        SignInAttempt.objects.filter(account=attempt.account, source=attempt.source).delete()
+        return cleaned
+
+
+@login_not_required
+def staff_sign_in(request: HttpRequest) -> HttpResponse:
+    """The admin's own page, which also marks the browser as known."""
+    admin.site.login_form = LimitedSignInForm
+    response = admin.site.login(request)
+    if request.method == "POST" and response.status_code == 302 and request.user.is_staff:
+        response.set_signed_cookie(
+            _cookie_name(request.user.get_username()),
+            secrets.token_hex(8),
+            max_age=BROWSER_KNOWN_FOR,
+            path=request.path,
+            secure=request.is_secure(),
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def forget_attempts(name: str) -> None:
+    SignInAttempt.objects.filter(account=_digest(fold(name))).delete()
+
+
+def _count_attempt(request: HttpRequest, name: str) -> SignInAttempt:
+    now, account = timezone.now(), _digest(fold(name))
+    browser = request.get_signed_cookie(_cookie_name(name), default=None, max_age=BROWSER_KNOWN_FOR)
+    source = _digest(browser or request.META.get("REMOTE_ADDR", ""))
+    SignInAttempt.objects.filter(at__lte=now - WINDOW).delete()
+    # Written before it is counted, so that guesses sent all at once count one another.
+    attempt = SignInAttempt.objects.create(account=account, source=source, known_browser=bool(browser))
+    others = SignInAttempt.objects.filter(account=account).exclude(pk=attempt.pk).order_by("-at")
+    limits = [(others.filter(source=source), FROM_ONE_PLACE)]
+    if not browser:
+        limits.append((others.filter(known_browser=False), FROM_ALL_STRANGERS))
+    if blocking := [row.at for rows, most in limits for row in rows[most - 1 : most]]:
+        attempt.delete()
+        logger.warning("Too many wrong passwords for one account from %s.", request.META.get("REMOTE_ADDR"))
+        minutes = max(1, math.ceil((max(blocking) + WINDOW - now).total_seconds() / 60))
+        message = ngettext(
+            "Too many wrong passwords. Try again in %(minutes)s minute.",
+            "Too many wrong passwords. Try again in %(minutes)s minutes.",
+            minutes,
+        )
+        raise ValidationError(message % {"minutes": minutes}, "too_many_attempts")
+    return attempt
+
+
+def _cookie_name(name: str) -> str:
+    return f"known_{_digest(fold(name))[:12]}"
+
+
+def _digest(text: str) -> str:
+    # People do type their password into the box for the name.
+    return salted_hmac("trikon.attempts", text, algorithm="sha256").hexdigest()

@@ -1,0 +1,92 @@
+"""Logs that can be shown to anyone, and that an outage does not flood."""
+
+import logging
+import re
+import time
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from django.db import InterfaceError, OperationalError
+
+from league.disk import disk_is_full
+
+HIDDEN = "[hidden]"
+SECRETS = [
+    # PostgreSQL quotes the whole row that it refused.
+    (r"(?m)^(DETAIL|CONTEXT|LINE \d+):.*", rf"\1: {HIDDEN}"),
+    (r"(?i)(/(?:in|setup)/|\bBearer )[^/\s'\"]+", rf"\1{HIDDEN}"),
+    (r"(\?\w+=)[^\s'\"]+", rf"\1{HIDDEN}"),
+    (r"(://[^/\s:@]*:)[^/\s]+@", rf"\1{HIDDEN}@"),
+    (r"(?a)(?<![\w-])(?=[\w-]*(?:\d|[A-Z][\w-]*?[A-Z][A-Z]))[\w-]{24,}", HIDDEN),
+    (r"(?<![\w.])(?:[2-9TJQKA][cdhs]\b|(?:10|[2-9TJQKAВДКТ]) ?[♣♦♥♠])", "[card]"),
+]
+PATTERNS = [(re.compile(pattern), replacement) for pattern, replacement in SECRETS]
+CODE_LOCATION = re.compile(r'[ |]*File "')
+REPEAT_SECONDS = 30
+
+
+def scrub(text: str) -> str:
+    def scrub_line(line: str) -> str:
+        for pattern, replacement in PATTERNS:
+            line = pattern.sub(replacement, line)
+        return line
+
+    return "\n".join(line if CODE_LOCATION.match(line) else scrub_line(line) for line in text.split("\n"))
+
+
+class Discreet(logging.Formatter):
+    """It works on the finished text, so that tracebacks and other libraries' messages are covered."""
+
+    def __init__(self) -> None:
+        super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        if path := getattr(getattr(record, "request", None), "path", None):
+            text = text.replace(path, _route_of(vars(record)["request"]))
+        return scrub(text)
+
+
+def _route_of(request: object) -> str:
+    """A word in an address may be a secret too short to be told by its look, so only ids are kept."""
+    match = getattr(request, "resolver_match", None)
+    if match is None:
+        return re.sub(r"^(/[^/]*/).+", rf"\1{HIDDEN}", vars(request)["path"], flags=re.DOTALL)
+    words = {value for value in match.kwargs.values() if isinstance(value, str) and value}
+    parts = vars(request)["path"].split("/")
+    return "/".join(HIDDEN if any(word in part for word in words) else part for part in parts)
+
+
+class OneSentence(logging.Filter):
+    """A full disk or a lost database fails every request and task. Say so in a line, twice a minute."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.said_at: dict[str, float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        if disk_is_full(error):
+            sentence = "The disk is full; nothing is lost, and play goes on once you free some space."
+        elif isinstance(error, OperationalError | InterfaceError):
+            reason = str(error).partition("\n")[0]
+            sentence = f"Cannot use the database ({reason}); play goes on once it answers."
+        else:
+            sentence = vars(record).get("outage", "")
+        if not sentence:
+            return True
+        record.msg, record.args, record.exc_info, record.exc_text = sentence, (), None, None
+        vars(record)["outage"] = sentence
+        now = time.monotonic()
+        self.said_at = {said: at for said, at in self.said_at.items() if now - at < REPEAT_SECONDS}
+        return self.said_at.setdefault(sentence, now) is now
+
+
+def also_log_to(path: Path) -> None:
+    """A laptop's terminal is closed at the end of the night, and the question comes the day after."""
+    handler = RotatingFileHandler(path, maxBytes=2**20, backupCount=2, encoding="utf-8", delay=True)
+    handler.setFormatter(Discreet())
+    handler.addFilter(OneSentence())
+    logging.getLogger().addHandler(handler)
+    # On a full disk, logging would report each of its own failures with a traceback.
+    logging.raiseExceptions = False

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from league.backups import archive
+from league.backups.restoring import restore
+from league.commands import TrikonCommand, migration_lock
+from league.site.claim import claim_folder
+from league.site.secret import adopting_key
+
+
+class Command(TrikonCommand):
+    help = "Fill an empty site from a backup, on either database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="made by “trikon backup”, or by the site itself")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        with ExitStack() as held:
+            header, lines = archive.read(held.enter_context(Path(file).open("rb")))
+            held.callback(claim_folder().release)
+            held.enter_context(migration_lock())
+            # With the old key, phones that were signed in stay signed in.
+            if settings.TRIKON_KEY_IS_GENERATED and isinstance(key := header.get("secret_key"), str):
+                held.enter_context(adopting_key(settings.TRIKON_HOME, key))
+            restored = restore(header, lines)
+        if self.as_json:
+            self.emit(restored._asdict())
+        else:
+            message = _("Restored the club as it was at %(time)s. Check it with “trikon verify”.")
+            self.stdout.write(message % {"time": f"{restored.made_at:%Y-%m-%d %H:%M} UTC"})

@@ -1,0 +1,53 @@
+"""The organiser's page of backups."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Q
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.backups import shelf
+from league.players.role_admin import actor, admin_page
+from league.refusals import Refused
+from tournaments.events.models import Tournament
+from tournaments.tables.models import Table
+
+
+def why_no_download() -> str | None:
+    """An organiser may be playing too, and a backup holds the decks of open hands."""
+    running = Q(status=Tournament.Status.RUNNING) & ~Q(kind=Tournament.Kind.PRACTICE)
+    open_hands = Table.objects.filter(closed=False, hand__isnull=False)
+    if Tournament.objects.filter(running).exists() or open_hands.exists():
+        return _("A backup holds the cards of open hands, so none can be downloaded until play is over.")
+    return None
+
+
+def backups_page(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        shelf.back_up_now(by=actor(request))
+        messages.success(request, _("The backup is made."))
+        return redirect("backups:list")
+    return admin_page(
+        request,
+        "desk/backups.html",
+        _("Backups"),
+        backups=shelf.shelved(),
+        why_not=why_no_download(),
+        automatic=shelf.makes_its_own(),
+        kept=settings.TRIKON_KEEP_BACKUPS,
+        folder=shelf.folder(),
+    )
+
+
+def download(request: HttpRequest, name: str) -> FileResponse:
+    # Found first: every hand in a file that exists now has ended if none is open a moment later.
+    found = next((backup for backup in shelf.shelved() if backup.path.name == name), None)
+    if sentence := why_no_download():
+        raise Refused(sentence, "in_play")
+    if found is None:
+        raise Http404
+    record(actor(request), gettext_noop("Downloaded a backup"), file=name)
+    return FileResponse(found.path.open("rb"), as_attachment=True, content_type="application/octet-stream")
