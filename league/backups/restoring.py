@@ -90,7 +90,8 @@ def _migrate(targets: list[schema.Migration] | None) -> None:
 
 
 def _load(tables: schema.Tables, lines: Iterator[Any]) -> int:
-    waiting, heading = dict(tables), {}
+    waiting = dict(tables)
+    heading: dict[str, Any] = {}
     with connection.cursor() as cursor:
         # A migration may have made rows, and the backup holds those too.
         for table in tables:

@@ -39,7 +39,7 @@ def insert_rows(model: type[Model], columns: list[str], rows: Iterable[list[Any]
     names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})"
 
-    def stored(field: Field, value: object) -> object:
+    def stored(field: Field, value: object) -> Any:
         if not isinstance(value, str) or isinstance(field, JSONField):
             return value
         return field.get_db_prep_save(field.to_python(value), database)
