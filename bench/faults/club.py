@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.db import transaction
 from django.utils import timezone
 
 from league.ledger.opening import give_opening_chips
@@ -10,7 +11,6 @@ from league.players.members import add_players
 from league.players.models import Player
 from league.players.sign_in import sign_in_path
 from tournaments.desk.verifying import verify
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
@@ -25,10 +25,12 @@ def found(players: int) -> list[str]:
 
 
 def is_playing() -> bool:
-    return Tournament.objects.filter(status=Tournament.Status.RUNNING).exists()
+    return Tournament.objects.filter(finished_at=None).exists()
 
 
+@transaction.atomic
 def keep_playing(first_game: int, hands: int, turn_seconds: int) -> None:
+    """The site's own clock starts it, so that the open pages hear of it."""
     if is_playing():
         return
     number = Tournament.objects.count()
@@ -47,7 +49,6 @@ def keep_playing(first_game: int, hands: int, turn_seconds: int) -> None:
         buy_in=100,
     )
     enter_all(tournament, Player.objects.order_by("pk"), by=None)
-    start_now(tournament, by=None)
 
 
 def findings() -> dict[str, object]:

@@ -2,11 +2,14 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Case, F, When
 from django.utils import timezone
 
 from league.live.models import Heartbeat
 
 STALE_AFTER = timedelta(seconds=4)
+NOTE_EVERY = timedelta(seconds=0.5)
+MISSED_AFTER = timedelta(seconds=2)
 
 
 def read_heartbeat() -> Heartbeat:
@@ -21,12 +24,24 @@ def last_alive(heartbeat: Heartbeat) -> datetime | None:
 
 def outage_start(now: datetime) -> datetime | None:
     """When the present outage began; None if there is none, or if the clocks have never run."""
-    alive = last_alive(read_heartbeat())
-    return alive if alive is not None and now - alive > STALE_AFTER else None
+    heartbeat = read_heartbeat()
+    alive = last_alive(heartbeat)
+    return alive if alive is not None and (heartbeat.interrupted or now - alive > STALE_AFTER) else None
 
 
-def note_serving(*, apart_from_clocks: bool) -> None:
-    """A web process calls this every second if the clocks run elsewhere, and otherwise once, at its start."""
-    served_at = timezone.now() if apart_from_clocks else None
-    if not Heartbeat.objects.filter(pk=1).update(served_at=served_at):
+def served_until(moment: datetime) -> bool:
+    """Whether a web process is known to have been taking moves up to that moment, with no gap unpaid."""
+    heartbeat = read_heartbeat()
+    if heartbeat.interrupted and heartbeat.swept_at:
+        return False
+    return heartbeat.served_at is None or heartbeat.served_at >= moment
+
+
+def note_serving(*, apart_from_clocks: bool, after_gap: bool = False) -> None:
+    """A web process calls this twice a second if the clocks run elsewhere, and otherwise at its start."""
+    now = timezone.now()
+    served_at = now if apart_from_clocks else None
+    missed = Case(When(served_at__lt=now - MISSED_AFTER, then=True), default=F("interrupted"))
+    interrupted = True if after_gap or not apart_from_clocks else missed
+    if not Heartbeat.objects.filter(pk=1).update(served_at=served_at, interrupted=interrupted):
         Heartbeat.objects.get_or_create(pk=1, defaults={"served_at": served_at})

@@ -7,6 +7,7 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import django
@@ -80,9 +81,12 @@ def close_streams_on_signal() -> None:
 
 async def keep_noting_service() -> None:
     """The clocks run elsewhere, and must stop if no web process is left to take a move."""
+    after_gap = True
     while True:
         try:
-            await hub.off_loop(lambda: heartbeat.note_serving(apart_from_clocks=True))
+            await hub.off_loop(partial(heartbeat.note_serving, apart_from_clocks=True, after_gap=after_gap))
+            after_gap = False
         except Error as error:
             logger.warning("Cannot use the database.", exc_info=error)
-        await asyncio.sleep(1)
+            after_gap = True
+        await asyncio.sleep(heartbeat.NOTE_EVERY.total_seconds())

@@ -1,6 +1,7 @@
 """The heartbeat, and counting an outage as a pause."""
 
-from datetime import datetime
+import logging
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +13,10 @@ from tournaments.events.models import Tournament
 from tournaments.tables import locking as table_locking
 from tournaments.tables.models import Table
 
+logger = logging.getLogger(__name__)
+TIME_TO_RECONNECT = timedelta(seconds=8)
+"""A page waits up to 4.5 seconds before it tries again, and its player must then read it."""
+
 
 @transaction.atomic
 def beat() -> bool:
@@ -22,11 +27,12 @@ def beat() -> bool:
     if now - alive > STALE_AFTER:
         return False
     last = heartbeat.swept_at
-    if last is not None and now - last > STALE_AFTER:
+    if last is not None and (heartbeat.interrupted or now - last > STALE_AFTER):
         _give_back(last, now)
         alive = now
     heartbeat.swept_at = min(now, max(alive, last or alive))
-    heartbeat.save(update_fields=["swept_at"])
+    heartbeat.interrupted = False
+    heartbeat.save(update_fields=["swept_at", "interrupted"])
     return True
 
 
@@ -35,6 +41,20 @@ def _give_back(since: datetime, now: datetime) -> None:
     for tournament in running.order_by("pk").select_for_update(no_key=True):
         tournament.give_back(since, now)
         tournament_locking.look_again(tournament, now)
-    for table in table_locking.lock_tables(Table.objects.filter(closed=False, paused_at=None)):
+    tables = table_locking.lock_tables(Table.objects.filter(closed=False, paused_at=None))
+    for table in tables:
         table.give_back(since, now)
+        _leave_time_to_reconnect(table, now)
         table_locking.store(table)
+    if tables:
+        logger.info(
+            "Play stood still for %.1f seconds, which the clocks got back.", (now - since).total_seconds()
+        )
+
+
+def _leave_time_to_reconnect(table: Table, now: datetime) -> None:
+    if table.deadline is not None and table.turn_ends_at is not None:
+        lacking = now + min(TIME_TO_RECONNECT, timedelta(seconds=table.turn_seconds)) - table.deadline
+        if lacking > timedelta(0):
+            table.turn_ends_at += lacking
+            table.deadline += lacking

@@ -6,8 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.catalogue import GAMES
-from league.live.heartbeat import outage_start
-from tournaments.tables.locking import lock_table, seats_at
+from league.live.alarms import wake
+from league.live.heartbeat import NOTE_EVERY, outage_start, served_until
+from tournaments.tables.locking import TURN_TASK, lock_table, seats_at
 from tournaments.tables.models import Move
 from tournaments.tables.turns import Turns, hand_in_play
 
@@ -21,6 +22,10 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
     now = timezone.now()
     due = table.bot_at or table.deadline
     if due is None or due > now or table.paused_at is not None or outage_start(now):
+        return False
+    if table.bot_at is None and not served_until(due):
+        # The web process may have died a moment ago, with the player's tap on its way.
+        wake(TURN_TASK, table_id, now + NOTE_EVERY / 2)
         return False
     turns = Turns(table, seats_at([table_id])[table_id], hand_in_play(table), now)
     seat = turns.state.to_act

@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
                 ),
                 ("swept_at", models.DateTimeField(null=True)),
                 ("served_at", models.DateTimeField(null=True)),
+                ("interrupted", models.BooleanField(default=False)),
             ],
         ),
     ]
