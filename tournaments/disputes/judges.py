@@ -1,5 +1,6 @@
 """Who may rule, and naming a member to rule on one case."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
@@ -30,7 +31,8 @@ def why_not_rule(
         return None
     if not has_role(by, Role.REFEREE) and not is_named(by, dispute):
         return Forbidden(_("Only a referee, or the member named for this case, can rule on it."))
-    own = _field(tournament).filter(player=by.player_id).first() if by.player_id else None
+    field = tournament.entries.filter(status__in=Entry.IN_THE_FIELD)
+    own = field.filter(player=by.player_id).first() if by.player_id else None
     if own is None:
         return None
     if own.pk in at_the_table or (dispute and dispute.involved.filter(pk=own.pk).exists()):
@@ -51,10 +53,18 @@ def require_may_rule(
         raise refusal
 
 
+def barred_players(disputes: Collection[Dispute]) -> defaultdict[int, set[int]]:
+    """For each dispute, by id, the players who would have a conflict of interest in it."""
+    in_field = Entry.objects.filter(status__in=Entry.IN_THE_FIELD)
+    link = "involved_in" if current_club().referees_may_play else "tournament__disputes"
+    barred = defaultdict(set)
+    for dispute_id, player_id in in_field.filter(**{f"{link}__in": disputes}).values_list(link, "player_id"):
+        barred[dispute_id].add(player_id)
+    return barred
+
+
 def uninvolved_members(dispute: Dispute) -> QuerySet[Player]:
-    """Those who would have no conflict of interest as a referee."""
-    barred = dispute.involved.all() if current_club().referees_may_play else _field(dispute.tournament)
-    return Player.objects.active().filter(is_bot=False).exclude(pk__in=barred.values("player_id"))
+    return Player.objects.active().filter(is_bot=False).exclude(pk__in=barred_players([dispute])[dispute.pk])
 
 
 @transaction.atomic
@@ -73,7 +83,3 @@ def name_arbiter(dispute: Dispute, member: Player | None, *, by: Actor) -> None:
         )
         if member is not None:
             changed(f"player:{member.pk}")
-
-
-def _field(tournament: Tournament) -> QuerySet[Entry]:
-    return tournament.entries.filter(status__in=Entry.IN_THE_FIELD)

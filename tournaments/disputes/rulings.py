@@ -78,6 +78,8 @@ def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previe
         elif dispute.is_open and not draft.undoes:
             set_status(tournament, dispute, Dispute.Status.RULED)
         changed(f"player:{dispute.entry.player_id}")
+    touched = tournament.entries.filter(pk__in=[*effect.amounts, *effect.disqualified])
+    changed(*(f"player:{pk}" for pk in touched.values_list("player_id", flat=True)))
     act = gettext_noop("Undid a ruling") if draft.undoes else gettext_noop("Made a ruling")
     record(by, act, ruling, reason=reason, kind=draft.kind, tournament=tournament.pk)
     settle(tournament.pk, by=by)

@@ -2,6 +2,7 @@
 
 from league.live.feeds import register, template_feed
 from tournaments.lobby import home_page, personal, season_page, table_page, tournament_page
+from tournaments.lobby.disputes import following
 from tournaments.lobby.room import projector
 
 # A tournament's topic is told of every hand at every table, so its feeds are drawn at a calmer pace.
@@ -21,3 +22,5 @@ for name, topic_kind, context, min_interval in [
 
 register(personal.personal_feed("your_table", "lobby/live/your_table.html", personal.seat_context))
 register(personal.personal_feed("next_step", "lobby/live/next_step.html", personal.next_step_context))
+register(personal.personal_feed("my_disputes", "lobby/disputes/list.html", following.disputes_context))
+register(personal.personal_feed("dispute_notice", "lobby/disputes/notice.html", following.notice_context))

@@ -13,6 +13,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/", include("tournaments.lobby.room.urls")),
     path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
     path("", include("tournaments.lobby.hands.urls")),
+    path("", include("tournaments.lobby.disputes.urls")),
     path("season/", season_page.season_page, name="season"),
     path("season/<int:pk>/", season_page.season_page, name="season"),
     path("tables/<int:pk>/", table_page.table_page, name="table"),

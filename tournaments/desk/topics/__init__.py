@@ -7,6 +7,7 @@ from tournaments.desk.topic import Topic
 MODULES = [
     "clocks",
     "nights",
+    "disputes",
     "members",
     "club",
     "backups",

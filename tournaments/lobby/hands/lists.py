@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from league.players.models import Player
+from tournaments.disputes.listing import void_hands
 from tournaments.events.models import Round, Tournament
 from tournaments.tables.models import Hand, Table
 from tournaments.tables.seeing import ShownHand
@@ -28,6 +29,7 @@ class HandLine(NamedTuple):
     result: str
     net: int | None
     """What the viewer won or lost, if they were dealt in."""
+    void: bool
 
 
 @never_cache
@@ -60,11 +62,16 @@ def _listing(request: HttpRequest, hands: QuerySet[Hand]) -> dict[str, Any]:
     labels = dict(seated.values_list("pk", "label"))
     links = Round.tables.through.objects.filter(table__in={hand.table_id for hand in page})
     rounds = {link.table_id: link.round for link in links.select_related("round__tournament")}
+    void = set(void_hands().filter(hand__in=[hand.pk for hand in page]))
     lines = []
     for hand in page:
         sight = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
         names = {at: labels[pk] for at, pk in enumerate(hand.players) if pk in labels}
         result = " ".join(line.render(_, names) for line in sight.view.result)
         net = None if sight.seat is None else sight.view.seats[sight.seat].net
-        lines.append(HandLine(hand.pk, hand.number, hand.started_at, rounds[hand.table_id], result, net))
+        lines.append(
+            HandLine(
+                hand.pk, hand.number, hand.started_at, rounds[hand.table_id], result, net, hand.pk in void
+            )
+        )
     return {"page": page, "lines": lines}

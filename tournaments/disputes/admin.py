@@ -1,0 +1,129 @@
+"""The referee's queue and the list of rulings. Of Django's own pages only the lists are kept."""
+
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.db.models import Case, F, Q, QuerySet, When
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.urls import URLPattern
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from league.players.models import Player
+from league.players.role_admin import ALL_STAFF, RoleAdmin, actor, admin_page
+from league.players.roles import Role, has_role
+from tournaments.disputes.judges import why_not_rule
+from tournaments.disputes.listing import disputes_to_show, rulings_to_show
+from tournaments.disputes.models import Dispute, Ruling
+from tournaments.disputes.pages import case, organising, ruling
+from tournaments.disputes.pages.frame import framed
+from tournaments.events.models import Tournament
+
+
+@admin.register(Dispute)
+class DisputeAdmin(RoleAdmin):
+    view_roles = (Role.REFEREE, Role.ORGANISER)
+    list_display = ["title", "state", "player", "tournament", "subject", "opened_at"]
+    list_filter = ["status"]
+    search_fields = ["complaint"]
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Dispute]:
+        """Open ones first, the longest waiting at the top; then the rest, latest first."""
+        waiting = Case(When(status=Dispute.Status.OPEN, then=F("opened_at")))
+        return disputes_to_show().order_by(waiting.asc(nulls_last=True), "-pk")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Dispute], search_term: str
+    ) -> tuple[QuerySet[Dispute], bool]:
+        found = Q(entry__player__in=Player.objects.search(search_term))
+        return queryset.filter(found | Q(tournament__name__icontains=search_term)), False
+
+    @admin.display(description=_("dispute"))
+    def title(self, dispute: Dispute) -> str:
+        return str(dispute)
+
+    @admin.display(description=_("status"))
+    def state(self, dispute: Dispute) -> str:
+        return render_to_string("disputes/badge.html", {"dispute": dispute})
+
+    @admin.display(description=_("player"))
+    def player(self, dispute: Dispute) -> str:
+        return dispute.entry.player.full_label
+
+    @admin.display(description=_("what"))
+    def subject(self, dispute: Dispute) -> str:
+        return render_to_string("disputes/subject.html", {"dispute": dispute})
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.role_path("", self.changelist_view, "changelist", *self.view_roles),
+            self.role_path("open/<int:pk>/", organising.open_page, "open", Role.ORGANISER),
+            self.role_path("<int:pk>/", case.case_page, "change", *self.view_roles),
+            self.role_path("<int:pk>/cards/", case.cards_page, "cards", Role.REFEREE),
+            self.role_path("<int:pk>/record/", case.record_file, "record", Role.REFEREE),
+            self.role_path("<int:pk>/rule/", ruling.rule_on_dispute, "rule", Role.REFEREE),
+            self.role_path("<int:pk>/name/", organising.name_page, "name", Role.ORGANISER),
+        ]
+
+
+class RuledTournaments(admin.RelatedOnlyFieldListFilter):
+    def has_output(self) -> bool:
+        # Django drops a filter with fewer than two choices, and would then ignore a link that uses it.
+        return True
+
+
+@admin.register(Ruling)
+class RulingAdmin(RoleAdmin):
+    """The treasurer may read them too: a line of a statement leads here."""
+
+    add_roles = (Role.REFEREE,)
+    list_display = ["title", "kind", "tournament", "why", "in_force", "at"]
+    list_filter = ["kind", ("tournament", RuledTournaments)]
+    list_select_related = ["tournament", "undone_by"]
+    ordering = ["-pk"]
+    show_facets = admin.ShowFacets.NEVER
+    change_list_template = "disputes/ruling_list.html"
+
+    @admin.display(description=_("ruling"))
+    def title(self, ruling: Ruling) -> str:
+        return str(ruling)
+
+    @admin.display(description=_("why"))
+    def why(self, ruling: Ruling) -> str:
+        return Truncator(ruling.reason).chars(80)
+
+    @admin.display(description=_("status"))
+    def in_force(self, ruling: Ruling) -> str:
+        return str(_("Undone") if hasattr(ruling, "undone_by") else _("In force"))
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.role_path("", self.changelist_view, "changelist", *ALL_STAFF),
+            self.role_path("add/", choose_tournament, "add", Role.REFEREE),
+            self.role_path("add/<int:pk>/", ruling.rule_on_tournament, "new", Role.REFEREE),
+            self.role_path("<int:pk>/", ruling_page, "change", *ALL_STAFF),
+        ]
+
+
+def choose_tournament(request: HttpRequest) -> HttpResponse:
+    played = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.FINISHED])
+    played = played.exclude(kind=Tournament.Kind.PRACTICE).order_by("-started_at")
+    page = Paginator(played, 20).get_page(request.GET.get("page"))
+    return admin_page(request, "disputes/choose_tournament.html", _("Make a ruling"), page=page)
+
+
+def ruling_page(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(rulings_to_show(), pk=pk)
+    may_undo = has_role(request.user, Role.REFEREE) and not why_not_rule(
+        actor(request), shown.tournament, shown.dispute
+    )
+    return framed(
+        request,
+        "disputes/ruling_page.html",
+        str(shown),
+        ruling=shown,
+        may_undo=may_undo,
+        may_read_case=has_role(request.user, *DisputeAdmin.view_roles),
+    )

@@ -1,0 +1,85 @@
+"""One dispute with its evidence. Whoever mounts these views has checked that the viewer may read it."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from league.ledger.models import Transfer
+from league.players.role_admin import actor
+from league.players.roles import Role, has_role
+from tournaments.disputes.evidence import hand_record, look_at_cards, why_no_look
+from tournaments.disputes.judges import why_not_rule
+from tournaments.disputes.listing import disputes_to_show, rulings_to_show
+from tournaments.disputes.models import Dispute
+from tournaments.disputes.pages.frame import at_desk, case_url, framed
+from tournaments.disputes.pages.ruling_form import kinds_on_offer
+from tournaments.events.standings import Standing
+from tournaments.payouts.outcome import outcome
+from tournaments.payouts.settling import paid
+from tournaments.tables.drawing.replay import draw_replay
+from tournaments.tables.models import Hand
+from tournaments.tables.seeing import OpenedHand, past_views
+
+
+class Party(NamedTuple):
+    standing: Standing
+    prize: int
+    paid: int
+
+
+def case_page(request: HttpRequest, pk: int, opened: OpenedHand | None = None) -> HttpResponse:
+    dispute, user = get_object_or_404(disputes_to_show(), pk=pk), actor(request)
+    refusal = why_not_rule(user, dispute.tournament, dispute)
+    return framed(
+        request,
+        "disputes/case.html",
+        str(dispute),
+        dispute=dispute,
+        tournament=dispute.tournament,
+        why_not_rule=refusal.message if refusal else "",
+        kinds=kinds_on_offer(dispute.tournament, dispute),
+        may_look=why_no_look(user, dispute) is None,
+        may_name=at_desk(request) and has_role(user, Role.ORGANISER),
+        parties=_parties(dispute),
+        rulings=rulings_to_show().filter(dispute=dispute),
+        urls={page: case_url(request, page, pk) for page in ("cards", "record", "rule")},
+        undo_url="" if refusal else case_url(request, "rule", pk),
+        **(_evidence(dispute.hand, opened, at_desk(request)) if dispute.hand else {}),
+    )
+
+
+def cards_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """By POST, so that no link or prefetch can put a look on someone's record."""
+    if request.method != "POST":
+        return redirect(case_url(request, "case", pk))
+    return case_page(request, pk, look_at_cards(get_object_or_404(Dispute, pk=pk), by=actor(request)))
+
+
+@require_POST
+def record_file(request: HttpRequest, pk: int) -> HttpResponse:
+    dispute = get_object_or_404(Dispute, pk=pk)
+    return JsonResponse(
+        hand_record(dispute, by=actor(request)),
+        json_dumps_params={"indent": 2},
+        headers={"Content-Disposition": f'attachment; filename="hand-{dispute.hand_id}.json"'},
+    )
+
+
+def _parties(dispute: Dispute) -> list[Party]:
+    involved, had = set(dispute.involved.values_list("pk", flat=True)), paid(dispute.tournament)
+    lines = (line for line in outcome(dispute.tournament).lines if line.entry.pk in involved)
+    return [Party(line.standing, line.prize, had.get(line.entry.pk, 0)) for line in lines]
+
+
+def _evidence(hand: Hand, opened: OpenedHand | None, full_names: bool) -> dict[str, object]:
+    replay = draw_replay(hand, opened.views if opened else past_views(hand, None), full_names=full_names)
+    transfers = Transfer.objects.filter(posting=hand.posting_id or 0).order_by("pk")
+    return {
+        "replay": replay,
+        "cards_open": opened is not None,
+        "untold": [line.render(_, replay.names) for line in opened.untold] if opened else [],
+        "transfers": transfers.select_related("source__player", "target__player"),
+    }
