@@ -12,6 +12,8 @@ class Account(models.Model):
     class Kind(models.TextChoices):
         ISSUER = "issuer", _("Chips issued")
         MEMBER = "member", _("Member's balance")
+        MERGED = "merged", _("Earlier record")
+        """A member's balance from before a merge. It stays empty."""
         HOUSE = "house", _("Club's own chips")
         POOL = "pool", _("Prize pool")
         STACK = "stack", _("Stack")

@@ -77,6 +77,9 @@ def _check(leg: Leg, accounts: dict[int, Account]) -> None:
         raise Refused(message, "bad_amount")
     if leg.source == leg.target:
         raise Refused(_("Choose two different accounts."), "same_account")
+    if Account.Kind.MERGED in (accounts[leg.source].kind, accounts[leg.target].kind):
+        message = _("That record was merged into another. Make a new entry for the member instead.")
+        raise Refused(message, "merged_account")
     if accounts[leg.source].chips != accounts[leg.target].chips:
         raise Refused(_("These accounts hold different kinds of chips, which never mix."), "mixed_chips")
 

@@ -5,6 +5,7 @@ from copy import copy
 from datetime import date
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
@@ -14,6 +15,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.spelling import tidy
 from league.players.validation import require_valid
+from league.refusals import Refused
 
 DETAILS = ("name", "nickname", "email", "phone")
 
@@ -69,6 +71,8 @@ def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by
             setattr(after, field, value)
         prepare(after)
         if differing := {field for field in details if getattr(after, field) != getattr(before, field)}:
+            if before.anonymised:
+                raise Refused(_("This member was anonymised. Add them again as a new player."), "anonymised")
             changed.append(after)
             fields |= differing
     if not changed:

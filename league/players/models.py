@@ -91,6 +91,7 @@ class Player(models.Model):
     phone = models.CharField(_("phone"), max_length=40, blank=True)
     joined = models.DateField(_("member since"), default=timezone.localdate)
     retired = models.BooleanField(pgettext_lazy("member", "retired"), default=False)
+    anonymised = models.BooleanField(default=False, editable=False)
     is_bot = models.BooleanField(default=False, editable=False)
     """The clock makes this player's moves."""
     is_guest = models.BooleanField(default=False, editable=False)
@@ -117,6 +118,23 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class JoinRequest(models.Model):
+    """It is deleted once it is answered, so the club keeps nothing of someone whom it turned down."""
+
+    name = models.CharField(pgettext_lazy("person", "name"), max_length=150)
+    nickname = models.CharField(_("nickname"), max_length=60, blank=True)
+    email = models.EmailField(_("e-mail"), blank=True)
+    phone = models.CharField(_("phone"), max_length=40, blank=True)
+    note = models.CharField(_("a word for the organiser"), max_length=300, blank=True)
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class User(AbstractUser):

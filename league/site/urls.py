@@ -14,5 +14,6 @@ urlpatterns = [
     path("admin/login/", staff_sign_in),
     path("admin/backups/", include("tournaments.desk.backups.urls")),
     path("admin/roster/", include("league.ledger.roster_urls")),
+    path("admin/members/", include("tournaments.desk.membership.urls")),
     path("admin/", admin.site.urls),
 ]

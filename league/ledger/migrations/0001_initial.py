@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("issuer", "Chips issued"),
                             ("member", "Member's balance"),
+                            ("merged", "Earlier record"),
                             ("house", "Club's own chips"),
                             ("pool", "Prize pool"),
                             ("stack", "Stack"),

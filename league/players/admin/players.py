@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
@@ -55,12 +55,15 @@ class PlayerAdmin(RoleAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return Player.objects.members().annotate(seen=Max("logins__last_login")).order_by("name_key", "pk")
 
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return super().has_change_permission(request) and not getattr(obj, "anonymised", False)
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         card = ["card"] if self.has_change_permission(request) else []
         return ["who", *card, "nickname", "contacts", "last_sign_in"]
 
     def get_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
-        return [*DETAILS, "joined", "retired"] if obj else list(DETAILS)
+        return [*DETAILS, "joined"] if obj else list(DETAILS)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str

@@ -18,6 +18,29 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="JoinRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=150, verbose_name="name")),
+                ("nickname", models.CharField(blank=True, max_length=60, verbose_name="nickname")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="e-mail")),
+                ("phone", models.CharField(blank=True, max_length=40, verbose_name="phone")),
+                (
+                    "note",
+                    models.CharField(blank=True, max_length=300, verbose_name="a word for the organiser"),
+                ),
+                ("asked_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Player",
             fields=[
                 (
@@ -35,6 +58,7 @@ class Migration(migrations.Migration):
                     models.DateField(default=django.utils.timezone.localdate, verbose_name="member since"),
                 ),
                 ("retired", models.BooleanField(default=False, verbose_name="retired")),
+                ("anonymised", models.BooleanField(default=False, editable=False)),
                 ("is_bot", models.BooleanField(default=False, editable=False)),
                 ("is_guest", models.BooleanField(default=False, editable=False)),
                 (

@@ -1,0 +1,27 @@
+"""Two balances of one member become one. No transfer is changed."""
+
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from league.ledger.accounts import member_accounts
+from league.ledger.models import Account, Reason
+from league.ledger.posting import lock_accounts, post, signed_leg
+from league.players.club import current_club
+from league.players.roles import Actor
+
+
+@transaction.atomic
+def merge_balances(keep_id: int, drop_id: int, *, by: Actor) -> int:
+    """Move one player's chips or debt to the other, close the emptied account, and say how much moved."""
+    accounts = member_accounts([keep_id, drop_id])
+    kept, dropped = accounts[keep_id], accounts[drop_id]
+    balance = lock_accounts([kept, dropped])[dropped].balance
+    if balance:
+        with translation.override(current_club().language):
+            label = _("Two records merged")
+        post(
+            f"merge:{drop_id}", label, [signed_leg(dropped, kept, balance, Reason.MOVE)], by=by, may_owe=True
+        )
+    Account.objects.filter(pk=dropped).update(kind=Account.Kind.MERGED, player=keep_id)
+    return balance

@@ -1,0 +1,1 @@
+"""Members over time: joining, retiring, merging and being forgotten. These span every app below."""

@@ -1,0 +1,96 @@
+"""Retiring and anonymising, each with a page that says what will happen."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from league.ledger.accounts import club_balance
+from league.players.models import Player
+from league.players.role_admin import actor, confirmation_page, is_confirmed
+from league.refusals import Refused
+from tournaments.desk.membership.anonymising import anonymise, anonymous_name, why_not_anonymise
+from tournaments.desk.membership.retiring import bring_back, open_entries, retire, why_in_play
+
+
+class AskedForm(forms.Form):
+    asked = forms.BooleanField(
+        label=gettext_lazy("The member asked for this, and I know that it cannot be undone")
+    )
+
+
+def member_or_404(pk: int) -> Player:
+    return get_object_or_404(Player.objects.members(), pk=pk)
+
+
+def record_url(player: Player) -> str:
+    return reverse("admin:players_player_change", args=[player.pk])
+
+
+def _leaving(player: Player) -> list[str]:
+    entered = _("Their entry in “%(name)s” is withdrawn, and any buy-in is refunded.")
+    balance = _("Their results stay, and so does their balance of %(chips)s.")
+    return [
+        _("Their sign-in link stops working, and their phones are signed out."),
+        *(entered % {"name": entry.tournament} for entry in open_entries(player)),
+        balance % {"chips": club_balance(player.pk)},
+    ]
+
+
+def retire_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player = member_or_404(pk)
+    if is_confirmed(request):
+        retire(player, by=actor(request))
+        messages.success(request, _("%(player)s has retired.") % {"player": player.full_label})
+        return redirect(record_url(player))
+    if reason := why_in_play(player):
+        raise Refused(reason)
+    return confirmation_page(
+        request,
+        title=f"{_('Retire')}: {player.full_label}",
+        consequences=[*_leaving(player), _("You can bring them back at any time.")],
+        button=_("Retire"),
+        back=record_url(player),
+    )
+
+
+def return_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player = member_or_404(pk)
+    if is_confirmed(request):
+        bring_back(player, by=actor(request))
+        return redirect("admin:players_player_card", player.pk)
+    return confirmation_page(
+        request,
+        title=f"{_('Bring back')}: {player.full_label}",
+        consequences=[_("They can enter tournaments again, with a new sign-in card.")],
+        button=_("Bring back"),
+        back=record_url(player),
+    )
+
+
+def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player, form = member_or_404(pk), AskedForm(request.POST or None)
+    if is_confirmed(request) and form.is_valid():
+        anonymise(player, by=actor(request))
+        messages.success(request, _("The member's name and contacts are gone."))
+        return redirect(record_url(player))
+    if reason := why_not_anonymise(player):
+        raise Refused(reason)
+    renamed = _("Their name, nickname, e-mail and phone are erased. Every page shows “%(name)s” instead.")
+    return confirmation_page(
+        request,
+        title=f"{_('Anonymise')}: {player.full_label}",
+        consequences=[
+            renamed % {"name": anonymous_name(player)},
+            *_leaving(player),
+            _("What people typed, such as a complaint or a ruling's reason, is not changed."),
+            _("Backups, downloads and published pages keep the name until you replace them."),
+        ],
+        button=_("Anonymise"),
+        back=record_url(player),
+        form=form,
+        danger=True,
+    )
