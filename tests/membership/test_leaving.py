@@ -45,6 +45,7 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
     desk.post(
         f"/admin/players/player/{zoya.pk}/change/", renamed | {"email": zoya.email, "phone": zoya.phone}
     )
+    upload = desk.post("/admin/roster/import/", {"text": "Зоя Редкая"}).url
     played(zoya, rival)
     before = list(TableLine.objects.values_list("player", "place", "total")), club_balance(zoya.pk)
     enter(make_night(0, buy_in=50), zoya, by=login_for(zoya))
@@ -61,6 +62,7 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
     assert (list(TableLine.objects.values_list("player", "place", "total")), club_balance(zoya.pk)) == before
     assert not is_signed_in(phone)
     assert not zoya.logins.filter(is_active=True).exists()
+    assert "no longer waiting" in desk.get(upload, follow=True).text
     assert verify().ok
     for undo in (lambda: bring_back(zoya, by=None), lambda: change_player(zoya, name="Зоя", by=None)):
         with pytest.raises(Refused, match="anonymised"):

@@ -2,6 +2,7 @@
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import F
 from django.utils import translation
@@ -63,6 +64,9 @@ def _forget_logins(player: Player) -> None:
 def _forget_copies(player: Player, name: str) -> None:
     # Django's log copies the title of whatever was edited, which may be any name that they ever had.
     LogEntry.objects.exclude(object_id=None).update(object_repr=F("object_id"))
+    # A file that was previewed and never imported waits in a session of its own, under its owner.
+    uploads = [kept.pk for kept in Session.objects.iterator() if "owner" in kept.get_decoded()]
+    Session.objects.filter(pk__in=uploads).delete()
     contacts = {mark for mark in marks(player) if mark[0] != "name"}
     theirs = [asked.pk for asked in JoinRequest.objects.all() if contacts & marks(asked)]
     JoinRequest.objects.filter(pk__in=theirs).delete()

@@ -7,7 +7,10 @@ from urllib.parse import unquote, urlsplit
 from django.conf import settings
 from django.urls import Resolver404, resolve
 
-LIVE_ONLY = {"table", "table_hands", "hand", "my_hands", "share_tournament", "share_season"}
+LIVE_ONLY = {
+    *("table", "projector", "seating_list", "table_slips", "banks"),
+    *("hand", "table_hands", "my_hands", "share_tournament", "share_season"),
+}
 """Public pages that make no sense without the running site, and hands, of which a season has thousands."""
 PLAIN_QUERY = re.compile(r"((page|game)=\w{1,20}(&|$)){0,2}", re.ASCII)
 """Any other query is a search, an order or a choice, and following those might never end."""
