@@ -26,7 +26,8 @@ def second_table():
 def finish_the_second_tables_hand():
     table = open_tables(Tournament.objects.get())[1]
     while not table.is_idle:
-        play(table, str(hand_in_play(table).default_move()).split(" ", 1)[1])
+        _seat, move = str(hand_in_play(table).default_move()).split(" ", 1)
+        play(table, move)
 
 
 def test_a_players_page_follows_them_when_their_table_is_broken(new_site, new_page):
@@ -59,7 +60,7 @@ def test_a_players_page_follows_them_when_their_table_is_broken(new_site, new_pa
     expect(phone.get_by_role("heading", level=1)).to_contain_text("Table 2")
     expect(phone.locator(".table-level")).to_contain_text("Level 1")
     screen.goto("/tournaments/1/projector/")
-    expect(screen.locator(".slide").first).to_contain_text("Table 2")
+    expect(screen.locator(".where")).to_have_count(5)
 
     desk.get_by_label("Announcement").fill("Tea is ready")
     desk.keyboard.press("Enter")
@@ -75,4 +76,4 @@ def test_a_players_page_follows_them_when_their_table_is_broken(new_site, new_pa
     site.call(finish_the_second_tables_hand)
     expect(phone.get_by_role("heading", level=1)).to_contain_text("Table 1")
     expect(desk.get_by_text("Still playing: 1 of 1")).to_be_visible()
-    expect(screen.locator(".slide").first).not_to_contain_text("Table 2")
+    expect(screen.locator(".where")).to_have_text(["1"] * 4)

@@ -11,7 +11,7 @@ from tournaments.events.pool import pool_of
 from tournaments.events.progress import progress
 from tournaments.events.standings import standings
 from tournaments.lobby.listing import listed
-from tournaments.lobby.round_seating import seating_by_round
+from tournaments.lobby.round_seating import seating_by_round, still_seated
 from tournaments.tables.models import Seat
 
 CARD_LEADERS = 3
@@ -61,7 +61,10 @@ def standings_context(tournament_id: int) -> dict[str, Any]:
 
 def seating_context(tournament_id: int) -> dict[str, Any]:
     tournament = listed().get(pk=tournament_id)
-    return {"tournament": tournament, "rounds": seating_by_round(tournament)}
+    rounds = seating_by_round(tournament)
+    if tournament.is_knockout:
+        rounds = [still_seated(tournament, seated) for seated in rounds]
+    return {"tournament": tournament, "rounds": rounds}
 
 
 def standings_page(request: HttpRequest, pk: int) -> HttpResponse:

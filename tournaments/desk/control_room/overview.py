@@ -3,6 +3,9 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from django.utils import timezone
+
+from league.live.heartbeat import outage_start
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.control_room.next_step import next_step
 from tournaments.desk.night_page import managed
@@ -69,6 +72,7 @@ def overview(tournament_id: int, *, directs: bool) -> dict[str, Any]:
     return context | {
         "directs": directs,
         "notices": notices(tournament),
+        "outage": tournament.is_running and outage_start(timezone.now()),
         "failure": failure and describe(failure),
         "step": next_step(tournament, context["round"], active, playing),
         "why_not_start": why_not_start(tournament),
