@@ -77,3 +77,5 @@ def test_a_players_page_follows_them_when_their_table_is_broken(new_site, new_pa
     expect(phone.get_by_role("heading", level=1)).to_contain_text("Table 1")
     expect(desk.get_by_text("Still playing: 1 of 1")).to_be_visible()
     expect(screen.locator(".where")).to_have_text(["1"] * 4)
+    # The projector turns to the next slide by itself.
+    expect(screen.get_by_role("heading", name="Standings")).to_be_visible()
