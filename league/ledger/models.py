@@ -118,7 +118,9 @@ class Reversal(models.Model):
 class Check(models.Model):
     """One run of `verify`."""
 
-    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    night = models.DateField(null=True, unique=True)
+    """Empty for one that the treasurer asked for."""
+    started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     hands = models.PositiveBigIntegerField(default=0)
     transfers = models.PositiveBigIntegerField(default=0)
@@ -127,4 +129,4 @@ class Check(models.Model):
     """The first of them, in the club's language."""
 
     def __str__(self) -> str:
-        return f"{self.started_at:%F %R}"
+        return str(self.night or self.pk)

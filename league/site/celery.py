@@ -74,6 +74,11 @@ app.conf.beat_schedule["series"] = {
     "schedule": 60.0,
     "options": {"expires": 60},
 }
+app.conf.beat_schedule["books"] = {
+    "task": "tournaments.desk.tasks.check_books",
+    "schedule": 60.0,
+    "options": {"expires": 60},
+}
 if environment.flag("TRIKON_DEMO"):
     app.conf.beat_schedule["demo"] = {
         "task": "tournaments.rehearsal.tasks.keep_demo_playing",

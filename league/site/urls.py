@@ -15,5 +15,7 @@ urlpatterns = [
     path("admin/backups/", include("tournaments.desk.backups.urls")),
     path("admin/roster/", include("league.ledger.roster_urls")),
     path("admin/members/", include("tournaments.desk.membership.urls")),
+    path("admin/chips/", include("tournaments.desk.treasury.urls")),
+    path("admin/trail/", include("tournaments.desk.trail.urls")),
     path("admin/", admin.site.urls),
 ]

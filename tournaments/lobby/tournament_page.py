@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.pool import pool_of
 from tournaments.events.progress import progress
 from tournaments.events.standings import standings
 from tournaments.lobby.listing import listed
@@ -55,7 +54,6 @@ def standings_context(tournament_id: int) -> dict[str, Any]:
         else [],
         "entered": unseated.active(),
         "waiting": unseated.filter(status=Entry.Status.WAITING),
-        "pool": pool_of(tournament).total,
     }
 
 

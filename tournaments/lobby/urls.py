@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from tournaments.lobby import home_page, season_page, table_page, tournament_page, tournament_rules
+from tournaments.lobby.statement.page import statement_page
 
 app_name = "lobby"
 urlpatterns = [
@@ -14,6 +15,8 @@ urlpatterns = [
     path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
     path("", include("tournaments.lobby.hands.urls")),
     path("", include("tournaments.lobby.disputes.urls")),
+    path("me/chips/", statement_page, name="statement"),
+    path("me/chips.<slug:extension>", statement_page, name="statement_export"),
     path("season/", season_page.season_page, name="season"),
     path("season/<int:pk>/", season_page.season_page, name="season"),
     path("tables/<int:pk>/", table_page.table_page, name="table"),

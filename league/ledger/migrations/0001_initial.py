@@ -53,7 +53,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("started_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("night", models.DateField(null=True, unique=True)),
+                ("started_at", models.DateTimeField(null=True)),
                 ("finished_at", models.DateTimeField(null=True)),
                 ("hands", models.PositiveBigIntegerField(default=0)),
                 ("transfers", models.PositiveBigIntegerField(default=0)),

@@ -8,7 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from league.audit.trail import record
 from league.live.address import is_this_machine_only, site_url
 from league.players.models import Player
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
@@ -24,6 +26,8 @@ def _page(
     site = site_url(request)
     cards = [{"player": player, "link": site + sign_in_path(player)} for player in players]
     unreachable = is_this_machine_only(urlsplit(site).hostname or "")
+    # Whoever sees a card can sign in with it.
+    record(actor(request), gettext_noop("Opened sign-in cards"), players=[player.pk for player in players])
     return admin_page(request, template, title, cards=cards, unreachable=unreachable, **more)
 
 

@@ -8,9 +8,11 @@ MODULES = [
     "clocks",
     "nights",
     "disputes",
+    "chips",
     "members",
     "club",
     "backups",
+    "trail",
 ]
 
 

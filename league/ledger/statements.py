@@ -1,0 +1,105 @@
+"""An account's statement. It reads only that account's transfers, however large the ledger is."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from league.ledger.models import CLUB_CHIPS, Account, Transfer
+from league.ledger.periods import Period
+from league.players.sheets.writing import sheet_response
+
+PAGE = 50
+
+
+class Line(NamedTuple):
+    transfer: Transfer
+    other: Account
+    change: int
+    balance: int
+    """After this line."""
+
+
+def account_name(account: Account, *, public: bool = False) -> str:
+    if account.player is None:
+        return " · ".join(part for part in (account.get_kind_display(), account.label) if part)
+    name = account.player.label if public else account.player.full_label
+    return name if account.kind == Account.Kind.MEMBER else f"{account.get_kind_display()} · {name}"
+
+
+def account_of(player_id: int) -> Account:
+    """For reading. A member whose chips have never moved gets an empty one, which is not saved."""
+    empty = Account(kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=player_id)
+    return Account.objects.filter(key=f"member:{player_id}").select_related("player").first() or empty
+
+
+def with_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
+    # Joined instead, these would be read for every row that is sorted, and not only for one page.
+    return transfers.prefetch_related("posting__by", "source__player", "target__player")
+
+
+class Statement:
+    def __init__(self, account: Account, period: Period) -> None:
+        self.account, self.period = account, period
+        self._in, self._out = Q(target=account.pk or 0), Q(source=account.pk or 0)
+        own = Transfer.objects.filter(self._in | self._out)
+        before, within = period.before("posting__at"), period.within("posting__at")
+        # One query, so that the figures agree even while chips move.
+        totals = own.aggregate(
+            earlier_in=Sum("amount", filter=self._in & before, default=0),
+            earlier_out=Sum("amount", filter=self._out & before, default=0),
+            received=Sum("amount", filter=self._in & within, default=0),
+            spent=Sum("amount", filter=self._out & within, default=0),
+            count=Count("pk", filter=within or None),
+            last=Max("pk", default=0),
+        )
+        self.opening: int = totals["earlier_in"] - totals["earlier_out"]
+        self.received: int = totals["received"]
+        self.spent: int = totals["spent"]
+        self.closing = self.opening + self.received - self.spent
+        self.count: int = totals["count"]
+        self._transfers = own.filter(within, pk__lte=totals["last"])
+
+    def page(self, number: str | None) -> tuple[Page, list[Line]]:
+        """Latest first."""
+        page = Paginator(range(self.count), PAGE).get_page(number)
+        start = (page.number - 1) * PAGE
+        ids = list(self._transfers.order_by("-pk").values_list("pk", flat=True)[start : start + PAGE])
+        if not ids:
+            return page, []
+        since = self._transfers.filter(pk__gte=ids[-1]).aggregate(
+            change=Sum("amount", filter=self._in, default=0) - Sum("amount", filter=self._out, default=0)
+        )
+        transfers = with_names(Transfer.objects.filter(pk__in=ids).order_by("pk"))
+        return page, list(self._lines(transfers, self.closing - since["change"]))[::-1]
+
+    def lines(self) -> Iterator[Line]:
+        """Earliest first."""
+        return self._lines(with_names(self._transfers.order_by("pk")).iterator(900), self.opening)
+
+    def _lines(self, transfers: Iterable[Transfer], balance: int) -> Iterator[Line]:
+        for transfer in transfers:
+            incoming = transfer.target_id == self.account.pk
+            change = transfer.amount if incoming else -transfer.amount
+            balance += change
+            yield Line(transfer, transfer.source if incoming else transfer.target, change, balance)
+
+    def download(self, extension: str, *, public: bool = False) -> HttpResponse:
+        headings = [_("When"), _("What"), _("Details"), _("Other account"), _("Amount"), _("Balance")]
+        rows: list[tuple[object, ...]] = [
+            (self.period.since, pgettext("statement", "Opening balance"), None, None, None, self.opening)
+        ]
+        for transfer, other, change, balance in self.lines():
+            what, posting = transfer.get_reason_display(), transfer.posting
+            rows.append(
+                (posting.at, what, posting.label, account_name(other, public=public), change, balance)
+            )
+        rows.append(
+            (self.period.until, pgettext("statement", "Closing balance"), None, None, None, self.closing)
+        )
+        name = f"{_('Statement')} {account_name(self.account, public=public)}"
+        return sheet_response(name, extension, headings, rows)

@@ -1,0 +1,92 @@
+"""Finding acts by who, what, when and why."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from league.audit.models import AuditEntry
+from league.ledger.periods import PeriodForm
+from league.players.models import Player, User
+from league.players.spelling import fold
+from league.seasons.models import Season
+from tournaments.desk.trail.details import ABOUT_PLAYERS, players_in
+from tournaments.desk.trail.reading import name_of
+from tournaments.events.models import Entry, Tournament
+
+MOST_WORDS = 6
+
+
+class TrailFilter(PeriodForm):
+    q = forms.CharField(
+        label=gettext_lazy("Name, tournament or reason"),
+        required=False,
+        max_length=200,
+        widget=forms.SearchInput,
+    )
+    field_order = ["q", "who", "what"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        actors = User.objects.filter(pk__in=AuditEntry.objects.values("actor_id")).select_related("player")
+        self.actors = {user.pk: name_of(user) for user in actors}
+        self.acts = {act: _(act) for act in AuditEntry.objects.values_list("act", flat=True).distinct()}
+        self.fields["who"], self.fields["what"] = (
+            _choice(_("Who"), self.actors),
+            _choice(_("What"), self.acts),
+        )
+        self.order_fields(self.field_order)
+
+    def entries(self) -> QuerySet[AuditEntry]:
+        """Latest first. Every word must be found, each anywhere in the entry."""
+        if not self.is_valid():
+            return AuditEntry.objects.none()
+        asked = self.cleaned_data
+        entries = AuditEntry.objects.filter(self.period().within("at"))
+        if asked["who"]:
+            entries = entries.filter(actor_id=asked["who"])
+        if asked["what"]:
+            entries = entries.filter(act=asked["what"])
+        return entries.filter(*map(self._mentions, asked["q"].split()[:MOST_WORDS])).order_by("-pk")
+
+    def _mentions(self, word: str) -> Q:
+        pattern, folded = _any_case(word), fold(word)
+        players = Player.objects.search(word) if folded else Player.objects.none()
+        tournaments = Tournament.objects.filter(name__regex=pattern)
+        users = User.objects.filter(
+            Q(username__regex=pattern) | Q(first_name__regex=pattern) | Q(player__in=players)
+        )
+        entries = Entry.objects.filter(Q(player__in=players) | Q(tournament__in=tournaments))
+        found = Q(reason__regex=pattern) | Q(actor_id__in=users.values("pk"))
+        found |= Q(act__in=[act for act, words in self.acts.items() if re.search(pattern, words)])
+        for subjects in (players, tournaments, users, entries, Season.objects.filter(name__regex=pattern)):
+            found |= Q(subject_type=subjects.model._meta.label_lower, subject_id__in=subjects.values("pk"))
+        # SQLite cannot look inside a JSON list.
+        if ids := set(players.values_list("pk", flat=True)):
+            listing = AuditEntry.objects.filter(details__has_any_keys=ABOUT_PLAYERS).values_list(
+                "pk", "details"
+            )
+            found |= Q(
+                pk__in=[pk for pk, details in listing.iterator() if ids.intersection(players_in(details))]
+            )
+        return found
+
+
+def _choice(label: str, names: dict[Any, str]) -> forms.ChoiceField:
+    choices = [("", "—"), *sorted(names.items(), key=lambda pair: pair[1])]
+    return forms.ChoiceField(label=label, required=False, choices=choices)
+
+
+def _any_case(word: str) -> str:
+    """A pattern that both databases read alike: neither can be trusted to fold the case of Russian."""
+    return "".join(
+        "[еЕёЁ]"
+        if letter in "еЕёЁ"
+        else f"[{letter.lower()}{letter.upper()}]"
+        if letter.isalpha()
+        else re.escape(letter)
+        for letter in word
+    )

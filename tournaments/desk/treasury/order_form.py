@@ -1,0 +1,115 @@
+"""The form for issuing, taking back or moving chips. Whatever is wrong shows beside its field."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from league.ledger.models import Account, Reason
+from league.ledger.treasury import LONGEST_REASON, MOST_AT_ONCE, Order
+from league.players.models import Player
+from tournaments.desk.treasury.balances import members_with_balances
+
+HOUSE = "house"
+NAMED_AT_MOST = 5
+
+
+class AmountField(forms.CharField):
+    """Text, so that what was typed comes back as it was. “1 000” is a thousand; “1.000” is not guessed at."""
+
+    def clean(self, value: Any) -> int:
+        digits = "".join(super().clean(value).split())
+        if not re.fullmatch("[0-9]{1,12}", digits) or not 0 < int(digits) <= MOST_AT_ONCE:
+            message = _("An amount is a whole number of chips from 1 to %(most)s.")
+            raise forms.ValidationError(
+                message % {"most": f"{MOST_AT_ONCE:_}".replace("_", "\N{NO-BREAK SPACE}")}
+            )
+        return int(digits)
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"),
+        max_length=LONGEST_REASON,
+        help_text=gettext_lazy(
+            "Players see it on their statements. It is kept for ever, so leave names out."
+        ),
+    )
+
+
+class OrderForm(ReasonForm):
+    payer = forms.ChoiceField(label=pgettext_lazy("chips", "From whom"))
+    amount = AmountField(
+        label=gettext_lazy("Chips for each player"),
+        widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
+    )
+    field_order = ["payer", "amount", "reason"]
+
+    def __init__(self, kind: Reason, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.kind = kind
+        self.members = {str(player.pk): player for player in members_with_balances()}
+        choices = [(pk, player.full_label) for pk, player in self.members.items()]
+        self.fields["players"] = _Ticks(self.members)
+        if kind == Reason.MOVE:
+            first = [("", "—"), (HOUSE, str(Account.Kind.HOUSE.label))]
+            self.fields["payer"] = forms.ChoiceField(
+                label=self.fields["payer"].label, choices=first + choices
+            )
+        else:
+            del self.fields["payer"]
+        if kind == Reason.TAKE_BACK:
+            self.fields["amount"].label = _("Chips from each player")
+
+    @property
+    def ticks(self) -> list[tuple[Player, bool]]:
+        """Those who came ticked are first, where they can be seen."""
+        ticked = set(self["players"].value() or ())
+        return sorted(
+            ((player, pk in ticked) for pk, player in self.members.items()), key=lambda one: not one[1]
+        )
+
+    def order(self) -> Order:
+        asked = self.cleaned_data
+        payer = self.members.get(asked.get("payer", ""))
+        return Order(self.kind, asked["players"], asked["amount"], asked["reason"], payer)
+
+    def changes(self) -> list[tuple[str, int, int]]:
+        """Each account's name, with its balance now and afterwards."""
+        order = self.order()
+        each = -order.amount if order.kind == Reason.TAKE_BACK else order.amount
+        rows = [(player.full_label, vars(player)["balance"], each) for player in order.players]
+        if order.kind == Reason.MOVE:
+            house = Account.objects.filter(kind=Account.Kind.HOUSE).values_list("balance", flat=True)
+            name = order.payer.full_label if order.payer else str(Account.Kind.HOUSE.label)
+            held = vars(order.payer)["balance"] if order.payer else house.first() or 0
+            rows.insert(0, (name, held, -each * len(order.players)))
+        return [(name, held, held + change) for name, held, change in rows]
+
+    def check_balances(self) -> None:
+        """For the preview. The ledger has the last word, under its locks."""
+        order = self.order()
+        if order.payer in order.players:
+            return self.add_error("players", _("Choose two different accounts."))
+        if short := [f"{name} ({now})" for name, now, then in self.changes() if then < min(0, now)]:
+            names = ", ".join(short[:NAMED_AT_MOST]) + ("…" if len(short) > NAMED_AT_MOST else "")
+            self.add_error("amount", _("Not enough chips: %(names)s.") % {"names": names})
+        return None
+
+
+class _Ticks(forms.Field):
+    """Django's own multiple choice looks through every choice for each tick."""
+
+    widget = forms.MultipleHiddenInput
+
+    def __init__(self, members: dict[str, Player]) -> None:
+        super().__init__()
+        self.members = members
+
+    def clean(self, value: Any) -> list[Player]:
+        ticked = set(value or ())
+        if not ticked or ticked - self.members.keys():
+            raise forms.ValidationError(_("Tick at least one member."))
+        return [player for pk, player in self.members.items() if pk in ticked]

@@ -1,0 +1,119 @@
+"""Each tournament's pool and prizes, and paying them."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Cast, Coalesce, Concat
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.ledger.models import Account
+from league.players.club import current_club
+from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
+from league.players.sheets.writing import sheet_response
+from league.refusals import Refused
+from tournaments.events.models import Tournament
+from tournaments.events.pool import pool_of
+from tournaments.payouts.models import Hold
+from tournaments.payouts.settling import pay
+from tournaments.payouts.sheet import fingerprint, sheet_of
+
+
+def with_books() -> QuerySet[Tournament]:
+    """Every tournament but practice tables, with what is `in_pool` and whether a prize `is_held`."""
+    pool = Account.objects.filter(key=Concat(Value("pool:"), Cast(OuterRef("pk"), CharField())))
+    return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).annotate(
+        in_pool=Coalesce(Subquery(pool.values("balance")), 0),
+        is_held=Exists(Hold.objects.filter(tournament=OuterRef("pk"), released=False)),
+    )
+
+
+def unpaid() -> QuerySet[Tournament]:
+    return with_books().filter(Q(in_pool__gt=0), status=Tournament.Status.FINISHED).order_by("finished_at")
+
+
+def payouts_page(request: HttpRequest) -> HttpResponse:
+
+    others = with_books().exclude(Q(in_pool__gt=0) & Q(status=Tournament.Status.FINISHED))
+    page = Paginator(others.order_by("-starts_at", "-pk"), 50).get_page(request.GET.get("page"))
+    return admin_page(request, "desk/treasury/payouts.html", _("Prizes"), unpaid=unpaid(), page=page)
+
+
+def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(with_books(), pk=pk)
+    pool, deadline = pool_of(tournament), tournament.disputes_until
+    return admin_page(
+        request,
+        "desk/treasury/payout.html",
+        tournament.name,
+        tournament=tournament,
+        pool=pool,
+        sheet=sheet_of(tournament) if tournament.is_finished else None,
+        disputes_open=deadline is not None and timezone.now() < deadline,
+        automatic=current_club().pay_automatically
+        and bool(tournament.settle_at or vars(tournament)["is_held"]),
+        account=Account.objects.filter(key=f"pool:{pk}").first(),
+    )
+
+
+def pay_page(request: HttpRequest, pk: int, entry_id: int | None = None) -> HttpResponse:
+    tournament = get_object_or_404(with_books(), pk=pk, status=Tournament.Status.FINISHED)
+    back = reverse("treasury:payout", args=[pk])
+    entries = [get_object_or_404(tournament.entries.all(), pk=entry_id)] if entry_id else None
+    if is_confirmed(request):
+        try:
+            previewed = request.POST.get("previewed") or "nothing"
+            total = pay(tournament, by=actor(request), entries=entries, previewed=previewed)
+        except Refused as refusal:
+            messages.error(request, refusal.message)
+            return redirect(request.path if refusal.code == "stale_preview" else back)
+        messages.success(request, _("Chips paid: %(chips)s.") % {"chips": total})
+        return redirect(back)
+    rows = [row for row in sheet_of(tournament).rows if entry_id in (None, row.entry.pk)]
+    if not (paying := [row for row in rows if row.payable]):
+        messages.info(request, _("There is nothing left to pay here."))
+        return redirect(back)
+    consequences = [_("Each prize goes from the pool to the player's club chips.")]
+    if any(row.holds and row.due > 0 for row in rows):
+        consequences.append(_("Held prizes stay in the pool until the referee has ruled."))
+    if tournament.disputes_until and timezone.now() < tournament.disputes_until:
+        consequences.append(
+            _("Disputes may still be opened. A later ruling posts the differences by itself.")
+        )
+    return confirmation_page(
+        request,
+        title=_("Pay the prizes of %(tournament)s") % {"tournament": tournament},
+        consequences=consequences,
+        button=_("Pay"),
+        back=back,
+        template="desk/treasury/pay.html",
+        rows=paying,
+        total=sum(row.due for row in paying),
+        previewed=fingerprint(rows),
+    )
+
+
+def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
+    tournament = get_object_or_404(with_books(), pk=pk)
+    if not tournament.is_finished:
+        raise Http404
+    headings = [_("Place"), _("Player"), _("Share, %"), _("Prize"), _("Paid"), _("Held because")]
+    rows = [
+        (
+            row.place,
+            row.entry.player.full_label,
+            round(float(row.share), 2),
+            row.prize,
+            row.paid or 0,
+            "; ".join(row.holds),
+        )
+        for row in sheet_of(tournament).rows
+    ]
+    response = sheet_response(f"{_('Prizes')} {tournament.name}", extension, headings, rows)
+    record(actor(request), gettext_noop("Exported a payout sheet"), tournament)
+    return response

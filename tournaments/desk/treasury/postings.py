@@ -1,0 +1,88 @@
+"""The journal of club chips, one posting's page, and reversing it."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
+from league.ledger.periods import PeriodForm
+from league.ledger.statements import account_name, with_names
+from league.ledger.treasury import reverse_posting, why_not_reversible
+from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
+from league.players.sheets.writing import sheet_response
+from league.refusals import Refused
+from tournaments.desk.treasury.causes import causes
+from tournaments.desk.treasury.order_form import ReasonForm
+
+
+def _club_transfers(form: PeriodForm) -> QuerySet[Transfer]:
+    accounts = Account.objects.filter(chips=CLUB_CHIPS)
+    return with_names(Transfer.objects.filter(form.period().within("posting__at"), source__in=accounts))
+
+
+def journal_page(request: HttpRequest) -> HttpResponse:
+    form = PeriodForm(request.GET)
+    page = Paginator(_club_transfers(form).order_by("-pk"), 100).get_page(request.GET.get("page"))
+    return admin_page(request, "desk/treasury/journal.html", _("Journal"), form=form, page=page)
+
+
+def export_journal(request: HttpRequest, extension: str) -> HttpResponse:
+    headings = [_("When"), _("Posting"), _("What"), _("Details"), _("From account"), _("To account")]
+    rows = [
+        (
+            *(one.posting.at, one.posting_id, one.get_reason_display(), one.posting.label),
+            *(account_name(one.source), account_name(one.target), one.amount, one.posting.by),
+        )
+        for one in _club_transfers(PeriodForm(request.GET)).order_by("pk").iterator(900)
+    ]
+    name = f"{_('Journal')} {timezone.localdate()}"
+    response = sheet_response(name, extension, [*headings, _("Amount"), _("Who")], rows)
+    record(actor(request), gettext_noop("Exported the journal"))
+    return response
+
+
+def posting_page(request: HttpRequest, pk: int) -> HttpResponse:
+    posting = get_object_or_404(Posting, pk=pk)
+    return admin_page(
+        request,
+        "desk/treasury/posting.html",
+        _("Posting %(id)s") % {"id": pk},
+        posting=posting,
+        page=Paginator(with_names(posting.transfers.order_by("pk")), 100).get_page(request.GET.get("page")),
+        cause=causes([pk]).get(pk),
+        why_not=why_not_reversible(posting),
+    )
+
+
+def reverse_page(request: HttpRequest, pk: int) -> HttpResponse:
+    posting = get_object_or_404(Posting, pk=pk)
+    form = ReasonForm(request.POST if is_confirmed(request) else None)
+    if form.is_valid():
+        try:
+            opposite = reverse_posting(posting, reason=form.cleaned_data["reason"], by=actor(request))
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, _("The entry is in the books."))
+            return redirect("treasury:posting", opposite.pk)
+    elif why_not := why_not_reversible(posting):
+        messages.error(request, why_not)
+        return redirect("treasury:posting", pk)
+    return confirmation_page(
+        request,
+        title=_("Reverse posting %(id)s") % {"id": pk},
+        consequences=[_("The chips go back by opposite transfers. Both postings stay on every statement.")],
+        button=_("Reverse it"),
+        back=reverse("treasury:posting", args=[pk]),
+        form=form,
+        danger=True,
+        template="desk/treasury/reverse.html",
+        page=Paginator(with_names(posting.transfers.order_by("pk")), 100).get_page(request.GET.get("page")),
+    )

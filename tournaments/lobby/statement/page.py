@@ -1,0 +1,29 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from league.ledger.periods import PeriodForm
+from league.ledger.statements import Statement, account_of
+from league.players.role_admin import actor
+from tournaments.payouts.causes import tournaments_of
+
+
+@never_cache
+@login_required
+def statement_page(request: HttpRequest, extension: str = "") -> HttpResponse:
+    """The address names nobody, so there is no other player's statement to ask for."""
+    player_id = actor(request).player_id
+    if player_id is None:
+        return render(request, "lobby/statement.html")
+    form = PeriodForm(request.GET)
+    statement = Statement(account_of(player_id), form.period())
+    if extension:
+        return statement.download(extension, public=True)
+    page, lines = statement.page(request.GET.get("page"))
+    found = tournaments_of({line.transfer.posting_id for line in lines})
+    urls = {posting: reverse("lobby:tournament", args=[pk]) for posting, pk in found.items()}
+    linked = [(line, urls.get(line.transfer.posting_id)) for line in lines]
+    context = {"form": form, "statement": statement, "page": page, "lines": linked}
+    return render(request, "lobby/statement.html", context)
