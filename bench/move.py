@@ -1,0 +1,124 @@
+"""The CPU time of one move over HTTP, beside a bare locked write: `python -m bench.move [MODE]`.
+
+Each table has four players and a spectator, all with streams open. A move counts as done when all five
+have its frame. The figure is the web process's CPU time, less what it spends idle.
+"""
+
+import asyncio
+import json
+import secrets
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from random import Random
+
+from bench.figures import Figure, show
+from bench.phones import GO, MOVE, Frame, Phone
+from bench.stage import available_modes, cpu_seconds, deal_now, schedule_night, stage
+from tests.running.processes import free_port
+from tests.running.sites import Site
+
+TABLES, TURNS, MOVES_A_TURN = 40, 6, 150
+TIMES_ALLOWED = {"embedded": 4, "server": 3}
+
+
+class Table:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.frames: dict[Phone, Frame] = {}
+        self.news = asyncio.Event()
+
+    async def follow(self, phone: Phone) -> None:
+        async for frame in phone.watch(self.path):
+            if frame.feed == "table":
+                self.frames[phone] = frame
+                self.news.set()
+
+    async def all_have(self, version: int) -> None:
+        while len(self.frames) < 5 or min(frame.version for frame in self.frames.values()) < version:
+            await self.news.wait()
+            self.news.clear()
+
+    async def play(self, rng: Random) -> bool:
+        for phone, frame in self.frames.items():
+            if MOVE.search(frame.html):
+                reply = await phone.move(self.path, frame, rng)
+                assert reply.status == 200, reply.text[:200]
+                await self.all_have(json.loads(reply.text)["version"])
+                return True
+        return False
+
+
+async def sit_down(site: Site, links: list[str], streams: list[asyncio.Task]) -> list[Table]:
+    tables: dict[str, Table] = {}
+    for link in links:
+        phone = Phone(site.port)
+        await phone.sign_in(link)
+        while not (found := GO.search((await phone.request("/season/")).text)):
+            await asyncio.sleep(0.5)
+        table = tables.setdefault(found[1], Table(found[1]))
+        streams.append(asyncio.create_task(table.follow(phone)))
+    for table in tables.values():
+        streams.append(asyncio.create_task(table.follow(Phone(site.port))))
+        await table.all_have(0)
+    return list(tables.values())
+
+
+async def cost(pid: int, one: Callable[[], Awaitable[bool]]) -> float:
+    """Milliseconds of CPU time for each call, until there is nothing left to do."""
+    before, began, done = cpu_seconds(pid), time.monotonic(), 0
+    while done < MOVES_A_TURN and await one():
+        done += 1
+    spent, took, before = cpu_seconds(pid) - before, time.monotonic() - began, cpu_seconds(pid)
+    await asyncio.sleep(1)
+    return 1000 * (spent - (cpu_seconds(pid) - before) * took) / done
+
+
+async def measure(site: Site) -> tuple[float, float]:
+    port = free_port()
+    floor = site.spawn("-m", "bench.bare", str(port))
+    floor.wait_for_output("Uvicorn running")
+    bare, rng, streams = Phone(port), Random(1), list[asyncio.Task]()
+    await bare.request("/")
+
+    async def bare_write() -> bool:
+        return (await bare.request("/", {"key": secrets.token_hex(12)})).status == 200
+
+    async def move() -> bool:
+        for table in rng.sample(tables, len(tables)):
+            if await table.play(rng):
+                return True
+        return False
+
+    # A hand is over in six moves or so, and the next deal is Celery's work, so it waits until between turns.
+    settings = {"round_count": 1, "hands_per_round": 100, "turn_seconds": 3600, "gap_seconds": 60}
+    tables = await sit_down(site, site.call(schedule_night, 4 * TABLES, **settings)["links"], streams)
+    floors, moves = [], []
+    for _turn in range(TURNS):
+        floors.append(await cost(floor.pid, bare_write))
+        moves.append(await cost(site.web.pid, move))
+        while await move():
+            pass
+        versions = [max(frame.version for frame in table.frames.values()) for table in tables]
+        site.call(deal_now)
+        for table, version in zip(tables, versions, strict=True):
+            await table.all_have(version + 1)
+    for stream in streams:
+        stream.cancel()
+    # The first turn warms both up.
+    return sum(floors[1:]) / (TURNS - 1), sum(moves[1:]) / (TURNS - 1)
+
+
+def main(modes: list[str]) -> int:
+    figures = []
+    for mode in modes or available_modes():
+        with stage(mode) as site:
+            floor, move = asyncio.run(measure(site))
+        measured = f"{move:.1f} ms, {move / floor:.1f} times the bare view's {floor:.1f} ms"
+        allowed = TIMES_ALLOWED[mode]
+        figures.append(Figure(f"One move, {mode}", measured, f"{allowed} times", move <= allowed * floor))
+    return show("One move over HTTP, pushed to five viewers: CPU time", figures)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

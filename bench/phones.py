@@ -1,0 +1,122 @@
+"""Players' phones, as plain sockets: hundreds of them must cost little beside the site that they load."""
+
+import asyncio
+import gzip
+import html
+import json
+import re
+import secrets
+import time
+from collections.abc import AsyncIterator
+from random import Random
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+TOKEN = re.compile(r'data-live="([^"]+)"')
+MOVE = re.compile(r'data-move="(\w+)"[^>]*>\s*<span>[^<]*(?:<span data-amount>(\d+))?')
+GO = re.compile(r'data-go="([^"]+)"')
+
+
+class Reply(NamedTuple):
+    status: int
+    text: str
+
+
+class Frame(NamedTuple):
+    feed: str
+    version: int
+    html: str
+    at: float
+
+
+class Phone:
+    """One keep-alive connection for requests, another for the stream, and a cookie jar."""
+
+    def __init__(self, port: int) -> None:
+        self.port = port
+        self.cookies: dict[str, str] = {}
+        self.line: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+        self.used_at = 0.0
+
+    async def request(self, path: str, form: dict[str, object] | None = None) -> Reply:
+        # The server closes a line after 65 idle seconds.
+        if self.line is None or time.monotonic() - self.used_at > 55:
+            self.hang_up()
+            self.line = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self.line
+        writer.write(self._message(path, form))
+        status, headers = await self._read_head(reader)
+        if "content-length" in headers:
+            body = await reader.readexactly(int(headers["content-length"]))
+        else:
+            body = b"".join([chunk async for chunk in _chunks(reader)])
+        self.used_at = time.monotonic()
+        return Reply(status, (gzip.decompress(body) if "content-encoding" in headers else body).decode())
+
+    async def sign_in(self, link: str) -> None:
+        await self.request(link)
+        reply = await self.request(link, {})
+        assert reply.status == 302, f"Signing in gave {reply.status}."
+
+    async def watch(self, path: str) -> AsyncIterator[Frame]:
+        """Load a page, open its stream, and yield each frame."""
+        page = await self.request(path)
+        assert page.status == 200, f"{path} gave {page.status}."
+        query = urlencode([("t", html.unescape(token)) for token in TOKEN.findall(page.text)])
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        try:
+            writer.write(self._message(f"/live/stream?{query}", None))
+            status, _headers = await self._read_head(reader)
+            assert status == 200, f"The stream gave {status}."
+            async for chunk in _chunks(reader):
+                at = time.time()
+                for event in chunk.split(b"\n\n"):
+                    if event.startswith(b"event: frame"):
+                        frame = json.loads(event.partition(b"data: ")[2])
+                        yield Frame(frame["key"].split(":")[0], frame["version"], frame["html"], at)
+        finally:
+            writer.close()
+
+    async def move(self, table_path: str, frame: Frame, rng: Random) -> Reply:
+        """Tap one of the buttons that the frame shows."""
+        name, amount = rng.choice(MOVE.findall(frame.html))
+        form = {"move": name, "amount": amount, "version": frame.version, "key": secrets.token_hex(12)}
+        return await self.request(f"{table_path}move/", form)
+
+    def hang_up(self) -> None:
+        if self.line is not None:
+            self.line[1].close()
+            self.line = None
+
+    def _message(self, path: str, form: dict[str, object] | None) -> bytes:
+        lines = [
+            f"{'GET' if form is None else 'POST'} {path} HTTP/1.1",
+            f"Host: 127.0.0.1:{self.port}",
+            "Accept-Encoding: gzip",
+            "Cookie: " + "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
+        ]
+        body = urlencode(form or {})
+        if form is not None:
+            lines += [
+                "Content-Type: application/x-www-form-urlencoded",
+                f"Content-Length: {len(body)}",
+                f"X-CSRFToken: {self.cookies.get('csrftoken', '')}",
+            ]
+        return ("\r\n".join(lines) + "\r\n\r\n" + body).encode()
+
+    async def _read_head(self, reader: asyncio.StreamReader) -> tuple[int, dict[str, str]]:
+        first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+        headers = {}
+        for line in lines:
+            name, _, value = line.partition(": ")
+            headers[name.lower()] = value
+            if name.lower() == "set-cookie":
+                cookie, _, content = value.strip().split(";")[0].partition("=")
+                self.cookies[cookie] = content
+        return int(first.split()[1]), headers
+
+
+async def _chunks(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
+    while size := int(await reader.readline() or b"0", 16):
+        yield (await reader.readexactly(size + 2))[:-2]
+    await reader.readline()
