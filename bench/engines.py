@@ -84,7 +84,13 @@ def rate(one_hand: OneHand) -> float:
 
 
 def main() -> int:
-    runners = [trikon("bank", 4), rlcard_blackjack(), openspiel_blackjack(), trikon("seka", 6), pokerkit_holdem()]
+    runners = [
+        trikon("bank", 4),
+        rlcard_blackjack(),
+        openspiel_blackjack(),
+        trikon("seka", 6),
+        pokerkit_holdem(),
+    ]
     # They take turns, so that a busy moment on the machine falls on all alike.
     turns = [[rate(runner) for runner in runners] for _ in range(TURNS)]
     bank, blackjack, spiel, seka, holdem = map(max, zip(*turns, strict=True))
@@ -100,7 +106,12 @@ def main() -> int:
                 bank >= 1.5 * blackjack,
             ),
             Figure("PokerKit's fixed-limit hold'em, 6 seats", f"{holdem:,.0f}"),
-            Figure("Seka, 6 seats", f"{seka:,.0f}, {seka / holdem:.1f} times PokerKit", "10 times", seka >= 10 * holdem),
+            Figure(
+                "Seka, 6 seats",
+                f"{seka:,.0f}, {seka / holdem:.1f} times PokerKit",
+                "10 times",
+                seka >= 10 * holdem,
+            ),
         ],
     )
 

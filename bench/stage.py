@@ -93,5 +93,3 @@ def deal_now() -> None:
     from tournaments.tables.models import Table
 
     Table.objects.filter(hand=None).update(next_deal_at=timezone.now())
-
-

@@ -6,14 +6,16 @@ from django.db.models import Case, F, When
 from django.utils import timezone
 
 from league.live.models import Heartbeat
+from league.prepared import prepared
 
 STALE_AFTER = timedelta(seconds=4)
 NOTE_EVERY = timedelta(seconds=0.5)
 MISSED_AFTER = timedelta(seconds=2)
+_heartbeats = prepared(Heartbeat.objects.all)
 
 
 def read_heartbeat() -> Heartbeat:
-    return Heartbeat.objects.filter(pk=1).first() or Heartbeat(pk=1)
+    return next(iter(_heartbeats()), None) or Heartbeat(pk=1)
 
 
 def last_alive(heartbeat: Heartbeat) -> datetime | None:

@@ -47,6 +47,10 @@ class Stream:
         self.unsent = {"end": event("end")}
         self.close()
 
+    def check_seal(self, current: dict[str, str]) -> None:
+        if self.seals != {current.get(self.session_key)}:
+            self.end()
+
     async def take(self) -> bytes:
         await self.ready.wait()
         self.ready.clear()
@@ -83,9 +87,16 @@ class Channel:
             await asyncio.sleep(self.feed.min_interval)
 
     async def deliver(self, due: set[Watcher]) -> None:
-        events = await self.hub.off_loop(draw_events, self.feed, self.topic_id, {t for _, t in due})
-        # After the drawing, so that nothing dealt after a sign-out can reach that phone.
-        await self.hub.end_signed_out({stream for stream, ticket in due if ticket.seal})
+        sealed = {stream for stream, ticket in due if ticket.seal}
+
+        def draw() -> tuple[dict[Ticket, bytes], dict[str, str]]:
+            events = draw_events(self.feed, self.topic_id, {ticket for _, ticket in due})
+            # After the drawing, so that nothing dealt after a sign-out can reach that phone.
+            return events, current_seals({stream.session_key for stream in sealed})
+
+        events, seals = await self.hub.off_loop(draw)
+        for stream in sealed:
+            stream.check_seal(seals)
         for stream, ticket in due:
             if ticket in events:
                 stream.offer(ticket.key, events[ticket])
@@ -144,8 +155,7 @@ class Hub:
         if sealed := [stream for stream in streams if stream.seals]:
             seals = await self.off_loop(current_seals, {stream.session_key for stream in sealed})
             for stream in sealed:
-                if stream.seals != {seals.get(stream.session_key)}:
-                    stream.end()
+                stream.check_seal(seals)
 
     async def end_shut_out(self, streams: Iterable[Stream]) -> None:
         """A page from before the site became members-only must load again, and so pass the door."""

@@ -1,20 +1,22 @@
 """The signed token with which a page asks for a feed, and its tie to the login that it was given to."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 from datetime import timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from django.contrib.auth import SESSION_KEY, get_user_model
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core import signing
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from league.live.feeds import FEEDS, Viewer
+from league.prepared import prepared
 
 SALT = "league.live.ticket"
 LIFE = timedelta(hours=24)
@@ -61,20 +63,38 @@ def seal_of(request: HttpRequest) -> str:
     roles = user.groups.values_list("pk", flat=True) if user.is_staff else ()
     login = tuple(getattr(user, field) for field in LOGIN_FIELDS)
     session_key = getattr(getattr(request, "session", None), "session_key", None)
-    return make_seal(session_key or "", login, roles)
+    return make_seal(session_key or "", login, frozenset(roles))
+
+
+def _sessions(*keys: str) -> "QuerySet[Any, Any]":
+    return Session.objects.filter(pk__in=keys).values_list("pk", "session_data", "expire_date")
+
+
+def _users(*ids: int) -> "QuerySet[Any, Any]":
+    return get_user_model().objects.filter(pk__in=ids, is_active=True).values_list(*LOGIN_FIELDS, "groups")
+
+
+FEW = 12
+"""A table's worth of streams is checked after every move, and so by a prepared query."""
+_for_few = cache(prepared)
+
+
+def _read(query: Callable[..., Any], keys: Collection[Any]) -> Any:
+    return (_for_few(query) if 0 < len(keys) <= FEW else query)(*keys)
 
 
 def current_seals(session_keys: Collection[str]) -> dict[str, str]:
     """The seal of each session that is still signed in. A new password or role changes it."""
-    sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
-    owners = {key: owner_of(data) for key, data in sessions.values_list("pk", "session_data")}
-    users = get_user_model().objects.filter(pk__in=set(owners.values()), is_active=True)
+    now = timezone.now()
+    owners = {key: owner_of(data) for key, data, ends in _read(_sessions, session_keys) if ends > now}
     logins, roles = {}, defaultdict(list)
-    for pk, password, player_id, is_staff, role in users.values_list(*LOGIN_FIELDS, "groups"):
+    for pk, password, player_id, is_staff, role in _read(_users, set(owners.values())):
         logins[pk] = (pk, password, player_id, is_staff)
         if is_staff and role:
             roles[pk].append(role)
-    return {key: make_seal(key, logins[pk], roles[pk]) for key, pk in owners.items() if pk in logins}
+    return {
+        key: make_seal(key, logins[pk], frozenset(roles[pk])) for key, pk in owners.items() if pk in logins
+    }
 
 
 @lru_cache(maxsize=4096)
@@ -82,5 +102,6 @@ def owner_of(session_data: str) -> int:
     return int(SessionStore().decode(session_data).get(SESSION_KEY, 0))
 
 
-def make_seal(session_key: str, login: tuple, roles: Iterable[int]) -> str:
+@lru_cache(maxsize=4096)
+def make_seal(session_key: str, login: tuple, roles: frozenset[int]) -> str:
     return salted_hmac(SALT, repr((session_key, login, sorted(roles))), algorithm="sha256").hexdigest()[:24]

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from league.players.models import Club
+from league.prepared import prepared
 
 _remembered: ContextVar[list[Club] | None] = ContextVar("club", default=None)
+_clubs = prepared(Club.objects.all)
 
 
 def current_club() -> Club:
@@ -14,7 +16,7 @@ def current_club() -> Club:
     memory = _remembered.get()
     if memory:
         return memory[0]
-    club = next(iter(Club.objects.all()), None) or Club(name="Trikon")
+    club = next(iter(_clubs()), None) or Club(name="Trikon")
     if memory is not None:
         memory.append(club)
     return club

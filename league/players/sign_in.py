@@ -25,7 +25,7 @@ def login_for(player: Player) -> User:
 
 
 def sign_in(request: HttpRequest, player: Player) -> None:
-    auth.login(request, login_for(player), backend="django.contrib.auth.backends.ModelBackend")
+    auth.login(request, login_for(player))
 
 
 @transaction.atomic

@@ -39,7 +39,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, refusal.message)
         else:
-            auth.login(request, organiser, backend="django.contrib.auth.backends.ModelBackend")
+            auth.login(request, organiser)
             with translation.override(answers["language"]):
                 messages.success(request, _("Your club is ready. Next, add its players."))
             return redirect("admin:index")

@@ -96,6 +96,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 DATABASES = {"default": env.database(TRIKON_HOME)}
 
+AUTHENTICATION_BACKENDS = ["league.players.logins.Backend"]
+SESSION_ENGINE = "league.site.sessions"
 LOGIN_URL = "players:sign_in_help"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 # A player signs in once a season, and cookies ignore ports, so the demo must not overwrite the club's.

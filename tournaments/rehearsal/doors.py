@@ -27,5 +27,5 @@ def staff(request: HttpRequest) -> HttpResponse:
 @require_POST
 def _staff(request: HttpRequest) -> HttpResponse:
     user = get_object_or_404(User, username=STAFF)
-    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    auth.login(request, user)
     return redirect("admin:index")

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from league.live.alarms import wake
 from league.live.changes import changed
+from league.prepared import prepared, update_row
 from league.refusals import Refused
 from tournaments.tables.models import Seat, Table
 
@@ -18,11 +19,32 @@ Seats = dict[int, Seat]
 """By position."""
 
 
+CHANGING = (
+    *("version", "turn_version", "hand", "record", "players", "last_hand", "hands_dealt", "hands_planned"),
+    *("closed", "paused_at", "paused_alone", "paused_with_all", "clock_set_at", *Table.CLOCKS),
+)
+"""The rest of a table is fixed when it opens."""
+
+
+@prepared
+def _locked(table_id: int) -> QuerySet[Table]:
+    return Table.objects.select_for_update(no_key=True).filter(pk=table_id)
+
+
+def _seats(*table_ids: int) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(table_id__in=table_ids).select_related("sitter__player", "account")
+    sitter = ("sitter__reserve_ms", "sitter__timeouts", "sitter__away")
+    wanted = ("table", "position", "account__balance", "sitter__player__label", "sitter__player__is_bot")
+    return seats.only(*wanted, *sitter).order_by("position")
+
+
+_seats_of_one = prepared(_seats)
+
+
 def lock_table(table_id: int) -> Table:
-    try:
-        return Table.objects.select_for_update(no_key=True).get(pk=table_id)
-    except Table.DoesNotExist:
-        raise Refused(_("There is no such table."), "not_found") from None
+    for table in _locked(table_id):
+        return table
+    raise Refused(_("There is no such table."), "not_found")
 
 
 def lock_tables(tables: QuerySet[Table]) -> list[Table]:
@@ -32,8 +54,8 @@ def lock_tables(tables: QuerySet[Table]) -> list[Table]:
 def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
     """Read after the lock is held: rows joined to the locking query could be older than the wait for it."""
     found: defaultdict[int, Seats] = defaultdict(dict)
-    seats = Seat.objects.filter(table_id__in=list(table_ids)).select_related("sitter__player", "account")
-    for seat in seats.order_by("position"):
+    ids = list(table_ids)
+    for seat in _seats_of_one(*ids) if len(ids) == 1 else _seats(*ids):
         found[seat.table_id][seat.position] = seat
     return found
 
@@ -41,7 +63,7 @@ def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
 def store(table: Table, *, tell_group: bool = False) -> None:
     """Save a new version of a locked table; after the commit, tell its pages and its clock."""
     table.version += 1
-    table.save()
+    update_row(table, CHANGING)
     changed(table.topic, *([table.group] if tell_group else []))
     if table.paused_at is None:
         wake(TURN_TASK, table.pk, table.bot_at or table.deadline)

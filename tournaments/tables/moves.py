@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import contract
 from league.live.heartbeat import outage_start
+from league.prepared import prepared
 from league.refusals import Forbidden, Refused
 from tournaments.tables.locking import lock_table, seats_at
 from tournaments.tables.models import Move, Sitter, Table
@@ -26,6 +28,12 @@ class Answer(NamedTuple):
     amount: int | None
 
 
+@prepared
+def _made_with_key(table_id: int, player_id: int, key: str) -> "QuerySet[Move, tuple[int, str, int | None]]":
+    moves = Move.objects.filter(sitter__player_id=player_id, key=key, hand__table_id=table_id)
+    return moves.values_list("version", "name", "amount")
+
+
 @transaction.atomic
 def make_move(
     table_id: int, player_id: int, name: str, amount: int | None = None, *, version: int, key: str
@@ -36,8 +44,8 @@ def make_move(
     table = lock_table(table_id)
     now = timezone.now()
     # Look for the retry before comparing versions: a move that succeeded has already changed the version.
-    if first := Move.objects.filter(sitter__player_id=player_id, key=key, hand__table_id=table_id).first():
-        return Answer(first.version, first.name, first.amount)
+    for first in _made_with_key(table_id, player_id, key):
+        return Answer(*first)
     seats = seats_at([table_id])[table_id]
     seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
     if seat is None:

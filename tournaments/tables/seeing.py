@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games import contract
@@ -10,6 +11,7 @@ from games.record import read_record, replay, steps
 from games.text import Text
 from games.view import View
 from league.players.models import Player
+from league.prepared import prepared
 from league.refusals import Refused
 from tournaments.tables.locking import Seats, seats_at
 from tournaments.tables.models import Hand, Table
@@ -59,9 +61,16 @@ class Scene(NamedTuple):
     """By player id, for all who sit here or were in either hand."""
 
 
+@prepared
+def _table_with_hands(table_id: int) -> QuerySet[Table]:
+    return Table.objects.select_related("hand", "last_hand").defer("hand__record").filter(pk=table_id)
+
+
 def read_scene(table_id: int) -> Scene:
     """Raises `Table.DoesNotExist`. Takes no lock: any change to the seats also makes a later version."""
-    table = Table.objects.select_related("hand", "last_hand").get(pk=table_id)
+    if not (found := _table_with_hands(table_id)):
+        raise Table.DoesNotExist
+    [table] = found
     seats = seats_at([table_id])[table_id]
     hand = ShownHand(table.hand, table.record) if table.hand else None
     last_hand = ShownHand(table.last_hand) if table.last_hand else None

@@ -6,6 +6,7 @@ from games import contract
 from games.record import read_record, replay
 from league.ledger.models import Reason
 from league.ledger.posting import Leg, post
+from league.prepared import insert_rows, update_row
 from tournaments.tables.locking import Seats, store
 from tournaments.tables.models import Hand, Move, Table
 
@@ -50,7 +51,7 @@ class Turns:
         table = self.table
         while (seat := self.state.to_act) is not None and self.seats[seat].sitter.away:
             self.play(self.state.default_move(), Move.How.AWAY)
-        Move.objects.bulk_create(self.made)
+        insert_rows(self.made)
         clear_turn(table)
         table.clock_set_at = self.now
         table.turn_version = table.version + 1
@@ -77,9 +78,8 @@ class Turns:
                 legs.append(Leg(table.pot_id, seat.account_id, won, Reason.WON))
         posting = post(f"hand:{self.hand_id}", f"{table.label} · #{table.hands_dealt}", legs)
         record = self.record | {"decks": self.record["decks"][: max(1, self.state.decks_used)]}
-        Hand.objects.filter(pk=self.hand_id).update(
-            record=record, stacks=list(after), posting=posting, ended_at=self.now
-        )
+        hand = Hand(pk=self.hand_id, record=record, stacks=list(after), posting=posting, ended_at=self.now)
+        update_row(hand, ("record", "stacks", "posting", "ended_at"))
         table.last_hand_id = self.hand_id
         table.hand, table.record, table.players = None, None, []
         table.next_deal_at = self.now + timedelta(seconds=table.gap_seconds)

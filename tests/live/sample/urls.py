@@ -28,7 +28,6 @@ def sign_in(request, name):
     auth.login(
         request,
         User.objects.create(username=name, player=player),
-        "django.contrib.auth.backends.ModelBackend",
     )
     return HttpResponse(str(player.pk))
 
