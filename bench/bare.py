@@ -1,4 +1,4 @@
-"""The floor for a move: a new Django project's middleware, and a view that locks a row, updates it and inserts one.
+"""The floor: a view that locks a row, updates it and inserts one, behind Django's usual middleware.
 
 `python -m bench.bare PORT` serves it as Trikon is served, on the database of the same environment.
 """

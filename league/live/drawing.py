@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from contextlib import nullcontext
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404
@@ -19,7 +20,7 @@ def draw_events(feed: Feed, topic_id: int, tickets: Collection[Ticket]) -> dict[
     """One drawing, and one encoding, for each distinct viewer."""
     keys = {ticket.viewer: ticket.key for ticket in tickets}
     try:
-        with timezone.override(club_time_zone()):
+        with timezone.override(club_time_zone()) if feed.shows_local_time else nullcontext():
             frames = feed.draw(topic_id, list(keys))
     except (ObjectDoesNotExist, Http404):
         return {}

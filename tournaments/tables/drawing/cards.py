@@ -12,9 +12,9 @@ from games.cards import JOKER, RANK_SIGNS, written
 from games.text import say
 
 
-def draw_cards(cards: Iterable[str | None]) -> SafeString:
+def draw_cards(cards: Iterable[str | None], language: str = "") -> SafeString:
     """A fan of cards; None lies face down."""
-    language = get_language()
+    language = language or get_language()
     return mark_safe(f'<span class="fan">{"".join(_card(card, language) for card in cards)}</span>')
 
 

@@ -1,8 +1,6 @@
 """The felt with its seats, from an engine's view and the players' names."""
 
 from collections.abc import Collection
-from functools import lru_cache
-from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
@@ -10,9 +8,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
-from games.text import Names, Text
+from games.text import Names
 from games.view import SeatView, View
-from tournaments.tables.drawing.cards import draw_cards
+from tournaments.tables.drawing.seat import draw_seat
 
 
 def draw_felt(view: View, names: Names) -> SafeString:
@@ -28,6 +26,7 @@ class Felt:
 
     def __init__(self, view: View, names: Names, away: Collection[int] = ()) -> None:
         self.view, self.names, self.away = view, names, away
+        self.language = get_language()
         self.role = _(GAMES[view.game].dealer_label)
         self.seats = {seat.seat: self._seat(seat, own=False) for seat in view.seats if seat.seat in names}
         context = {"view": view, "details": view.details, "names": names}
@@ -45,47 +44,12 @@ class Felt:
         )
 
     def _seat(self, seat: SeatView, *, own: bool) -> str:
-        face = Face(
-            number=seat.seat,
-            name=self.names[seat.seat],
-            stack=seat.stack,
-            cards=seat.cards,
-            worth=_words(seat.worth),
-            bet=seat.bet,
-            status=_words(seat.status),
-            net=seat.net,
-            role=self.role if seat.seat == self.view.dealer else "",
-            out=seat.out or (bool(self.view.story) and not seat.dealt_in),
-            to_act=seat.seat == self.view.to_act,
-            away=seat.seat in self.away,
-            own=own,
+        view = self.view
+        states = (
+            " is-own" * own
+            + " is-to-act" * (seat.seat == view.to_act)
+            + " is-out" * (seat.out or (bool(view.story) and not seat.dealt_in))
+            + " is-winner" * ((seat.net or 0) > 0)
         )
-        return _draw_face(face, get_language())
-
-
-class Face(NamedTuple):
-    """All that one seat shows."""
-
-    number: int
-    name: str
-    stack: int
-    cards: tuple[str | None, ...]
-    worth: str
-    bet: int
-    status: str
-    net: int | None
-    role: str
-    out: bool
-    to_act: bool
-    away: bool
-    own: bool
-
-
-# A move changes two seats or so; the rest are found here as they were.
-@lru_cache(maxsize=4096)
-def _draw_face(face: Face, language: str) -> str:
-    return render_to_string("tables/seat.html", {"seat": face, "cards": draw_cards(face.cards)})
-
-
-def _words(text: Text | None) -> str:
-    return text.render(_) if text else ""
+        role, away = self.role if seat.seat == view.dealer else "", seat.seat in self.away
+        return draw_seat(seat, self.names[seat.seat], self.language, states=states, role=role, away=away)

@@ -1,16 +1,17 @@
 """A live table: what all its viewers share, and the small part that is each player's own."""
 
-from datetime import datetime
+from html import escape
 
-from django.template.loader import render_to_string
-from django.utils.html import format_html_join
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
 from games.view import SeatView, View
-from tournaments.tables.drawing.amounts import picker_for
+from tournaments.tables.drawing.dock import Dock, milliseconds
 from tournaments.tables.drawing.felt import Felt
-from tournaments.tables.seeing import Scene, ShownHand, Sight
+from tournaments.tables.drawing.parts import part
+from tournaments.tables.seeing import Scene, ShownHand
 
 LINES_OF_STORY = 12
 
@@ -23,7 +24,7 @@ class Picture:
         self.shown = scene.hand or scene.last_hand
         self.sitters = {seat.sitter.player_id: seat for seat in scene.seats.values()}
         view = self.shown.seen_by(None).view if self.shown else self._bare_view()
-        self.context = self._describe(view)
+        self._describe(view)
 
         # Whoever sits in a chair now is drawn in it; an empty one keeps the player who was dealt in.
         self.names = self._names(self.shown)
@@ -31,9 +32,6 @@ class Picture:
         self.seats = tuple(map(self._as_it_is_now, view.seats))
         away = [at for at, seat in scene.seats.items() if seat.sitter.away and not self.table.closed]
         self.felt = Felt(view._replace(seats=self.seats), self.names, away)
-        self.strip = render_to_string("tables/strip.html", self.context)
-        self.aside = render_to_string("tables/aside.html", self.context)
-        self._waiting_docks: dict[bool, str] = {}
 
     def seen_by(self, player_id: int | None) -> str:
         table, sitting = self.table, self.sitters.get(player_id or 0)
@@ -42,47 +40,37 @@ class Picture:
         if sight and sight.seat is not None and self._still_theirs(sight.seat):
             own = self._as_it_is_now(sight.view.seats[sight.seat])
         away = sitting is not None and sitting.sitter.away and not table.closed
-        if sight and sight.legal and table.paused_at is None:
-            dock = self._turn_dock(sight, away)
-        else:
-            dock = self._waiting_dock(away)
+        dock = self.dock.draw(sight.view.offers if sight and table.paused_at is None else (), away=away)
         return (
             f'<div class="game" data-turn="{table.turn_version}" data-hand="{table.hands_dealt}">'
             f'<div class="game-main">{self.strip}{self.felt.seen_from(own)}{dock}</div>{self.aside}</div>'
         )
 
-    def _turn_dock(self, sight: Sight, away: bool) -> str:
-        offers = sight.view.offers
-        own = {"offers": offers, "picker": picker_for(offers), "away": away}
-        return render_to_string("tables/dock.html", self.context | own)
-
-    def _waiting_dock(self, away: bool) -> str:
-        if away not in self._waiting_docks:
-            self._waiting_docks[away] = render_to_string("tables/dock.html", self.context | {"away": away})
-        return self._waiting_docks[away]
-
-    def _describe(self, view: View) -> dict[str, object]:
-        scene, table, shown = self.scene, self.table, self.shown
-        names = self._names(shown)
+    def _describe(self, view: View) -> None:
+        """Draw what is round the felt."""
+        table, shown, last, language = self.table, self.shown, self.scene.last_hand, get_language()
+        names, last_names = self._names(shown), self._names(last)
         story = [line.render(_, names) for line in view.story[-LINES_OF_STORY:]]
-        last = scene.last_hand
-        result = (view if last is shown else last.seen_by(None).view).result if last else ()
-        game, last_names = GAMES[table.game], self._names(last)
-        return {
-            "table": table,
-            "reason": _(game.dealer_reasons[shown.dealer_reason]) if shown else "",
-            "to_act": "" if view.to_act is None else names[view.to_act],
-            "latest": story[-1] if story else "",
-            "story": format_html_join("", "<li>{}</li>", ([line] for line in reversed(story))),
-            "last_id": last.id if last else None,
-            "last_number": last.number if last else None,
-            "result": format_html_join(
-                " ", "<span>{}</span>", ([line.render(_, last_names)] for line in result)
-            ),
-            "turn_ends": _milliseconds(table.turn_ends_at),
-            "deadline": _milliseconds(table.deadline),
-            "round_ends": _milliseconds(table.ends_at),
-        }
+        ending = (view if last is shown else last.seen_by(None).view).result if last else ()
+        result = mark_safe(" ".join(f"<span>{escape(line.render(_, last_names))}</span>" for line in ending))
+        to_act = "" if view.to_act is None else names[view.to_act]
+        self.dock = Dock(table, language, to_act=to_act, latest=story[-1] if story else "", result=result)
+        self.strip = part(
+            "strip",
+            language,
+            number=table.hands_dealt,
+            total=table.hands_planned,
+            round_ends="" if table.paused_at or table.closed else milliseconds(table.ends_at),
+            reason=_(GAMES[table.game].dealer_reasons[shown.dealer_reason]) if shown else "",
+        )
+        self.aside = ""
+        if story:
+            last_id = last.id if last else None
+            head = part(
+                "aside_head", language, result=result if to_act else "", last_id=last_id, table_id=table.pk
+            )
+            lines = "".join(f"<li>{escape(line)}</li>" for line in reversed(story))
+            self.aside = f'<div class="game-aside">{head}<ol class="game-story">{lines}</ol></div>'
 
     def _names(self, hand: ShownHand | None) -> dict[int, str]:
         players = hand.players if hand else ()
@@ -107,7 +95,3 @@ class Picture:
     def _bare_view(self) -> View:
         seats = tuple(SeatView(at, 0, dealt_in=False) for at in range(self.table.chairs))
         return View(self.table.game, None, -1, None, seats, 0, (), (), (), None)
-
-
-def _milliseconds(moment: datetime | None) -> str:
-    return str(round(moment.timestamp() * 1000)) if moment else ""

@@ -1,0 +1,102 @@
+"""A room of phones playing one tournament at a steady pace, and what they saw."""
+
+import asyncio
+import json
+import re
+import time
+from bisect import bisect_left
+from collections import defaultdict
+from contextlib import aclosing
+from random import Random
+
+from bench.phones import GO, MOVE, Frame, Phone
+
+SECONDS_A_MOVE = 3.0
+TIMED_OUT = 0.01
+"""The share of turns that a player lets run out."""
+DEADLINE = re.compile(r'data-deadline="(\d+)"')
+TURN = re.compile(r'data-turn="(\d+)"')
+
+
+class Crowd:
+    def __init__(self, port: int) -> None:
+        self.port, self.rng = port, Random(1)
+        self.seen: defaultdict[str, dict[Phone, list[tuple[int, float]]]] = defaultdict(dict)
+        self.next_move: dict[str, float] = {}
+        self.moves: list[tuple[str, Phone, int, float]] = []
+        self.timeouts: list[tuple[float, float]] = []
+        self.errors: list[str] = []
+        self.signed_in = 0
+        self.tasks: set[asyncio.Task] = set()
+
+    def arrive(self, links: list[str], within: float) -> None:
+        for number, link in enumerate(links):
+            self._spawn(self._play(link, within * number / len(links)))
+
+    def leave(self) -> None:
+        for task in self.tasks:
+            task.cancel()
+
+    @property
+    def seated(self) -> int:
+        return sum(map(len, self.seen.values()))
+
+    def delays(self, since: float, until: float) -> list[float]:
+        """From each tap to its frame on each other player's stream. One that never came counts as endless."""
+        delays = []
+        for table, mover, version, sent in self.moves:
+            for phone, frames in self.seen[table].items():
+                if phone is not mover and since <= sent <= until and frames and frames[0][1] < sent:
+                    at = bisect_left(frames, (version, 0))
+                    delays.append(frames[at][1] - sent if at < len(frames) else float("inf"))
+        return delays
+
+    def _spawn(self, work) -> None:
+        async def noting_errors() -> None:
+            try:
+                await work
+            except Exception as error:
+                self.errors.append(repr(error))
+
+        task = asyncio.create_task(noting_errors())
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+
+    async def _play(self, link: str, delay: float) -> None:
+        await asyncio.sleep(delay)
+        phone = Phone(self.port)
+        await phone.sign_in(link)
+        self.signed_in += 1
+        async with aclosing(phone.watch("/")) as home:
+            table = await anext(found[1] async for frame in home if (found := GO.search(frame.html)))
+        frames = self.seen[table][phone] = []
+        turn, letting_run_out, timed_out_last = "", None, False
+        async for frame in phone.watch(table):
+            if frame.feed != "table":
+                continue
+            frames.append((frame.version, frame.at))
+            if turn == (turn := TURN.findall(frame.html)[0]):
+                continue
+            if letting_run_out:
+                self.timeouts.append((letting_run_out, frame.at - letting_run_out))
+                letting_run_out = None
+            if "data-back" in frame.html:
+                await phone.request(f"{table}back/", {})
+            elif MOVE.search(frame.html):
+                timed_out_last = not timed_out_last and self.rng.random() < TIMED_OUT
+                if timed_out_last:
+                    letting_run_out = int(DEADLINE.findall(frame.html)[0]) / 1000
+                else:
+                    self._spawn(self._move(phone, table, frame))
+        raise ConnectionError("The stream ended.")
+
+    async def _move(self, phone: Phone, table: str, frame: Frame) -> None:
+        due = max(time.time(), self.next_move.get(table) or time.time() + self.rng.uniform(0, SECONDS_A_MOVE))
+        self.next_move[table] = due + SECONDS_A_MOVE
+        await asyncio.sleep(due - time.time())
+        sent = time.time()
+        reply = await phone.move(table, frame, self.rng)
+        if reply.status == 200:
+            self.moves.append((table, phone, json.loads(reply.text)["version"], sent))
+        else:
+            self.errors.append(f"{reply.status} {reply.text[:60]}")

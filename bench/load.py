@@ -1,0 +1,131 @@
+"""A full room, from a process of its own, over loopback: `python -m bench.load --help`."""
+
+import argparse
+import asyncio
+import sys
+import time
+from collections import Counter
+
+import psutil
+
+from bench.crowd import Crowd
+from bench.figures import Figure, percentile, show
+from bench.stage import MODES, available_modes, cpu_seconds, dealt_by, schedule_night, stage
+from league.site.server import allow_many_connections
+from tests.running.sites import Site
+
+PLAYERS = {"embedded": 300, "server": 500}
+NIGHT = {
+    "round_count": 1,
+    "hands_per_round": 1000,
+    "starting_chips": 100_000,
+    "turn_seconds": 12,
+    "reserve_seconds": 0,
+    "gap_seconds": 2,
+}
+ARRIVALS_A_SECOND, LONGEST_WAIT = 20, 120
+
+
+async def fill(site: Site, players: int) -> Crowd:
+    """They sign in, wait on the home page, and are all taken to their tables when Celery starts the round."""
+    crowd, within = Crowd(site.port), players / ARRIVALS_A_SECOND
+    night = site.call(schedule_night, players, within + 5, **NIGHT)
+    crowd.arrive(night["links"], within)
+    while crowd.seated < players and time.time() < night["starts"] + LONGEST_WAIT and not crowd.errors:
+        await asyncio.sleep(1)
+    await asyncio.sleep(15)
+    return crowd
+
+
+async def steady(site: Site, mode: str, players: int, seconds: int) -> list[Figure]:
+    crowd = await fill(site, players)
+    pids = [process.pid for process in site.processes]
+    since, cpu_before, megabytes = time.time(), sum(map(cpu_seconds, pids)), []
+    for _tenth in range(10):
+        await asyncio.sleep(seconds / 10)
+        megabytes.append(psutil.Process(site.web.pid).memory_info().rss / 1e6)
+    until, cpu = time.time(), sum(map(cpu_seconds, pids)) - cpu_before
+    await asyncio.sleep(2)
+    crowd.leave()
+    late = [late for deadline, late in crowd.timeouts if deadline >= since]
+    moves = sum(since <= move[-1] <= until for move in crowd.moves)
+    figures = [
+        Figure("Players at their tables", str(crowd.seated), str(players), crowd.seated == players),
+        Figure("Moves", f"{moves:,}, {moves / seconds:.1f} a second"),
+        Figure("CPU time of the site's processes", f"{cpu / seconds:.0%} of a core"),
+        *play_figures(crowd, since, until),
+        Figure(
+            f"99% of {len(late)} timeouts, after the deadline",
+            f"{percentile(late, 99):.2f} s",
+            "1.5 s",
+            percentile(late, 99) <= 1.5,
+        ),
+    ]
+    if mode == "embedded":
+        half, end = megabytes[4], megabytes[-1]
+        measured = f"{half:.0f} MB at half time, {end:.0f} MB at the end"
+        figures.append(
+            Figure("Memory", measured, "300 MB, level", max(megabytes) < 300 and end < half * 1.03)
+        )
+    return figures
+
+
+async def rush(site: Site, players: int) -> list[Figure]:
+    """A second tournament starts, and its players sign in within a minute, while 100 others play."""
+    elsewhere, newcomers = await fill(site, 100), Crowd(site.port)
+    night = await asyncio.to_thread(site.call, schedule_night, players, 10, **NIGHT | {"reserve_seconds": 60})
+    await asyncio.sleep(night["starts"] - time.time())
+    newcomers.arrive(night["links"], 55)
+    await asyncio.sleep(60)
+    signed_in, until = newcomers.signed_in, time.time()
+    await asyncio.sleep(2)
+    elsewhere.leave()
+    newcomers.leave()
+    elsewhere.errors += newcomers.errors
+    dealt = site.call(dealt_by, night["id"]) - night["starts"]
+    return [
+        Figure("Signed in within the minute", str(signed_in), str(players), signed_in == players),
+        Figure("Every table dealt", f"{dealt:.1f} s after the start time", "5 s", dealt <= 5),
+        *play_figures(elsewhere, night["starts"], until),
+    ]
+
+
+def play_figures(crowd: Crowd, since: float, until: float) -> list[Figure]:
+    delays = crowd.delays(since, until)
+    half, most = (1000 * percentile(delays, percent) for percent in (50, 95))
+    errors = "; ".join(f"{count} × {error}" for error, count in Counter(crowd.errors).most_common(3))
+    return [
+        Figure("Errors", errors or "none", "none", not errors),
+        Figure(
+            "95% of moves on the others' streams", f"{most:.0f} ms (median {half:.0f})", "250 ms", most <= 250
+        ),
+    ]
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", nargs="?", choices=MODES)
+    parser.add_argument("--players", type=int)
+    parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument("--rush", action="store_true", help=rush.__doc__)
+    options, missed = parser.parse_args(arguments), 0
+    allow_many_connections()
+    for mode in [options.mode] if options.mode else available_modes():
+        players = options.players or (500 if options.rush else PLAYERS[mode])
+        with stage(mode, web=2 if mode == "server" else 1) as site:
+            figures = asyncio.run(
+                rush(site, players) if options.rush else steady(site, mode, players, options.seconds)
+            )
+            failed = sum("Traceback" in process.output for process in site.processes)
+            figures.append(Figure("Logs with a traceback", str(failed), "0", not failed))
+            verdict = site.command("verify")
+            figures.append(
+                Figure("`trikon verify`", verdict.stdout.strip()[:80], "passes", not verdict.returncode)
+            )
+        title = "start a round and sign in" if options.rush else f"play for {options.seconds} s"
+        missed |= show(f"{mode.capitalize()} mode: {players} players {title}", figures)
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

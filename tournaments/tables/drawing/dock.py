@@ -1,0 +1,68 @@
+"""The dock under the felt: whose turn it is, the clock, the latest news, and the buttons."""
+
+from datetime import datetime
+from html import escape
+
+from django.utils.translation import gettext as _
+
+from games.view import Offer
+from tournaments.tables.drawing.amounts import picker_for
+from tournaments.tables.drawing.parts import part
+from tournaments.tables.models import Table
+
+
+class Dock:
+    def __init__(self, table: Table, language: str, *, to_act: str, latest: str, result: str) -> None:
+        """`to_act` and `latest` are plain text; `result`, the last hand's, is HTML."""
+        self.table, self.language, self.to_act, self.result = table, language, to_act, result
+        self.waiting_prompt = escape(self._prompt())
+        self.clock = self.news = ""
+        if table.deadline and not table.paused_at:
+            self.clock = (
+                f'<p class="clock" role="timer" data-turn-ends="{milliseconds(table.turn_ends_at)}" '
+                f'data-deadline="{milliseconds(table.deadline)}" data-seconds="{table.turn_seconds}">'
+                f"{part('clock_face', language)}</p>"
+            )
+        if to_act:
+            self.news = f'<p class="dock-news">{escape(latest)}</p>'
+        elif result:
+            self.news = f'<p class="dock-news is-result">{result}</p>'
+
+    def draw(self, offers: tuple[Offer, ...], *, away: bool) -> str:
+        state = " is-closed" if self.table.closed else " is-paused" if self.table.paused_at else ""
+        prompt, body = self.waiting_prompt, ""
+        if away:
+            body = part("dock_away", self.language)
+        elif self.result and self.to_act and not offers:
+            body = part("dock_last", self.language, result=self.result)
+        if offers:
+            state, prompt = " is-my-turn", escape(_("Your turn"))
+            body += self._buttons(offers)
+        return (
+            f'<div class="dock{state}" id="dock" tabindex="-1"><div class="dock-head">'
+            f'<p class="dock-prompt">{prompt}</p>{self.clock}</div>{self.news}{body}</div>'
+        )
+
+    def _buttons(self, offers: tuple[Offer, ...]) -> str:
+        worded = tuple((offer.name, offer.label.render(_), offer.span, offer.gives_up) for offer in offers)
+        buttons = part("dock_buttons", self.language, offers=worded, picker=picker_for(offers))
+        # A page keeps what was typed into a field of the same id, so each turn's fields get new ones.
+        return buttons.replace('-TURN"', f'-{self.table.turn_version}"')
+
+    def _prompt(self) -> str:
+        table = self.table
+        if table.closed:
+            return _("Play at this table is over.")
+        if table.paused_at:
+            return _("Paused. The clocks are stopped.")
+        if self.to_act:
+            return _("%(to_act)s to move") % {"to_act": self.to_act}
+        if table.real_cards:
+            return _("This table plays with real cards.")
+        if table.deserted_at:
+            return _("Everyone is away. Play goes on when someone is back.")
+        return _("The hand is over") if self.result else _("The cards are about to be dealt.")
+
+
+def milliseconds(moment: datetime | None) -> str:
+    return str(round(moment.timestamp() * 1000)) if moment else ""
