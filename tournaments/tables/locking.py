@@ -19,11 +19,8 @@ Seats = dict[int, Seat]
 """By position."""
 
 
-CHANGING = (
-    *("version", "turn_version", "hand", "record", "players", "last_hand", "hands_dealt", "hands_planned"),
-    *("closed", "paused_at", "paused_alone", "paused_with_all", "clock_set_at", *Table.CLOCKS),
-)
-"""The rest of a table is fixed when it opens."""
+FIXED = ("id", "game", "number", "label", "group", "chairs", "real_cards", "pot")
+CHANGING = tuple(field.name for field in Table._meta.fields if field.name not in FIXED)
 
 
 @prepared
