@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
-from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import ModelIterable, get_related_populators
 
 Row = TypeVar("Row")
 STAND_IN = 1_900_000_000
@@ -55,7 +55,7 @@ class Compiled:
         self.model = queryset.model if issubclass(queryset._iterable_class, ModelIterable) else None
         if self.model:
             self.names = [columns[at].target.attname for at in compiler.klass_info["select_fields"]]
-            self.related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+            self.related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def rows(self, connection: Any, arguments: Sequence[object]) -> list[Any]:
         parameters = list(self.parameters)
@@ -95,7 +95,7 @@ def insert_rows(instances: Sequence[Model]) -> None:
             cursor.execute(sql + ", ".join([one_row] * len(instances)), values)
 
 
-def _values(instance: Model, fields: list[Field], connection: Any) -> list[object]:
+def _values(instance: Model, fields: list[Field], connection: Any) -> list[Any]:
     return [field.get_db_prep_save(getattr(instance, field.attname), connection) for field in fields]
 
 

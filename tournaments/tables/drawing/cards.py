@@ -14,7 +14,7 @@ from games.text import say
 
 def draw_cards(cards: Iterable[str | None], language: str = "") -> SafeString:
     """A fan of cards; None lies face down."""
-    language = language or get_language()
+    language = language or get_language() or "en"
     return mark_safe(f'<span class="fan">{"".join(_card(card, language) for card in cards)}</span>')
 
 

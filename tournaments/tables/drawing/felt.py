@@ -26,7 +26,7 @@ class Felt:
 
     def __init__(self, view: View, names: Names, away: Collection[int] = ()) -> None:
         self.view, self.names, self.away = view, names, away
-        self.language = get_language()
+        self.language = get_language() or "en"
         self.role = _(GAMES[view.game].dealer_label)
         self.seats = {seat.seat: self._seat(seat, own=False) for seat in view.seats if seat.seat in names}
         context = {"view": view, "details": view.details, "names": names}

@@ -48,7 +48,7 @@ class Picture:
 
     def _describe(self, view: View) -> None:
         """Draw what is round the felt."""
-        table, shown, last, language = self.table, self.shown, self.scene.last_hand, get_language()
+        table, shown, last, language = self.table, self.shown, self.scene.last_hand, get_language() or "en"
         names, last_names = self._names(shown), self._names(last)
         story = [line.render(_, names) for line in view.story[-LINES_OF_STORY:]]
         ending = (view if last is shown else last.seen_by(None).view).result if last else ()
