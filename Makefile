@@ -7,7 +7,7 @@ SITE := $(VENV)/.site-installed
 TOOLS := $(VENV)/.tools-installed
 CATALOGUE := league/site/locale/ru/LC_MESSAGES/django
 
-.PHONY: run demo test lint format messages constraints
+.PHONY: run demo wheel faults kept-backup test lint format messages constraints
 
 run: $(SITE)
 	@exec $(BIN)/trikon serve $(ARGS)
@@ -23,6 +23,17 @@ lint: $(TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Kills the site's parts while bots play. Needs PostgreSQL and Redis installed, or ARGS="--only embedded".
+faults: $(TOOLS)
+	@exec $(BIN)/python -m bench.faults $(ARGS)
+
+wheel: $(SITE)
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+
+# Run it once for each release: it adds a backup that every later release must open.
+kept-backup: $(TOOLS)
+	$(BIN)/python -m tests.backups.keeping
 
 format: $(TOOLS)
 	$(BIN)/ruff check --fix-only .

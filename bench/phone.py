@@ -58,7 +58,7 @@ class Phone:
         sign_in_path: str,
         tally: Tally,
         *,
-        think: tuple[float, float] = (0.1, 0.5),
+        think: tuple[float, float] = (0.05, 0.3),
         seed: int = 0,
         tls: ssl.SSLContext = TLS,
     ) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from league.refusals import Refused
+
 POSTGRESQL_DISK_FULL = "53100"
 NO_ROOM_BYTES = 2**20
 
@@ -35,3 +37,10 @@ def disk_is_full(error: BaseException | None) -> bool:
 def full_disk_sentence(place: object) -> str:
     message = _("The disk that holds %(place)s is full; nothing is lost, so free some space and try again.")
     return message % {"place": place}
+
+
+def file_trouble(path: object, error: OSError) -> Refused:
+    if disk_is_full(error):
+        return Refused(full_disk_sentence(path), "disk_full")
+    message = _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
+    return Refused(message % {"path": path, "reason": error.strerror}, "bad_path")

@@ -13,7 +13,7 @@ from league.audit.snapshot import snapshot
 from league.backups import archive, schema
 from league.backups.rows import columns_of, read_rows
 from league.commands import progress
-from league.disk import disk_is_full, full_disk_sentence
+from league.disk import file_trouble
 from league.refusals import Refused
 
 
@@ -29,9 +29,6 @@ def make_backup(path: Path) -> Made:
         _spare_other_files(path)
         with snapshot():
             migrations = schema.applied_migrations()
-            if not schema.are_known(migrations):
-                message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
-                raise Refused(message, "newer_database")
             header = {
                 "made_at": timezone.now().isoformat(),
                 "migrations": migrations,
@@ -40,10 +37,7 @@ def make_backup(path: Path) -> Made:
             }
             archive.write(path, header, progress(_lines(schema.tables_after(migrations), counts), _("Rows")))
     except OSError as error:
-        if disk_is_full(error):
-            raise Refused(full_disk_sentence(path.absolute().parent), "disk_full") from error
-        message = _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
-        raise Refused(message % {"path": path, "reason": error.strerror}, "bad_path") from error
+        raise file_trouble(path, error) from error
     return Made(path, counts.total(), path.stat().st_size)
 
 

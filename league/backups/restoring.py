@@ -63,9 +63,6 @@ def _clear_empty_site() -> None:
         )
         raise Refused(message, "not_empty")
     applied = schema.applied_migrations()
-    if not schema.are_known(applied):
-        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
-        raise Refused(message, "newer_database")
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
         for table in [*schema.tables_after(applied), "django_migrations"]:

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import AutoField, Model
+from django.utils.translation import gettext as _
+
+from league.refusals import Refused
 
 Migration = tuple[str, str]
 Tables = dict[str, type[Model]]
@@ -17,7 +20,11 @@ HOUSEKEEPING = {
 
 
 def applied_migrations() -> list[Migration]:
-    return sorted(MigrationLoader(connection).applied_migrations)
+    applied = sorted(MigrationLoader(connection).applied_migrations)
+    if not are_known(applied):
+        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
+        raise Refused(message, "newer_database")
+    return applied
 
 
 def are_known(migrations: Iterable[Migration]) -> bool:

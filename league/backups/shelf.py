@@ -12,15 +12,14 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.db import connection, models
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 from filelock import FileLock
 
 from league.audit.trail import record
 from league.backups.archive import DRAFT_SUFFIX
-from league.backups.making import make_backup
+from league.backups.making import Made, make_backup
 from league.backups.schema import holds_data
-from league.disk import disk_is_full, full_disk_sentence
+from league.disk import file_trouble
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 
@@ -66,7 +65,7 @@ def shelved(occasion: Occasion | None = None) -> list[Shelved]:
     return sorted(found, reverse=True)
 
 
-def shelve(occasion: Occasion) -> Path:
+def shelve(occasion: Occasion) -> Made:
     """Make one, and only then let the oldest of its kind go."""
     path = folder() / f"{timezone.now():{STAMP}}-{occasion.value}.trikon"
     try:
@@ -74,21 +73,18 @@ def shelve(occasion: Occasion) -> Path:
         with FileLock(folder().with_suffix(".lock")):
             for draft in folder().glob(f".*{DRAFT_SUFFIX}"):
                 draft.unlink()
-            make_backup(path)
+            made = make_backup(path)
             others = [old.path for old in shelved(occasion) if old.path != path]
             for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
                 old.unlink()
     except OSError as error:
-        if disk_is_full(error):
-            raise Refused(full_disk_sentence(folder()), "disk_full") from error
-        message = _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
-        raise Refused(message % {"path": folder(), "reason": error.strerror}, "bad_path") from error
-    return path
+        raise file_trouble(folder(), error) from error
+    return made
 
 
 def back_up_now(*, by: Actor) -> Path:
     require_role(by, Role.ORGANISER)
-    path = shelve(Occasion.MANUAL)
+    path = shelve(Occasion.MANUAL).path
     record(by, gettext_noop("Made a backup"), file=path.name)
     return path
 
@@ -101,7 +97,7 @@ def daily_is_due(grace: timedelta = timedelta(0)) -> bool:
 
 def make_daily_if_due() -> None:
     if daily_is_due() and holds_data():
-        logger.info("Made the daily backup, %s.", shelve(Occasion.DAILY).name)
+        logger.info("Made the daily backup, %s.", shelve(Occasion.DAILY).path.name)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from league.commands import TrikonCommand, database_trouble
-from league.disk import disk_is_full, full_disk_sentence
+from league.disk import disk_is_full, file_trouble
 from league.refusals import Refused
 from league.site import environment
 
@@ -61,14 +61,9 @@ def run(arguments: list[str]) -> None:
             raise
         raise Refused(database_trouble(error)) from error
     except OSError as error:
-        if disk_is_full(error):
-            raise Refused(full_disk_sentence(error.filename or environment.home())) from error
-        if not error.filename:
+        if not error.filename and not disk_is_full(error):
             raise
-        raise Refused(
-            _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
-            % {"path": error.filename, "reason": error.strerror}
-        ) from error
+        raise file_trouble(error.filename or environment.home(), error) from error
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from decimal import Decimal
 from django.utils import timezone
 
 from league.audit.trail import record
+from league.ledger.models import Account
 from league.ledger.opening import give_opening_chips
 from league.players.first_start import set_up_club
 from league.players.members import add_players
@@ -14,6 +15,7 @@ from league.seasons.calendar import save_season
 from league.seasons.models import Season
 from tests.nights import open_tables, play, play_until, start_night
 from tournaments.events.models import Tournament
+from tournaments.tables.models import Move
 
 NAMES = ["Пётр Образцов", 'Sample "quoted" \\ player', "Sample player 🂡", "Анна Образцова"]
 AWKWARD = {"float": 0.1 + 0.2, "large": 2**60 + 1, "nothing": None, "text": "a\nb\u2028c", "list": [1, "1"]}
@@ -39,3 +41,13 @@ def play_on():
     play_until(Tournament.objects.get(status="running"))
     (newcomer,) = add_players([Player(name="Newcomer")], by=None)
     return list(Tournament.objects.values_list("status", flat=True)), newcomer.pk
+
+
+def summary():
+    """What a member would notice, in words that outlast a change to the tables."""
+    return {
+        "players": [[player.name, sign_in_path(player)] for player in Player.objects.order_by("pk")],
+        "balances": list(Account.objects.order_by("pk").values_list("balance", flat=True)),
+        "moves": [[str(move), move.at.isoformat()] for move in Move.objects.order_by("pk")],
+        "nights": [[night.status, str(night.weight)] for night in Tournament.objects.order_by("pk")],
+    }

@@ -75,7 +75,6 @@ def test_the_desk_warns_of_a_late_backup_and_a_disk_that_is_nearly_full(
 ):
     client.force_login(organiser)
     shelf.make_daily_if_due()
-    monkeypatch.setattr(shelf, "makes_its_own", lambda: True)
     assert "backup is late" not in client.get("/admin/").text
     clock.shift(timedelta(days=3))
     monkeypatch.setattr("tournaments.desk.topics.backups.free_bytes", lambda: 2**20)

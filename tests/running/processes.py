@@ -18,7 +18,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what="the condition", timeout=60):
+def wait_until(condition, what="the condition", timeout=120):
     """Returns the condition's first true value. The timeout only stops a broken test from hanging."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):

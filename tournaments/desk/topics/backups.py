@@ -24,7 +24,7 @@ def waiting(user: User) -> Iterator[Waiting]:
         if (free := free_bytes()) < LOW_DISK_BYTES:
             detail = _("Only %(size)s is left. Free some space: play stops while the disk is full.")
             yield Waiting(_("The disk is nearly full"), detail % {"size": filesizeformat(free)}, link, True)
-        if shelf.makes_its_own() and shelf.shelved(shelf.Occasion.DAILY) and shelf.daily_is_due(shelf.DAY):
+        if shelf.shelved(shelf.Occasion.DAILY) and shelf.daily_is_due(shelf.DAY):
             detail = _("None has been made for two days. Make one now to see what is wrong.")
             yield Waiting(_("The daily backup is late"), detail, link)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from league.backups import shelf
 from league.backups.making import make_backup
 from league.commands import TrikonCommand
 
@@ -13,10 +14,12 @@ class Command(TrikonCommand):
     database = "existing"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", help="such as club.trikon; an older backup is replaced")
+        where = parser.add_mutually_exclusive_group(required=True)
+        where.add_argument("file", nargs="?", metavar="FILE", help="such as club.trikon")
+        where.add_argument("--daily", action="store_true", help="add it to the site's own daily backups")
 
-    def handle(self, *args: Any, file: str, **options: Any) -> None:
-        made = make_backup(Path(file))
+    def handle(self, *args: Any, file: str, daily: bool, **options: Any) -> None:
+        made = shelf.shelve(shelf.Occasion.DAILY) if daily else make_backup(Path(file))
         if self.as_json:
             self.emit({"file": str(made.path.absolute()), "rows": made.rows, "bytes": made.size})
         else:
