@@ -19,6 +19,9 @@ class Account(models.Model):
         STACK = "stack", _("Stack")
         POT = "pot", _("Pot")
 
+    OF_A_MEMBER = (Kind.MEMBER, Kind.MERGED)
+    """The kinds in which a member's past transfers may be found."""
+
     key = models.CharField(max_length=100, unique=True)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
     chips = models.CharField(max_length=40, db_index=True)

@@ -23,7 +23,7 @@ def already_opened() -> set[int]:
     """
     transfers = Transfer.objects.exclude(reason=Reason.WELCOME)
     moved = Exists(transfers.filter(source=OuterRef("pk"))) | Exists(transfers.filter(target=OuterRef("pk")))
-    accounts = Account.objects.filter(moved, kind__in=[Account.Kind.MEMBER, Account.Kind.MERGED])
+    accounts = Account.objects.filter(moved, kind__in=Account.OF_A_MEMBER)
     return {pk for pk in accounts.values_list("player_id", flat=True) if pk}
 
 

@@ -42,11 +42,20 @@ def with_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
     return transfers.prefetch_related("posting__by", "source__player", "target__player")
 
 
+def _with_earlier_records(account: Account) -> list[int]:
+    if account.kind != Account.Kind.MEMBER:
+        return [account.pk or 0]
+    earlier = Account.objects.filter(kind=Account.Kind.MERGED, player=account.player_id)
+    return [account.pk or 0, *earlier.values_list("pk", flat=True)]
+
+
 class Statement:
     def __init__(self, account: Account, period: Period) -> None:
         self.account, self.period = account, period
-        self._in, self._out = Q(target=account.pk or 0), Q(source=account.pk or 0)
-        own = Transfer.objects.filter(self._in | self._out)
+        self._ids = _with_earlier_records(account)
+        self._in, self._out = Q(target__in=self._ids), Q(source__in=self._ids)
+        # A merge moves chips from one of these to another, which changes nothing for the member.
+        own = Transfer.objects.filter(self._in | self._out).exclude(self._in & self._out)
         before, within = period.before("posting__at"), period.within("posting__at")
         # One query, so that the figures agree even while chips move.
         totals = own.aggregate(
@@ -83,7 +92,7 @@ class Statement:
 
     def _lines(self, transfers: Iterable[Transfer], balance: int) -> Iterator[Line]:
         for transfer in transfers:
-            incoming = transfer.target_id == self.account.pk
+            incoming = transfer.target_id in self._ids
             change = transfer.amount if incoming else -transfer.amount
             balance += change
             yield Line(transfer, transfer.source if incoming else transfer.target, change, balance)

@@ -28,8 +28,8 @@ def desk(client, organiser):
     return client
 
 
-def played(*players):
-    night = start_night(list(players), game="seka", round_count=1, hands_per_round=2, buy_in=100)
+def played(*players, **settings):
+    night = start_night(list(players), game="seka", round_count=1, hands_per_round=2, buy_in=100, **settings)
     play_until(night)
     return night
 

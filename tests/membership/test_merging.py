@@ -1,9 +1,13 @@
+from decimal import Decimal
+
 import pytest
 
 from league.ledger.accounts import club_balance, issuer, member_account
 from league.ledger.models import Reason, Transfer
 from league.ledger.opening import give_opening_chips
+from league.ledger.periods import Period
 from league.ledger.posting import Leg, post
+from league.ledger.statements import Statement
 from league.players.members import add_player
 from league.players.models import Player
 from league.refusals import Forbidden, Refused
@@ -15,6 +19,7 @@ from tournaments.desk.membership.handing_over import PREPARED, needs_preparing, 
 from tournaments.desk.membership.merging import merge
 from tournaments.desk.verifying import verify
 from tournaments.events.entries import withdraw
+from tournaments.payouts.season_prizes import pay_season_prizes, set_season_pool
 from tournaments.tables.models import Hand
 
 
@@ -49,7 +54,21 @@ def test_a_merge_keeps_all_history_and_chips(desk, zoya, twin, rival):
     assert (line.played, line.points, Rating.objects.get(player=twin).matches) == (2, points, 2)
     assert {pk for hand in Hand.objects.all() for pk in hand.players} - {None} == {twin.pk, rival.pk}
     assert list(Transfer.objects.order_by("pk").values())[:-1] == transfers
+    statement = Statement(member_account(twin.pk), Period(None, None))
+    assert [line.balance for line in statement.lines()][:3] == [500, 1200, 1100]
+    assert statement.closing == chips
+    assert "Merged two records" in desk.get("/admin/trail/").text
     assert not is_signed_in(phone)
+    assert verify().problems == []
+
+
+def test_prizes_paid_to_the_removed_record_still_agree_with_the_books(zoya, twin, rival):
+    night = played(zoya, rival, fee=50)
+    set_season_pool(night.season, fee_share=Decimal(100), shares="60/40", by=None)
+    close_season(night.season, by=None)
+    pay_season_prizes(night.season, by=None)
+    merge(twin, zoya, by=None)
+    assert twin.season_prizes.exists()
     assert verify().problems == []
 
 

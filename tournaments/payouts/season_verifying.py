@@ -17,8 +17,8 @@ def season_prize_problems() -> Iterator[str]:
     for posting, source, target, amount in transfers.values_list(
         "posting", "source__kind", "target__kind", "amount"
     ):
-        if Account.Kind.MEMBER in (source, target):
-            posted[posting].append(amount if target == Account.Kind.MEMBER else -amount)
+        if source in Account.OF_A_MEMBER or target in Account.OF_A_MEMBER:
+            posted[posting].append(amount if target in Account.OF_A_MEMBER else -amount)
     paid: Counter[int] = Counter()
     for payment in payments:
         amounts = [prize.amount for prize in payment.prizes.all()]

@@ -37,6 +37,7 @@ LABELS = {
     "result": _("Result"),
     "entries": _("entries"),
     "top": _("Places"),
+    "merged": _("Earlier record"),
     "file": _("A file"),
     "shares": _("prize shares"),
     "fee_share": _("share of the fees, %"),
