@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
 from league.players.models import Player
-from league.seasons.models import MatchRank, Result, TableLine, shown_rating
+from league.seasons.models import MatchRank, Night, Result, TableLine, shown_rating
 
 
 class Rivalry(NamedTuple):
@@ -42,7 +42,10 @@ def totals_of(player: Player) -> dict[str, int]:
 
 
 def seasons_of(player: Player) -> QuerySet[TableLine]:
-    lines = player.table_lines.select_related("season").defer("scores")
+    lines = player.table_lines.exclude(
+        season__in=Night.objects.filter(is_rehearsal=True, season__isnull=False).values("season")
+    )
+    lines = lines.select_related("season").defer("scores")
     return lines.order_by("-season__starts_on", "-season_id")
 
 

@@ -17,5 +17,6 @@ urlpatterns = [
     path("admin/members/", include("tournaments.desk.membership.urls")),
     path("admin/chips/", include("tournaments.desk.treasury.urls")),
     path("admin/trail/", include("tournaments.desk.trail.urls")),
+    path("admin/seasons/", include("tournaments.desk.seasons.urls")),
     path("admin/", admin.site.urls),
 ]

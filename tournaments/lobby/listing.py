@@ -14,7 +14,6 @@ class PlayedNight(NamedTuple):
     night: Night
     winners: list[Player]
     url: str
-    """Empty for a night that was played without the site."""
 
 
 def listed() -> QuerySet[Tournament]:
@@ -34,9 +33,13 @@ def coming_up() -> QuerySet[Tournament]:
 def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[PlayedNight]:
     winners = Result.objects.filter(place=1).select_related("player").order_by("player__label_key")
     latest = nights.order_by("-held_at", "-pk").prefetch_related(Prefetch("results", winners))[:most]
-    return [PlayedNight(n, [result.player for result in n.results.all()], _url(n)) for n in latest]
+    return [PlayedNight(n, [result.player for result in n.results.all()], night_url(n)) for n in latest]
 
 
-def _url(night: Night) -> str:
+def night_url(night: Night) -> str:
     kind, _, pk = night.source.partition(":")
-    return reverse("lobby:tournament", args=[pk]) if kind == "tournament" else ""
+    return (
+        reverse("lobby:tournament", args=[pk])
+        if kind == "tournament"
+        else reverse("lobby:past_night", args=[night.pk])
+    )

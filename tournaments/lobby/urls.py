@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("tournaments.lobby.disputes.urls")),
     path("me/chips/", statement_page, name="statement"),
     path("me/chips.<slug:extension>", statement_page, name="statement_export"),
+    path("", include("tournaments.lobby.records.urls")),
     path("season/", season_page.season_page, name="season"),
     path("season/<int:pk>/", season_page.season_page, name="season"),
     path("tables/<int:pk>/", table_page.table_page, name="table"),

@@ -9,6 +9,7 @@ MODULES = [
     "nights",
     "disputes",
     "chips",
+    "seasons",
     "members",
     "club",
     "backups",

@@ -52,4 +52,4 @@ def _coming(tournament: Tournament, entered: int) -> Waiting:
     return Waiting(tournament.name, f"{when} · {field}", link)
 
 
-TOPIC = Topic(gettext_lazy("Club nights"), models=("events", "seasons"), links=links, waiting=waiting)
+TOPIC = Topic(gettext_lazy("Club nights"), models=("events",), links=links, waiting=waiting)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import admin, messages
 from django.db import models
@@ -13,6 +15,7 @@ from league.players.role_admin import RoleAdmin, actor, confirmation_page, is_co
 from league.players.roles import Role
 from league.seasons.calendar import close_season, reopen_season, save_season
 from league.seasons.models import Season
+from league.seasons.schemes import SCHEMES
 
 
 class ReopenForm(forms.Form):
@@ -31,7 +34,7 @@ class DayInput(forms.DateInput):
 @admin.register(Season)
 class SeasonAdmin(RoleAdmin):
     change_roles = (Role.ORGANISER,)
-    list_display = ["name", "state", "starts_on", "tournaments"]
+    list_display = ["name", "state", "starts_on", "scheme", "tournaments"]
     fields = [
         "name",
         "starts_on",
@@ -43,6 +46,9 @@ class SeasonAdmin(RoleAdmin):
     ]
     formfield_overrides = {models.DateField: {"widget": DayInput}}
     change_form_template = "admin/seasons/season_form.html"
+
+    class Media:
+        js = ["seasons/season-form.js"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Season]:
         seasons: QuerySet[Season] = super().get_queryset(request).annotate(night_count=Count("nights"))
@@ -57,6 +63,10 @@ class SeasonAdmin(RoleAdmin):
     @admin.display(description=_("Tournaments"))
     def tournaments(self, season: Season) -> int:
         return int(vars(season)["night_count"])
+
+    def formfield_for_choice_field(self, db_field: models.Field, request: HttpRequest, **kwargs: Any) -> Any:
+        choices = [(name, f"{scheme.label}. {scheme.explanation}") for name, scheme in SCHEMES.items()]
+        return db_field.formfield(choices=choices, widget=forms.RadioSelect({"class": "radiolist"}))
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         is_closed = isinstance(obj, Season) and obj.is_closed
@@ -84,6 +94,7 @@ class SeasonAdmin(RoleAdmin):
             consequences=[
                 _("Its table is kept as it stands. Later results and rulings do not change it."),
                 _("New tournaments count in the next season."),
+                _("If it has prizes, the treasurer can then pay them."),
             ],
             button=_("Close the season"),
             back=self.url("change", pk),

@@ -1,0 +1,1 @@
+"""Past nights and opening points, from any sheet or typed text."""
