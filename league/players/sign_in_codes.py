@@ -119,6 +119,8 @@ def _use_desk_code(digits: str) -> Player | None:
     code = aimed_at.first()
     if code is None or not constant_time_compare(digits, code.digits):
         aimed_at.update(wrong_tries=F("wrong_tries") + 1)
+        if code:
+            changed(f"player:{code.player_id}")
         return None
     player = _lock_member(code.player_id)
     if player is None or not aimed_at.exists():

@@ -22,7 +22,7 @@ class MovedDeviceMiddleware:
         held = request.session.get(HASH_SESSION_KEY)
         ended = held and not request.user.is_authenticated
         just_now = bool(ended and DeskCode.objects.filter(ended_login=held).exists())
-        was_moved = vars(request)["was_moved"] = just_now or COOKIE in request.COOKIES
+        was_moved = vars(request)["was_moved"] = just_now or bool(request.COOKIES.get(COOKIE))
         response = self.get_response(request)
         if was_moved and HASH_SESSION_KEY in request.session:
             response.delete_cookie(COOKIE)

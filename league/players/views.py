@@ -16,6 +16,7 @@ from league.players.first_start import set_up_club, setup_token
 from league.players.forms import FirstStartForm
 from league.players.models import Player
 from league.players.sign_in import sign_in_by_link
+from league.players.sign_in_codes import sign_in_by_code
 from league.refusals import Refused
 
 
@@ -62,9 +63,21 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     return response
 
 
+@never_cache
+@sensitive_post_parameters()
 @login_not_required
 def sign_in_help(request: HttpRequest) -> HttpResponse:
-    return render(request, "players/sign_in_help.html")
+    context = {}
+    if request.method == "POST":
+        typed = request.POST.get("code", "")
+        try:
+            player = sign_in_by_code(request, typed)
+        except Refused as refusal:
+            context = {"problem": refusal.message, "typed": typed[:40]}
+        else:
+            messages.success(request, _("Signed in as %(who)s") % {"who": player})
+            return redirect("/")
+    return render(request, "players/sign_in_help.html", context)
 
 
 @require_POST

@@ -11,7 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from league.players.role_admin import RoleAdmin
 from league.players.roles import Role
 from tournaments.desk import night_page, scheduling_pages
+from tournaments.desk.calendar import admin as series_admin  # noqa: F401 - registers its pages
 from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
+from tournaments.desk.door.urls import door_urls
 from tournaments.events.models import Entry, Tournament
 
 
@@ -53,6 +55,7 @@ class TournamentAdmin(RoleAdmin):
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
             *control_room_urls(self),
+            *door_urls(self),
             self.role_path("add/", scheduling_pages.settings_page, "add"),
             self.role_path("<int:pk>/", night_page.night_page, "night", *DIRECTORS),
             self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),

@@ -4,9 +4,20 @@ from functools import partial
 
 from league.live.feeds import register, template_feed
 from tournaments.desk.control_room.overview import overview
+from tournaments.desk.door.check_in_page import list_context
 
 for name, directs in [("organiser_night", True), ("referee_night", False)]:
     context = partial(overview, directs=directs)
     register(
         template_feed(name, "tournament", "desk/night_live.html", context, min_interval=1, staff_only=True)
     )
+register(
+    template_feed(
+        "check_in_list",
+        "tournament",
+        "desk/door/check_in_list.html",
+        list_context,
+        min_interval=1,
+        staff_only=True,
+    )
+)

@@ -57,7 +57,7 @@ def submit_result(
     """
     tournament, round, table = _lock(table)
     sittings = sittings_at(table)
-    scores = _require_a_say(tournament, sittings, by)
+    scores = require_a_say(tournament, sittings, by)
     _require_every_seat(sittings, chips)
     earlier = result_of(table)
     if earlier and earlier.chips == dict(chips):
@@ -107,7 +107,7 @@ def _lock(table: Table) -> tuple[Tournament, Round, Table]:
     return tournament, round, lock_table(table.pk)
 
 
-def _require_a_say(tournament: Tournament, sittings: list[Sitting], by: Actor) -> bool:
+def require_a_say(tournament: Tournament, sittings: list[Sitting], by: Actor) -> bool:
     """True for a scorer, False for a player at the table."""
     if by is None or is_scorer(tournament, by):
         return True

@@ -3,6 +3,8 @@
 from league.live.feeds import register, template_feed
 from tournaments.lobby import home_page, personal, season_page, table_page, tournament_page
 from tournaments.lobby.disputes import following
+from tournaments.lobby.getting_in import own_entry
+from tournaments.lobby.results import feeds as results
 from tournaments.lobby.room import projector
 
 # A tournament's topic is told of every hand at every table, so its feeds are drawn at a calmer pace.
@@ -24,3 +26,6 @@ register(personal.personal_feed("your_table", "lobby/live/your_table.html", pers
 register(personal.personal_feed("next_step", "lobby/live/next_step.html", personal.next_step_context))
 register(personal.personal_feed("my_disputes", "lobby/disputes/list.html", following.disputes_context))
 register(personal.personal_feed("dispute_notice", "lobby/disputes/notice.html", following.notice_context))
+register(own_entry.FEED)
+register(results.TABLES)
+register(results.RESULT)

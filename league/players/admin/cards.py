@@ -15,6 +15,7 @@ from league.live.address import is_this_machine_only, site_url
 from league.players.models import Player
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.sign_in import revoke_link, sign_in_path
+from league.players.sign_in_codes import card_code, grouped, issue_desk_code
 from league.refusals import Refused
 
 CARDS_AT_ONCE = 200
@@ -24,7 +25,10 @@ def _page(
     request: HttpRequest, template: str, title: str, players: list[Player], **more: object
 ) -> HttpResponse:
     site = site_url(request)
-    cards = [{"player": player, "link": site + sign_in_path(player)} for player in players]
+    cards = [
+        {"player": player, "link": site + sign_in_path(player), "code": grouped(card_code(player))}
+        for player in players
+    ]
     unreachable = is_this_machine_only(urlsplit(site).hostname or "")
     # Whoever sees a card can sign in with it.
     record(actor(request), gettext_noop("Opened sign-in cards"), players=[player.pk for player in players])
@@ -67,3 +71,27 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
         back=card,
         danger=True,
     )
+
+
+def move_to_another_device(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.members(), pk=pk)
+    if is_confirmed(request):
+        issue_desk_code(player, by=actor(request))
+        return redirect("admin:players_player_desk_code", pk)
+    return confirmation_page(
+        request,
+        title=_("Move %(name)s to another device?") % {"name": player.full_label},
+        consequences=[
+            _("You get a short code that works once, for five minutes."),
+            _("When it is typed on the new device, their other devices are signed out and told why."),
+            _("Their seat, chips and printed card stay as they are."),
+        ],
+        button=_("Show the code"),
+        back=reverse("admin:players_player_card", args=[pk]),
+    )
+
+
+def desk_code(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.members(), pk=pk)
+    address = site_url(request) + reverse("players:sign_in_help")
+    return admin_page(request, "admin/players/device.html", player.full_label, player=player, address=address)

@@ -94,6 +94,8 @@ class PlayerAdmin(RoleAdmin):
         return [
             self.role_path("cards/", cards.all_cards, "cards"),
             self.role_path("<int:pk>/card/", cards.one_card, "card"),
+            self.role_path("<int:pk>/device/", cards.move_to_another_device, "device"),
+            self.role_path("<int:pk>/device/code/", cards.desk_code, "desk_code"),
             self.role_path("<int:pk>/revoke/", cards.revoke, "revoke"),
             *super().get_urls(),
         ]

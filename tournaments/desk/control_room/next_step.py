@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from tournaments.desk.night_page import night_url
 from tournaments.events.models import Entry, Round, Tournament
+from tournaments.events.real_cards import why_not_confirm
 from tournaments.tables.models import Table
 
 
@@ -37,7 +38,7 @@ def next_step(tournament: Tournament, round: Round | None, active: list[Entry], 
         url = reverse("admin:events_tournament_resume_table", args=[tournament.pk, paused[0].pk])
         return Step(text % {"number": paused[0].number}, _("Resume the table"), url, posts=True)
     if tournament.real_cards:
-        return _real_cards(tournament, playing)
+        return _real_cards(tournament)
     return Step(_("Play goes on by itself. You need press nothing."))
 
 
@@ -54,9 +55,11 @@ def _before_the_start(tournament: Tournament, active: list[Entry]) -> Step:
             missing,
         ) % {"count": missing}
         if len(active) - missing < 2:
-            return Step(text, _("Check players in"), "#players")
+            return Step(text, _("Check players in"), night_url(tournament, "check_in"))
     return Step(text, _("Start now"), night_url(tournament, "start"), starts=True)
 
 
-def _real_cards(tournament: Tournament, playing: list[Table]) -> Step:
-    return Step(_("Collect each table's result, then confirm the round."))
+def _real_cards(tournament: Tournament) -> Step:
+    if missing := why_not_confirm(tournament):
+        return Step(missing, _("Enter results"), reverse("lobby:results", args=[tournament.pk]))
+    return Step(_("Every result is in."), _("Confirm the round"), night_url(tournament, "confirm_round"))

@@ -52,4 +52,6 @@ def _coming(tournament: Tournament, entered: int) -> Waiting:
     return Waiting(tournament.name, f"{when} · {field}", link)
 
 
-TOPIC = Topic(gettext_lazy("Club nights"), models=("events",), links=links, waiting=waiting)
+TOPIC = Topic(
+    gettext_lazy("Club nights"), models=("events.tournament", "events"), links=links, waiting=waiting
+)

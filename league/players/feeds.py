@@ -1,0 +1,18 @@
+"""The desk's view of a code for another device, which changes once the code is used."""
+
+from typing import Any
+
+from league.live.feeds import register, template_feed
+from league.players.sign_in_codes import grouped, live_desk_codes
+from league.players.sign_in_models import DeskCode
+
+
+def desk_code_context(player_id: int) -> dict[str, Any]:
+    code = DeskCode.objects.filter(player=player_id).order_by("pk").last()
+    digits = grouped(code.digits) if code and live_desk_codes().filter(pk=code.pk).exists() else ""
+    return {"player_id": player_id, "code": code, "digits": digits}
+
+
+register(
+    template_feed("desk_code", "player", "admin/players/desk_code.html", desk_code_context, staff_only=True)
+)

@@ -1,0 +1,110 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from league.ledger.accounts import club_balance
+from league.live.feeds import FEEDS, Viewer
+from league.players.models import Player
+from league.players.sign_in import login_for
+from tests.nights import make_night, make_players, start_night
+from tournaments.events.entries import enter_all
+from tournaments.events.models import Entry
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def at_the_door(organiser, night, **sent):
+    url = f"/admin/events/tournament/{night.pk}/check-in/"
+    return signed_in(organiser).post(url, sent, follow=True).text
+
+
+def test_a_player_waits_moves_up_checks_in_and_withdraws_by_themselves(club):
+    night = make_night(2, max_entries=2, check_in=True)
+    page = f"/tournaments/{night.pk}/"
+    first, second = (signed_in(login_for(player)) for player in make_players(2))
+    assert "Sign in to enter" in Client().get(page).text
+    assert Client().post(f"{page}enter/").url == "/sign-in/"
+    assert "Join the waiting list" in first.get("/").text
+    first.post(f"{page}enter/")
+    assert "number 2 on the waiting list" in second.post(f"{page}enter/", follow=True).text
+
+    leaver = signed_in(login_for(night.entries.in_order()[0].player))
+    assert "goes to whoever is waiting" in leaver.get(f"{page}withdraw/").text
+    assert "number 2 on the waiting list" in second.get("/").text
+    assert "You are not entered." in leaver.post(f"{page}withdraw/", {"confirmed": "yes"}, follow=True).text
+    assert "number 1 on the waiting list" in second.get("/").text
+    assert "You are checked in." in first.post(f"{page}check-in/", follow=True).text
+
+
+def test_a_refusal_is_shown_to_the_player(club):
+    night, phone = make_night(0, buy_in=50), signed_in(login_for(make_players(1)[0]))
+    assert "Ask the treasurer" in phone.post(f"/tournaments/{night.pk}/enter/", follow=True).text
+    assert "You are not entered" in phone.get(f"/tournaments/{night.pk}/rebuy/", follow=True).text
+
+
+def test_a_player_who_is_out_buys_back_in(club):
+    night = start_night(3, game="seka", format="knockout", max_rebuys=1)
+    entry = night.entries.first()
+    Entry.objects.filter(pk=entry.pk).update(status="out")
+    phone, page = signed_in(login_for(entry.player)), f"/tournaments/{night.pk}/"
+    assert "Buy back in" in phone.get(page).text
+    assert "next free chair" in phone.get(f"{page}rebuy/").text
+    phone.post(f"{page}rebuy/", {"confirmed": "yes"})
+    entry.refresh_from_db()
+    assert (entry.status, entry.rebuys) == ("entered", 1)
+
+
+def test_one_form_makes_a_new_name_a_member_with_a_seat(organiser, club):
+    night = start_night(3, real_cards=True, late_entry="free_chair")
+    for _press in range(2):
+        assert "&lt;b&gt;Ace: table 1, seat 4." in at_the_door(organiser, night, name=" <b>Ace ")
+    assert Player.objects.filter(name="<b>Ace").count() == 1
+    assert "seated in the next round" in at_the_door(organiser, night, name="Zoya")
+
+
+def test_welcome_chips_pay_a_walk_ins_buy_in_and_a_refused_one_makes_no_member(organiser, club):
+    night = make_night(0, buy_in=30, check_in=True)
+    assert "Ask the treasurer" in at_the_door(organiser, night, name="Zoya")
+    assert not Player.objects.exists()
+    club.welcome_chips = 100
+    club.save()
+    at_the_door(organiser, night, name="Zoya")
+    entry = night.entries.get()
+    assert (entry.checked_in, club_balance(entry.player_id)) == (True, 70)
+    at_the_door(organiser, night, absent=entry.player_id)
+    assert not night.entries.get().checked_in
+
+
+def test_a_part_of_a_members_name_is_never_guessed_at(organiser):
+    night, (member,) = make_night(0), make_players(1)
+    assert "Choose the member" in at_the_door(organiser, night, name="play")
+    assert "Type a name" in at_the_door(organiser, night, name=" ")
+    assert "Choose a member" in at_the_door(organiser, night, player="x")
+    at_the_door(organiser, night, name="player 1")
+    assert night.entries.get().player == member
+    at_the_door(organiser, night, name="Player 1", new="yes")
+    assert night.entries.count() == 2
+
+
+@pytest.mark.parametrize("page", ["check-in", "scorers", "confirm-round", "copy"])
+def test_only_an_organiser_works_the_door(referee, page):
+    night = make_night(2, real_cards=True)
+    assert signed_in(referee).post(f"/admin/events/tournament/{night.pk}/{page}/").status_code == 403
+
+
+@pytest.mark.parametrize("feed", ["own_entry", "check_in_list", "results"])
+def test_queries_do_not_grow_with_the_field(club, feed):
+    def queries(players):
+        night = start_night(players, real_cards=True, max_entries=players)
+        enter_all(night, make_players(players), by=None)
+        viewers = [Viewer(entry.player_id, "en") for entry in night.entries.all()]
+        with CaptureQueriesContext(connection) as made:
+            FEEDS[feed].draw(night.pk, viewers)
+        return len(made)
+
+    assert queries(2) == queries(9)

@@ -1,0 +1,1 @@
+"""Series of tournaments, and copies of one."""

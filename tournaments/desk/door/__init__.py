@@ -1,0 +1,1 @@
+"""Check-in, walk-ins, scorers, and confirming a round of real cards."""

@@ -1,0 +1,83 @@
+"""The desk by the door: one box finds an entry, a member, or takes a new name."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from league.players.models import Player
+from league.players.role_admin import actor, admin_page
+from league.refusals import Refused
+from tournaments.desk.night_page import managed, night_url
+from tournaments.events.entries import check_in
+from tournaments.events.locking import require_not_over
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.walk_in import walk_in
+from tournaments.tables.models import Seat
+
+LISTED = (Entry.Status.ENTERED, Entry.Status.WAITING)
+
+
+def list_context(tournament_id: int) -> dict[str, Any]:
+    tournament = managed().get(pk=tournament_id)
+    listed = tournament.entries.filter(status__in=LISTED).select_related("player", "sitter__seat__table")
+    entries = list(listed.defer("sitter__seat__table__record").order_by("checked_in", "player__name_key"))
+    here = sum(entry.checked_in or entry.sitter_id is not None for entry in entries)
+    return {"tournament": tournament, "entries": entries, "here": here}
+
+
+def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    require_not_over(tournament)
+    problem = ""
+    if request.method == "POST":
+        try:
+            _act(request, tournament)
+            return redirect(night_url(tournament, "check_in"))
+        except Refused as refusal:
+            problem = refusal.message
+    entered = tournament.entries.filter(status__in=LISTED).values("player_id")
+    others = Player.objects.active().exclude(pk__in=entered).order_by("name_key", "pk")
+    context = {"others": others, "problem": problem, "typed": request.POST.get("name", "")}
+    return admin_page(request, "desk/door/check_in.html", _("Check-in"), tournament=tournament, **context)
+
+
+def _member(number: str) -> Player:
+    member = (
+        Player.objects.members().filter(pk=number).first()
+        if number.isdecimal() and len(number) < 19
+        else None
+    )
+    if member is None:
+        raise Refused(_("Choose a member from the list."))
+    return member
+
+
+def _act(request: HttpRequest, tournament: Tournament) -> None:
+    sent, by = request.POST, actor(request)
+    if "absent" in sent:
+        check_in(get_object_or_404(tournament.entries, player=_member(sent["absent"])), present=False, by=by)
+        return
+    who = _member(sent["player"]) if "player" in sent else sent.get("name", "")
+    entry = walk_in(tournament, who, by=by, is_new="new" in sent)
+    said = _where(entry)
+    if not entry.player.logins.exists():
+        card = reverse("admin:players_player_card", args=[entry.player_id])
+        said = format_html('{} <a href="{}">{}</a>', said, card, _("Show their sign-in code"))
+    messages.add_message(request, messages.SUCCESS if entry.is_active else messages.WARNING, said)
+
+
+def _where(entry: Entry) -> str:
+    values: dict[str, object] = {"name": entry.player.full_label}
+    if seat := Seat.objects.filter(sitter__entry=entry, table__closed=False).first():
+        values |= {"table": seat.table.number, "seat": seat.position + 1}
+        return _("%(name)s: table %(table)s, seat %(seat)s.") % values
+    if entry.status == Entry.Status.WAITING:
+        return _("%(name)s: checked in, and on the waiting list.") % values
+    if entry.tournament.is_running:
+        return _("%(name)s: entered, and will be seated in the next round or when a chair is free.") % values
+    return _("%(name)s: entered and checked in.") % values

@@ -1,0 +1,1 @@
+"""The public calendar and its iCalendar feed."""

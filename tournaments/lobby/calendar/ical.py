@@ -1,0 +1,74 @@
+"""The tournaments as an iCalendar feed."""
+
+from datetime import timedelta
+
+from django.contrib.auth.decorators import login_not_required
+from django.core import signing
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlencode
+from django.views.decorators.http import require_safe
+from icalendar import Calendar, Event
+
+from league.live.address import site_url
+from league.players.club import current_club
+from league.players.models import User
+from league.players.spelling import tidy
+from tournaments.events.models import Tournament
+from tournaments.lobby.listing import listed
+
+SALT = "calendar feed"
+LOOK_BACK = timedelta(days=90)
+USUAL_LENGTH = timedelta(hours=3)
+
+
+def feed_url(request: HttpRequest) -> str:
+    """A calendar app cannot sign in, so in a members-only club the address names the member."""
+    url = site_url(request) + reverse("lobby:calendar_feed")
+    if not current_club().members_only:
+        return url
+    return f"{url}?{urlencode({'key': signing.Signer(salt=SALT).sign(str(request.user.pk))})}"
+
+
+def _is_a_members(key: str) -> bool:
+    try:
+        user_id = signing.Signer(salt=SALT).unsign(key)
+    except signing.BadSignature:
+        return False
+    belongs = Q(is_staff=True) | Q(player__retired=False, player__is_guest=False)
+    return User.objects.filter(belongs, pk=user_id, is_active=True).exists()
+
+
+@login_not_required
+@require_safe
+def calendar_feed(request: HttpRequest) -> HttpResponse:
+    club, site = current_club(), site_url(request)
+    if club.members_only and not _is_a_members(request.GET.get("key", "")):
+        raise PermissionDenied
+    calendar = Calendar()
+    calendar.add("prodid", "-//Trikon//Club calendar//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", tidy(club.name))
+    for tournament in listed().filter(kind=Tournament.Kind.REAL, starts_at__gte=timezone.now() - LOOK_BACK):
+        calendar.add_component(_event(tournament, site))
+    response = HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8")
+    response["Content-Disposition"] = 'inline; filename="calendar.ics"'
+    return response
+
+
+def _event(tournament: Tournament, site: str) -> Event:
+    event, url = Event(), site + reverse("lobby:tournament", args=[tournament.pk])
+    starts_at = tournament.started_at or tournament.starts_at
+    # It leaves out the site's address, which changes with the laptop's.
+    event.add("uid", f"{signing.Signer(salt='event').signature(str(tournament.pk))}@trikon")
+    event.add("dtstamp", timezone.now())
+    event.add("dtstart", starts_at)
+    event.add("dtend", starts_at + USUAL_LENGTH)
+    event.add("summary", tidy(tournament.name))
+    event.add("description", f"{tournament.get_game_display()} · {tournament.get_format_display()}\n{url}")
+    event.add("url", url)
+    event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
+    return event

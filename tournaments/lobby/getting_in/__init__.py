@@ -1,0 +1,1 @@
+"""A player entering, checking in, withdrawing and buying back in by themselves."""

@@ -1,0 +1,102 @@
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from league.players.models import Player
+from league.players.role_admin import actor, is_confirmed
+from league.refusals import Refused
+from tournaments.events.entries import check_in, enter, rebuy, why_no_rebuy, withdraw
+from tournaments.events.locking import require_not_over
+from tournaments.events.models import Entry, Tournament
+from tournaments.lobby.listing import listed
+
+Act = Callable[[HttpRequest, Tournament, Player], HttpResponse | None]
+
+
+def players_own(act: Act) -> Callable[[HttpRequest, int], HttpResponse]:
+    """Unless the act gives a page, go back to the tournament, with the refusal if there was one."""
+
+    @wraps(act)
+    def view(request: HttpRequest, pk: int) -> HttpResponse:
+        tournament = get_object_or_404(listed(), pk=pk)
+        player = getattr(request.user, "player", None)
+        if player is None:
+            return redirect("players:sign_in_help")
+        try:
+            if page := act(request, tournament, player):
+                return page
+        except Refused as refusal:
+            messages.error(request, refusal.message)
+        return redirect("lobby:tournament", pk)
+
+    return view
+
+
+def _entry(tournament: Tournament, player: Player) -> Entry:
+    entry = tournament.entries.filter(player=player).first()
+    if entry is None:
+        raise Refused(_("You are not entered."), "not_entered")
+    return entry
+
+
+def _ask(request: HttpRequest, tournament: Tournament, **context: object) -> HttpResponse:
+    return render(request, "lobby/getting_in/confirm.html", {"tournament": tournament, **context})
+
+
+@require_POST
+@players_own
+def enter_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+    enter(tournament, player, by=actor(request))
+
+
+@require_POST
+@players_own
+def check_in_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+    check_in(_entry(tournament, player), by=actor(request))
+
+
+@players_own
+def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
+    require_not_over(tournament)
+    entry = _entry(tournament, player)
+    if is_confirmed(request) or entry.status not in (Entry.Status.ENTERED, Entry.Status.WAITING):
+        if is_confirmed(request):
+            withdraw(entry, by=actor(request))
+        return None
+    if entry.status == Entry.Status.WAITING:
+        said = [_("You lose your place on the waiting list.")]
+    elif entry.sitter_id is None:
+        said = [_("Your place goes to whoever is waiting for one.")]
+        said += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
+    else:
+        said = [
+            _("You leave after the hand in play, and cannot enter again.")
+            if tournament.is_knockout
+            else _("You leave after the hand in play. Each round that you miss gives the absence score.")
+        ]
+        said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
+        said += [_("Leave your chips on the table to be counted.")] if tournament.real_cards else []
+    title, button = _("Leave this tournament?"), _("Withdraw my entry")
+    return _ask(request, tournament, title=title, consequences=said, button=button, danger=True)
+
+
+@players_own
+def rebuy_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
+    entry = _entry(tournament, player)
+    if reason := why_no_rebuy(tournament, entry):
+        raise Refused(reason)
+    if is_confirmed(request):
+        rebuy(entry, by=actor(request))
+        return None
+    said = [
+        _("Club chips paid into the pool: %(amount)s.") % {"amount": tournament.buy_in},
+        _("You take the next free chair, with a stack of %(amount)s.")
+        % {"amount": tournament.starting_chips},
+        _("This cannot be undone."),
+    ]
+    return _ask(request, tournament, title=_("Buy back in?"), consequences=said, button=_("Buy back in"))

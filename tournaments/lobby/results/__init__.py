@@ -1,0 +1,1 @@
+"""Entering the chips of tables that play with real cards."""
