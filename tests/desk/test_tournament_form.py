@@ -77,6 +77,8 @@ def test_a_start_at_a_clock_change_follows_the_rule_book(send, typed, utc):
         ({"shares": "50/30"}, "shares"),
         ({"buy_in": "-5"}, "buy_in"),
         ({"buy_in": "2.5"}, "buy_in"),
+        ({"added_chips": "9" * 30}, "added_chips"),
+        ({"buy_in": "10", "fee": "11"}, "fee"),
         ({"format": "knockout", "levels": "10, twenty"}, "levels"),
         ({"bank_rule_min_stake": "0"}, "bank_rule_min_stake"),
         ({"tie_breaks_0": "best_round", "tie_breaks_2": "best_round"}, "tie_breaks"),

@@ -127,3 +127,13 @@ def test_an_opening_balance_takes_the_place_of_welcome_chips(club):
     postings = Posting.objects.count()
     import_roster(b"name,chips\nAnn,500\nBob,100\nCy,30\n", by=None)
     assert Posting.objects.count() == postings
+
+
+def test_ticks_that_the_pages_script_joins_into_one_field_reach_the_preview_so(desk):
+    players = make_players(3)
+    joined = f"{players[0].pk},{players[2].pk}"
+    answers = {"amount": 5, "reason": "Why", "players": joined}
+    preview = desk.post(reverse("treasury:issue"), answers)
+    assert f'name="players" value="{joined}"' in preview.text
+    desk.post(reverse("treasury:issue"), answers | {"key": preview.context["key"], "confirmed": "yes"})
+    assert held(players) == [5, 0, 5]

@@ -14,6 +14,7 @@ from league.ledger.statements import Statement, account_of
 from league.ledger.treasury import Order, carry_out
 from league.players.club_settings import change_club
 from league.players.sign_in import login_for
+from tests.disputes.cases import TwoTables
 from tests.nights import make_night, make_players, start_night
 from tests.treasury.books import balances, entries, finished_night, issue, rescore
 from tournaments.desk.tasks import check_books
@@ -188,3 +189,17 @@ def test_a_check_that_was_asked_for_tells_the_treasurer_of_a_mismatch(desk, nigh
     check_books()
     assert "holds 1001, and should hold 1000" in desk.get(at("books")).text
     assert "The books do not agree" in desk.get(reverse("admin:index")).text
+
+
+def test_a_change_to_a_paid_prize_links_to_the_ruling_that_made_it(desk):
+    case = TwoTables()
+    pay(case.night, by=None)
+    first = case.rule("disqualify", entry=case.a)
+    rulings = [case.rule("undo", undoes=first), first]
+    lines = desk.get(at("member", case.a.player_id)).context["lines"][:2]
+    assert [line.change for line, _url in lines] == [240, -240]
+    assert [url for _line, url in lines] == [
+        reverse("admin:disputes_ruling_change", args=[one.pk]) for one in rulings
+    ]
+    assert desk.get(lines[0][1]).status_code == 200
+    assert "Sample reason" in desk.get(reverse("trail:list"), {"q": case.night.name}).text

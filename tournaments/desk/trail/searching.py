@@ -15,6 +15,7 @@ from league.players.spelling import fold
 from league.seasons.models import Season
 from tournaments.desk.trail.details import ABOUT_PLAYERS, players_in
 from tournaments.desk.trail.reading import name_of
+from tournaments.disputes.models import Dispute, Ruling
 from tournaments.events.models import Entry, Tournament
 
 MOST_WORDS = 6
@@ -62,7 +63,10 @@ class TrailFilter(PeriodForm):
         entries = Entry.objects.filter(Q(player__in=players) | Q(tournament__in=tournaments))
         found = Q(reason__regex=pattern) | Q(actor_id__in=users.values("pk"))
         found |= Q(act__in=[act for act, words in self.acts.items() if re.search(pattern, words)])
-        for subjects in (players, tournaments, users, entries, Season.objects.filter(name__regex=pattern)):
+        cases = Q(entry__in=entries) | Q(tournament__in=tournaments)
+        judged = Dispute.objects.filter(cases), Ruling.objects.filter(cases)
+        seasons = Season.objects.filter(name__regex=pattern)
+        for subjects in (players, tournaments, users, entries, seasons, *judged):
             found |= Q(subject_type=subjects.model._meta.label_lower, subject_id__in=subjects.values("pk"))
         # SQLite cannot look inside a JSON list.
         if ids := set(players.values_list("pk", flat=True)):

@@ -2,28 +2,44 @@
 
 from collections.abc import Collection
 
+from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from league.ledger.models import Reversal
+from league.ledger.models import Reason, Reversal
 from tournaments.desk.topic import Link
-from tournaments.events.models import Adjustment
+from tournaments.disputes.models import Ruling
 from tournaments.payouts.causes import tournaments_of
+from tournaments.payouts.models import Settlement
+from tournaments.payouts.season_models import SeasonPayment
 from tournaments.tables.models import Hand
 
 
 def causes(posting_ids: Collection[int]) -> dict[int, Link]:
     """A treasurer's entry is its own cause, and is left out."""
-    links = {
-        posting: Link(_("Pool and prizes"), reverse("treasury:payout", args=[pk]))
-        for posting, pk in tournaments_of(posting_ids).items()
+    seasons = SeasonPayment.objects.filter(posting__in=posting_ids).values_list("posting", "season")
+    hands = Hand.objects.filter(posting__in=posting_ids).values_list("posting", "pk")
+    reversals = Reversal.objects.filter(posting__in=posting_ids).values_list("posting", "original")
+    kinds = [
+        (_("Pool and prizes"), "treasury:payout", tournaments_of(posting_ids)),
+        (_("Season"), "lobby:season", dict(seasons)),
+        (_("The hand"), "lobby:hand", dict(hands)),
+        (_("The ruling"), "admin:disputes_ruling_change", _rulings(posting_ids)),
+        (_("The posting that was reversed"), "treasury:posting", dict(reversals)),
+    ]
+    return {
+        posting: Link(label, reverse(page, args=[pk]))
+        for label, page, found in kinds
+        for posting, pk in found.items()
     }
-    for posting, pk in Hand.objects.filter(posting__in=posting_ids).values_list("posting", "pk"):
-        links[posting] = Link(_("The hand"), reverse("lobby:hand", args=[pk]))
-    for posting, pk in Adjustment.objects.filter(posting__in=posting_ids).values_list(
-        "posting", "tournament"
-    ):
-        links[posting] = Link(_("The ruling"), reverse("lobby:tournament", args=[pk]))
-    for posting, pk in Reversal.objects.filter(posting__in=posting_ids).values_list("posting", "original"):
-        links[posting] = Link(_("The posting that was reversed"), reverse("treasury:posting", args=[pk]))
-    return links
+
+
+def _rulings(posting_ids: Collection[int]) -> dict[int, int]:
+    """Those that moved stacks, and for a change to paid prizes the last ruling before it."""
+    stacks = Ruling.objects.filter(adjustment__posting__in=posting_ids).values_list(
+        "adjustment__posting", "pk"
+    )
+    before = Ruling.objects.filter(tournament=OuterRef("tournament"), at__lte=OuterRef("posting__at"))
+    changes = Settlement.objects.filter(posting__in=posting_ids, posting__transfers__reason=Reason.RULING)
+    prizes = changes.values_list("posting", Subquery(before.order_by("-pk").values("pk")[:1]))
+    return {posting: pk for posting, pk in (*stacks, *prizes) if posting and pk}

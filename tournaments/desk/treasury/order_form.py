@@ -99,10 +99,20 @@ class OrderForm(ReasonForm):
         return None
 
 
+class _JoinedIds(forms.HiddenInput):
+    """Ids come one to a field, or joined by commas: a long list is more fields than a request may carry."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [pk for ids in data.getlist(name) for pk in ids.split(",") if pk]
+
+    def format_value(self, value: Any) -> str:
+        return ",".join(value or ())
+
+
 class _Ticks(forms.Field):
     """Django's own multiple choice looks through every choice for each tick."""
 
-    widget = forms.MultipleHiddenInput
+    widget = _JoinedIds
 
     def __init__(self, members: dict[str, Player]) -> None:
         super().__init__()
