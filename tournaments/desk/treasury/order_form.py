@@ -112,7 +112,7 @@ class _JoinedIds(forms.HiddenInput):
 class _Ticks(forms.Field):
     """Django's own multiple choice looks through every choice for each tick."""
 
-    widget = _JoinedIds
+    widget = hidden_widget = _JoinedIds
 
     def __init__(self, members: dict[str, Player]) -> None:
         super().__init__()
