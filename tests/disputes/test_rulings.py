@@ -5,11 +5,12 @@ from django.urls import reverse
 from league.seasons.models import Result
 from league.seasons.schemes import points_for
 from tests.disputes.cases import TwoTables, fold_out, refusal, ruled
-from tests.nights import PLAYER_LOSES, PLAYER_WINS, deal_next, play, scores, start_night, table_of
+from tests.nights import PLAYER_LOSES, PLAYER_WINS, deal_next, make_night, play, scores, start_night, table_of
 from tests.running.racing import race
 from tournaments.desk.verifying import verify
 from tournaments.disputes.drafts import Draft
 from tournaments.disputes.models import Ruling
+from tournaments.disputes.pages.consequences import consequences
 from tournaments.disputes.rulings import preview, rule
 from tournaments.events.real_cards import confirm_round, submit_result
 from tournaments.events.standings import standings
@@ -78,6 +79,31 @@ def test_the_preview_of_a_late_ruling_is_what_then_happens(treasurer):
     case.rule("void", hand=case.hand)
     assert (case.balances(), season_lines(case)) == ([80, 80, 240, 0], [(2, 2.5), (2, 2.5), (1, 4), (4, 1)])
     assert stacks(case.round, case.a, case.b) == [1040, 960]
+
+
+def test_a_preview_posts_nothing_that_another_dispute_holds_until_that_is_dismissed(treasurer):
+    case = TwoTables()
+    pay(case.night, by=treasurer)
+    own, other = case.dispute(), case.dispute(case.d, hand=case.other_hand)
+    for draft, posted, balances in [
+        (Draft("void", own), {case.a: -160, case.b: 80}, [80, 80, 160, 0]),
+        (Draft("dismiss", other), {case.c: 80}, [80, 80, 240, 0]),
+    ]:
+        lines = preview(case.night, draft, by=None).lines
+        assert {line.entry: line.difference for line in lines if line.difference} == posted
+        case.rule(draft.kind, dispute=draft.dispute)
+        assert case.balances() == balances
+
+
+def test_a_prize_that_was_spent_is_owed_and_the_referee_is_warned(treasurer):
+    case = TwoTables()
+    pay(case.night, by=treasurer)
+    make_night([case.a.player], buy_in=200)
+    draft = Draft("disqualify", entry=case.a)
+    assert "will owe" in " ".join(consequences(case.night, draft, preview(case.night, draft, by=None)))
+    case.rule("disqualify", entry=case.a)
+    assert case.balances() == [-200, 0, 400, 0] and verify().ok
+    assert refusal(make_night, [case.a.player], buy_in=1) == "not_enough_chips"
 
 
 def test_a_hand_is_void_once_until_that_is_undone(club):

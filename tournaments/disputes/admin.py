@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import URLPattern
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -24,7 +25,7 @@ from tournaments.events.models import Tournament
 @admin.register(Dispute)
 class DisputeAdmin(RoleAdmin):
     view_roles = (Role.REFEREE, Role.ORGANISER)
-    list_display = ["title", "state", "player", "tournament", "subject", "opened_at"]
+    list_display = ["title", "state", "player", "subject", "opened_at"]
     list_filter = ["status"]
     search_fields = ["complaint"]
     show_facets = admin.ShowFacets.NEVER
@@ -42,7 +43,7 @@ class DisputeAdmin(RoleAdmin):
 
     @admin.display(description=_("dispute"))
     def title(self, dispute: Dispute) -> str:
-        return str(dispute)
+        return format_html('<span class="nowrap">{}</span>', dispute)
 
     @admin.display(description=_("status"))
     def state(self, dispute: Dispute) -> str:
@@ -54,7 +55,8 @@ class DisputeAdmin(RoleAdmin):
 
     @admin.display(description=_("what"))
     def subject(self, dispute: Dispute) -> str:
-        return render_to_string("disputes/subject.html", {"dispute": dispute})
+        subject = render_to_string("disputes/subject.html", {"dispute": dispute})
+        return format_html('{}<div class="muted small">{}</div>', dispute.tournament, subject)
 
     def get_urls(self) -> list[URLPattern]:
         return [

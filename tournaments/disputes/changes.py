@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from league.seasons.models import Night
 from league.seasons.schemes import points_for
-from tournaments.disputes.drafts import Draft, Effect
+from tournaments.disputes.drafts import Draft, Effect, Kind
+from tournaments.disputes.models import Dispute
 from tournaments.events.adjustments import chips_that_can_move
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.scores import Change, Score
@@ -31,11 +32,15 @@ class Line(NamedTuple):
     before: Position
     after: Position
     paid: int | None
-    """What the player has had already. If that is anything, even 0, the difference is posted."""
+    """What the player has had already; None until the treasurer has paid them, even if nothing."""
+    held: bool
+    """By a dispute that will still be open."""
 
     @property
     def difference(self) -> int:
-        return 0 if self.paid is None else self.after.prize - self.before.prize
+        """What is posted at once. A hold keeps back more for a player, but never what they must return."""
+        due = 0 if self.paid is None else self.after.prize - self.paid
+        return min(0, due) if self.held else due
 
 
 def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
@@ -49,9 +54,19 @@ def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
     now, then = outcome(tournament), outcome(tournament, proposal)
     before = _positions(tournament, now, stacks)
     after = _positions(tournament, then, {pk: chips + moved.get(pk, 0) for pk, chips in stacks.items()})
-    had = paid(tournament)
-    lines = (Line(e, before[e.pk], after[e.pk], had.get(e.pk)) for e in (line.entry for line in then.lines))
-    return [line for line in lines if line.before != line.after]
+    had, held = paid(tournament), _held_afterwards(tournament, draft)
+    entries = (line.entry for line in then.lines)
+    lines = (Line(e, before[e.pk], after[e.pk], had.get(e.pk), e.pk in held) for e in entries)
+    return [line for line in lines if line.before != line.after or line.difference]
+
+
+def _held_afterwards(tournament: Tournament, draft: Draft) -> set[int]:
+    still_open = set(tournament.disputes.filter(status=Dispute.Status.OPEN).values_list("pk", flat=True))
+    if draft.dispute and not draft.undoes:
+        still_open.discard(draft.dispute.pk)
+    elif draft.dispute and draft.undoes and draft.undoes.kind == Kind.DISMISS:
+        still_open.add(draft.dispute.pk)
+    return set(Entry.objects.filter(involved_in__in=still_open).values_list("pk", flat=True))
 
 
 def _stacks(tournament: Tournament, effect: Effect) -> dict[int, int]:

@@ -107,7 +107,7 @@ def _preview(tournament: Tournament, draft: Draft, by: Actor) -> Preview:
     lines = changes(tournament, draft, effect)
     # In play every hand changes the standings, and a preview that held them could never be confirmed.
     # There it holds the chips that would move instead.
-    seen: list[object] = [(line.entry.pk, line.before, line.after, line.paid) for line in lines]
+    seen: list[object] = [(line.entry.pk, line.before, line.after, line.difference) for line in lines]
     if tournament.is_running:
         moved = {line.entry.pk: (line.after.stack or 0) - (line.before.stack or 0) for line in lines}
         seen = [moved.get(pk, 0) for pk in effect.amounts]

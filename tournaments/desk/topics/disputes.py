@@ -38,4 +38,4 @@ def waiting(user: User) -> Iterator[Waiting]:
             yield Waiting(title, _("The club has no referee who may rule on it."), link)
 
 
-TOPIC = Topic(gettext_lazy("Refereeing"), models=("disputes",), waiting=waiting)
+TOPIC = Topic(gettext_lazy("Refereeing"), models=("disputes.dispute", "disputes"), waiting=waiting)
