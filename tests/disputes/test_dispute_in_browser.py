@@ -60,7 +60,7 @@ def test_a_disputed_hand_is_voided_the_changed_prizes_are_paid_and_a_late_ruling
     expect(phone.get_by_text("Waiting for a ruling")).to_be_visible()
 
     treasurer = at_the_desk(new_page(site, viewport=DESKTOP), "treasurer")
-    treasurer.get_by_role("main").get_by_role("link", name="Prizes").last.click()
+    treasurer.locator("a[href$='/prizes/1/']").click()
     expect(treasurer.get_by_role("row").filter(has_text=a)).to_contain_text("Held Dispute 1")
     expect(treasurer.get_by_role("link", name="Pay all: 160")).to_be_visible()
 
