@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
@@ -6,12 +7,12 @@ from django.utils import timezone
 from league.players.club_settings import change_club
 from league.players.models import Player
 from league.refusals import Refused
-from tests.nights import make_players, start_night
+from tests.nights import make_players, play_until, start_night
 from tournaments.events.models import Tournament
 from tournaments.rehearsal import practice, practice_pages
 from tournaments.rehearsal.practice import start_practice
 from tournaments.rehearsal.tasks import clear_practice_tables
-from tournaments.tables.models import Move, Sitter
+from tournaments.tables.models import Move, Sitter, Table
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +35,32 @@ def test_a_visitor_sits_down_plays_again_and_leaves_as_one_guest(client):
     assert statuses() == ["cancelled", "cancelled"]
     assert Player.objects.filter(is_bot=False).count() == 1
     assert not Player.objects.members().exists()
+
+
+def test_a_played_practice_shows_in_no_list_or_figure(client, organiser, treasurer):
+    [member] = make_players(1)
+    pages = ["/", "/tournaments/", "/players/", f"/players/{member.pk}/", "/players/ratings/seka/", "/hands/"]
+    pages += ["/admin/", "/admin/players/player/", "/admin/events/tournament/", "/admin/trail/"]
+    pages += ["/admin/chips/balances/"]
+    organiser.groups.add(*treasurer.groups.all())
+    organiser.player = member
+    organiser.save()
+    client.force_login(organiser)
+
+    def read():
+        answers = [client.get(path) for path in pages]
+        assert {answer.status_code for answer in answers} == {200}
+        return [
+            BeautifulSoup(answer.text, "html.parser").main.get_text(" ", strip=True) for answer in answers
+        ]
+
+    before = read()
+    table = start_practice(member, "seka")
+    Table.objects.update(hands_planned=1, gap_seconds=0)
+    play_until(table.rounds.get().tournament)
+    assert statuses() == ["finished"]
+    assert read() == before
+    assert client.get(f"/players/{Player.objects.filter(is_bot=True)[0].pk}/").status_code == 404
 
 
 def test_a_guest_is_not_a_member_of_a_members_only_site(client):

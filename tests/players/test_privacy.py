@@ -1,5 +1,5 @@
 import re
-from html import unescape
+from html import escape, unescape
 
 import pytest
 from django.core.management import call_command
@@ -13,7 +13,11 @@ def all_that_a_visitor_can_read(client):
     waiting, pages = ["/"], {}
     while waiting:
         if (path := waiting.pop()) not in pages and not path.startswith("/static/"):
-            pages[path] = client.get(path, follow=True).getvalue().decode(errors="ignore")
+            answer = client.get(path, follow=True)
+            pages[path] = answer.getvalue().decode(errors="ignore")
+            if answer["Content-Type"].startswith("text/csv"):
+                # Markup is plain text in a file.
+                pages[path] = escape(pages[path])
             waiting += map(unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', pages[path]))
     return "\n".join(pages.values())
 

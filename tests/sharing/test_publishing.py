@@ -26,6 +26,7 @@ def test_the_copy_stands_alone_in_both_languages_and_holds_nothing_private(night
     files = contents(tmp_path)
     own = f"tournaments/{night.pk}/"
     assert {f"{own}index.html", f"ru/{own}standings.xlsx", "ru/games/seka/index.html"} <= files.keys()
+    assert f"ru/players/{players[0].pk}/index.html" in files
     assert f"season/{night.season_id}/standings.csv" in files
     assert 'href="../../ru/tournaments/' in files[f"{own}index.html"].decode()
     assert "Таблица" in files[f"ru/{own}index.html"].decode()
