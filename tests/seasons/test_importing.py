@@ -86,6 +86,15 @@ def test_an_ambiguous_date_is_named_until_the_organiser_chooses(members):
     assert read(text, date_order="mdy")[0] == [(4, [("Ben", 1), ("Анна Пикова", 2)])]
 
 
+def test_dates_with_dots_do_not_settle_those_with_slashes():
+    assert (find_order(["14/03/2025", "03/04/2025"]), find_order(["14.03.2025", "03/04/2025"])) == ("dmy", "")
+
+
+def test_points_that_are_no_number_are_a_problem_and_an_empty_cell_is_passed_over(season):
+    plan = plan_points(sheet("Name,Points\nA,NaN\nB,\nC,3", OF_POINTS), season)
+    assert ([problem.row for problem in plan.problems], plan.passed_over) == ([2], [3])
+
+
 def test_namesakes_are_named_and_their_whole_night_waits(members):
     add_player("Ben", by=None)
     nights, problems = read(LIST.replace("21,Ben", "21,Ben #2"))

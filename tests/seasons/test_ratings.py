@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from random import Random
 
 import pytest
@@ -8,7 +9,7 @@ from league.seasons.models import Rating, RatingStep
 from league.seasons.past_nights import delete_past_night
 from league.seasons.ratings import rating_list, recompute
 from tests.nights import play_until, start_night
-from tests.seasons.past import member, night
+from tests.seasons.past import member, night, table
 from tournaments.payouts.settling import settle
 
 
@@ -95,3 +96,20 @@ def test_a_rehearsal_is_no_part_of_anyones_record(club):
     player = tournament.entries.first().player
     assert player.results.count() == 1
     assert not (Rating.objects.exists() or results_of(player) or figures_of(player) or meetings_of(player))
+
+
+def test_undoing_a_disqualification_restores_points_and_every_later_rating(season):
+    tournament = start_night(3, round_count=1, hands_per_round=3, starts_at=datetime(2025, 2, 1, tzinfo=UTC))
+    play_until(tournament)
+    entry = tournament.entries.first()
+    night(season, 1, **{entry.player.name: 1, "B": 2})
+    before = table(season), stored()
+
+    def rule(disqualified):
+        tournament.entries.filter(pk=entry.pk).update(disqualified=disqualified)
+        settle(tournament.pk)
+
+    rule(True)
+    assert entry.player.ratings.values_list("matches", "change").get() == (1, 105)
+    rule(False)
+    assert (table(season), stored()) == before

@@ -27,6 +27,8 @@ def read_place(cell: str) -> int:
         return ROMAN.index(cell) + 1
     if (found := PLACE.fullmatch(cell)) and int(found[1]):
         return int(found[1])
+    if re.fullmatch(r"[1-9]([.,][0-9]+)?e\+?0?[0-3]", cell, re.I):
+        return read_whole(cell, least=1)
     if not cell:
         raise Refused(_("There is no place. Type it, or delete the row."))
     raise Refused(_("“%(value)s” is not a place. Type it as a number from 1.") % {"value": cell[:40]})

@@ -54,6 +54,8 @@ def find_order(cells: Iterable[str]) -> str:
     shown = {
         DAY_FIRST if int(d[1]) > 12 else MONTH_FIRST for d in found if (int(d[1]) > 12) != (int(d[3]) > 12)
     }
+    if len({date[2] for date in found}) > 1:
+        return ""  # Written by different hands, so one tells nothing of another.
     if len(shown) == 1:
         return shown.pop()
     # Wherever dates are written with dots, the day comes first.

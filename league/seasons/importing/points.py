@@ -57,7 +57,7 @@ def plan_points(table: Table, season: Season) -> PointsPlan:
     first_row: dict[int, int] = {}
     for row in table.body:
         points, played = table.cell(row, Column.POINTS), table.cell(row, Column.PLAYED)
-        if table.is_aside(row) or NOTHING.fullmatch(points):
+        if table.is_aside(row) or not points.strip("-–— "):
             plan.passed_over.append(row.number)
             continue
         try:
