@@ -76,15 +76,20 @@ class Statement:
     def page(self, number: str | None) -> tuple[Page, list[Line]]:
         """Latest first."""
         page = Paginator(range(self.count), PAGE).get_page(number)
-        start = (page.number - 1) * PAGE
-        ids = list(self._transfers.order_by("-pk").values_list("pk", flat=True)[start : start + PAGE])
+        end = self.count - (page.number - 1) * PAGE
+        return page, self.part(max(0, end - PAGE), min(end, PAGE))[::-1]
+
+    def part(self, start: int, count: int) -> list[Line]:
+        """So many lines, earliest first, from this one on."""
+        latest_first = self._transfers.order_by("-pk").values_list("pk", flat=True)
+        ids = list(latest_first[max(0, self.count - start - count) : self.count - start])
         if not ids:
-            return page, []
+            return []
         since = self._transfers.filter(pk__gte=ids[-1]).aggregate(
             change=Sum("amount", filter=self._in, default=0) - Sum("amount", filter=self._out, default=0)
         )
         transfers = with_names(Transfer.objects.filter(pk__in=ids).order_by("pk"))
-        return page, list(self._lines(transfers, self.closing - since["change"]))[::-1]
+        return list(self._lines(transfers, self.closing - since["change"]))
 
     def lines(self) -> Iterator[Line]:
         """Earliest first."""

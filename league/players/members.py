@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from datetime import date
 
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -11,7 +12,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.club import lock_club
 from league.players.labels import relabel, set_keys
-from league.players.models import Player
+from league.players.models import Player, User
 from league.players.roles import Actor, Role, require_role
 from league.players.spelling import tidy
 from league.players.validation import require_valid
@@ -79,6 +80,9 @@ def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by
         return
     keys = ["name_key", "nickname_key", "search_key"] if fields & {"name", "nickname"} else []
     Player.objects.bulk_update(changed, [*fields, *keys], batch_size=200)
+    retiring = [player for player in changed if player.retired and not stored[player.pk].retired]
+    # Sessions and API tokens are tied to the login's password, so neither comes back with the member.
+    User.objects.filter(player__in=retiring, is_staff=False).update(password=make_password(None))
     relabel(club, [*changed, *(stored[player.pk] for player in changed)])
     if len(changed) == 1:
         record(by, gettext_noop("Changed a player"), changed[0], fields=sorted(fields))

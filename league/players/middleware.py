@@ -27,7 +27,7 @@ class ClubMiddleware:
                 language = club.language if club.pk else translation.get_language_from_request(request)
             request.LANGUAGE_CODE = language
             with translation.override(language), timezone.override(club.time_zone):
-                if club.pk or request.path_info.startswith(ALWAYS_OPEN):
+                if club.pk or request.path_info.startswith((*ALWAYS_OPEN, "/api/")):
                     response = self.get_response(request)
                 else:
                     response = redirect("players:not_set_up")

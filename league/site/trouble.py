@@ -23,6 +23,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
         if isinstance(error, OperationalError | InterfaceError):
             sentence = _("The site cannot reach its database; nothing is lost, so try again in a moment.")
             return trouble_response(request, 503, "database_away", sentence)
+        if request.path.startswith("/api/"):
+            sentence = _("The site failed at this request. Try again, and tell the organiser if it goes on.")
+            return trouble_response(request, 500, "server_error", sentence)
         return defaults.server_error(request)
 
 
@@ -33,7 +36,7 @@ def visitors_language(request: HttpRequest) -> AbstractContextManager[None]:
 
 def trouble_response(request: HttpRequest, status: int, code: str, sentence: str) -> HttpResponse:
     headers = {"Cache-Control": "no-store"} | ({"Retry-After": "5"} if status == 503 else {})
-    if "text/html" not in request.headers.get("Accept", ""):
+    if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         return JsonResponse({"code": code, "message": sentence}, status=status, headers=headers)
     page = render_to_string("trouble.html", {"sentence": sentence})
     return HttpResponse(page, status=status, headers=headers)

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("tournaments.lobby.urls")),
     path("", include("tournaments.tables.urls")),
     path("", include("tournaments.rehearsal.urls")),
+    path("", include("tournaments.api.urls")),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/login/", staff_sign_in),
     path("admin/backups/", include("tournaments.desk.backups.urls")),

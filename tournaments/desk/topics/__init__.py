@@ -14,6 +14,7 @@ MODULES = [
     "club",
     "backups",
     "trail",
+    "programs",
 ]
 
 

@@ -1,0 +1,60 @@
+import hashlib
+
+from django.db import models
+from django.utils import timezone
+
+from league.players.models import User
+
+
+def digest_of(secret: str) -> str:
+    """No salt or stretching: what is hashed here is long and random already."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Token(models.Model):
+    """Lets a program act as one login. The secret itself is shown once and never stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)
+    """The secret's last characters, to tell tokens apart by."""
+    seal = models.CharField(max_length=64)
+    """Ties it to the login's password, as a session is tied. Revoking a player's link changes that too."""
+    read_only = models.BooleanField(default=False)
+    made_at = models.DateTimeField(default=timezone.now)
+    used_on = models.DateField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def works(self) -> bool:
+        return self.revoked_at is None and may_hold_tokens(self.user) and self.seal == seal_of(self.user)
+
+
+def seal_of(user: User) -> str:
+    return digest_of(f"{user.password}:{None if user.is_staff else user.player_id}")
+
+
+def may_hold_tokens(user: User) -> bool:
+    player = user.player
+    return user.is_active and (user.is_staff or not (player is None or player.retired or player.is_guest))
+
+
+class Receipt(models.Model):
+    """The answer to a request with an idempotency key, stored in the transaction that did the work."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=64)
+    request = models.CharField(max_length=64)
+    """A digest of its method, address and body."""
+    answer = models.TextField()
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_answer_for_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,47 @@
+"""Doing a request once, however often it is sent."""
+
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+from rest_framework.utils.encoders import JSONEncoder
+
+from league.players.models import User
+from league.refusals import Refused
+from tournaments.api.models import Receipt, digest_of
+from tournaments.tables.moves import KEY
+
+HEADER = "Idempotency-Key"
+REPLAYED = "Idempotency-Replayed"
+KEPT_FOR = timedelta(hours=48)
+
+
+def key_of(request: Request, *, required: bool) -> str:
+    key = request.headers.get(HEADER, "")
+    if (key or required) and not KEY.fullmatch(key):
+        message = _("Send a new Idempotency-Key header of 1 to 64 Latin letters, digits or signs.")
+        raise Refused(message, "bad_idempotency_key")
+    return key
+
+
+def once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tuple[Any, bool]:
+    """Return the answer, and whether it is an earlier one. A refusal stores nothing, and frees the key."""
+    asked = digest_of(json.dumps([request.method, request.path, dict(request.data)], sort_keys=True))
+    old = Receipt.objects.filter(made_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():
+        old.delete()
+    with transaction.atomic():
+        # The row comes before the work: a twin request waits here, on the unique index, for the outcome.
+        receipt, new = Receipt.objects.get_or_create(user=user, key=key, defaults={"request": asked})
+        if receipt.request != asked:
+            message = _("This Idempotency-Key was used for a different request. Send a new one.")
+            raise Refused(message, "idempotency_key_reused")
+        if new:
+            receipt.answer = json.dumps(work(), cls=JSONEncoder)
+            receipt.save(update_fields=["answer"])
+    return json.loads(receipt.answer), not new

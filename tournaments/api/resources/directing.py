@@ -1,0 +1,99 @@
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from league.players.roles import Role
+from tournaments.api import finding
+from tournaments.api.protocol.access import ANYONE, ORGANISER, staff
+from tournaments.api.protocol.fields import Input, Reason
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.resources.tournaments import Tournament, find
+from tournaments.events import announcing, directing, pausing
+from tournaments.events.advancing import plan_ahead
+from tournaments.events.models import Announcement as AnnouncementRow
+from tournaments.events.models import Tournament as TournamentRow
+from tournaments.events.models.announcement import LONGEST_ANNOUNCEMENT
+
+ON_THE_FLOOR = staff(Role.ORGANISER, Role.REFEREE)
+
+
+class Minutes(Input):
+    minutes = s.IntegerField(min_value=1, max_value=directing.MOST_MINUTES_ADDED)
+
+
+class Announcement(Input):
+    text = s.CharField(max_length=LONGEST_ANNOUNCEMENT)
+    made_at = s.DateTimeField(read_only=True)
+
+
+def plan_seating(tournament_id: int) -> None:
+    plan_ahead(tournament_id, due_only=False)
+
+
+@operation(ORGANISER, gives=Tournament, needs_key=True, first=plan_seating)
+def start_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Start the tournament, or its next round, without waiting for its time."""
+    directing.start_now(find(tournament_id), by=call.by)
+    return find(tournament_id)
+
+
+@operation(ON_THE_FLOOR, gives=Tournament)
+def pause_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Stop every clock."""
+    pausing.pause(find(tournament_id), by=call.by)
+    return find(tournament_id)
+
+
+@operation(ON_THE_FLOOR, gives=Tournament)
+def resume_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Go on, with the time that was left."""
+    pausing.resume(find(tournament_id), by=call.by)
+    return find(tournament_id)
+
+
+@operation(ON_THE_FLOOR)
+def pause_table(call: Call, table_id: int) -> None:
+    """Stop one table's clocks."""
+    table = get_object_or_404(finding.tables(), pk=table_id)
+    pausing.pause(table.rounds.get().tournament, table=table, by=call.by)
+
+
+@operation(ON_THE_FLOOR)
+def resume_table(call: Call, table_id: int) -> None:
+    """Let a table that was paused alone go on."""
+    table = get_object_or_404(finding.tables(), pk=table_id)
+    pausing.resume(table.rounds.get().tournament, table=table, by=call.by)
+
+
+@operation(ORGANISER, takes=Minutes, gives=Tournament)
+def add_time(call: Call, tournament_id: int) -> TournamentRow:
+    """Lengthen the round, level or break that is running."""
+    directing.add_time(find(tournament_id), by=call.by, **call.body)
+    return find(tournament_id)
+
+
+@operation(ORGANISER, takes=Reason, gives=Tournament, needs_key=True)
+def cancel_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Call it off, and refund everyone in full."""
+    directing.cancel(find(tournament_id), by=call.by, **call.body)
+    return find(tournament_id)
+
+
+@operation(ANYONE, gives=Announcement)
+def get_announcement(call: Call, tournament_id: int) -> AnnouncementRow:
+    """The message that the room is being shown, if there is one."""
+    if shown := announcing.shown_announcement(find(tournament_id)):
+        return shown
+    raise Http404
+
+
+@operation(ORGANISER, takes=Announcement, gives=Announcement)
+def announce(call: Call, tournament_id: int) -> AnnouncementRow:
+    """Show the room a message, in place of the last."""
+    return announcing.announce(find(tournament_id), by=call.by, **call.body)
+
+
+@operation(ORGANISER)
+def take_down_announcement(call: Call, tournament_id: int) -> None:
+    """Take the message down."""
+    announcing.take_down_announcement(find(tournament_id), by=call.by)

@@ -1,0 +1,120 @@
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+
+from league.players.roles import Role
+from tournaments.api import finding
+from tournaments.api.protocol.access import ORGANISER, signed_in
+from tournaments.api.protocol.fields import Id, Input, PlayerName
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.protocol.paging import Paging
+from tournaments.disputes import evidence, judges, opening
+from tournaments.disputes.models import MOST_LETTERS
+from tournaments.disputes.models import Dispute as DisputeRow
+from tournaments.events.models import Round
+
+PARTIES = signed_in("referees, the organiser, the player who opened it and a member named to rule on it")
+
+
+class Dispute(s.Serializer):
+    id = s.IntegerField()
+    tournament = s.IntegerField(source="tournament_id")
+    entry = s.IntegerField(source="entry_id")
+    player = PlayerName(source="entry.player")
+    round = s.IntegerField(source="round.number")
+    table = s.IntegerField(source="table_id", allow_null=True)
+    hand = s.IntegerField(source="hand_id", allow_null=True, help_text="Null if it is about a result.")
+    complaint = s.CharField(allow_blank=True)
+    status = s.ChoiceField(DisputeRow.Status.values)
+    opened_at = s.DateTimeField()
+    arbiter = PlayerName(allow_null=True, help_text="The member named to rule on this one case.")
+
+
+class DisputeFilters(Paging):
+    tournament = Id(source="tournament_id")
+    status = s.ChoiceField(DisputeRow.Status.values)
+
+
+class NewDispute(Input):
+    entry = Id()
+    hand = Id(required=False)
+    round = Id(required=False, help_text="For a result: its round's number. The last played, unless given.")
+    complaint = s.CharField(max_length=MOST_LETTERS, allow_blank=True, default="")
+
+
+class Arbiter(Input):
+    player = Id(allow_null=True, help_text="Null takes the naming back.")
+
+
+class HandRecord(s.Serializer):
+    record = s.DictField(help_text="With the decks, in the format that `trikon replay` reads.")
+
+
+def visible(call: Call) -> QuerySet[DisputeRow]:
+    disputes = DisputeRow.objects.select_related("entry__player", "round", "arbiter")
+    if call.holds(Role.REFEREE, Role.ORGANISER):
+        return disputes
+    return disputes.filter(Q(entry__player=call.player_id or 0) | Q(arbiter=call.player_id or 0))
+
+
+def find(call: Call, dispute_id: int) -> DisputeRow:
+    return get_object_or_404(visible(call), pk=dispute_id)
+
+
+def round_named(tournament_id: int, body: dict[str, Any]) -> Round | None:
+    if "round" not in body:
+        return None
+    if round := Round.objects.filter(tournament=tournament_id, number=body["round"]).first():
+        return round
+    raise s.ValidationError({"round": _("Choose a round of this tournament that has started.")})
+
+
+@operation(PARTIES, lists=Dispute, filters=DisputeFilters)
+def list_disputes(call: Call) -> QuerySet[DisputeRow]:
+    """The disputes that the caller has a part in, oldest first."""
+    return visible(call).filter(**call.filters).order_by("pk")
+
+
+@operation(
+    signed_in("the player, a referee or the organiser"),
+    takes=NewDispute,
+    gives=Dispute,
+    creates=True,
+    needs_key=True,
+)
+def open_dispute(call: Call) -> DisputeRow:
+    """Dispute a hand or a result. The prizes of the players at that table are then held."""
+    entry = finding.named(finding.entries(), "entry", call.body["entry"])
+    hand = finding.named_if_given(finding.finished_hands(), "hand", call.body)
+    round = round_named(entry.tournament_id, call.body)
+    return opening.open_dispute(entry, by=call.by, complaint=call.body["complaint"], hand=hand, round=round)
+
+
+@operation(PARTIES, gives=Dispute)
+def get_dispute(call: Call, dispute_id: int) -> DisputeRow:
+    """One dispute."""
+    return find(call, dispute_id)
+
+
+@operation(signed_in("the player who opened it"), gives=Dispute, needs_key=True)
+def withdraw_dispute(call: Call, dispute_id: int) -> DisputeRow:
+    """Take a dispute back, which frees the prizes that it held."""
+    opening.withdraw_dispute(find(call, dispute_id), by=call.by)
+    return find(call, dispute_id)
+
+
+@operation(ORGANISER, takes=Arbiter, gives=Dispute)
+def name_arbiter(call: Call, dispute_id: int) -> DisputeRow:
+    """Name an uninvolved member to rule on this one case."""
+    dispute = find(call, dispute_id)
+    judges.name_arbiter(dispute, finding.named_if_given(finding.players(), "player", call.body), by=call.by)
+    return find(call, dispute_id)
+
+
+@operation(signed_in("whoever may rule on it"), gives=HandRecord)
+def get_hand_record(call: Call, dispute_id: int) -> dict[str, Any]:
+    """The disputed hand with its hidden cards, while the dispute is open. The look is recorded."""
+    return {"record": evidence.hand_record(find(call, dispute_id), by=call.by)}

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from tournaments.api import finding
+from tournaments.api.protocol.access import ANYONE
+from tournaments.api.protocol.fields import Id
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.protocol.paging import Listing, Paging
+from tournaments.api.resources.hand_views import HandView, names_of, tell
+from tournaments.disputes.listing import void_hands
+from tournaments.tables.models import Hand as HandRow
+from tournaments.tables.models import Move as MoveRow
+from tournaments.tables.seeing import ShownHand, past_views
+
+
+class Hand(HandView):
+    id = s.IntegerField()
+    table = s.IntegerField()
+    number = s.IntegerField(help_text="At its table, from 1.")
+    started_at = s.DateTimeField()
+    ended_at = s.DateTimeField()
+    void = s.BooleanField(help_text="A ruling has voided it.")
+
+
+class HandFilters(Paging):
+    tournament = Id(source="table__rounds__tournament_id")
+    table = Id(source="table_id")
+    player = Id(source="seats__player_id")
+
+
+class Move(s.Serializer):
+    number = s.IntegerField()
+    seat = s.IntegerField()
+    move = s.CharField(source="name")
+    amount = s.IntegerField(allow_null=True)
+    how = s.ChoiceField(MoveRow.How.values)
+    at = s.DateTimeField()
+
+
+def _seen(hands: list[HandRow], call: Call) -> list[dict[str, Any]]:
+    """Never the rows themselves, which hold the decks."""
+    names = names_of(pk for hand in hands for pk in hand.players)
+    void = set(void_hands().filter(hand__in=hands))
+    return [
+        {"id": hand.pk, "table": hand.table_id, "number": hand.number}
+        | {"started_at": hand.started_at, "ended_at": hand.ended_at, "void": hand.pk in void}
+        | tell(ShownHand(hand).seen_by(call.player_id).view, hand.players, names)
+        for hand in hands
+    ]
+
+
+@operation(ANYONE, lists=Hand, filters=HandFilters)
+def list_hands(call: Call) -> Listing:
+    """Finished hands in order of dealing, each as the caller saw it end."""
+    hands = finding.finished_hands().filter(**call.filters).order_by("pk")
+    return Listing(hands, lambda page: _seen(page, call))
+
+
+@operation(ANYONE, gives=Hand)
+def get_hand(call: Call, hand_id: int) -> dict[str, Any]:
+    """A finished hand, as the caller saw it end."""
+    return _seen([get_object_or_404(finding.finished_hands(), pk=hand_id)], call)[0]
+
+
+@operation(ANYONE, lists=HandView)
+def list_hand_steps(call: Call, hand_id: int) -> Listing:
+    """A finished hand at the deal and after each move, as the caller saw it then."""
+    hand = get_object_or_404(finding.finished_hands(), pk=hand_id)
+    views, names = past_views(hand, call.player_id), names_of(hand.players)
+    return Listing(views, lambda page: [tell(view, hand.players, names) for view in page])
+
+
+@operation(ANYONE, lists=Move)
+def list_hand_moves(call: Call, hand_id: int) -> QuerySet[MoveRow]:
+    """A finished hand's moves."""
+    return get_object_or_404(finding.finished_hands(), pk=hand_id).moves.order_by("number")

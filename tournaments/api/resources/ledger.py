@@ -1,0 +1,168 @@
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import CharField, Exists, Prefetch, Q, QuerySet, Value
+from django.db.models.functions import Cast, Concat
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+
+from league.ledger import treasury
+from league.ledger.accounts import club_balance
+from league.ledger.models import CLUB_CHIPS
+from league.ledger.models import Account as AccountRow
+from league.ledger.models import Posting as PostingRow
+from league.ledger.models import Reason as Why
+from league.ledger.models import Transfer as TransferRow
+from league.ledger.periods import Period
+from league.ledger.statements import Statement, account_of
+from league.players.roles import Role, require_self_or_role
+from tournaments.api import finding
+from tournaments.api.protocol.access import TREASURER, signed_in
+from tournaments.api.protocol.fields import (
+    Id,
+    Input,
+    Moment,
+    PlayerName,
+)
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.protocol.paging import Listing, Paging
+
+OWN_OR_TREASURER = signed_in("the player or the treasurer")
+
+
+class Account(s.Serializer):
+    id = s.IntegerField()
+    kind = s.ChoiceField(AccountRow.Kind.values)
+    chips = s.CharField(help_text="`club`, or `table:` and a tournament's id. The kinds never mix.")
+    player = PlayerName(allow_null=True)
+    title = s.CharField(source="label", allow_blank=True)
+    balance = s.IntegerField()
+
+
+class AccountFilters(Paging):
+    kind = s.ChoiceField(AccountRow.Kind.values)
+    chips = s.CharField(max_length=40)
+    player = Id(source="player_id")
+
+
+class Transfer(s.Serializer):
+    id = s.IntegerField()
+    posting = s.IntegerField(source="posting_id")
+    at = s.DateTimeField(source="posting.at")
+    title = s.CharField(source="posting.label")
+    from_account = s.IntegerField(source="source_id")
+    to_account = s.IntegerField(source="target_id")
+    amount = s.IntegerField()
+    reason = s.ChoiceField(Why.values)
+
+
+class TransferFilters(Paging):
+    account = Id(help_text="On either side.")
+    chips = s.CharField(source="source__chips", max_length=40)
+    reason = s.ChoiceField(Why.values)
+    at_from = Moment(source="posting__at__gte")
+    at_before = Moment(source="posting__at__lt")
+
+
+class Posting(s.Serializer):
+    id = s.IntegerField()
+    at = s.DateTimeField()
+    title = s.CharField(source="label")
+    reversed_by = s.IntegerField(source="reversed_by.posting_id", allow_null=True)
+    transfers = Transfer(many=True)
+
+
+class PostingReason(Input):
+    reason = s.CharField(max_length=treasury.LONGEST_REASON, help_text="It goes on every statement.")
+
+
+class Order(PostingReason):
+    kind = s.ChoiceField([str(kind) for kind in treasury.ACTS])
+    players = s.ListField(child=Id(), min_length=1, max_length=5000)
+    amount = s.IntegerField(min_value=1, max_value=treasury.MOST_AT_ONCE, help_text="For each player.")
+    payer = Id(required=False, help_text="For `move`: the player who gives. The club, unless given.")
+
+    def validate(self, order: dict[str, Any]) -> dict[str, Any]:
+        if "payer" in order and order["kind"] != Why.MOVE:
+            raise s.ValidationError({"payer": _("Only a move has a payer. Leave it out.")})
+        return order
+
+
+class Balance(s.Serializer):
+    balance = s.IntegerField(help_text="Club chips. Below zero, it is a debt.")
+
+
+class StatementLine(s.Serializer):
+    id = s.IntegerField(source="transfer.pk", help_text="The transfer's.")
+    at = s.DateTimeField(source="transfer.posting.at")
+    title = s.CharField(source="transfer.posting.label")
+    reason = s.ChoiceField(Why.values, source="transfer.reason")
+    change = s.IntegerField()
+    balance = s.IntegerField(help_text="After this line.")
+
+
+def accounts() -> QuerySet[AccountRow]:
+    """Those of club chips, and of the table chips of tournaments that count."""
+    kinds = finding.tournaments().annotate(kind_of_chips=Concat(Value("table:"), Cast("pk", CharField())))
+    return AccountRow.objects.filter(Q(chips=CLUB_CHIPS) | Q(chips__in=kinds.values("kind_of_chips")))
+
+
+def find_posting(posting_id: int) -> PostingRow:
+    counted = TransferRow.objects.filter(posting=posting_id, source__in=accounts())
+    postings = PostingRow.objects.filter(Exists(counted)).select_related("reversed_by")
+    in_order = Prefetch("transfers", TransferRow.objects.order_by("pk"))
+    return get_object_or_404(postings.prefetch_related(in_order), pk=posting_id)
+
+
+@operation(OWN_OR_TREASURER, gives=Balance)
+def get_balance(call: Call, player_id: int) -> dict[str, int]:
+    """A member's club chips."""
+    require_self_or_role(call.by, player_id, Role.TREASURER)
+    return {"balance": club_balance(get_object_or_404(finding.players(), pk=player_id).pk)}
+
+
+@operation(OWN_OR_TREASURER, lists=StatementLine)
+def list_statement(call: Call, player_id: int) -> Listing:
+    """Every change to a member's club chips, oldest first."""
+    require_self_or_role(call.by, player_id, Role.TREASURER)
+    statement = Statement(account_of(get_object_or_404(finding.players(), pk=player_id).pk), Period())
+    return Listing(range(statement.count), lambda page: statement.part(page[0], len(page)) if page else [])
+
+
+@operation(TREASURER, lists=Account, filters=AccountFilters)
+def list_accounts(call: Call) -> QuerySet[AccountRow]:
+    """The accounts. A member's is opened when their chips first move."""
+    return accounts().filter(**call.filters).select_related("player").order_by("pk")
+
+
+@operation(TREASURER, lists=Transfer, filters=TransferFilters)
+def list_transfers(call: Call) -> QuerySet[TransferRow]:
+    """The journal, oldest first."""
+    transfers = TransferRow.objects.filter(source__in=accounts())
+    if account := call.filters.pop("account", None):
+        transfers = transfers.filter(Q(source=account) | Q(target=account))
+    return transfers.filter(**call.filters).prefetch_related("posting").order_by("pk")
+
+
+@operation(TREASURER, takes=Order, gives=Posting, creates=True, needs_key=True)
+def post_order(call: Call) -> PostingRow:
+    """Issue, take back or move club chips: for all the players or for none."""
+    body = call.body
+    players = finding.all_named(finding.players(), "players", body["players"])
+    payer = finding.named_if_given(finding.players(), "payer", body)
+    order = treasury.Order(Why(body["kind"]), players, body["amount"], body["reason"], payer)
+    # The request's own key, stored in this transaction, is what keeps it from posting twice.
+    return find_posting(treasury.carry_out(order, key=uuid4().hex, by=call.by).pk)
+
+
+@operation(TREASURER, gives=Posting)
+def get_posting(call: Call, posting_id: int) -> PostingRow:
+    """Transfers that happened together."""
+    return find_posting(posting_id)
+
+
+@operation(TREASURER, takes=PostingReason, gives=Posting, creates=True, needs_key=True)
+def reverse_posting(call: Call, posting_id: int) -> PostingRow:
+    """Put a treasurer's entry right with the opposite transfers."""
+    return find_posting(treasury.reverse_posting(find_posting(posting_id), by=call.by, **call.body).pk)

@@ -1,0 +1,66 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from league.ledger.welcome import admit_member
+from league.players import members
+from league.players.models import Player as PlayerRow
+from tournaments.api import finding
+from tournaments.api.protocol.access import ANYONE, ORGANISER, STAFF
+from tournaments.api.protocol.fields import Input, PlayerName
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.protocol.paging import Paging
+
+
+class Player(PlayerName):
+    retired = s.BooleanField()
+
+
+class MemberDetails(Input):
+    name = s.CharField(max_length=150, help_text="The real name, even if the club shows nicknames only.")
+    nickname = s.CharField(max_length=60, allow_blank=True, default="")
+    email = s.CharField(max_length=254, allow_blank=True, default="")
+    phone = s.CharField(max_length=40, allow_blank=True, default="")
+
+
+class Membership(MemberDetails):
+    id = s.IntegerField(read_only=True)
+    joined = s.DateField()
+    retired = s.BooleanField()
+
+
+class PlayerFilters(Paging):
+    search = s.CharField(max_length=200, allow_blank=True, help_text="Words of a name or nickname.")
+    retired = s.BooleanField()
+
+
+@operation(ANYONE, lists=Player, filters=PlayerFilters)
+def list_players(call: Call) -> QuerySet[PlayerRow]:
+    """The members, in order of id."""
+    words = call.filters.pop("search", "")
+    found = PlayerRow.objects.search(words, public=not call.holds()) & finding.players()
+    return found.filter(**call.filters).order_by("pk")
+
+
+@operation(ORGANISER, takes=MemberDetails, gives=Player, creates=True, needs_key=True)
+def add_player(call: Call) -> PlayerRow:
+    """Add a member, with the club's welcome chips."""
+    return finding.players().get(pk=admit_member(**call.body, by=call.by).pk)
+
+
+@operation(ANYONE, gives=Player)
+def get_player(call: Call, player_id: int) -> PlayerRow:
+    """One member, as the public sees them."""
+    return get_object_or_404(finding.players(), pk=player_id)
+
+
+@operation(STAFF, gives=Membership)
+def get_membership(call: Call, player_id: int) -> PlayerRow:
+    """A member's real name and contact details."""
+    return get_object_or_404(finding.players(), pk=player_id)
+
+
+@operation(ORGANISER, takes=Membership)
+def change_membership(call: Call, player_id: int) -> None:
+    """Change a member's details, or retire them."""
+    members.change_player(get_object_or_404(finding.players(), pk=player_id), by=call.by, **call.body)

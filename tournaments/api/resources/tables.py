@@ -1,0 +1,135 @@
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+
+from league.refusals import Forbidden
+from tournaments.api import finding
+from tournaments.api.models import digest_of
+from tournaments.api.protocol.access import ANYONE, signed_in
+from tournaments.api.protocol.fields import Id, Input, PlayerName
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.protocol.paging import Paging
+from tournaments.api.resources.hand_views import HandView, Names, tell
+from tournaments.tables import moves, presence
+from tournaments.tables.models import Table as TableRow
+from tournaments.tables.seeing import ShownHand, read_scene
+
+SEATED = signed_in("a player at this table")
+
+
+class Table(s.Serializer):
+    id = s.IntegerField()
+    tournament = s.IntegerField()
+    round = s.IntegerField(help_text="Its number.")
+    number = s.IntegerField()
+    game = s.CharField()
+    real_cards = s.BooleanField()
+    closed = s.BooleanField()
+    hands_dealt = s.IntegerField()
+    hands_planned = s.IntegerField(allow_null=True)
+
+
+class Seat(s.Serializer):
+    seat = s.IntegerField(source="position", help_text="From 0.")
+    player = PlayerName(source="sitter.player")
+    stack = s.IntegerField(source="account.balance", help_text="As it was before any hand in play.")
+    away = s.BooleanField(source="sitter.away", help_text="The site is making this seat's default moves.")
+
+
+class TableHand(HandView):
+    id = s.IntegerField()
+    number = s.IntegerField()
+    default_move = s.CharField(allow_null=True, help_text="What a timeout would do, on the caller's turn.")
+
+
+class TableState(Table):
+    version = s.IntegerField(help_text="Grows with every change. Send it with a move.")
+    paused_at = s.DateTimeField(allow_null=True, help_text="While it is set, the times below stand still.")
+    turn_ends_at = s.DateTimeField(allow_null=True, help_text="When the player's reserve begins to be used.")
+    deadline = s.DateTimeField(allow_null=True, help_text="When the default move will be made.")
+    next_deal_at = s.DateTimeField(allow_null=True)
+    seats = Seat(many=True)
+    hand = TableHand(allow_null=True, help_text="The hand in play.")
+    last_hand = TableHand(allow_null=True)
+
+
+class TableFilters(Paging):
+    tournament = Id()
+    round = Id()
+    closed = s.BooleanField()
+
+
+class NewMove(Input):
+    move = s.CharField(max_length=12, help_text="One of the hand's `legal_moves`.")
+    amount = s.IntegerField(min_value=0, max_value=10**15, allow_null=True, default=None)
+    version = s.IntegerField(min_value=0, help_text="The table's, when the move was chosen.")
+
+
+class MadeMove(s.Serializer):
+    move = s.CharField(source="name")
+    amount = s.IntegerField(allow_null=True)
+    version = s.IntegerField(help_text="The table's, once the move was made.")
+
+
+def placed() -> QuerySet[TableRow]:
+    return finding.tables().annotate(tournament=F("rounds__tournament_id"), round=F("rounds__number"))
+
+
+@operation(ANYONE, lists=Table, filters=TableFilters)
+def list_tables(call: Call) -> QuerySet[TableRow]:
+    """The tables, oldest first."""
+    return placed().filter(**call.filters).order_by("pk")
+
+
+@operation(ANYONE, gives=TableState)
+def get_table(call: Call, table_id: int) -> dict[str, Any]:
+    """A table now, with the cards that the caller may see."""
+    place = vars(get_object_or_404(placed(), pk=table_id))
+    scene = read_scene(table_id)
+    return vars(scene.table) | {
+        "tournament": place["tournament"],
+        "round": place["round"],
+        "seats": list(scene.seats.values()),
+        "hand": _seen(scene.hand, call, scene.names),
+        "last_hand": _seen(scene.last_hand, call, scene.names),
+    }
+
+
+def _seen(hand: ShownHand | None, call: Call, names: Names) -> dict[str, Any] | None:
+    if hand is None:
+        return None
+    sight = hand.seen_by(call.player_id)
+    default = sight.default.name if sight.default else None
+    return {"id": hand.id, "number": hand.number, "default_move": default} | tell(
+        sight.view, hand.players, names
+    )
+
+
+@operation(SEATED, takes=NewMove, gives=MadeMove, creates=True, needs_key=True)
+def make_move(call: Call, table_id: int) -> moves.Answer:
+    """Make a move.
+
+    If the turn has changed since `version`, it is refused as `stale` or `timed_out`.
+    """
+    body, player_id = call.body, _player_at(call, table_id)
+    # The table remembers a key for ever, so this one takes in the version: a forgotten key is free again.
+    key = digest_of(f"api:{body['version']}:{call.key}")
+    return moves.make_move(
+        table_id, player_id, body["move"], body["amount"], version=body["version"], key=key
+    )
+
+
+@operation(SEATED)
+def come_back(call: Call, table_id: int) -> None:
+    """Take one's seat back after being marked away."""
+    presence.come_back(table_id, _player_at(call, table_id))
+
+
+def _player_at(call: Call, table_id: int) -> int:
+    get_object_or_404(finding.tables(), pk=table_id)
+    if call.player_id is None:
+        raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    return call.player_id

@@ -1,0 +1,148 @@
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from games.catalogue import GAMES
+from league.seasons.models import Season
+from tournaments.api import finding
+from tournaments.api.protocol.access import ANYONE, ORGANISER
+from tournaments.api.protocol.fields import Figure, Id, Input, Moment, PlayerName
+from tournaments.api.protocol.operations import Call, operation
+from tournaments.api.protocol.paging import Paging
+from tournaments.events import scheduling
+from tournaments.events.copying import copy_tournament as make_copy
+from tournaments.events.models import Entry
+from tournaments.events.models import Tournament as TournamentRow
+from tournaments.events.standings import Standing as StandingRow
+from tournaments.events.standings import standings
+
+SETTINGS = [
+    *("name", "season", "weight", "starts_at", "game", "preset", "house_rules", "format", "real_cards"),
+    *("table_size", "starting_chips", "round_count", "hands_per_round", "round_minutes", "break_seconds"),
+    *("turn_seconds", "reserve_seconds", "gap_seconds", "scoring", "absence_score", "tie_breaks"),
+    *("final_table", "levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys"),
+    *("self_entry", "max_entries", "check_in", "late_entry", "buy_in", "fee", "added_chips", "shares"),
+]
+PROGRESS = [
+    *("status", "round_number", "level", "field_size", "started_at", "finished_at", "paused_at"),
+    *("round_ends_at", "break_ends_at", "level_ends_at", "disputes_until"),
+]
+
+
+class TournamentSettings(Input, s.ModelSerializer):
+    season = Id(
+        source="season_id", allow_null=True, required=False, help_text="The open season, unless given."
+    )
+    weight = s.DecimalField(5, 2, min_value=Decimal(0), coerce_to_string=False, required=False)
+    starts_at = Moment()
+    game = s.ChoiceField(list(GAMES))
+    house_rules = s.DictField(required=False, help_text="Those that differ from the preset's.")
+    tie_breaks = s.ListField(child=s.ChoiceField(TournamentRow.TieBreak.values), required=False)
+    levels = s.ListField(child=s.IntegerField(), required=False, help_text="A knockout's stakes.")
+
+    class Meta:
+        model = TournamentRow
+        fields = SETTINGS
+
+    def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
+        if "season_id" in settings:
+            asked = {"season": settings.pop("season_id")}
+            settings["season"] = finding.named_if_given(Season.objects.all(), "season", asked)
+        return settings
+
+
+class Tournament(TournamentSettings):
+    field_size = s.IntegerField(help_text="Entries that hold or have held a place in the field.")
+
+    class Meta:
+        model = TournamentRow
+        fields = ["id", *SETTINGS, *PROGRESS]
+
+    def get_fields(self) -> dict[str, s.Field]:
+        """An answer has every field, even those that a request may leave out."""
+        fields = super().get_fields()
+        for field in fields.values():
+            field.read_only, field.required = True, False
+        return fields
+
+
+class TournamentFilters(Paging):
+    status = s.ChoiceField(TournamentRow.Status.values)
+    game = s.ChoiceField(list(GAMES))
+    format = s.ChoiceField(TournamentRow.Format.values)
+    season = Id(source="season_id")
+    starts_from = Moment(source="starts_at__gte")
+    starts_before = Moment(source="starts_at__lt")
+
+
+class Start(Input):
+    starts_at = Moment()
+
+
+class RoundScore(s.Serializer):
+    score = Figure()
+    chips = s.IntegerField(help_text="Won or lost at the table, rulings included.")
+    table = s.IntegerField(source="table_id", allow_null=True)
+    note = s.ChoiceField(["bye", "missed", "left", "timed_out"], allow_blank=True)
+
+
+class Standing(s.Serializer):
+    place = s.IntegerField(allow_null=True, help_text="Null if disqualified.")
+    entry = s.IntegerField(source="entry.pk")
+    player = PlayerName(source="entry.player")
+    score = Figure(help_text="The total before any final table; in a knockout, the stack.")
+    rounds = RoundScore(many=True)
+    final = RoundScore(allow_null=True)
+    decided_by = s.CharField(allow_blank=True, help_text="Why this player stands above the next.")
+
+
+def listed() -> QuerySet[TournamentRow]:
+    in_the_field = Count("entries", filter=Q(entries__status__in=Entry.IN_THE_FIELD))
+    return finding.tournaments().annotate(field_size=in_the_field)
+
+
+def find(tournament_id: int) -> TournamentRow:
+    return get_object_or_404(listed(), pk=tournament_id)
+
+
+@operation(ANYONE, lists=Tournament, filters=TournamentFilters)
+def list_tournaments(call: Call) -> QuerySet[TournamentRow]:
+    """The tournaments, by start time."""
+    return listed().filter(**call.filters).order_by("starts_at", "pk")
+
+
+@operation(ORGANISER, takes=TournamentSettings, gives=Tournament, creates=True)
+def schedule_tournament(call: Call) -> TournamentRow:
+    """Schedule a tournament. It starts by itself."""
+    return find(scheduling.schedule(by=call.by, **call.body).pk)
+
+
+@operation(ANYONE, gives=Tournament)
+def get_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """One tournament."""
+    return find(tournament_id)
+
+
+@operation(ORGANISER, takes=TournamentSettings, gives=Tournament, needs_key=True)
+def change_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Change a tournament's settings.
+
+    Most are frozen once play starts. A higher `max_entries` takes buy-ins from the waiting list.
+    """
+    scheduling.reschedule(find(tournament_id), by=call.by, **call.body)
+    return find(tournament_id)
+
+
+@operation(ORGANISER, takes=Start, gives=Tournament, creates=True)
+def copy_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Schedule another with the same settings."""
+    return find(make_copy(find(tournament_id), call.body["starts_at"], by=call.by).pk)
+
+
+@operation(ANYONE, lists=Standing)
+def list_standings(call: Call, tournament_id: int) -> list[StandingRow]:
+    """A tournament's standings as they are now, best first."""
+    return standings(find(tournament_id))

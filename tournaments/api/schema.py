@@ -1,0 +1,60 @@
+"""The OpenAPI schema, and the page that shows it."""
+
+import json
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.api.protocol.access import ANYONE
+from tournaments.api.protocol.endpoints import Endpoint
+
+INFO = {
+    "title": "Trikon",
+    "version": "1",
+    "description": (
+        "A card club's players, seasons, tournaments, tables and chips.\n\n"
+        "Send a token as `Authorization: Bearer …`, or sign in to the site. "
+        "Every error is `{code, message}`, and its `code` is stable. "
+        "Fields, routes and values of enumerations may be added to version 1; none is removed or renamed."
+    ),
+}
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    # Models lend their help texts, and the schema is one document for all readers.
+    with translation.override("en"):
+        schema: dict[str, Any] = json.loads(JSONRenderer().render(SchemaGenerator().get_schema(public=True)))
+    schema["info"] = INFO
+    for name, shape in schema["components"]["schemas"].items():
+        # A shape would otherwise be described by the docstring of a class that it is built on.
+        shape.pop("description", None)
+        if name.endswith("Request"):
+            shape["additionalProperties"] = False
+    schema["components"]["securitySchemes"] = {
+        "token": {"type": "http", "scheme": "bearer"},
+        "session": {"type": "apiKey", "in": "cookie", "name": settings.SESSION_COOKIE_NAME},
+    }
+    return schema
+
+
+class Schema(Endpoint):
+    schema = None
+    callers = {"get": ANYONE}
+
+    def get(self, request: Request) -> Response:
+        return Response(openapi())
+
+
+@require_safe
+def docs_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/docs.html")
