@@ -64,9 +64,10 @@ def check_in_now(request: HttpRequest, tournament: Tournament, player: Player) -
 def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
     require_not_over(tournament)
     entry = _entry(tournament, player)
-    if is_confirmed(request) or entry.status not in (Entry.Status.ENTERED, Entry.Status.WAITING):
-        if is_confirmed(request):
-            withdraw(entry, by=actor(request))
+    if entry.status not in (Entry.Status.ENTERED, Entry.Status.WAITING):
+        return None
+    if is_confirmed(request):
+        withdraw(entry, by=actor(request))
         return None
     if entry.status == Entry.Status.WAITING:
         said = [_("You lose your place on the waiting list.")]
@@ -81,7 +82,8 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
         ]
         said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
         said += [_("Leave your chips on the table to be counted.")] if tournament.real_cards else []
-    title, button = _("Leave this tournament?"), _("Withdraw my entry")
+    title = _("Leave this tournament?")
+    button = _("Withdraw my entry") if entry.sitter_id is None else _("Leave the tournament")
     return _ask(request, tournament, title=title, consequences=said, button=button, danger=True)
 
 
