@@ -18,7 +18,7 @@ def all_that_a_visitor_can_read(client):
             if answer["Content-Type"].startswith("text/csv"):
                 # Markup is plain text in a file.
                 pages[path] = escape(pages[path])
-            waiting += map(unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', pages[path]))
+            waiting += map(unescape, re.findall(r'<a (?![^>]*nofollow)[^>]*href="(/[^"#]*)', pages[path]))
     return "\n".join(pages.values())
 
 

@@ -54,7 +54,10 @@ def crawl(language: str, starts: Iterable[str]) -> Iterator[Copy]:
         page = parse(content)
         for tag in page.select(NEEDS_THE_SITE):
             tag.extract()
-        for _tag, _attribute, link in links(page, address):
+        for tag, _attribute, link in links(page, address):
+            # A calendar's months go on for ever.
+            if "nofollow" in tag.get_attribute_list("rel"):
+                continue
             if (target := published_address(link)) and target not in seen:
                 seen.add(target)
                 queue.append(target)
