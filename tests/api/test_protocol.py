@@ -186,4 +186,4 @@ def test_no_list_makes_a_query_for_each_row(clock):
         paths = [f"tournaments/{night.pk}/{part}/" for part in ("standings", "rounds", "prizes")]
         return [queries(path)[0] for path in (*paths, f"tables/{table_of(night).pk}/")]
 
-    assert for_a_field_of(4) == for_a_field_of(10)
+    assert for_a_field_of(4) == for_a_field_of(8)

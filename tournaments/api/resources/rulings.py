@@ -2,7 +2,6 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
-from league.players.roles import Role
 from tournaments.api import finding
 from tournaments.api.protocol.access import signed_in
 from tournaments.api.protocol.fields import Figure, Id, Input, PlayerName
@@ -18,6 +17,7 @@ from tournaments.disputes.models import Ruling as RulingRow
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import MOST_CHIPS
 
+CONCERNED = signed_in("staff, and the players whom it concerns")
 JUDGES = signed_in("a referee, or the member named for the dispute")
 
 
@@ -91,7 +91,7 @@ class RulingPreview(s.Serializer):
 
 def visible(call: Call) -> QuerySet[RulingRow]:
     found = RulingRow.objects.select_related("round", "undone_by").prefetch_related("adjustment__lines")
-    if call.holds(Role.REFEREE, Role.ORGANISER):
+    if call.holds():
         return found
     concerning = rulings_about(call.player_id or 0).values("pk")
     return found.filter(Q(dispute__in=disputes.visible(call)) | Q(pk__in=concerning))
@@ -115,7 +115,7 @@ def read_draft(call: Call) -> tuple[Tournament, Draft]:
     )
 
 
-@operation(disputes.PARTIES, lists=Ruling, filters=RulingFilters)
+@operation(CONCERNED, lists=Ruling, filters=RulingFilters)
 def list_rulings(call: Call) -> QuerySet[RulingRow]:
     """Rulings, oldest first. A player sees those that concern them or their disputes."""
     return visible(call).filter(**call.filters).order_by("pk")
@@ -134,7 +134,7 @@ def make_ruling(call: Call) -> RulingRow:
     return rulings.rule(*read_draft(call), reason=body["reason"], previewed=body["previewed"], by=call.by)
 
 
-@operation(disputes.PARTIES, gives=Ruling)
+@operation(CONCERNED, gives=Ruling)
 def get_ruling(call: Call, ruling_id: int) -> RulingRow:
     """One ruling."""
     return get_object_or_404(visible(call), pk=ruling_id)
