@@ -1,6 +1,7 @@
 """One cast for every test: organiser, referee, treasurer, players and a visitor."""
 
 from datetime import UTC, datetime
+from random import Random
 
 import pytest
 import time_machine
@@ -26,6 +27,15 @@ def _flush_past_the_triggers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(flush.Command, "handle", lifted)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _same_luck_every_run(monkeypatch):
+    """Decks, bots and the draw of seats. A test that starts a real process still gets real luck."""
+    rng = Random(2)
+    monkeypatch.setattr("tournaments.tables.dealing.SystemRandom", lambda: rng)
+    monkeypatch.setattr("tournaments.tables.timeouts.SystemRandom", lambda: rng)
+    monkeypatch.setattr("tournaments.events.models.tournament.randbelow", rng.randrange)
 
 
 def make_staff(username, *roles):

@@ -1,5 +1,5 @@
-import secrets
 from decimal import Decimal
+from secrets import randbelow
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -19,7 +19,7 @@ def between(least: int, most: int) -> list[Any]:
 
 
 def new_seed() -> int:
-    return secrets.randbelow(2**31)
+    return randbelow(2**31)
 
 
 def game_choices() -> list[tuple[str, Any]]:
