@@ -6,7 +6,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from league.commands import TrikonCommand, open_embedded, progress
+from league.commands import TrikonCommand, progress
 from league.refusals import Refused
 
 
@@ -37,7 +37,8 @@ def test_progress_shows_on_a_terminal(capsys, monkeypatch):
     assert "Reading: 0/3" in capsys.readouterr().err
 
 
-def test_a_command_that_reads_a_club_refuses_a_folder_with_none(tmp_path):
-    with pytest.raises(Refused, match="There is no club"):
-        open_embedded(tmp_path / "home" / "trikon.sqlite3", create=False)
-    assert not (tmp_path / "home").exists()
+def test_a_command_that_reads_a_club_refuses_a_folder_with_none(new_site):
+    site = new_site(migrated=False)
+    result = site.command("verify")
+    assert (result.returncode, result.stderr.startswith("There is no club")) == (1, True)
+    assert not site.home.exists()
