@@ -3,9 +3,11 @@
 import logging
 import re
 import time
-from logging.handlers import RotatingFileHandler
+from logging.config import dictConfig
 from pathlib import Path
+from typing import Any
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
 from league.disk import disk_is_full
@@ -84,9 +86,12 @@ class OneSentence(logging.Filter):
 
 def also_log_to(path: Path) -> None:
     """A laptop's terminal is closed at the end of the night, and the question comes the day after."""
-    handler = RotatingFileHandler(path, maxBytes=2**20, backupCount=2, encoding="utf-8", delay=True)
-    handler.setFormatter(Discreet())
-    handler.addFilter(OneSentence())
-    logging.getLogger().addHandler(handler)
+    # In the settings, because Django sets logging up afresh when the web process loads.
+    config: dict[str, Any] = settings.LOGGING
+    rotating = {"class": "logging.handlers.RotatingFileHandler", "maxBytes": 2**20, "backupCount": 2}
+    file = {"filename": path, "encoding": "utf-8", "delay": True, "filters": [OneSentence()]}
+    config["handlers"]["file"] = config["handlers"]["stderr"] | rotating | file
+    config["root"]["handlers"].append("file")
+    dictConfig(config)
     # On a full disk, logging would report each of its own failures with a traceback.
     logging.raiseExceptions = False

@@ -29,7 +29,7 @@ def wait_until(condition, what="the condition", timeout=120):
 
 def clean_environment(**variables):
     """This process's environment, without whatever would point a child at other data or settings."""
-    ours = ("TRIKON_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "CELERY_")
+    ours = ("TRIKON_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "CELERY_", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return kept | {"PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1", "LC_ALL": "C.UTF-8"} | variables
 

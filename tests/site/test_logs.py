@@ -1,6 +1,7 @@
 import io
 import logging
 
+import httpx
 import pytest
 from django.db import OperationalError
 from django.test import Client
@@ -61,6 +62,12 @@ def test_a_traceback_names_the_code_and_holds_no_card_or_link(club, log, monkeyp
 )
 def test_secrets_are_hidden_and_the_rest_is_kept(line, expected):
     assert scrub(line) == (expected or line)
+
+
+def test_the_embedded_site_also_keeps_its_log_in_its_folder(running_site):
+    refused = httpx.post(f"{running_site.local_url}/setup/a-secret/", trust_env=False, timeout=60)
+    assert refused.status_code == 403
+    assert "/setup/[hidden]/" in (running_site.home / "trikon.log").read_text()
 
 
 def test_a_lost_database_is_one_line_however_often_it_fails(log):

@@ -47,9 +47,8 @@ def _give_back(since: datetime, now: datetime) -> None:
         _leave_time_to_reconnect(table, now)
         table_locking.store(table)
     if tables:
-        logger.info(
-            "Play stood still for %.1f seconds, which the clocks got back.", (now - since).total_seconds()
-        )
+        news = "Play stood still for %.1f seconds, which the clocks got back."
+        transaction.on_commit(lambda: logger.info(news, (now - since).total_seconds()))
 
 
 def _leave_time_to_reconnect(table: Table, now: datetime) -> None:
