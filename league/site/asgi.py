@@ -15,6 +15,8 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import Error
+from django.template.loader import get_template
+from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 django.setup()
@@ -30,6 +32,9 @@ REQUEST_THREADS = 8
 settings.TRIKON_ALARMS = True
 settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
 pages: Any = WSGIMiddleware(WSGIHandler(), workers=REQUEST_THREADS)  # type: ignore[arg-type]
+# Django would load every view and template tag at the first request, while the players' clocks ran.
+reverse("admin:index")
+get_template("base.html")
 
 
 async def application(scope: stream.Message, receive: stream.Receive, send: stream.Send) -> None:

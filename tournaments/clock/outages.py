@@ -53,7 +53,7 @@ def _give_back(since: datetime, now: datetime) -> None:
 
 def _leave_time_to_reconnect(table: Table, now: datetime) -> None:
     if table.deadline is not None and table.turn_ends_at is not None:
-        lacking = now + min(TIME_TO_RECONNECT, timedelta(seconds=table.turn_seconds)) - table.deadline
+        lacking = now + TIME_TO_RECONNECT - table.deadline
         if lacking > timedelta(0):
             table.turn_ends_at += lacking
             table.deadline += lacking

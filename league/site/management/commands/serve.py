@@ -47,7 +47,8 @@ class Command(TrikonCommand):
                 also_log_to(settings.TRIKON_HOME / "trikon.log")
             setup_path = prepare_site()
             if not settings.REDIS_URL:
-                settings.TRIKON_ALARMS = True
+                # Loading takes seconds on a slow laptop, and the clocks must not count them.
+                import_string("league.site.asgi.application")
                 note_serving(apart_from_clocks=False)
                 running.enter_context(embedded_clocks())
             if shelf.makes_its_own():
