@@ -1,10 +1,11 @@
 """The sample club of `trikon serve --demo`. All its people are invented, and all are bots."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import Random
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils import timezone
 
 from league.ledger.opening import give_opening_chips
@@ -13,11 +14,15 @@ from league.players.members import add_players
 from league.players.models import Club, Player
 from league.seasons.calendar import save_season
 from league.seasons.models import Season
+from tournaments.disputes.opening import open_dispute
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
+from tournaments.events.series.changing import start_series
+from tournaments.payouts.settling import pay
 from tournaments.rehearsal.bots import play_out, schedule_unhurried
+from tournaments.tables.models import Hand
 
 STAFF = "sample-organiser"
 MEMBERS = (
@@ -28,6 +33,7 @@ MEMBERS = (
 NIGHTS = {"bank": "Bank · Банк", "seka": "Seka · Сека"}
 PAST_NIGHTS = ("bank", "seka", "bank", "seka", "seka")
 OPENING_CHIPS = 2000
+COMPLAINT = "My Wi-Fi dropped in this hand. · В этой раздаче у меня пропал Wi-Fi."
 
 
 def prepare() -> None:
@@ -59,10 +65,31 @@ def _found_the_club() -> None:
         )
         for _table in play_out(tournament, rng):
             pass
-    coming = schedule(
-        by=None, **_night("bank", len(PAST_NIGHTS) + 2), starts_at=evening + timedelta(weeks=1), buy_in=100
+        if week < len(PAST_NIGHTS) - 1:
+            pay(tournament, by=None)
+        else:
+            _dispute_a_hand(tournament)
+    _start_the_series(evening + timedelta(days=3), members[:7])
+
+
+def _dispute_a_hand(tournament: Tournament) -> None:
+    """Leave a case for the referee, which also leaves the treasurer with held prizes."""
+    hands = Hand.objects.filter(table__group=tournament.topic)
+    hand = max(hands.annotate(length=Count("moves")).order_by("pk"), key=lambda hand: hand.length)
+    entry = tournament.entries.get(player=hand.players[0])
+    open_dispute(entry, by=None, hand=hand, complaint=COMPLAINT)
+
+
+def _start_the_series(first: datetime, regulars: list[Player]) -> None:
+    series = start_series(
+        by=None,
+        name="Club night · Клубный вечер",
+        first_day=first.date(),
+        time=first.time(),
+        settings={"game": "bank", "table_size": 4, "buy_in": 100, "fee": 10},
     )
-    enter_all(coming, members[:7], by=None)
+    coming = Tournament.objects.filter(series_night__series=series).earliest("starts_at")
+    enter_all(coming, regulars, by=None)
 
 
 @transaction.atomic
@@ -70,8 +97,8 @@ def keep_playing() -> None:
     real = Tournament.objects.filter(kind=Tournament.Kind.REAL)
     if real.filter(status=Tournament.Status.RUNNING).exists():
         return
-    number = real.count()
-    game = list(NIGHTS)[number % len(NIGHTS)]
+    number = real.filter(series_night=None).count() + 1
+    game = list(NIGHTS)[(number + 1) % len(NIGHTS)]
     tournament = schedule(
         by=None, **_night(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20
     )
