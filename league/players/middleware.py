@@ -23,8 +23,10 @@ class ClubMiddleware:
         with remembering_club():
             club = current_club()
             language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+            # The sample club is for visitors of either language.
+            ask_browser = not club.pk or settings.TRIKON_DEMO
             if language not in dict(settings.LANGUAGES):
-                language = club.language if club.pk else translation.get_language_from_request(request)
+                language = translation.get_language_from_request(request) if ask_browser else club.language
             request.LANGUAGE_CODE = language
             with translation.override(language), timezone.override(club.time_zone):
                 if club.pk or request.path_info.startswith((*ALWAYS_OPEN, "/api/")):
@@ -32,7 +34,7 @@ class ClubMiddleware:
                 else:
                     response = redirect("players:not_set_up")
         response.headers.setdefault("Content-Language", language)
-        patch_vary_headers(response, ["Cookie"] if club.pk else ["Cookie", "Accept-Language"])
+        patch_vary_headers(response, ["Cookie", "Accept-Language"] if ask_browser else ["Cookie"])
         return response
 
     def process_view(self, request: HttpRequest, view: object, *_arguments: object) -> HttpResponse | None:

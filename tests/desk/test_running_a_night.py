@@ -22,7 +22,7 @@ def test_the_checklist_leads_a_new_club_to_its_first_night(desk):
 
     assert next_step() == "Add your players"
     players = [add_player(name, by=None) for name in ("Vera", "Gleb")]
-    assert next_step() == "Schedule a tournament"
+    assert next_step() == "Schedule your first tournament"
     tournament = schedule_for(players)
     assert next_step() == "Print the sign-in cards"
     start_now(tournament, by=None)
@@ -108,3 +108,16 @@ def test_queries_do_not_grow_with_the_field(desk, members):
         return len(captured)
 
     assert queries(members[:4]) == queries([add_player(f"Player {n}", by=None) for n in range(30)])
+
+
+def test_nights_weeks_ahead_do_not_crowd_the_desk(desk):
+    for days in (10, 17, 24):
+        schedule_for([], name=f"In {days} days", starts_at=timezone.now() + timedelta(days=days))
+    waiting = [item.title for item in desk.get("/admin/").context["waiting"]]
+    assert [title for title in waiting if title.startswith("In ")] == ["In 10 days"]
+
+
+def test_the_menu_has_one_section_for_the_club_itself(desk):
+    page = desk.get("/admin/players/player/").text
+    assert page.count(">The club<") == 1
+    assert page.index(">The club<") < page.index(">Backups<") < page.index(">Audit trail<")

@@ -69,7 +69,9 @@ def test_one_form_makes_a_new_name_a_member_with_a_seat(organiser, club):
 
 def test_welcome_chips_pay_a_walk_ins_buy_in_and_a_refused_one_makes_no_member(organiser, club):
     night = make_night(0, buy_in=30, check_in=True)
-    assert "Ask the treasurer" in at_the_door(organiser, night, name="Zoya")
+    refusal = at_the_door(organiser, night, name="Zoya")
+    assert "a newcomer gets 0 welcome chips" in refusal
+    assert 'again. <a href="/admin/players/club/">' in refusal
     assert not Player.objects.exists()
     club.welcome_chips = 100
     club.save()

@@ -38,6 +38,11 @@ def test_the_demo_has_a_season_a_night_in_play_and_its_doors(new_site):
         assert page.url.path.startswith(arrival)
         assert "login" not in page.url.path
     assert "Sample season" in home
+    assert "Club night" in home
+    assert "/admin/disputes/dispute/1/" in page.text
+    assert (
+        "Сейчас играют" in httpx.get(site.local_url, headers={"Accept-Language": "ru"}, trust_env=False).text
+    )
     assert "№6" in home
     assert site.command("verify").returncode == 0
     assert site.stop() == 0

@@ -29,7 +29,7 @@ def checklist(user: User) -> list[Step]:
             Player.objects.active().count() >= 2,
         ),
         Step(
-            _("Schedule a tournament"),
+            _("Schedule your first tournament"),
             _("Choose the game and the time, and tick who plays. It starts by itself."),
             Link(_("Schedule it"), reverse("admin:events_tournament_add")),
             managed().filter(finished_at=None).exists(),

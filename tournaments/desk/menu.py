@@ -25,7 +25,7 @@ def build_menu(user: User, apps: Iterable[Mapping[str, Any]]) -> list[Section]:
     }
     topics = all_topics()
     named = {name for topic in topics for name in topic.models}
-    sections = []
+    sections: dict[str, list[Link]] = {}
     for topic in topics:
         links = [
             lists.pop(label)
@@ -33,9 +33,9 @@ def build_menu(user: User, apps: Iterable[Mapping[str, Any]]) -> list[Section]:
             for label in list(lists)
             if label == name or (label not in named and label.startswith(f"{name}."))
         ]
-        sections.append(Section(str(topic.title), [*links, *topic.links(user)]))
-    sections.append(Section(_("More"), list(lists.values())))
-    return [section for section in sections if section.links]
+        sections.setdefault(str(topic.title), []).extend([*links, *topic.links(user)])
+    sections[_("More")] = list(lists.values())
+    return [Section(title, links) for title, links in sections.items() if links]
 
 
 def link_to(path: str, menu: Iterable[Section]) -> Link | None:

@@ -29,6 +29,7 @@ class Topic(NamedTuple):
     """`links` and `waiting` are asked for every member of staff, so each checks the role itself."""
 
     title: "StrOrPromise"
+    """Topics of one title share a section of the menu."""
     models: tuple[str, ...] = ()
     """As `app.model`, or `app` for all the rest of an app's. Each is listed for those who may view it."""
     links: Callable[["User"], Iterable[Link]] = nothing

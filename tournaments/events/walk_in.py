@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from league.ledger.accounts import club_balance
 from league.ledger.welcome import admit_member
 from league.live.heartbeat import outage_start
 from league.players.models import Player
@@ -26,12 +27,24 @@ def walk_in(tournament: Tournament, who: Player | str, *, by: Actor, is_new: boo
     with transaction.atomic():
         tournament = lock_tournament(tournament.pk)
         if isinstance(who, str):
-            who = (None if is_new else _member_called(who)) or admit_member(who, by=by)
+            who = (None if is_new else _member_called(who)) or _newcomer(who, tournament, by)
         entry = check_in(enter(tournament, who, by=by, checked_in=True), by=by)
     # The clock would do this in a moment; done here, the desk can name the seat.
     if tournament.is_running and outage_start(timezone.now()) is None:
         advance(tournament.pk)
     return entry
+
+
+def _newcomer(name: str, tournament: Tournament, by: Actor) -> Player:
+    """The treasurer cannot help someone who is not yet a member, so this refusal names the setting."""
+    player = admit_member(name, by=by)
+    if (welcome := club_balance(player.pk)) < tournament.buy_in:
+        message = _(
+            "The buy-in is %(buy_in)s, and a newcomer gets %(welcome)s welcome chips. "
+            "Raise them in the club's settings, then add the newcomer again."
+        )
+        raise Refused(message % {"buy_in": tournament.buy_in, "welcome": welcome}, "too_few_welcome_chips")
+    return player
 
 
 def _member_called(name: str) -> Player | None:

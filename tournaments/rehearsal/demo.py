@@ -49,6 +49,7 @@ def _found_the_club() -> None:
     set_up_club("Sample club · Клуб-образец", username=STAFF, password=secrets.token_urlsafe())
     members = add_players([Player(name=name, nickname=nick, is_bot=True) for name, nick in MEMBERS], by=None)
     give_opening_chips({member.pk: OPENING_CHIPS for member in members}, by=None)
+    Club.objects.update(welcome_chips=OPENING_CHIPS)
     rng, evening = Random(1), timezone.now().replace(hour=19, minute=0, second=0, microsecond=0)
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
     save_season(Season(name="Sample season · Сезон-образец", starts_on=first.date()), by=None)
@@ -86,6 +87,7 @@ def _start_the_series(first: datetime, regulars: list[Player]) -> None:
         name="Club night · Клубный вечер",
         first_day=first.date(),
         time=first.time(),
+        weeks_ahead=3,
         settings={"game": "bank", "table_size": 4, "buy_in": 100, "fee": 10},
     )
     coming = Tournament.objects.filter(series_night__series=series).earliest("starts_at")

@@ -11,8 +11,10 @@ from django.utils.translation import gettext as _
 
 from league.players.models import Player
 from league.players.role_admin import actor, admin_page
+from league.players.roles import Role, has_role
 from league.refusals import Refused
 from tournaments.desk.night_page import managed, night_url
+from tournaments.desk.topic import Link
 from tournaments.events.entries import check_in
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
@@ -33,17 +35,30 @@ def list_context(tournament_id: int) -> dict[str, Any]:
 def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     require_not_over(tournament)
-    problem = ""
+    problem, way_out = "", None
     if request.method == "POST":
         try:
             _act(request, tournament)
             return redirect(night_url(tournament, "check_in"))
         except Refused as refusal:
-            problem = refusal.message
+            problem, way_out = refusal.message, _way_out(refusal, request)
     entered = tournament.entries.filter(status__in=LISTED).values("player_id")
     others = Player.objects.active().exclude(pk__in=entered).order_by("name_key", "pk")
-    context = {"others": others, "problem": problem, "typed": request.POST.get("name", "")}
+    context = {
+        "others": others,
+        "problem": problem,
+        "way_out": way_out,
+        "typed": request.POST.get("name", ""),
+    }
     return admin_page(request, "desk/door/check_in.html", _("Check-in"), tournament=tournament, **context)
+
+
+def _way_out(refusal: Refused, request: HttpRequest) -> Link | None:
+    if refusal.code == "too_few_welcome_chips":
+        return Link(_("Club settings"), reverse("admin:players_club_changelist"))
+    if refusal.code == "not_enough_chips" and has_role(actor(request), Role.TREASURER):
+        return Link(_("Balances"), reverse("treasury:balances"))
+    return None
 
 
 def _member(number: str) -> Player:

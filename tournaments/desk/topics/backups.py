@@ -29,4 +29,4 @@ def waiting(user: User) -> Iterator[Waiting]:
             yield Waiting(_("The daily backup is late"), detail, link)
 
 
-TOPIC = Topic(gettext_lazy("Safekeeping"), links=links, waiting=waiting)
+TOPIC = Topic(gettext_lazy("The club"), links=links, waiting=waiting)

@@ -1,6 +1,7 @@
 """Tournaments: those that are held up, in play or coming next."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from django.db.models import Count, Q
 from django.urls import reverse
@@ -16,6 +17,8 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.events.notices import notices
 
 MOST_COMING = 3
+SOON = timedelta(days=7)
+"""But for the next one, nights further off wait for nobody, and would bury what does."""
 
 
 def links(user: User) -> Iterator[Link]:
@@ -31,8 +34,9 @@ def waiting(user: User) -> Iterator[Waiting]:
     for tournament in ahead.exclude(on_time):
         yield _under_way(tournament)
     entered = Count("entries", filter=Q(entries__status=Entry.Status.ENTERED))
-    for coming in ahead.filter(on_time).annotate(entered=entered)[:MOST_COMING]:
-        yield _coming(coming, coming.entered)
+    for index, coming in enumerate(ahead.filter(on_time).annotate(entered=entered)[:MOST_COMING]):
+        if index == 0 or coming.starts_at < timezone.now() + SOON:
+            yield _coming(coming, coming.entered)
 
 
 def _under_way(tournament: Tournament) -> Waiting:

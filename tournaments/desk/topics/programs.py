@@ -9,4 +9,4 @@ def links(user: User) -> list[Link]:
     return [Link(_("API tokens"), reverse("staff_tokens")), Link(_("API reference"), reverse("api:docs"))]
 
 
-TOPIC = Topic(_("For programs"), links=links)
+TOPIC = Topic(_("The club"), links=links)

@@ -13,4 +13,4 @@ def links(user: User) -> Iterator[Link]:
         yield Link(_("Audit trail"), reverse("trail:list"))
 
 
-TOPIC = Topic(_("Who did what"), links=links)
+TOPIC = Topic(_("The club"), links=links)
