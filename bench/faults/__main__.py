@@ -29,6 +29,7 @@ class Run:
     def __init__(self, mode: str, faults: int, seed: int, folder: Path) -> None:
         self.mode, self.faults, self.rng, self.folder = mode, faults, Random(seed), folder / mode
         self.tally, self.dealt = Tally(), Counter[str]()
+        self.down = ""
         self.tournament = (list(MODES).index(mode), 8 if faults > 10 else 2, TURN_SECONDS)
 
     async def perform(self) -> list[str]:
@@ -42,6 +43,7 @@ class Run:
             broken = []
             async with asyncio.TaskGroup() as group:
                 playing = [group.create_task(phone.play()) for phone in self.phones]
+                playing.append(group.create_task(self.supervise()))
                 try:
                     await self.deal_faults()
                     await self.play_out()
@@ -62,9 +64,11 @@ class Run:
             down = DOWN_SECONDS[(number // len(names) + number % len(names)) % len(DOWN_SECONDS)]
             await self.aim_at_a_move()
             self.say(f"fault {number + 1} of {self.faults}: {name}, left down for {down} s")
+            self.down = name
             await asyncio.to_thread(self.installation.parts[name].kill)
             await asyncio.sleep(down)
             await asyncio.to_thread(self.installation.parts[name].start)
+            self.down = ""
             self.dealt[name] += 1
 
     async def see_play_go_on(self) -> None:
@@ -92,6 +96,15 @@ class Run:
 
     async def healthy(self) -> None:
         await asyncio.to_thread(self.installation.site.wait_until_healthy)
+
+    async def supervise(self) -> None:
+        """As systemd does: Celery's worker can exit if Redis dies while it acknowledges a task."""
+        while True:
+            await asyncio.sleep(1)
+            for name, part in self.installation.parts.items():
+                if name != self.down and part.has_exited():
+                    self.say(f"the {name} exited by itself, and is started again")
+                    part.start()
 
     def seated(self) -> bool:
         return any(phone.at_table or phone.tapping for phone in self.phones)

@@ -18,6 +18,7 @@ from tests.running.sites import Site
 class Part(NamedTuple):
     start: Callable[[], object]
     kill: Callable[[], object]
+    has_exited: Callable[[], bool] = lambda: False
 
 
 class Installation(NamedTuple):
@@ -93,6 +94,7 @@ def _celery(site: Site, *arguments: str) -> Part:
     part = Part(
         lambda: started.append(site.spawn("-m", "celery", "-A", "league.site", *arguments)),
         lambda: started[-1].kill(),
+        lambda: started[-1].popen.poll() is not None,
     )
     part.start()
     return part
