@@ -63,27 +63,17 @@ app.conf.update(
     # Celery would reconnect for each task. Connections are looked after below, as for a request.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )
-app.conf.beat_schedule["practice"] = {
-    "task": "tournaments.rehearsal.tasks.clear_practice_tables",
-    "schedule": 30.0,
-    "options": {"expires": 30},
-}
-# Often, since a club's laptop may be on for only a few minutes in a week.
-app.conf.beat_schedule["series"] = {
-    "task": "tournaments.clock.tasks.extend_series",
-    "schedule": 60.0,
-    "options": {"expires": 60},
-}
-app.conf.beat_schedule["books"] = {
-    "task": "tournaments.desk.tasks.check_books",
-    "schedule": 60.0,
-    "options": {"expires": 60},
+# In seconds. All are short, since a club's laptop may be on for only a few minutes in a week.
+CHORES = {
+    "tournaments.rehearsal.tasks.clear_practice_tables": 30.0,
+    "tournaments.clock.tasks.extend_series": 60.0,
+    "tournaments.clock.tasks.pay_overdue_prizes": 60.0,
+    "tournaments.desk.tasks.check_books": 60.0,
 }
 if environment.flag("TRIKON_DEMO"):
-    app.conf.beat_schedule["demo"] = {
-        "task": "tournaments.rehearsal.tasks.keep_demo_playing",
-        "schedule": 30.0,
-    }
+    CHORES["tournaments.rehearsal.tasks.keep_demo_playing"] = 30.0
+for chore, seconds in CHORES.items():
+    app.conf.beat_schedule[chore] = {"task": chore, "schedule": seconds, "options": {"expires": seconds}}
 app.autodiscover_tasks()
 
 

@@ -117,3 +117,16 @@ def test_when_the_dealer_withdraws_the_role_goes_on_round_the_table(clock, game,
         deal_next(night)
         table.refresh_from_db()
     assert [hand.record["dealer"] for hand in Hand.objects.order_by("number")] == dealers
+
+
+def test_a_key_that_was_used_at_another_table_is_refused(club):
+    night = start_night(2, game="seka", round_count=2, hands_per_round=1)
+    first = table_of(night)
+    play(first, "look")
+    make_move(first.pk, to_act(first), "bet", 10, version=first.version, key="1")
+    make_move(first.pk, to_act(first), "fold", version=first.version, key="1")
+    deal_next(night)
+    deal_next(night)
+    second = table_of(night)
+    with pytest.raises(Refused, match="another table"):
+        make_move(second.pk, to_act(second), "look", version=second.version, key="1")

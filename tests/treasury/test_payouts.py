@@ -17,6 +17,7 @@ from tests.treasury.books import (
     in_pool,
     rescore,
 )
+from tournaments.clock.tasks import pay_overdue_prizes
 from tournaments.desk.verifying import verify
 from tournaments.events.entries import enter_all
 from tournaments.payouts.holds import hold, release
@@ -153,6 +154,19 @@ def test_nothing_is_paid_by_itself_unless_the_club_asks(clock, night):
     run_for(clock, 49 * HOUR)
     night.refresh_from_db()
     assert (in_pool(night), night.settle_at) == (1000, None)
+
+
+def test_automatic_payment_turned_on_late_pays_what_is_overdue_but_not_held(clock):
+    overdue, disputed = finished_night(), finished_night()
+    hold(disputed, entries(disputed)[:1], "A dispute")
+    run_for(clock, 49 * HOUR)
+    recent = finished_night()
+    pay_overdue_prizes()
+    assert in_pool(overdue) == 1000
+    change_club(by=None, pay_automatically=True)
+    pay_overdue_prizes()
+    run_for(clock, 1)
+    assert (balances(overdue), in_pool(disputed), in_pool(recent)) == ([500, 300, 200, 0], 1000, 1000)
 
 
 def test_verify_names_prizes_that_do_not_add_up_to_the_pool(night):

@@ -53,6 +53,11 @@ def settle(tournament_id: int) -> None:
 
 
 @shared_task
+def pay_overdue_prizes() -> None:
+    settling.settle_overdue()
+
+
+@shared_task
 def extend_series() -> None:
     extend_all()
 

@@ -13,7 +13,7 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.events.scores import Change, Score
 from tournaments.events.standings import Proposal
 from tournaments.payouts.outcome import Outcome, outcome
-from tournaments.payouts.settling import paid
+from tournaments.payouts.sheet import paid
 
 
 class Position(NamedTuple):

@@ -61,6 +61,8 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
     returning = entry.sitter_id is not None
     if returning and tournament.is_knockout:
         raise Refused(_("Whoever has left a knockout can come back only by a rebuy."), "entry_closed")
+    if returning and entry.sittings.filter(round__number=tournament.round_count, left=True).exists():
+        raise Refused(_("The last round has started, so there is none left to join."), "entry_closed")
     entry.status = Status.ENTERED if returning or _has_room(tournament) else Status.WAITING
     entry.checked_in = checked_in or tournament.is_running
     if not returning:
@@ -153,7 +155,7 @@ def rebuy(entry: Entry, *, by: Actor) -> Entry:
     if reason := why_no_rebuy(tournament, entry):
         raise Refused(reason, "no_rebuy")
     pay_in(tournament, entry, Reason.REBUY, by)
-    entry.status, entry.out_order, entry.out_stack = Status.ENTERED, None, 0
+    entry.status = Status.ENTERED
     entry.rebuys += 1
     entry.save()
     look_again(tournament, timezone.now())

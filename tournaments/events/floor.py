@@ -104,7 +104,15 @@ class Floor:
         assert sitting.account_id is not None
         sitting.table, sitting.position, sitting.left = table, position, False
         sitting.save()
+        # Not at the rebuy: whoever leaves again before sitting down keeps the place in which they went out.
+        Entry.objects.filter(pk=sitting.entry_id).update(out_order=None, out_stack=0)
         self._give_chips(f"rebuy:{sitting.entry_id}:{sitting.entry.rebuys}", [sitting.account_id])
+        self._take_seats([sitting])
+
+    def sit_back(self, sitting: Sitting, table: Table, position: int) -> None:
+        """Seat a player with the stack that they stood up from."""
+        sitting.table, sitting.position = table, position
+        sitting.save()
         self._take_seats([sitting])
 
     def _give_chips(self, key: str, account_ids: list[int]) -> None:
@@ -126,7 +134,7 @@ class Floor:
     def stand_up(self, table: Table, seat: Seat) -> None:
         del self.seats[table.pk][seat.position]
         Seat.objects.filter(pk=seat.pk).delete()
-        self.touch(table)
+        self._expect(table)
         changed(f"player:{seat.sitter.player_id}")
 
     def move(self, source: Table, seat: Seat, target: Table) -> None:
@@ -143,7 +151,7 @@ class Floor:
         changed(f"player:{seat.sitter.player_id}")
 
     def _expect(self, table: Table) -> None:
-        """A table that was waiting for players is looked at again."""
+        """A table that was waiting for players is looked at again when its players change."""
         if table.is_idle and not table.real_cards and (table.next_deal_at is None or table.deserted_at):
             table.next_deal_at = table.paused_at or self.now
         self.touch(table)

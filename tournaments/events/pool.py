@@ -15,6 +15,9 @@ from league.refusals import Refused
 from tournaments.events.models import Entry, Payment, Tournament
 from tournaments.planning.prizes import default_shares, parse_shares
 
+POOL_KEY = "pool:"
+"""With a tournament's id, the key of its account."""
+
 
 class Pool(NamedTuple):
     paid_in: int
@@ -45,7 +48,7 @@ def shares_of(tournament: Tournament, field_size: int) -> list[Decimal]:
 
 
 def pool_account(tournament: Tournament) -> Account:
-    return open_account(f"pool:{tournament.pk}", Account.Kind.POOL, CLUB_CHIPS, label=tournament.name)
+    return open_account(f"{POOL_KEY}{tournament.pk}", Account.Kind.POOL, CLUB_CHIPS, label=tournament.name)
 
 
 def lock_payers(tournament: Tournament, player_ids: Iterable[int]) -> None:

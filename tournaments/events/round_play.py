@@ -16,12 +16,14 @@ from tournaments.tables.models import Table
 def play_round(tournament: Tournament, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
     """Do all that is due at the idle tables. True when the round has nothing left to play."""
     latecomers = _latecomers(tournament, round)
+    reinstated = _reinstated(round)
     moving = to_be_moved(tournament).exists()
-    floor = Floor(tournament, round, now, whole=bool(latecomers) or moving)
+    floor = Floor(tournament, round, now, whole=bool(latecomers or reinstated) or moving)
     held = apply_adjustments(floor)
     _let_leavers_go(floor)
     if moving:
         make_asked_moves(floor)
+    _seat_reinstated(floor, reinstated)
     _seat_latecomers(floor, latecomers)
     if tournament.real_cards:
         floor.store_touched()
@@ -46,13 +48,30 @@ def _has_hands_left(table: Table, now: datetime) -> bool:
 
 def _let_leavers_go(floor: Floor) -> None:
     leaving = floor.tournament.entries.filter(~Q(status=Entry.Status.ENTERED) | Q(disqualified=True))
-    sitters = set(leaving.values_list("sitter_id", flat=True))
+    statuses = dict(leaving.values_list("sitter_id", "status"))
     for table, seat in list(floor.idle_seats()):
-        if seat.sitter_id in sitters:
+        if seat.sitter_id in statuses:
             floor.stand_up(table, seat)
-            # Whoever saw the table's last hand through has not left the round.
-            if _has_hands_left(table, floor.now):
+            # Whoever saw the table's last hand through has not left the round. Nor has a player who is
+            # only disqualified: that may be undone.
+            if statuses[seat.sitter_id] != Entry.Status.ENTERED and _has_hands_left(table, floor.now):
                 Sitting.objects.filter(account_id=seat.account_id).update(left=True)
+
+
+def _reinstated(round: Round) -> list[Sitting]:
+    """Those whose disqualification was undone after they had stood up from a table that still plays."""
+    standing = round.sittings.filter(left=False, table__closed=False, entry__sitter__seat=None)
+    active = standing.filter(entry__status=Entry.Status.ENTERED, entry__disqualified=False)
+    return list(active.select_related("entry").order_by("pk"))
+
+
+def _seat_reinstated(floor: Floor, sittings: list[Sitting]) -> None:
+    tables = {table.pk: table for table in floor.open_tables()}
+    for sitting in sittings:
+        table = tables.get(sitting.table_id or 0)
+        if table is not None and (chair := floor.free_chair(table)) is not None:
+            own_is_free = sitting.position not in floor.seats[table.pk]
+            floor.sit_back(sitting, table, sitting.position if own_is_free else chair)
 
 
 def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.ledger.accounts import house, issuer, member_accounts
-from league.ledger.models import Reason
+from league.ledger.models import Account, Reason
 from league.ledger.posting import post, signed_leg
 from league.live.changes import changed
 from league.players.club import current_club
@@ -22,13 +22,11 @@ from league.refusals import Refused
 from league.seasons.results import record_night
 from tournaments.events.locking import lock_tournament, store
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.pool import pool_account
+from tournaments.events.pool import POOL_KEY, pool_account
 from tournaments.payouts.models import Payout, Settlement
 from tournaments.payouts.outcome import Outcome, outcome
 from tournaments.payouts.season_figures import count_figures
-from tournaments.payouts.sheet import Row, Sheet, fingerprint, paid, sheet_of
-
-__all__ = ["paid", "pay", "settle"]
+from tournaments.payouts.sheet import Row, Sheet, fingerprint, sheet_of
 
 
 @transaction.atomic
@@ -49,6 +47,20 @@ def settle(tournament_id: int, *, by: Actor = None) -> None:
     _post(tournament, sheet, paying, by)
     tournament.settle_at = deadline if still_open and sheet.payable + sheet.held else None
     store(tournament)
+
+
+def settle_overdue() -> None:
+    """Have the sweep pay those whose time for disputes ran out before automatic payment was turned on."""
+    if not current_club().pay_automatically:
+        return
+    pools = Account.objects.filter(kind=Account.Kind.POOL, key__startswith=POOL_KEY, balance__gt=0)
+    unpaid = [int(key.removeprefix(POOL_KEY)) for key in pools.values_list("key", flat=True)]
+    overdue = Tournament.objects.filter(pk__in=unpaid, disputes_until__lte=timezone.now(), settle_at=None)
+    for tournament_id in overdue.exclude(holds__released=False).values_list("pk", flat=True):
+        with transaction.atomic():
+            tournament = lock_tournament(tournament_id)
+            tournament.settle_at = timezone.now()
+            tournament.save(update_fields=["settle_at"])
 
 
 @transaction.atomic

@@ -29,9 +29,9 @@ class Answer(NamedTuple):
 
 
 @prepared
-def _made_with_key(table_id: int, player_id: int, key: str) -> "QuerySet[Move, tuple[int, str, int | None]]":
-    moves = Move.objects.filter(sitter__player_id=player_id, key=key, hand__table_id=table_id)
-    return moves.values_list("version", "name", "amount")
+def _made_with_key(player_id: int, key: str) -> "QuerySet[Move, tuple[int, int, int, str, int | None]]":
+    moves = Move.objects.filter(sitter__player_id=player_id, key=key)
+    return moves.values_list("hand__table_id", "sitter_id", "version", "name", "amount")
 
 
 @transaction.atomic
@@ -44,12 +44,16 @@ def make_move(
     table = lock_table(table_id)
     now = timezone.now()
     # Look for the retry before comparing versions: a move that succeeded has already changed the version.
-    for first in _made_with_key(table_id, player_id, key):
-        return Answer(*first)
+    earlier = _made_with_key(player_id, key)
+    for first in earlier:
+        if first[0] == table_id:
+            return Answer(*first[2:])
     seats = seats_at([table_id])[table_id]
     seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
     if seat is None:
         raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    if any(sitter_id == seat.sitter_id for _table_id, sitter_id, *_answer in earlier):
+        raise Refused(_("That key was used at another table. Give each move a new one."), "malformed_move")
     if table.is_idle or not table.turn_version <= version <= table.version:
         raise _too_late(table, seat.sitter, version)
     if table.paused_at is not None:

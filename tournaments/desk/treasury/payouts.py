@@ -18,7 +18,7 @@ from league.players.role_admin import actor, admin_page, confirmation_page, is_c
 from league.players.sheets.writing import sheet_response
 from league.refusals import Refused
 from tournaments.events.models import Tournament
-from tournaments.events.pool import pool_of
+from tournaments.events.pool import POOL_KEY, pool_of
 from tournaments.payouts.models import Hold
 from tournaments.payouts.settling import pay
 from tournaments.payouts.sheet import fingerprint, sheet_of
@@ -26,7 +26,7 @@ from tournaments.payouts.sheet import fingerprint, sheet_of
 
 def with_books() -> QuerySet[Tournament]:
     """Every tournament but practice tables, with what is `in_pool` and whether a prize `is_held`."""
-    pool = Account.objects.filter(key=Concat(Value("pool:"), Cast(OuterRef("pk"), CharField())))
+    pool = Account.objects.filter(key=Concat(Value(POOL_KEY), Cast(OuterRef("pk"), CharField())))
     return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).annotate(
         in_pool=Coalesce(Subquery(pool.values("balance")), 0),
         is_held=Exists(Hold.objects.filter(tournament=OuterRef("pk"), released=False)),
@@ -57,7 +57,7 @@ def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
         disputes_open=deadline is not None and timezone.now() < deadline,
         automatic=current_club().pay_automatically
         and bool(tournament.settle_at or vars(tournament)["is_held"]),
-        account=Account.objects.filter(key=f"pool:{pk}").first(),
+        account=Account.objects.filter(key=f"{POOL_KEY}{pk}").first(),
     )
 
 

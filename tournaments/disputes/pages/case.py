@@ -18,7 +18,7 @@ from tournaments.disputes.pages.frame import at_desk, case_url, framed
 from tournaments.disputes.pages.ruling_form import kinds_on_offer
 from tournaments.events.standings import Standing
 from tournaments.payouts.outcome import outcome
-from tournaments.payouts.settling import paid
+from tournaments.payouts.sheet import paid
 from tournaments.tables.drawing.replay import draw_replay
 from tournaments.tables.models import Hand
 from tournaments.tables.seeing import OpenedHand, past_views
