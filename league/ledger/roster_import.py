@@ -1,6 +1,5 @@
 """Importing a roster: first a plan, which writes nothing, and then the plan carried out."""
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.roster.matching import match_lines
 from league.players.roster.reading import AS_FOUND, Choices, Line, Problem, Roster, read_roster
+from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
 
 OUTCOMES = ("added", "updated", "unchanged")
@@ -67,7 +67,7 @@ class Plan:
     def fingerprint(self) -> str:
         """Differs whenever carrying the plan out would."""
         steps = [(step.summary(), step.player.pk, step.changes, step.opening) for step in self.steps]
-        return hashlib.sha256(repr(steps).encode()).hexdigest()
+        return fingerprint_of(steps)
 
 
 def plan_import(roster: Roster) -> Plan:
@@ -94,8 +94,7 @@ def carry_out(roster: Roster, *, by: Actor, skip_problems: bool = False, preview
     if plan.problems and not (skip_problems and plan.steps):
         message = _("Nothing was saved. Row %(row)s: %(message)s")
         raise Refused(message % plan.problems[0]._asdict(), "roster_problems")
-    if previewed and previewed != plan.fingerprint:
-        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+    require_as_previewed(previewed, plan.fingerprint)
     added, updated = plan.those("added"), plan.those("updated")
     change_players([(step.player, step.changes) for step in updated], by=by)
     add_players([step.player for step in added], by=by)

@@ -7,8 +7,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.live.changes import changed
-from league.players.club import current_club
-from league.players.models import Club
+from league.players.club import current_club, lock_club
 from league.players.roles import Actor, Role, require_role
 from league.players.validation import require_valid
 from league.refusals import Refused
@@ -31,7 +30,7 @@ def current_season() -> Season:
         return season
     with transaction.atomic():
         # There is no season's row to lock yet, so two callers at once queue on the club's.
-        Club.objects.select_for_update(no_key=True).first()
+        lock_club()
         return open_season() or save_season(Season(name=_unused_name()), by=None)
 
 

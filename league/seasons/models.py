@@ -92,10 +92,6 @@ class Night(models.Model):
         return self.name
 
     @property
-    def is_results_only(self) -> bool:
-        return self.source.startswith(PAST)
-
-    @property
     def game_label(self) -> str:
         return str(_(GAMES[self.game].label))
 

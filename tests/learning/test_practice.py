@@ -2,6 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.cache import cache
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from league.players.club_settings import change_club
@@ -60,6 +61,9 @@ def test_a_played_practice_shows_in_no_list_or_figure(client, organiser, treasur
     play_until(table.rounds.get().tournament)
     assert statuses() == ["finished"]
     assert read() == before
+    hand = table.hands.get()
+    for path in (reverse("lobby:table_hands", args=[table.pk]), reverse("lobby:hand", args=[hand.pk])):
+        assert Client().get(path).status_code == 404
     assert client.get(f"/players/{Player.objects.filter(is_bot=True)[0].pk}/").status_code == 404
 
 

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from league.ledger.accounts import club_balance
 from league.players.members import change_player
@@ -6,6 +7,7 @@ from league.players.models import User
 from league.players.sign_in import login_for
 from league.players.staff import add_staff
 from league.refusals import Forbidden, Refused
+from league.seasons.calendar import current_season
 from league.seasons.models import TableLine
 from tests.membership.conftest import is_signed_in, phone_of, played, whole_database
 from tests.nights import make_night, start_night
@@ -46,6 +48,8 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
         f"/admin/players/player/{zoya.pk}/change/", renamed | {"email": zoya.email, "phone": zoya.phone}
     )
     upload = desk.post("/admin/roster/import/", {"text": "Зоя Редкая"}).url
+    sheet = {"text": "Name;Points\nЗоя Редкая;5", "season": current_season().pk}
+    points = desk.post(reverse("seasons:import_points"), sheet).url
     played(zoya, rival)
     before = list(TableLine.objects.values_list("player", "place", "total")), club_balance(zoya.pk)
     enter(make_night(0, buy_in=50), zoya, by=login_for(zoya))
@@ -63,6 +67,7 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
     assert not is_signed_in(phone)
     assert not zoya.logins.filter(is_active=True).exists()
     assert "no longer waiting" in desk.get(upload, follow=True).text
+    assert "no longer waiting" in desk.get(points, follow=True).text
     assert verify().ok
     for undo in (lambda: bring_back(zoya, by=None), lambda: change_player(zoya, name="Зоя", by=None)):
         with pytest.raises(Refused, match="anonymised"):

@@ -1,6 +1,5 @@
 """Previewing a ruling, and making it."""
 
-import hashlib
 from typing import NamedTuple
 
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.live.changes import changed
 from league.players.roles import Actor, Role, has_role
+from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Forbidden, Refused
 from tournaments.disputes.changes import Line, changes
 from tournaments.disputes.drafts import Draft, Effect, Kind, effect_of
@@ -49,13 +49,12 @@ def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previe
     require_may_rule(by, tournament, draft.dispute)
     if not (reason := checked_text(reason)):
         raise Refused(_("Write the reason for this ruling."), "no_reason")
-    key = _digest(previewed, _asked(draft), reason, by and by.pk) if previewed else None
+    key = fingerprint_of(previewed, _asked(draft), reason, by and by.pk) if previewed else None
     # Look for the twin before comparing previews: a ruling that was made has changed the preview.
     if key and (earlier := tournament.rulings.filter(key=key).first()):
         return earlier
     effect, _lines, fingerprint = _preview(tournament, draft, by)
-    if previewed and previewed != fingerprint:
-        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+    require_as_previewed(previewed, fingerprint)
 
     for entry in tournament.entries.filter(pk__in=list(effect.disqualified)):
         set_disqualified(tournament, entry, effect.disqualified[entry.pk])
@@ -117,7 +116,7 @@ def _preview(tournament: Tournament, draft: Draft, by: Actor) -> Preview:
         tournament.rulings.count(),
         draft.dispute and draft.dispute.status,
     )
-    return Preview(effect, lines, _digest(_asked(draft), state, seen))
+    return Preview(effect, lines, fingerprint_of(_asked(draft), state, seen))
 
 
 def _at_the_table(tournament: Tournament, effect: Effect) -> set[int]:
@@ -154,7 +153,3 @@ def _adjust(tournament: Tournament, draft: Draft, effect: Effect) -> Adjustment 
 def _asked(draft: Draft) -> list[object]:
     plain = draft._replace(kind=str(draft.kind), chips=dict(sorted(draft.chips.items())))
     return [getattr(value, "pk", value) for value in plain]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()

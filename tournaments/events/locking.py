@@ -1,4 +1,4 @@
-"""Taking a tournament for writing, and putting it back. Its lock comes before every other."""
+"""Taking a tournament for writing, and putting it back. Lock it before any table or account."""
 
 from datetime import datetime
 

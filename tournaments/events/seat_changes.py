@@ -1,6 +1,5 @@
 """The organiser's say in the seating: seeing the plan, fixing it, keeping pairs apart and swapping seats."""
 
-import zlib
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
+from league.previews import fingerprint_of
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament, open_round, require_not_over
 from tournaments.events.models import Entry, KeepApart, Round, Tournament
@@ -54,7 +54,7 @@ def coming_rounds(tournament: Tournament) -> list[Round]:
 
 def fingerprint(round: Round) -> str:
     """Tells whether a round is still seated as a page showed it."""
-    return str(zlib.crc32(repr((round.seating, round.byes)).encode()))
+    return fingerprint_of(round.seating, round.byes)
 
 
 def fix_plan(tournament: Tournament, *, by: Actor) -> None:

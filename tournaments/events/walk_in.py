@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from league.ledger.accounts import club_balance
 from league.ledger.welcome import admit_member
 from league.live.heartbeat import outage_start
+from league.players.club import lock_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.spelling import fold, tidy
@@ -25,6 +26,9 @@ def walk_in(tournament: Tournament, who: Player | str, *, by: Actor, is_new: boo
     """
     require_role(by, Role.ORGANISER)
     with transaction.atomic():
+        if isinstance(who, str):
+            # A new member needs the club's lock, which comes before a tournament's.
+            lock_club()
         tournament = lock_tournament(tournament.pk)
         if isinstance(who, str):
             who = (None if is_new else _member_called(who)) or _newcomer(who, tournament, by)

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.events.models import Round, Tournament
+from tournaments.events.models import Tournament
 from tournaments.events.progress import progress
+from tournaments.lobby.watching import watched_round
 from tournaments.tables.models import Table
 
 
@@ -21,9 +22,7 @@ def news_context(tournament_id: int) -> dict[str, Any]:
 def table_page(request: HttpRequest, pk: int) -> HttpResponse:
     # Only the number: the row also holds the decks, which no template may reach.
     number = get_object_or_404(Table.objects.only("number"), pk=pk).number
-    round = get_object_or_404(Round.objects.select_related("tournament"), tables=pk)
+    round = watched_round(request, pk)
     context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
     context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE
-    if context["practice"]:
-        get_object_or_404(round.tournament.entries, player=getattr(request.user, "player_id", None))
     return render(request, "lobby/table.html", context)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from decimal import Decimal
-from hashlib import sha256
 from typing import NamedTuple
 
 from django.db import transaction
@@ -18,6 +17,7 @@ from league.live.changes import changed
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.validation import require_valid
+from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
 from league.seasons.calendar import lock_open_season, lock_season
 from league.seasons.models import Season
@@ -51,7 +51,7 @@ class SeasonPrizes(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        return sha256(repr([(p.player.pk, p.amount, p.paid) for p in self.prizes]).encode()).hexdigest()
+        return fingerprint_of([(p.player.pk, p.amount, p.paid) for p in self.prizes])
 
 
 @transaction.atomic
@@ -115,8 +115,7 @@ def pay_season_prizes(season: Season, *, by: Actor, previewed: str = "") -> Seas
     sheet = season_prizes(season)
     if not sheet.is_due:
         raise Refused(_("There is nothing left to pay here."), "nothing_to_pay")
-    if previewed and previewed != sheet.fingerprint:
-        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+    require_as_previewed(previewed, sheet.fingerprint)
     moving, earlier = [prize for prize in sheet.prizes if prize.due], season.payments.count()
     pool = open_account(pool_key(season.pk), Account.Kind.POOL, CLUB_CHIPS, label=season.name).pk
     accounts = member_accounts(prize.player.pk for prize in moving)

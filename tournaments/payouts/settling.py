@@ -18,6 +18,7 @@ from league.ledger.posting import post, signed_leg
 from league.live.changes import changed
 from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
+from league.previews import require_as_previewed
 from league.refusals import Refused
 from league.seasons.results import record_night
 from tournaments.events.locking import lock_tournament, store
@@ -83,8 +84,7 @@ def pay(
         raise Refused(_("A held prize can be paid once the referee has ruled on the dispute."), "held")
     if not total:
         raise Refused(_("There is nothing left to pay here."), "nothing_to_pay")
-    if previewed and previewed != fingerprint(rows):
-        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+    require_as_previewed(previewed, fingerprint(rows))
     # The last prize, even if paid alone, leaves the whole field paid.
     _post(tournament, sheet, sheet.rows if total == sheet.payable + sheet.held else rows, by)
     changed(tournament.topic)

@@ -1,12 +1,12 @@
 """A tournament's prizes beside what has been paid. Nothing here writes."""
 
-import hashlib
 from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
 from django.db.models import Sum
 
+from league.previews import fingerprint_of
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.pool import Pool, shares_of
 from tournaments.payouts.holds import held
@@ -58,7 +58,7 @@ class Sheet(NamedTuple):
 def fingerprint(rows: list[Row]) -> str:
     """Differs whenever paying these rows would."""
     due = [(row.entry.pk, row.due) for row in rows if row.payable]
-    return hashlib.sha256(repr(due).encode()).hexdigest()
+    return fingerprint_of(due)
 
 
 def paid(tournament: Tournament) -> dict[int, int]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from league.ledger.models import Account, Transfer
 from league.seasons.models import Result
 from tournaments.events.models import Entry, Payment, Tournament
-from tournaments.events.pool import Pool, pool_from
+from tournaments.events.pool import POOL_KEY, Pool, pool_from
 from tournaments.payouts.models import Payout, Settlement
 
 
@@ -32,7 +32,7 @@ def pool_problems() -> Iterator[str]:
             tournament.settle_at is not None and tournament.settle_at <= now
         )
         posted = Pool(pool.paid_in, added[pk], fees[pk]) if waits else pool
-        held, due = balances.get(f"pool:{pk}", 0), posted.total - paid_out[pk] - unclaimed[pk]
+        held, due = balances.get(f"{POOL_KEY}{pk}", 0), posted.total - paid_out[pk] - unclaimed[pk]
         if held != due:
             message = _("The pool of %(tournament)s holds %(held)s, and should hold %(due)s.")
             yield message % {"tournament": tournament, "held": held, "due": due}

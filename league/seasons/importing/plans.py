@@ -1,12 +1,12 @@
 """What the two imports share: a plan to look over, and the checks before it is carried out."""
 
 from dataclasses import dataclass, field
-from hashlib import sha256
 
 from django.utils.translation import gettext as _
 
 from league.players.models import Player
 from league.players.roster.reading import Problem
+from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
 from league.seasons.importing.names import newcomers
 
@@ -33,11 +33,10 @@ class Plan:
 
     @property
     def fingerprint(self) -> str:
-        return sha256(repr((self.facts(), self.problems)).encode()).hexdigest()
+        return fingerprint_of(self.facts(), self.problems)
 
     def require_agreed(self, previewed: str, skip_problems: bool) -> None:
-        if previewed and previewed != self.fingerprint:
-            raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+        require_as_previewed(previewed, self.fingerprint)
         if self.problems and not skip_problems:
             message = _("Row %(row)s: %(problem)s Nothing was saved.")
             raise Refused(

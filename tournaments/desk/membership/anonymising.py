@@ -2,7 +2,6 @@
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
-from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import F
 from django.utils import translation
@@ -16,6 +15,7 @@ from league.players.club import current_club
 from league.players.members import change_player
 from league.players.models import JoinRequest, Player
 from league.players.roles import Actor, Role, require_role
+from league.players.sheets.uploads import drop_uploads
 from league.refusals import Refused
 from tournaments.desk.membership.handing_over import shut_link_login
 from tournaments.desk.membership.likeness import marks
@@ -64,9 +64,7 @@ def _forget_logins(player: Player) -> None:
 def _forget_copies(player: Player, name: str) -> None:
     # Django's log copies the title of whatever was edited, which may be any name that they ever had.
     LogEntry.objects.exclude(object_id=None).update(object_repr=F("object_id"))
-    # A file that was previewed and never imported waits in a session of its own, under its owner.
-    uploads = [kept.pk for kept in Session.objects.iterator() if "owner" in kept.get_decoded()]
-    Session.objects.filter(pk__in=uploads).delete()
+    drop_uploads()
     contacts = {mark for mark in marks(player) if mark[0] != "name"}
     theirs = [asked.pk for asked in JoinRequest.objects.all() if contacts & marks(asked)]
     JoinRequest.objects.filter(pk__in=theirs).delete()

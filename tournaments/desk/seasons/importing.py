@@ -1,12 +1,10 @@
 """Past nights or opening points from a sheet: choose it, then look over how it was read and confirm."""
 
-from base64 import b64decode, b64encode
 from collections import Counter
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -14,10 +12,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from openpyxl.utils import get_column_letter
 
-from league.ledger.roster_pages import KEPT_FOR, ROWS_SHOWN, RosterForm
 from league.players.role_admin import actor, admin_page, is_confirmed
 from league.players.sheets.decoding import ENCODINGS
-from league.players.sheets.sheet import MAX_BYTES
+from league.players.sheets.uploads import ROWS_SHOWN, UploadForm, keep_upload, kept_upload, reading_choices
 from league.refusals import Refused
 from league.seasons.calendar import current_season, open_season
 from league.seasons.importing.dates import DAY_FIRST, MONTH_FIRST
@@ -33,7 +30,7 @@ COLUMNS = {"nights": OF_NIGHTS, "points": OF_POINTS}
 TITLES = {"nights": gettext_lazy("Import past nights"), "points": gettext_lazy("Import opening points")}
 
 
-class SheetForm(RosterForm):
+class SheetForm(UploadForm):
     season = forms.ModelChoiceField(
         Season.objects.filter(closed_at=None), label=gettext_lazy("season"), empty_label=None
     )
@@ -53,42 +50,32 @@ class SheetForm(RosterForm):
         if season is None:
             del self.fields["season"]
 
-    def clean(self) -> dict[str, Any]:
-        file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text", "")
-        if bool(file) == bool(text.strip()):
-            raise forms.ValidationError(_("Choose a file or paste a list, one or the other."))
-        data = file.read(MAX_BYTES + 1) if file else text.encode()
-        try:
-            read_table(data, COLUMNS[self.kind])
-        except Refused as refusal:
-            raise forms.ValidationError(refusal.message) from None
-        return self.cleaned_data | {"data": data}
+    def read(self, data: bytes) -> Table:
+        return read_table(data, COLUMNS[self.kind])
 
 
 def choose(request: HttpRequest, kind: str) -> HttpResponse:
     form = SheetForm(kind, request.POST, request.FILES) if request.method == "POST" else SheetForm(kind)
     if not form.is_valid():
         return admin_page(request, "admin/seasons/import.html", TITLES[kind], form=form, kind=kind)
-    given, kept = form.cleaned_data, SessionStore()
+    given = form.cleaned_data
     season = given.get("season") or current_season()
-    kept.update({"sheet": b64encode(given["data"]).decode(), "importer": request.user.pk, "kind": kind})
-    kept.update({"season": season.pk, "game": given.get("game", "")})
-    kept.set_expiry(KEPT_FOR)
-    kept.create()
-    return redirect("seasons:preview", kept.session_key)
+    key = keep_upload(
+        request, given["data"], "results", kind=kind, season=season.pk, game=given.get("game", "")
+    )
+    return redirect("seasons:preview", key)
 
 
 def preview(request: HttpRequest, key: str) -> HttpResponse:
-    kept = SessionStore(key)
-    if kept.get("importer") != request.user.pk:
-        messages.warning(request, _("That list is no longer waiting. To import it, choose it again."))
+    if (kept := kept_upload(request, key, "results")) is None:
         return redirect("admin:seasons_night_changelist")
-    kind, game, season = kept["kind"], kept["game"], get_object_or_404(Season, pk=kept["season"])
+    kind, game = kept.session["kind"], kept.session["game"]
+    season = get_object_or_404(Season, pk=kept.session["season"])
     again = reverse(f"seasons:import_{kind}")
     try:
-        table = read_table(b64decode(kept["sheet"]), COLUMNS[kind], _choices(request.POST))
+        table = read_table(kept.data, COLUMNS[kind], _choices(request.POST))
         if is_confirmed(request) and _carry_out(request, table, season, game):
-            kept.delete()
+            kept.session.delete()
             return redirect("lobby:season", season.pk)
         plan = plan_nights(table, season, game) if game else plan_points(table, season)
     except Refused as refusal:
@@ -114,17 +101,8 @@ def _carry_out(request: HttpRequest, table: Table, season: Season, game: str) ->
 
 
 def _choices(answers: QueryDict) -> Choices:
-    sheet, encoding, mark, order = (
-        str(answers.get(name, "")) for name in ("sheet", "encoding", "decimal_mark", "date_order")
-    )
-    return Choices(
-        sheet=int(sheet[:4]) if sheet.isdecimal() else None,
-        encoding=encoding if encoding in ENCODINGS else "",
-        decimal_mark=mark if mark in (".", ",") else "",
-        date_order=order if order in (DAY_FIRST, MONTH_FIRST) else "",
-        # What was said about the columns of one sheet does not hold for another.
-        columns=answers.getlist("column") if answers.get("columns_of") == f"{sheet}:{encoding}" else (),
-    )
+    order = str(answers.get("date_order", ""))
+    return Choices(**reading_choices(answers), date_order=order if order in (DAY_FIRST, MONTH_FIRST) else "")
 
 
 def _describe(table: Table, plan: NightsPlan | PointsPlan, kind: str) -> dict[str, object]:

@@ -16,6 +16,7 @@ from league.players.models import Player
 from league.players.role_admin import actor, admin_page
 from tournaments.desk.treasury.causes import causes
 from tournaments.desk.treasury.payouts import with_books
+from tournaments.events.pool import POOL_KEY
 
 
 def account_page(request: HttpRequest, pk: int, extension: str = "") -> HttpResponse:
@@ -50,7 +51,7 @@ def _statement(request: HttpRequest, account: Account, extension: str) -> HttpRe
 
 def tournament_accounts(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(with_books(), pk=pk)
-    accounts = Account.objects.filter(Q(chips=tournament.chips) | Q(key=f"pool:{pk}"))
+    accounts = Account.objects.filter(Q(chips=tournament.chips) | Q(key=f"{POOL_KEY}{pk}"))
     listed = accounts.select_related("player", "sitting__round").order_by("kind", "player__name_key", "pk")
     page = Paginator(listed, 100).get_page(request.GET.get("page"))
     title = _("Accounts of %(tournament)s") % {"tournament": tournament}

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.events.models import Round
+from tournaments.lobby.watching import watched_round
 from tournaments.tables.drawing.replay import draw_replay
 from tournaments.tables.models import Hand
 from tournaments.tables.seeing import past_views
@@ -16,7 +16,7 @@ from tournaments.tables.seeing import past_views
 def hand_page(request: HttpRequest, pk: int) -> HttpResponse:
     finished = Hand.objects.exclude(ended_at=None)
     hand = get_object_or_404(finished, pk=pk)
-    round = get_object_or_404(Round.objects.select_related("tournament"), tables=hand.table_id)
+    round = watched_round(request, hand.table_id)
     player_id = getattr(request.user, "player_id", None)
     at_table = finished.filter(table=hand.table_id).values_list("pk", flat=True)
     context = {

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from league.players.models import Player
 from tournaments.disputes.listing import void_hands
 from tournaments.events.models import Round, Tournament
+from tournaments.lobby.watching import watched_round
 from tournaments.tables.models import Hand, Table
 from tournaments.tables.seeing import ShownHand
 
@@ -36,7 +37,7 @@ class HandLine(NamedTuple):
 @require_safe
 def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
     number = get_object_or_404(Table.objects.only("number"), pk=pk).number
-    round = get_object_or_404(Round.objects.select_related("tournament"), tables=pk)
+    round = watched_round(request, pk)
     context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
     listing = _listing(request, Hand.objects.filter(table=pk))
     return render(request, "lobby/hands/table.html", context | listing)
