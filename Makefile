@@ -6,8 +6,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 SITE := $(VENV)/.site-installed
 TOOLS := $(VENV)/.tools-installed
 CATALOGUE := league/site/locale/ru/LC_MESSAGES/django
+PEERS := $(VENV)/.peers-installed
 
-.PHONY: run demo wheel faults kept-backup test lint format messages constraints
+.PHONY: run demo bench wheel faults kept-backup test lint format messages constraints
 
 run: $(SITE)
 	@exec $(BIN)/trikon serve $(ARGS)
@@ -25,6 +26,9 @@ lint: $(TOOLS)
 	$(BIN)/lint-imports
 
 # Kills the site's parts while bots play. Needs PostgreSQL and Redis installed, or ARGS="--only embedded".
+bench: $(PEERS)
+	@exec $(BIN)/python -m bench $(ARGS)
+
 faults: $(TOOLS)
 	@exec $(BIN)/python -m bench.faults $(ARGS)
 
@@ -60,4 +64,9 @@ $(SITE): pyproject.toml constraints.txt
 $(TOOLS): $(SITE)
 	@echo "Installing the test tools into $(VENV) ..." >&2
 	@$(INSTALL) --editable ".[dev]"
+	@touch $@
+
+$(PEERS): $(TOOLS)
+	@echo "Installing the benchmarks' peers into $(VENV) ..." >&2
+	@$(INSTALL) --editable ".[dev,bench]"
 	@touch $@

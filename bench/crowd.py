@@ -9,7 +9,7 @@ from collections import defaultdict
 from contextlib import aclosing
 from random import Random
 
-from bench.phones import GO, MOVE, Frame, Phone
+from bench.sockets import GO, MOVE, Frame, LightPhone
 
 SECONDS_A_MOVE = 3.0
 TIMED_OUT = 0.01
@@ -21,9 +21,9 @@ TURN = re.compile(r'data-turn="(\d+)"')
 class Crowd:
     def __init__(self, port: int) -> None:
         self.port, self.rng = port, Random(1)
-        self.seen: defaultdict[str, dict[Phone, list[tuple[int, float]]]] = defaultdict(dict)
+        self.seen: defaultdict[str, dict[LightPhone, list[tuple[int, float]]]] = defaultdict(dict)
         self.next_move: dict[str, float] = {}
-        self.moves: list[tuple[str, Phone, int, float]] = []
+        self.moves: list[tuple[str, LightPhone, int, float]] = []
         self.timeouts: list[tuple[float, float]] = []
         self.errors: list[str] = []
         self.signed_in = 0
@@ -64,7 +64,7 @@ class Crowd:
 
     async def _play(self, link: str, delay: float) -> None:
         await asyncio.sleep(delay)
-        phone = Phone(self.port)
+        phone = LightPhone(self.port)
         await phone.sign_in(link)
         self.signed_in += 1
         async with aclosing(phone.watch("/")) as home:
@@ -90,7 +90,7 @@ class Crowd:
                     self._spawn(self._move(phone, table, frame))
         raise ConnectionError("The stream ended.")
 
-    async def _move(self, phone: Phone, table: str, frame: Frame) -> None:
+    async def _move(self, phone: LightPhone, table: str, frame: Frame) -> None:
         due = max(time.time(), self.next_move.get(table) or time.time() + self.rng.uniform(0, SECONDS_A_MOVE))
         self.next_move[table] = due + SECONDS_A_MOVE
         await asyncio.sleep(due - time.time())

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable
 from random import Random
 
 from bench.figures import Figure, show
-from bench.phones import GO, MOVE, Frame, Phone
+from bench.sockets import GO, MOVE, Frame, LightPhone
 from bench.stage import available_modes, cpu_seconds, deal_now, schedule_night, stage
 from tests.running.processes import free_port
 from tests.running.sites import Site
@@ -25,10 +25,10 @@ TIMES_ALLOWED = {"embedded": 4, "server": 3}
 class Table:
     def __init__(self, path: str) -> None:
         self.path = path
-        self.frames: dict[Phone, Frame] = {}
+        self.frames: dict[LightPhone, Frame] = {}
         self.news = asyncio.Event()
 
-    async def follow(self, phone: Phone) -> None:
+    async def follow(self, phone: LightPhone) -> None:
         async for frame in phone.watch(self.path):
             if frame.feed == "table":
                 self.frames[phone] = frame
@@ -52,14 +52,14 @@ class Table:
 async def sit_down(site: Site, links: list[str], streams: list[asyncio.Task]) -> list[Table]:
     tables: dict[str, Table] = {}
     for link in links:
-        phone = Phone(site.port)
+        phone = LightPhone(site.port)
         await phone.sign_in(link)
         while not (found := GO.search((await phone.request("/season/")).text)):
             await asyncio.sleep(0.5)
         table = tables.setdefault(found[1], Table(found[1]))
         streams.append(asyncio.create_task(table.follow(phone)))
     for table in tables.values():
-        streams.append(asyncio.create_task(table.follow(Phone(site.port))))
+        streams.append(asyncio.create_task(table.follow(LightPhone(site.port))))
         await table.all_have(0)
     return list(tables.values())
 
@@ -78,7 +78,7 @@ async def measure(site: Site) -> tuple[float, float]:
     port = free_port()
     floor = site.spawn("-m", "bench.bare", str(port))
     floor.wait_for_output("Uvicorn running")
-    bare, rng, streams = Phone(port), Random(1), list[asyncio.Task]()
+    bare, rng, streams = LightPhone(port), Random(1), list[asyncio.Task]()
     await bare.request("/")
 
     async def bare_write() -> bool:

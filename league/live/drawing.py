@@ -3,12 +3,13 @@
 import json
 from collections.abc import Collection
 from contextlib import nullcontext
+from typing import NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404
 from django.utils import timezone
 
-from league.live.feeds import Feed, club_time_zone
+from league.live.feeds import Feed, Frame, club_time_zone
 from league.live.tickets import Ticket
 
 
@@ -16,7 +17,12 @@ def event(name: str, **data: object) -> bytes:
     return f"event: {name}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n".encode()
 
 
-def draw_events(feed: Feed, topic_id: int, tickets: Collection[Ticket]) -> dict[Ticket, bytes]:
+class Drawn(NamedTuple):
+    frame: Frame
+    event: bytes
+
+
+def draw_events(feed: Feed, topic_id: int, tickets: Collection[Ticket]) -> dict[Ticket, Drawn]:
     """One drawing, and one encoding, for each distinct viewer."""
     keys = {ticket.viewer: ticket.key for ticket in tickets}
     try:
@@ -24,9 +30,9 @@ def draw_events(feed: Feed, topic_id: int, tickets: Collection[Ticket]) -> dict[
             frames = feed.draw(topic_id, list(keys))
     except (ObjectDoesNotExist, Http404):
         return {}
-    events = {
-        viewer: event("frame", key=key, version=frames[viewer].version, html=frames[viewer].html)
+    drawn = {
+        viewer: Drawn(frame, event("frame", key=key, version=frame.version, html=frame.html))
         for viewer, key in keys.items()
-        if viewer in frames
+        if (frame := frames.get(viewer))
     }
-    return {ticket: events[ticket.viewer] for ticket in tickets if ticket.viewer in events}
+    return {ticket: drawn[ticket.viewer] for ticket in tickets if ticket.viewer in drawn}

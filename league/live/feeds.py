@@ -37,6 +37,8 @@ class Feed(NamedTuple):
     min_interval: float = 0.0
     """Seconds between two drawings for one topic. Changes in between are drawn together."""
     staff_only: bool = False
+    urgent: bool = False
+    """Drawn on a thread of its own, so that it never queues behind standings or a crowd arriving."""
     shows_local_time: bool = True
     """If not, drawing it need not read the club's time zone."""
 

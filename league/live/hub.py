@@ -1,6 +1,6 @@
 """Which streams watch which topics, and drawing for them when one changes.
 
-All of it lives on the event loop. Only `Hub.notify` may be called from another thread.
+All of it lives on the event loop. Only `Hub.notify` and `Hub.latest` may be called from another thread.
 """
 
 import asyncio
@@ -12,14 +12,15 @@ from typing import Any, TypeVar
 
 from django.db import close_old_connections
 
-from league.live.drawing import draw_events, event
-from league.live.feeds import FEEDS, Feed, is_members_only
+from league.live.drawing import Drawn, draw_events, event
+from league.live.feeds import FEEDS, Feed, Frame, Viewer, is_members_only
 from league.live.tickets import Ticket, current_seals
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 RETRY_SECONDS = 3.0
-DRAWING_THREADS = 2
+SHARED_FROM = 1.0
+"""A feed that is drawn no more often than this may start a new page with its latest frame."""
 
 
 class Stream:
@@ -30,6 +31,7 @@ class Stream:
         self.session_key = session_key
         self.seals = {ticket.seal for ticket in tickets if ticket.seal}
         self.unsent: dict[str, bytes] = {}
+        self.shown: dict[str, int] = {}
         self.ready = asyncio.Event()
         self.closed = False
 
@@ -37,6 +39,12 @@ class Stream:
         if not self.closed:
             self.unsent[key] = data
             self.ready.set()
+
+    def show(self, key: str, drawn: Drawn) -> None:
+        """A busy topic redraws feeds that have not changed; a room of phones need not hear of that."""
+        if self.shown.get(key) != (digest := hash(drawn.frame.html)):
+            self.shown[key] = digest
+            self.offer(key, drawn.event)
 
     def close(self) -> None:
         self.closed = True
@@ -68,6 +76,7 @@ class Channel:
         self.hub, self.feed, self.topic_id = hub, feed, topic_id
         self.watchers: set[Watcher] = set()
         self.behind: set[Watcher] = set()
+        self.latest: dict[Viewer, Frame] = {}
         self.task: asyncio.Task[None] | None = None
 
     def refresh(self, watchers: Iterable[Watcher]) -> None:
@@ -89,17 +98,19 @@ class Channel:
     async def deliver(self, due: set[Watcher]) -> None:
         sealed = {stream for stream, ticket in due if ticket.seal}
 
-        def draw() -> tuple[dict[Ticket, bytes], dict[str, str]]:
+        def draw() -> tuple[dict[Ticket, Drawn], dict[str, str]]:
             events = draw_events(self.feed, self.topic_id, {ticket for _, ticket in due})
             # After the drawing, so that nothing dealt after a sign-out can reach that phone.
             return events, current_seals({stream.session_key for stream in sealed})
 
-        events, seals = await self.hub.off_loop(draw)
+        events, seals = await self.hub.off_loop(draw, urgent=self.feed.urgent)
         for stream in sealed:
             stream.check_seal(seals)
         for stream, ticket in due:
             if ticket in events:
-                stream.offer(ticket.key, events[ticket])
+                stream.show(ticket.key, events[ticket])
+        if self.feed.min_interval >= SHARED_FROM and not self.feed.personal:
+            self.latest = {ticket.viewer: drawn.frame for ticket, drawn in events.items()}
 
 
 class Hub:
@@ -108,7 +119,8 @@ class Hub:
         self.streams: set[Stream] = set()
         self.topics: dict[str, dict[str, Channel]] = {}
         self.closing = False
-        self.threads = ThreadPoolExecutor(DRAWING_THREADS, thread_name_prefix="live-drawing")
+        self.threads = ThreadPoolExecutor(1, thread_name_prefix="live-drawing")
+        self.urgent_threads = ThreadPoolExecutor(1, thread_name_prefix="live-urgent")
 
     def join(self, stream: Stream) -> None:
         """Subscribe, then draw: whatever changes from here on is either in that frame or in the next."""
@@ -136,6 +148,12 @@ class Hub:
         if watched and self.loop:
             with suppress(RuntimeError):  # The loop has closed: the site is stopping.
                 self.loop.call_soon_threadsafe(self.redraw, watched)
+
+    def latest(self, ticket: Ticket) -> Frame | None:
+        """The frame that other pages are showing, if the feed is busy. The stream brings the next."""
+        channel = self.topics.get(topic_of(ticket), {}).get(ticket.feed)
+        is_busy = channel is not None and channel.task is not None and not channel.task.done()
+        return channel.latest.get(ticket.viewer) if channel and is_busy else None
 
     def redraw(self, topics: Iterable[str]) -> None:
         for topic in topics:
@@ -165,14 +183,16 @@ class Hub:
             for stream in outside:
                 stream.end()
 
-    async def off_loop(self, work: Callable[..., T], *args: Any) -> T:
+    async def off_loop(self, work: Callable[..., T], *args: Any, urgent: bool = False) -> T:
         def run() -> T:
             try:
                 return work(*args)
             finally:
                 close_old_connections()
 
-        return await asyncio.get_running_loop().run_in_executor(self.threads, run)
+        return await asyncio.get_running_loop().run_in_executor(
+            self.urgent_threads if urgent else self.threads, run
+        )
 
 
 def topic_of(ticket: Ticket) -> str:

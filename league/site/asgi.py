@@ -89,7 +89,8 @@ async def keep_noting_service() -> None:
     after_gap = True
     while True:
         try:
-            await hub.off_loop(partial(heartbeat.note_serving, apart_from_clocks=True, after_gap=after_gap))
+            note = partial(heartbeat.note_serving, apart_from_clocks=True, after_gap=after_gap)
+            await hub.off_loop(note, urgent=True)
             after_gap = False
         except Error as error:
             logger.warning("Cannot use the database.", exc_info=error)

@@ -117,3 +117,30 @@ def test_a_change_is_announced_only_after_its_commit(db, monkeypatch, django_cap
         changed("count:1", "count:2")
         assert announced == []
     assert announced == ["count:1", "count:2"]
+
+
+def test_a_frame_that_has_not_changed_is_not_sent_again(counter):
+    async def story():
+        hub = Hub()
+        stream = watch(hub)
+        assert await versions(stream) == [0]
+        hub.redraw(["count:1"])
+        await settled(hub)
+        assert (len(counter.drawings), stream.unsent) == (2, {})
+
+    asyncio.run(story())
+
+
+def test_a_new_page_starts_from_the_frame_of_a_busy_feed_only(counter, monkeypatch):
+    monkeypatch.setitem(FEEDS, "counter", Feed("counter", "count", counter.draw, min_interval=60))
+    english, russian = (Ticket("counter", 1, None, language) for language in ("en", "ru"))
+
+    async def story():
+        hub = Hub()
+        await versions(watch(hub))
+        assert (hub.latest(english), hub.latest(russian)) == (Frame(0, "en\n0"), None)
+        hub.topics["count:1"]["counter"].task.cancel()
+        await asyncio.sleep(0)
+        assert hub.latest(english) is None
+
+    asyncio.run(story())

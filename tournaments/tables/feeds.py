@@ -21,4 +21,4 @@ def draw_table(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame
     return frames
 
 
-register(Feed("table", "table", draw_table, personal=True, shows_local_time=False))
+register(Feed("table", "table", draw_table, personal=True, urgent=True, shows_local_time=False))

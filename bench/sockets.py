@@ -29,7 +29,7 @@ class Frame(NamedTuple):
     at: float
 
 
-class Phone:
+class LightPhone:
     """One keep-alive connection for requests, another for the stream, and a cookie jar."""
 
     def __init__(self, port: int) -> None:
