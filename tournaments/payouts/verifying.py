@@ -1,9 +1,9 @@
-"""Checking each pool against what went in and out of it, in the same few queries however many there are."""
+"""Checking each pool against what went in and out of it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,20 +13,33 @@ from tournaments.events.models import Entry, Payment, Tournament
 from tournaments.events.pool import POOL_KEY, Pool, pool_from
 from tournaments.payouts.models import Payout, Settlement
 
+BATCH = 50
+
 
 def _sums(rows: QuerySet, group: str, field: str = "amount") -> Counter[int]:
     return Counter(dict(rows.values_list(group).annotate(total=Sum(field)).order_by()))
 
 
 def pool_problems() -> Iterator[str]:
-    balances = dict(Account.objects.filter(kind=Account.Kind.POOL).values_list("key", "balance"))
-    paid_in = _sums(Payment.objects.all(), "entry__tournament")
-    paid_out = _sums(Payout.objects.all(), "settlement__tournament")
+    """Reads a batch of tournaments at a time, so that memory stays level."""
+    last = 0
+    while batch := list(Tournament.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        last = batch[-1].pk
+        yield from _balance_problems([one for one in batch if one.buy_in or one.added_chips])
+        yield from _payout_problems(batch)
+
+
+def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
+    pools = Account.objects.filter(kind=Account.Kind.POOL, key__in=[f"pool:{one.pk}" for one in batch])
+    balances = dict(pools.values_list("key", "balance"))
+    paid_in = _sums(Payment.objects.filter(entry__tournament__in=batch), "entry__tournament")
+    paid_out = _sums(Payout.objects.filter(settlement__tournament__in=batch), "settlement__tournament")
+    settlements = Settlement.objects.filter(tournament__in=batch)
     fees, added, unclaimed = (
-        _sums(Settlement.objects.all(), "tournament", field) for field in ("fee", "added", "unclaimed")
+        _sums(settlements, "tournament", field) for field in ("fee", "added", "unclaimed")
     )
-    prizes, now = _prizes(), timezone.now()
-    for tournament in Tournament.objects.filter(Q(buy_in__gt=0) | Q(added_chips__gt=0)).order_by("pk"):
+    prizes, now = _prizes(batch), timezone.now()
+    for tournament in batch:
         pk, pool = tournament.pk, pool_from(tournament, paid_in[tournament.pk])
         waits = not tournament.is_finished or (
             tournament.settle_at is not None and tournament.settle_at <= now
@@ -39,28 +52,31 @@ def pool_problems() -> Iterator[str]:
         if not waits and (total := prizes[pk] + unclaimed[pk]) != pool.total:
             message = _("The prizes of %(tournament)s add up to %(prizes)s, and its pool is %(pool)s.")
             yield message % {"tournament": tournament, "prizes": total, "pool": pool.total}
-    yield from _payout_problems()
 
 
-def _prizes() -> Counter[int]:
+def _prizes(batch: list[Tournament]) -> Counter[int]:
     """Each tournament's prizes: what the season was told, or what a player got if that is more."""
-    won = Result.objects.values_list("night__source", "player_id", "chips_won")
-    reported = {(source, player): chips for source, player, chips in won.iterator()}
-    paid_in, paid_out = _sums(Payment.objects.all(), "entry"), _sums(Payout.objects.all(), "entry")
+    results = Result.objects.filter(night__source__in=[one.topic for one in batch])
+    won = results.values_list("night__source", "player_id", "chips_won")
+    reported = {(source, player): chips for source, player, chips in won}
+    entries = Entry.objects.filter(tournament__in=batch)
+    paid_in = _sums(Payment.objects.filter(entry__in=entries), "entry")
+    paid_out = _sums(Payout.objects.filter(entry__in=entries), "entry")
     totals: Counter[int] = Counter()
-    for pk, tournament, player in Entry.objects.values_list("pk", "tournament", "player").iterator():
+    for pk, tournament, player in entries.values_list("pk", "tournament", "player"):
         chips = reported.get((f"tournament:{tournament}", player))
         totals[tournament] += max(paid_out[pk], 0 if chips is None else chips + paid_in[pk])
     return totals
 
 
-def _payout_problems() -> Iterator[str]:
+def _payout_problems(batch: list[Tournament]) -> Iterator[str]:
+    settlements = Settlement.objects.filter(tournament__in=batch)
     gaps: defaultdict[tuple[int, int], int] = defaultdict(int)
-    for posting, player, amount in Payout.objects.values_list(
+    for posting, player, amount in Payout.objects.filter(settlement__in=settlements).values_list(
         "settlement__posting", "entry__player", "amount"
     ):
         gaps[posting, player] += amount
-    transfers = Transfer.objects.filter(posting__in=Settlement.objects.values("posting"))
+    transfers = Transfer.objects.filter(posting__in=settlements.values("posting"))
     for posting, source, target, amount in transfers.values_list(
         "posting", "source__player", "target__player", "amount"
     ):
