@@ -44,7 +44,7 @@ def last_ids() -> LastIds:
 
 
 class Original:
-    """The rows that were written since `before`. The `changing` players and their accounts have ids in a run."""
+    """The rows that were written since `before`. The `changing` players have consecutive ids."""
 
     def __init__(self, tournament: Tournament, before: LastIds, changing: list[Player]) -> None:
         self.tournament = tournament
@@ -59,7 +59,9 @@ class Original:
 
     def copy(self, number: int, players_along: int) -> None:
         """Copies are numbered from 1. Members' balances, seasons and ratings are left to the caller."""
-        shifts = [Shift(m, first, last, number * (last - first + 1)) for m, (first, last) in self.rows.items()]
+        shifts = [
+            Shift(m, first, last, number * (last - first + 1)) for m, (first, last) in self.rows.items()
+        ]
         shifts += [Shift(*run, players_along) for run in self.changing]
         with connection.cursor() as cursor:
             for model, (first, last) in self.rows.items():
@@ -85,7 +87,9 @@ class Original:
             return (f"{column} + CASE {' '.join(cases)} ELSE 0 END" if cases else column), []
         if isinstance(field, DateTimeField):
             on_sqlite = connection.vendor == "sqlite"
-            return (f"datetime({column}, '+{number} days')" if on_sqlite else f"{column} + '{number} days'"), []
+            return (
+                f"datetime({column}, '+{number} days')" if on_sqlite else f"{column} + '{number} days'"
+            ), []
         old, new = self.tournament.pk, _shifted(self.tournament.pk, Tournament, shifts)
         if place in LISTS_OF_IDS:
             pairs = [(ids, _shifted(ids, LISTS_OF_IDS[place], shifts)) for ids in self.lists[place]]
@@ -93,7 +97,12 @@ class Original:
             pairs = [(old, new)]
         else:
             pairs = [(n.format(old), n.format(new)) for n in NAMED_FOR_THE_TOURNAMENT.get(field.name, ())]
-        must_differ = place in ((Account, "key"), (Posting, "key"), (Tournament, "name"), (seasons.Night, "name"))
+        must_differ = place in (
+            (Account, "key"),
+            (Posting, "key"),
+            (Tournament, "name"),
+            (seasons.Night, "name"),
+        )
         otherwise = f"{column} || ' {number}'" if must_differ else column
         if not pairs:
             return otherwise, []

@@ -32,7 +32,14 @@ from tournaments.payouts.settling import pay
 
 REGULARS = 2
 NIGHTS_A_SEASON = 100
-SETTINGS = {"game": "seka", "table_size": 6, "round_count": 3, "starting_chips": 100_000, "buy_in": 100, "fee": 10}
+SETTINGS = {
+    "game": "seka",
+    "table_size": 6,
+    "round_count": 3,
+    "starting_chips": 100_000,
+    "buy_in": 100,
+    "fee": 10,
+}
 
 
 def build(members: int, nights: int) -> None:

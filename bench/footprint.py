@@ -54,7 +54,9 @@ def table_bytes(site: Site) -> list[int]:
         network = phone.new_cdp_session(page)
         network.send("Network.enable")
         network.on("Network.dataReceived", so_far)
-        network.on("Network.loadingFinished", lambda e: sizes.update({e["requestId"]: e["encodedDataLength"]}))
+        network.on(
+            "Network.loadingFinished", lambda e: sizes.update({e["requestId"]: e["encodedDataLength"]})
+        )
         response = page.goto(site.local_url + table)
         assert response and response.ok
         page.wait_for_timeout(3000)
@@ -70,7 +72,9 @@ def main(modes: list[str] | None = None) -> int:
             percent = idle_percent(site)
             sizes = sizes or table_bytes(site)
         target = f"under {MOST_PERCENT}%"
-        figures.append(Figure(f"An idle site, {mode}", f"{percent:.1f}% of a core", target, percent < MOST_PERCENT))
+        figures.append(
+            Figure(f"An idle site, {mode}", f"{percent:.1f}% of a core", target, percent < MOST_PERCENT)
+        )
     weight = sum(sizes) / 1000
     measured = f"{weight:.0f} KB in {len(sizes)} requests"
     figures.append(Figure("The table page on first load", measured, f"under {MOST_KB} KB", weight < MOST_KB))

@@ -87,7 +87,10 @@ def measure(times: int) -> dict[str, tuple[str, float, float]]:
             "verify": (hands, *site.call(growth.run_command, output, "verify")),
             "backup": (nights, *site.call(growth.run_command, output, "backup", backup)),
             "season standings": (nights, *site.call(growth.run_standings)),
-            "import": (f"{ROSTER * times:,} rows", *site.call(growth.run_command, output, "import_players", roster)),
+            "import": (
+                f"{ROSTER * times:,} rows",
+                *site.call(growth.run_command, output, "import_players", roster),
+            ),
         }
 
 
@@ -97,10 +100,14 @@ def main() -> int:
         big_size, big_seconds, big_memory = large[job]
         ratio = big_seconds / seconds
         measured = f"{seconds:.2f} s to {big_seconds:.2f} s, {ratio:.1f} times"
-        figures.append(Figure(f"{job}, {size} to {big_size}", measured, f"{MOST_TIMES} times", ratio <= MOST_TIMES))
+        figures.append(
+            Figure(f"{job}, {size} to {big_size}", measured, f"{MOST_TIMES} times", ratio <= MOST_TIMES)
+        )
         if job in STREAMING:
             level = big_memory <= MOST_MEMORY * memory
-            figures.append(Figure(f"{job}, memory", f"{memory:.0f} MB to {big_memory:.0f} MB", "level", level))
+            figures.append(
+                Figure(f"{job}, memory", f"{memory:.0f} MB to {big_memory:.0f} MB", "level", level)
+            )
     return show("Ten times the data", figures)
 
 

@@ -36,14 +36,20 @@ def measure(site: Site, mode: str) -> list[Figure]:
                     browser.get(address).raise_for_status()
                     if lap:
                         times[who, address].append(1000 * (time.perf_counter() - began))
-    figures = [Figure(f"The club, {mode}", "{:,} players, {:,} tournaments, {:,} transfers".format(*tickets["size"]))]
+    figures = [
+        Figure(f"The club, {mode}", "{:,} players, {:,} tournaments, {:,} transfers".format(*tickets["size"]))
+    ]
     for who, addresses in tickets["addresses"].items():
         own = [ms for address in addresses for ms in times[who, address]]
         measured = f"median {median(own):.0f} ms, 95% within {percentile(own, 95):.0f} ms"
         met = percentile(own, 95) <= MOST_MS
-        figures.append(Figure(f"{len(addresses)} pages as {who}, {mode}", measured, f"95% within {MOST_MS} ms", met))
+        figures.append(
+            Figure(f"{len(addresses)} pages as {who}, {mode}", measured, f"95% within {MOST_MS} ms", met)
+        )
     slowest = sorted(times, key=lambda page: -median(times[page]))[:SLOWEST_SHOWN]
-    return figures + [Figure(f"Slow: `{page[1]}`, {mode}", f"median {median(times[page]):.0f} ms") for page in slowest]
+    return figures + [
+        Figure(f"Slow: `{page[1]}`, {mode}", f"median {median(times[page]):.0f} ms") for page in slowest
+    ]
 
 
 def main(modes: list[str] | None = None) -> int:

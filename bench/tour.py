@@ -19,9 +19,9 @@ VISITOR = """
     /tournaments/{past}/share/ /tournaments/{now}/rounds/1/list/ /tournaments/{now}/rounds/1/slips/
     /embed/en/tournaments/{past}/ /embed/en/season/ /tables/{table}/ /tables/{old_table}/hands/ /hands/{hand}/
     /season/ /season/{season}/ /season/{season}/?page=999 /season/archive/ /season/{season}/nights/
-    /season/{season}/share/ /season/{season}/players/{regular}/ /players/ /players/?page=999 /players/?q=player+1
-    /players/ratings/ /players/ratings/seka/?page=999 /players/{regular}/ /players/{member}/
-    /players/{regular}/results/ /players/{regular}/opponents/
+    /season/{season}/share/ /season/{season}/players/{regular}/ /players/ /players/?page=999
+    /players/?q=player+1 /players/ratings/ /players/ratings/seka/?page=999 /players/{regular}/
+    /players/{member}/ /players/{regular}/results/ /players/{regular}/opponents/
 """
 PLAYER = """
     / /tournaments/{now}/ /tournaments/{past}/ /tables/{table}/ /players/{regular}/ /hands/ /hands/?page=9999
@@ -29,22 +29,22 @@ PLAYER = """
 """
 STAFF = """
     /admin/ /admin/backups/ /admin/roster/import/ /admin/members/requests/ /admin/members/{member}/merge/
-    /admin/members/{member}/retire/ /admin/players/club/1/change/ /admin/players/user/ /admin/players/user/add/
-    /admin/players/player/ /admin/players/player/?q=player+1 /admin/players/player/{regular}/change/
-    /admin/players/player/{regular}/card/
-    /admin/chips/balances/ /admin/chips/balances/?q=player+1&show=chips&order=-balance
-    /admin/chips/balances/issue/ /admin/chips/balances/move/ /admin/chips/balances/{regular}/ /admin/chips/books/
+    /admin/members/{member}/retire/ /admin/players/club/1/change/ /admin/players/user/
+    /admin/players/user/add/ /admin/players/player/ /admin/players/player/?q=player+1
+    /admin/players/player/{regular}/change/ /admin/players/player/{regular}/card/ /admin/chips/balances/
+    /admin/chips/balances/?q=player+1&show=chips&order=-balance /admin/chips/balances/issue/
+    /admin/chips/balances/move/ /admin/chips/balances/{regular}/ /admin/chips/books/
     /admin/chips/books/accounts/{issuer}/ /admin/chips/books/accounts/{issuer}/?page=999
     /admin/chips/books/accounts/{house}/?since={day} /admin/chips/journal/ /admin/chips/journal/?page=999
     /admin/chips/journal/?since={day} /admin/chips/journal/{posting}/ /admin/chips/prizes/
-    /admin/chips/prizes/{past}/ /admin/chips/prizes/{past}/accounts/
-    /admin/trail/ /admin/trail/?q=night /admin/trail/?q=player+1 /admin/trail/?since={day}
-    /admin/seasons/season/ /admin/seasons/season/{season}/change/ /admin/seasons/season/{season}/prizes/
+    /admin/chips/prizes/{past}/ /admin/chips/prizes/{past}/accounts/ /admin/trail/ /admin/trail/?q=night
+    /admin/trail/?q=player+1 /admin/trail/?since={day} /admin/seasons/season/
+    /admin/seasons/season/{season}/change/ /admin/seasons/season/{season}/prizes/
     /admin/seasons/season/{season}/final/ /admin/seasons/night/ /admin/seasons/night/add/
-    /admin/seasons/openingpoints/ /admin/seasons/openingpoints/add/
-    /admin/disputes/dispute/ /admin/disputes/dispute/{dispute}/ /admin/disputes/ruling/
-    /admin/disputes/ruling/add/ /admin/disputes/ruling/add/{past}/ /admin/events/series/
-    /admin/events/tournament/ /admin/events/tournament/?status__exact=finished&q=night /admin/events/tournament/add/
+    /admin/seasons/openingpoints/ /admin/seasons/openingpoints/add/ /admin/disputes/dispute/
+    /admin/disputes/dispute/{dispute}/ /admin/disputes/ruling/ /admin/disputes/ruling/add/
+    /admin/disputes/ruling/add/{past}/ /admin/events/series/ /admin/events/tournament/
+    /admin/events/tournament/?status__exact=finished&q=night /admin/events/tournament/add/
     /admin/events/tournament/{past}/ /admin/events/tournament/{now}/ /admin/events/tournament/{next}/
     /admin/events/tournament/{next}/change/ /admin/events/tournament/{next}/check-in/
     /admin/events/tournament/{next}/plan/

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from league.players.club_settings import SETTINGS, time_zones
+from league.players.long_select import LongSelect
 from league.players.models import Club, Player, User
 from league.players.roles import Role
 from league.players.staff import SHORTEST_PASSWORD
@@ -17,6 +18,7 @@ def time_zone_field() -> forms.ChoiceField:
         label=_("Time zone"),
         choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
         initial="UTC",
+        widget=LongSelect,
         help_text=_("Every start time is shown and typed in this zone."),
     )
 
@@ -60,6 +62,8 @@ class ClubForm(forms.ModelForm):
 
 class MemberField(forms.ModelChoiceField):
     """For staff, who see real names even when the club shows nicknames only."""
+
+    widget = LongSelect
 
     def label_from_instance(self, player: Player) -> str:
         return player.full_label

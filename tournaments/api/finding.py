@@ -22,6 +22,11 @@ def tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.filter(kind__in=COUNTED)
 
 
+def practice_tournaments() -> QuerySet[Tournament]:
+    """In a long list it is much quicker to leave out these few than to look up each row's tournament."""
+    return Tournament.objects.exclude(kind__in=COUNTED)
+
+
 def entries() -> QuerySet[Entry]:
     return Entry.objects.filter(tournament__kind__in=COUNTED).select_related("player")
 
@@ -32,7 +37,8 @@ def tables() -> QuerySet[Table]:
 
 
 def finished_hands() -> QuerySet[Hand]:
-    return Hand.objects.filter(table__rounds__tournament__kind__in=COUNTED, ended_at__isnull=False)
+    practice = Table.objects.filter(rounds__tournament__in=practice_tournaments())
+    return Hand.objects.filter(ended_at__isnull=False).exclude(table__in=practice)
 
 
 def named(rows: QuerySet[M], field: str, pk: int) -> M:

@@ -35,7 +35,8 @@ def due_rows(now: datetime) -> list[Due]:
 def _tables(now: datetime) -> list[Due]:
     soon = now + LOOK_AHEAD
     near = Q(deadline__lte=soon) | Q(bot_at__lte=soon) | Q(next_deal_at__lte=soon)
-    tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("pk")
+    # In the order of the index of open tables. Asked for ids alone, SQLite reads every table ever played.
+    tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("group", "pk")
     due, overdue_groups = [], set()
     for pk, group, bot_at, deadline, deal_at in tables.values_list(
         "pk", "group", "bot_at", "deadline", "next_deal_at"

@@ -29,6 +29,7 @@ class TournamentAdmin(RoleAdmin):
     change_roles = (Role.ORGANISER,)
     list_display = ["name", "state", "starts_at", "game", "players"]
     list_filter = ["status", "game", "season"]
+    list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     change_list_template = "desk/tournament_list.html"
 

@@ -21,7 +21,8 @@ class Floor:
     def __init__(self, tournament: Tournament, round: Round, now: datetime, *, whole: bool) -> None:
         self.tournament, self.round, self.now = tournament, round, now
         tables = Table.objects.filter(group=tournament.topic, closed=False)
-        self.tables = lock_tables(tables if whole else tables.filter(hand=None))
+        # Given `hand=None`, SQLite would take that column's index, and walk every table ever played.
+        self.tables = lock_tables(tables if whole else tables.exclude(hand__isnull=False))
         self.seats = seats_at(table.pk for table in self.tables)
         self._touched: dict[int, Table] = {}
 

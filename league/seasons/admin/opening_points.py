@@ -8,6 +8,7 @@ from django.db.models import ForeignKey, Model
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from league.players.forms import MemberField
 from league.players.models import Player
 from league.players.role_admin import RoleAdmin, actor
 from league.players.roles import Role
@@ -15,11 +16,6 @@ from league.refusals import Refused
 from league.seasons.calendar import open_season
 from league.seasons.models import OpeningPoints, Season
 from league.seasons.opening import Opening, set_opening_points
-
-
-class MemberField(forms.ModelChoiceField):
-    def label_from_instance(self, obj: Player) -> str:
-        return obj.full_label
 
 
 @admin.register(OpeningPoints)

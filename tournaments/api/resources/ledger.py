@@ -9,7 +9,6 @@ from rest_framework import serializers as s
 
 from league.ledger import treasury
 from league.ledger.accounts import club_balance
-from league.ledger.models import CLUB_CHIPS
 from league.ledger.models import Account as AccountRow
 from league.ledger.models import Posting as PostingRow
 from league.ledger.models import Reason as Why
@@ -102,14 +101,21 @@ class StatementLine(s.Serializer):
     balance = s.IntegerField(help_text="After this line.")
 
 
+def _practice_chips() -> QuerySet[Any, Any]:
+    return finding.practice_tournaments().values_list(Concat(Value("table:"), Cast("pk", CharField())))
+
+
 def accounts() -> QuerySet[AccountRow]:
     """Those of club chips, and of the table chips of tournaments that count."""
-    kinds = finding.tournaments().annotate(kind_of_chips=Concat(Value("table:"), Cast("pk", CharField())))
-    return AccountRow.objects.filter(Q(chips=CLUB_CHIPS) | Q(chips__in=kinds.values("kind_of_chips")))
+    return AccountRow.objects.exclude(chips__in=_practice_chips())
+
+
+def transfers() -> QuerySet[TransferRow]:
+    return TransferRow.objects.exclude(source__in=AccountRow.objects.filter(chips__in=_practice_chips()))
 
 
 def find_posting(posting_id: int) -> PostingRow:
-    counted = TransferRow.objects.filter(posting=posting_id, source__in=accounts())
+    counted = transfers().filter(posting=posting_id)
     postings = PostingRow.objects.filter(Exists(counted)).select_related("reversed_by")
     in_order = Prefetch("transfers", TransferRow.objects.order_by("pk"))
     return get_object_or_404(postings.prefetch_related(in_order), pk=posting_id)
@@ -139,10 +145,10 @@ def list_accounts(call: Call) -> QuerySet[AccountRow]:
 @operation(TREASURER, lists=Transfer, filters=TransferFilters)
 def list_transfers(call: Call) -> QuerySet[TransferRow]:
     """The journal, oldest first."""
-    transfers = TransferRow.objects.filter(source__in=accounts())
+    found = transfers()
     if account := call.filters.pop("account", None):
-        transfers = transfers.filter(Q(source=account) | Q(target=account))
-    return transfers.filter(**call.filters).prefetch_related("posting").order_by("pk")
+        found = found.filter(Q(source=account) | Q(target=account))
+    return found.filter(**call.filters).prefetch_related("posting").order_by("pk")
 
 
 @operation(TREASURER, takes=Order, gives=Posting, creates=True, needs_key=True)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from league.ledger.models import Account, Reason
 from league.ledger.treasury import LONGEST_REASON, MOST_AT_ONCE, Order
+from league.players.long_select import LongSelect
 from league.players.models import Player
 from tournaments.desk.treasury.balances import members_with_balances
 
@@ -56,7 +57,7 @@ class OrderForm(ReasonForm):
         if kind == Reason.MOVE:
             first = [("", "—"), (HOUSE, str(Account.Kind.HOUSE.label))]
             self.fields["payer"] = forms.ChoiceField(
-                label=self.fields["payer"].label, choices=first + choices
+                label=self.fields["payer"].label, choices=first + choices, widget=LongSelect
             )
         else:
             del self.fields["payer"]

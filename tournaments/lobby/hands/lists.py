@@ -16,7 +16,7 @@ from league.players.models import Player
 from tournaments.disputes.listing import void_hands
 from tournaments.events.models import Round, Tournament
 from tournaments.lobby.watching import watched_round
-from tournaments.tables.models import Hand, Table
+from tournaments.tables.models import Hand, HandSeat, Table
 from tournaments.tables.seeing import ShownHand
 
 PAGE = 30
@@ -48,12 +48,16 @@ def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def my_hands(request: HttpRequest) -> HttpResponse:
     """`?tournament=` narrows it to one."""
-    hands = Hand.objects.filter(seats__player=getattr(request.user, "player_id", None) or 0)
-    hands = hands.exclude(table__rounds__tournament__kind=Tournament.Kind.PRACTICE)
+    seats = HandSeat.objects.filter(player=getattr(request.user, "player_id", None) or 0)
     asked, tournament = request.GET.get("tournament", ""), None
     if asked.isdecimal() and len(asked) < 10:
         tournament = get_object_or_404(Tournament, pk=asked)
-        hands = hands.filter(table__group=tournament.topic)
+        seats = seats.filter(hand__in=Hand.objects.filter(table__group=tournament.topic))
+    practice = Table.objects.filter(
+        rounds__tournament__in=Tournament.objects.filter(kind=Tournament.Kind.PRACTICE)
+    )
+    # Joined instead, a regular's thousands of hands would be sorted whole for each page.
+    hands = Hand.objects.filter(pk__in=seats.values("hand")).exclude(table__in=practice)
     return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, hands))
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from league.live.address import site_url
 from league.players.sheets.writing import sheet_response
 from league.seasons.models import Season
-from league.seasons.table import season_table
+from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.lobby.listing import listed
@@ -61,7 +61,7 @@ def embedded_season(pk: int | None = None) -> dict[str, Any]:
         "url": reverse("lobby:season", args=[season.pk]),
         "heading": _("Points"),
         "in_points": True,
-        "rows": [(line.place, line.player, line.points) for line in season_table(season)],
+        "rows": [(line.place, line.player, line.points) for line in table_lines(season)],
     }
 
 
