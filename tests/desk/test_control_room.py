@@ -8,6 +8,7 @@ from tests.desk.addresses import url
 from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
 from tournaments.clock.models import Failure
 from tournaments.events.models import Entry
+from tournaments.payouts.settling import pay, settle
 from tournaments.tables.models import Seat, Sitter
 
 CONFIRMED = {"confirmed": "1"}
@@ -24,6 +25,18 @@ def test_the_next_step_follows_the_check_in(desk):
     assert "1 player has not checked in" in page
     assert "Checked in: 2" in page
     assert "Checked in: 1" in desk.post(url("present", night, first), {"present": "no"}, follow=True).text
+
+
+def test_after_play_an_organiser_who_is_also_treasurer_is_led_to_the_prizes(desk, organiser, treasurer):
+    night = start_night(2, round_count=1, hands_per_round=1, added_chips=100)
+    play_until(night)
+    settle(night.pk)
+    prizes = reverse("treasury:payout", args=[night.pk])
+    assert prizes not in desk.get(url("night", night)).text
+    organiser.groups.add(*treasurer.groups.all())
+    assert prizes in desk.get(url("night", night)).text
+    pay(night, by=None)
+    assert prizes not in desk.get(url("night", night)).text
 
 
 def test_it_shows_hands_who_is_away_and_a_step_that_keeps_failing(desk):

@@ -1,5 +1,6 @@
 """The site is complete in Russian. `make messages` mends a failure here."""
 
+import ast
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,22 @@ def test_every_string_in_the_catalogue_is_translated():
 def test_the_compiled_catalogue_is_current():
     compiled = polib.mofile(str((ROOT / CATALOGUE).with_suffix(".mo")))
     assert texts(compiled) == texts(polib.pofile(ROOT / CATALOGUE))
+
+
+def test_strings_inside_f_strings_are_in_the_catalogue():
+    """xgettext does not look there, so such a string must also appear somewhere that it does."""
+    known = {entry.msgid for entry in polib.pofile(ROOT / CATALOGUE)}
+    sources = [path for folder in ("league", "tournaments") for path in (ROOT / folder).rglob("*.py")]
+    hidden = {
+        call.args[-1].value
+        for path in sources
+        for text in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(text, ast.JoinedStr)
+        for call in ast.walk(text)
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("_", "gettext", "pgettext")
+        if isinstance(call.args[-1], ast.Constant)
+    }
+    assert hidden - known == set()
 
 
 @pytest.mark.slow

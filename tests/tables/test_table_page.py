@@ -156,6 +156,14 @@ def test_a_player_who_is_away_can_come_back(bank):
     assert "data-back" not in frame(bank, player)
 
 
+def test_only_the_player_whose_time_ran_out_is_told_so(bank):
+    waiting, other = Sitter.objects.exclude(player=to_act(bank)).first().player_id, to_act(bank)
+    assert "Time ran out" not in frame(bank, waiting)
+    Sitter.objects.filter(player=waiting).update(timeouts=1)
+    assert "Time ran out on your last turn" in frame(bank, waiting)
+    assert "Time ran out" not in frame(bank, other)
+
+
 def test_names_stay_text(bank):
     Player.objects.update(label='<i>"x')
     play(bank, "pass")

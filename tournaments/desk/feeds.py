@@ -6,8 +6,12 @@ from league.live.feeds import register, template_feed
 from tournaments.desk.control_room.overview import overview
 from tournaments.desk.door.check_in_page import list_context
 
-for name, directs in [("organiser_night", True), ("referee_night", False)]:
-    context = partial(overview, directs=directs)
+for name, directs, pays in [
+    ("paying_organiser_night", True, True),
+    ("organiser_night", True, False),
+    ("referee_night", False, False),
+]:
+    context = partial(overview, directs=directs, pays=pays)
     register(
         template_feed(name, "tournament", "desk/night_live.html", context, min_interval=1, staff_only=True)
     )

@@ -47,6 +47,8 @@ def ask_first(
 def night_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     feed = "organiser_night" if has_role(request.user, Role.ORGANISER) else "referee_night"
+    if has_role(request.user, Role.ORGANISER) and has_role(request.user, Role.TREASURER):
+        feed = "paying_organiser_night"
     return admin_page(request, "desk/night.html", tournament.name, tournament=tournament, feed=feed)
 
 

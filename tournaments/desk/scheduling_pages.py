@@ -67,7 +67,7 @@ def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
             _report(request, enter_all(tournament, _members(ticked), by=actor(request)))
             return redirect(night_url(tournament))
         except Refused as refusal:
-            problem = f"{refusal.message} {_('Nobody was entered.')}"
+            problem = refusal.message + " " + _("Nobody was entered.")
     context = {"players": _not_entered(tournament), "ticked": ticked, "problem": problem}
     return admin_page(
         request, "desk/enter_players.html", _("Enter players"), tournament=tournament, **context

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tournaments.desk.night_page import night_url
+from tournaments.desk.treasury.payouts import unpaid
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.real_cards import why_not_confirm
 from tournaments.tables.models import Table
@@ -20,7 +21,12 @@ class Step(NamedTuple):
     starts: bool = False
 
 
-def next_step(tournament: Tournament, round: Round | None, active: list[Entry], playing: list[Table]) -> Step:
+def next_step(
+    tournament: Tournament, round: Round | None, active: list[Entry], playing: list[Table], *, pays: bool
+) -> Step:
+    if pays and tournament.is_finished and unpaid().filter(pk=tournament.pk).exists():
+        text = _("Play is over, and the prizes are still to be paid.")
+        return Step(text, _("Prizes"), reverse("treasury:payout", args=[tournament.pk]))
     if tournament.is_over:
         text = _("Play is over.") if tournament.is_finished else _("The tournament is cancelled.")
         return Step(text, _("See the standings"), reverse("lobby:tournament", args=[tournament.pk]))

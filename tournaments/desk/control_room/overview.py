@@ -60,8 +60,8 @@ def _rows(tournament: Tournament, tables: list[Desk]) -> list[Row]:
     ]
 
 
-def overview(tournament_id: int, *, directs: bool) -> dict[str, Any]:
-    """`directs` is for the organiser. A referee gets only the pause."""
+def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
+    """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee gets only the pause."""
     tournament = managed().get(pk=tournament_id)
     context = progress(tournament)
     tables = _tables(context["round"])
@@ -74,7 +74,7 @@ def overview(tournament_id: int, *, directs: bool) -> dict[str, Any]:
         "notices": notices(tournament),
         "outage": tournament.is_running and outage_start(timezone.now()),
         "failure": failure and describe(failure),
-        "step": next_step(tournament, context["round"], active, playing),
+        "step": next_step(tournament, context["round"], active, playing, pays=pays),
         "why_not_start": why_not_start(tournament),
         "why_no_more_time": why_no_more_time(tournament),
         "why_not_end_round": why_not_end_round(tournament),

@@ -28,11 +28,13 @@ class Dock:
         elif result:
             self.news = f'<p class="dock-news is-result">{result}</p>'
 
-    def draw(self, offers: tuple[Offer, ...], *, away: bool) -> str:
+    def draw(self, offers: tuple[Offer, ...], *, away: bool, timed_out: bool = False) -> str:
         state = " is-closed" if self.table.closed else " is-paused" if self.table.paused_at else ""
         prompt, body = self.waiting_prompt, ""
         if away:
             body = part("dock_away", self.language)
+        elif timed_out and not offers and not self.table.closed:
+            body = part("dock_timed_out", self.language)
         elif self.result and self.to_act and not offers:
             body = part("dock_last", self.language, result=self.result)
         if offers:

@@ -40,7 +40,10 @@ class Picture:
         if sight and sight.seat is not None and self._still_theirs(sight.seat):
             own = self._as_it_is_now(sight.view.seats[sight.seat])
         away = sitting is not None and sitting.sitter.away and not table.closed
-        dock = self.dock.draw(sight.view.offers if sight and table.paused_at is None else (), away=away)
+        offers = sight.view.offers if sight and table.paused_at is None else ()
+        dock = self.dock.draw(
+            offers, away=away, timed_out=sitting is not None and sitting.sitter.timeouts > 0
+        )
         return (
             f'<div class="game" data-turn="{table.turn_version}" data-hand="{table.hands_dealt}">'
             f'<div class="game-main">{self.strip}{self.felt.seen_from(own)}{dock}</div>{self.aside}</div>'

@@ -21,7 +21,8 @@ def draw_seat(seat: SeatView, name: str, language: str, *, states: str, role: st
     if seat.bet:
         tags += part("seat_bet", language, bet=seat.bet)
     if away:
-        tags += f'<span class="seat-away">{escape(pgettext("seat", "away"))}</span>'
+        word = pgettext("seat", "away")
+        tags += f'<span class="seat-away">{escape(word)}</span>'
     elif seat.status:
         tags += f"<span>{escape(seat.status.render(_))}</span>"
     chips = part("seat_chips", language, stack=seat.stack, net=seat.net)
