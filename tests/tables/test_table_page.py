@@ -164,6 +164,12 @@ def test_only_the_player_whose_time_ran_out_is_told_so(bank):
     assert "Time ran out" not in frame(bank, other)
 
 
+@pytest.mark.parametrize("mark", ["(Серый)", "#2"])
+def test_what_tells_namesakes_apart_is_kept_from_being_cut_off(bank, mark):
+    Player.objects.filter(pk=to_act(bank)).update(label=f"Иванов Сергей {mark}")
+    assert f'is-namesake"><span>Иванов Сергей</span> <span>{mark}</span>' in frame(bank)
+
+
 def test_names_stay_text(bank):
     Player.objects.update(label='<i>"x')
     play(bank, "pass")

@@ -61,7 +61,7 @@ def _rows(tournament: Tournament, tables: list[Desk]) -> list[Row]:
 
 
 def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
-    """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee gets only the pause."""
+    """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee can only pause."""
     tournament = managed().get(pk=tournament_id)
     context = progress(tournament)
     tables = _tables(context["round"])

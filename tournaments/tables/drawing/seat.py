@@ -1,5 +1,6 @@
 """One seat at the felt."""
 
+import re
 from html import escape
 
 from django.utils.translation import gettext as _
@@ -8,6 +9,8 @@ from django.utils.translation import pgettext
 from games.view import SeatView
 from tournaments.tables.drawing.cards import draw_cards
 from tournaments.tables.drawing.parts import part
+
+NAMESAKE = re.compile(r"(.+) (\([^()]+\)|#\d+)")
 
 
 def draw_seat(seat: SeatView, name: str, language: str, *, states: str, role: str, away: bool) -> str:
@@ -29,6 +32,13 @@ def draw_seat(seat: SeatView, name: str, language: str, *, states: str, role: st
     return (
         f'<div class="seat{states}" data-seat="{seat.seat}" role="group" aria-label="{name}">'
         f'<div class="seat-cards">{draw_cards(seat.cards, language)}{worth}</div>'
-        f'<div class="seat-plate"><span class="seat-name">{name}</span>{chips}</div>'
+        f'<div class="seat-plate">{_name_plate(name)}{chips}</div>'
         f'<div class="seat-tags">{tags}</div></div>'
     )
+
+
+def _name_plate(name: str) -> str:
+    """What tells namesakes apart comes last, so on a narrow plate it is the rest that is cut short."""
+    if parts := NAMESAKE.fullmatch(name):
+        return f'<span class="seat-name is-namesake"><span>{parts[1]}</span> <span>{parts[2]}</span></span>'
+    return f'<span class="seat-name">{name}</span>'
