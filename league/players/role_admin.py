@@ -1,7 +1,7 @@
 """The base of every admin page: roles decide who may do what, and a refusal is shown as a sentence."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, cast
 
 from django import forms
@@ -16,6 +16,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from league.players.models import User
 from league.players.roles import Role, has_role
+from league.players.sent_forms import act_once
 from league.refusals import Refused
 
 View = Callable[..., HttpResponse]
@@ -46,7 +47,7 @@ def role_view(view: View, *roles: Role) -> View:
         if not has_role(request.user, *roles):
             raise PermissionDenied
         try:
-            return view(request, *args, **kwargs)
+            return act_once(request, partial(view, request, *args, **kwargs))
         except Refused as refusal:
             return _show_refusal(request, refusal, reverse("admin:index"))
 
@@ -125,12 +126,13 @@ class RoleAdmin(admin.ModelAdmin):
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{name}", args=args)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        page = partial(super().changeform_view, request, *args, **kwargs)
         try:
-            return super().changeform_view(request, *args, **kwargs)
+            return act_once(request, page)
         except Refused as refusal:
             # The first pass was rolled back. The second fails validation, and so shows the form again.
             vars(request)["refusal"] = refusal
-            return super().changeform_view(request, *args, **kwargs)
+            return page()
 
     def get_form(
         self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any

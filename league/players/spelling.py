@@ -23,3 +23,15 @@ def phone_key(phone: str) -> str:
     if not phone.lstrip().startswith("+"):
         digits = re.sub(r"^(?:8(?=\d{10}$)|(?=9\d{9}$))", "7", digits.removeprefix("00"))
     return digits if len(digits) >= 5 else ""
+
+
+def any_case(word: str) -> str:
+    """A pattern that both databases read alike: neither can be trusted to fold the case of Russian."""
+    return "".join(
+        "[еЕёЁ]"
+        if letter in "еЕёЁ"
+        else f"[{letter.lower()}{letter.upper()}]"
+        if letter.isalpha()
+        else re.escape(letter)
+        for letter in word
+    )

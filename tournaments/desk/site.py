@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 
 class DeskSite(admin.AdminSite):
@@ -28,6 +29,17 @@ class DeskSite(admin.AdminSite):
             menu = build_menu(request.user, context["available_apps"])
             context |= {"desk_menu": menu, "desk_here": link_to(request.path, menu)}
         return context
+
+    def password_change(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> TemplateResponse:
+        from league.audit.trail import record
+
+        assert request.user.is_authenticated
+        response = super().password_change(request, extra_context)
+        if response.status_code == 302:
+            record(request.user, gettext_noop("Set a new password"), request.user)
+        return response
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         from tournaments.desk.first_night import checklist

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from league.players.models import Player
 from league.players.role_admin import ALL_STAFF, RoleAdmin, actor, admin_page
 from league.players.roles import Role, has_role
+from league.players.spelling import any_case, tidy
 from tournaments.disputes.judges import why_not_rule
 from tournaments.disputes.listing import disputes_to_show, rulings_to_show
 from tournaments.disputes.models import Dispute, Ruling
@@ -39,7 +40,7 @@ class DisputeAdmin(RoleAdmin):
         self, request: HttpRequest, queryset: QuerySet[Dispute], search_term: str
     ) -> tuple[QuerySet[Dispute], bool]:
         found = Q(entry__player__in=Player.objects.search(search_term))
-        return queryset.filter(found | Q(tournament__name__icontains=search_term)), False
+        return queryset.filter(found | Q(tournament__name__regex=any_case(tidy(search_term)[:200]))), False
 
     @admin.display(description=_("dispute"))
     def title(self, dispute: Dispute) -> str:

@@ -97,9 +97,9 @@ class StaffAdmin(RoleAdmin):
     def plays_as(self, user: User) -> str | None:
         return user.player.full_label if user.player else None
 
-    @admin.display(description=_("Switched on"), boolean=True, ordering="is_active")
-    def switched_on(self, user: User) -> bool:
-        return user.is_active
+    @admin.display(description=_("Switched on"), ordering="is_active")
+    def switched_on(self, user: User) -> str:
+        return str(_("Yes") if user.is_active else _("No"))
 
     @admin.display(description=_("Password"))
     def new_password(self, user: User) -> str:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
 from league.players.role_admin import RoleAdmin, actor, confirmation_page, is_confirmed
-from league.players.roles import Role
+from league.players.roles import Role, has_role
 from league.seasons.calendar import close_season, reopen_season, save_season
 from league.seasons.models import Season
 from league.seasons.schemes import SCHEMES
@@ -53,6 +53,12 @@ class SeasonAdmin(RoleAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Season]:
         seasons: QuerySet[Season] = super().get_queryset(request).annotate(night_count=Count("nights"))
         return seasons.order_by("-starts_on", "-id")
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context["may_see_prizes"] = has_role(request.user, Role.ORGANISER, Role.TREASURER)
+        return super().render_change_form(request, context, *args, **kwargs)
 
     @admin.display(description=_("state"))
     def state(self, season: Season) -> str:

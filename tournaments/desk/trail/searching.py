@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from league.audit.models import AuditEntry
 from league.ledger.periods import PeriodForm
 from league.players.models import Player, User
-from league.players.spelling import fold
+from league.players.spelling import any_case, fold
 from league.seasons.models import Season
 from tournaments.desk.trail.details import ABOUT_PLAYERS, players_in
 from tournaments.desk.trail.reading import name_of
@@ -54,7 +54,7 @@ class TrailFilter(PeriodForm):
         return entries.filter(*map(self._mentions, asked["q"].split()[:MOST_WORDS])).order_by("-pk")
 
     def _mentions(self, word: str) -> Q:
-        pattern, folded = _any_case(word), fold(word)
+        pattern, folded = any_case(word), fold(word)
         players = Player.objects.search(word) if folded else Player.objects.none()
         tournaments = Tournament.objects.filter(name__regex=pattern)
         users = User.objects.filter(
@@ -82,15 +82,3 @@ class TrailFilter(PeriodForm):
 def _choice(label: str, names: dict[Any, str]) -> forms.ChoiceField:
     choices = [("", "—"), *sorted(names.items(), key=lambda pair: pair[1])]
     return forms.ChoiceField(label=label, required=False, choices=choices)
-
-
-def _any_case(word: str) -> str:
-    """A pattern that both databases read alike: neither can be trusted to fold the case of Russian."""
-    return "".join(
-        "[еЕёЁ]"
-        if letter in "еЕёЁ"
-        else f"[{letter.lower()}{letter.upper()}]"
-        if letter.isalpha()
-        else re.escape(letter)
-        for letter in word
-    )

@@ -1,0 +1,109 @@
+"""Whom each address of the admin is for.
+
+The organiser runs the club, its members, seasons and nights. The referee rules, and may stop play to do so.
+The treasurer moves club chips. A page that two of them need is open to both, and nothing else is.
+"""
+
+ORGANISER, REFEREE, TREASURER = ({role} for role in ("organiser", "referee", "treasurer"))
+STAFF = ORGANISER | REFEREE | TREASURER
+NOBODY = set()
+PEOPLE = ["organiser", "referee", "treasurer", "player", "visitor"]
+
+
+def _for(roles, prefix, addresses):
+    return {prefix + address.strip(): roles for address in addresses.split(",")}
+
+
+DESK = {
+    **_for(STAFF, "admin:", "index, logout, password_change, password_change_done, jsi18n"),
+    **_for(STAFF, "admin:", "app_list players, app_list seasons, app_list disputes"),
+    **_for(ORGANISER | REFEREE, "admin:", "app_list events"),
+    **_for(STAFF, "trail:", "list, export csv"),
+    **_for(NOBODY, "admin:", "autocomplete"),
+    **_for(STAFF, "", "staff_tokens"),
+    **_for(ORGANISER, "backups:", "list, download none.zip"),
+    # The club and its people
+    **_for(STAFF, "admin:players_club_", "changelist, change 1, history 1"),
+    **_for(NOBODY, "admin:players_club_", "add, delete 1"),
+    **_for(STAFF, "admin:players_player_", "changelist, change member, history member"),
+    **_for(
+        ORGANISER, "admin:players_player_", "add, cards, card idle, device idle, desk_code idle, revoke idle"
+    ),
+    **_for(NOBODY, "admin:players_player_", "delete idle"),
+    **_for(ORGANISER, "admin:players_user_", "changelist, add, change staff, history staff, password staff"),
+    **_for(NOBODY, "admin:players_user_", "delete staff"),
+    **_for(ORGANISER, "roster:", "import, preview gone, export csv"),
+    **_for(
+        ORGANISER,
+        "membership:",
+        """requests, approve request, decline request, retire idle, return retired, anonymise idle,
+        choose idle, merge idle twin""",
+    ),
+    # Seasons
+    **_for(STAFF, "admin:seasons_season_", "changelist, change season, history season"),
+    **_for(ORGANISER, "admin:seasons_season_", "add, close spare_season, reopen closed_season"),
+    **_for(NOBODY, "admin:seasons_season_", "delete season"),
+    **_for(ORGANISER, "admin:seasons_night_", "changelist, add, change past_night, delete past_night"),
+    **_for(
+        ORGANISER,
+        "admin:seasons_openingpoints_",
+        "changelist, add, change opening, history opening, delete opening",
+    ),
+    **_for(ORGANISER, "seasons:", "import_nights, import_points, preview gone, final season"),
+    **_for(ORGANISER | TREASURER, "seasons:", "prizes season"),
+    # Nights
+    **_for(
+        ORGANISER,
+        "admin:events_series_",
+        """changelist, add, like coming, change series, settings series, end series, skip series day,
+        restore series skipped_day, move series day""",
+    ),
+    **_for(
+        ORGANISER | REFEREE,
+        "admin:events_tournament_",
+        """changelist, night running, night coming, night finished, night real, night paused, pause running,
+        resume paused, pause_table running table, resume_table running paused_table""",
+    ),
+    **_for(
+        ORGANISER,
+        "admin:events_tournament_",
+        """add, change coming, copy finished, enter coming, start coming, cancel coming,
+        withdraw coming entry,
+        check_in entered, present entered absent, announce running, take_down running, add_time running,
+        end_round running 1, round_times coming, move_player running seated, rebuy paused knockout_entry,
+        plan coming, fix_plan coming, keep_apart coming, swap running 2, scorers real, confirm_round real""",
+    ),
+    # Disputes
+    **_for(ORGANISER | REFEREE, "admin:disputes_dispute_", "changelist, change dispute"),
+    **_for(ORGANISER, "admin:disputes_dispute_", "open finished, name dispute"),
+    **_for(REFEREE, "admin:disputes_dispute_", "cards dispute, record dispute, rule dispute"),
+    **_for(STAFF, "admin:disputes_ruling_", "changelist, change ruling"),
+    **_for(REFEREE, "admin:disputes_ruling_", "add, new finished"),
+    # Club chips
+    **_for(
+        TREASURER,
+        "treasury:",
+        """balances, balances_export csv, issue, take_back, move, member member, books, check,
+        account account,
+        account_export account csv, journal, journal_export csv, posting gift, reverse gift, payouts,
+        payout finished, payout disputed, payout_export finished csv, pay finished, pay_one finished winner,
+        tournament_accounts finished""",
+    ),
+}
+
+# Pages that others may read, but that only these roles may send.
+SENT_BY = _for(
+    ORGANISER, "admin:", "players_club_change 1, players_player_change member, seasons_season_change season"
+)
+
+LIST_ACTIONS = {("admin:players_player_changelist", "print_cards"): ORGANISER}
+
+# The way in, which is open to all, and Django's redirects to a page that is listed above.
+UNGUARDED = {
+    "admin:login",
+    "admin:view_on_site",
+    "admin/login/",
+    "admin/(?P<url>.*)$",
+    *(f"admin/players/{model}/<path:object_id>/" for model in ("club", "player", "user")),
+    *(f"admin/seasons/{model}/<path:object_id>/" for model in ("season", "openingpoints")),
+}

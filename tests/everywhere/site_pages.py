@@ -1,0 +1,46 @@
+"""Every address outside the admin and the API: the pages, by who looks at them, and the rest."""
+
+
+def _list(prefix, addresses):
+    return [prefix + address.strip() for address in addresses.split(",")]
+
+
+PAGES = {
+    "visitor": [
+        *_list("players:", "sign_in_help, join, sign_in link"),
+        *_list(
+            "lobby:",
+            """home, games, game bank, game seka, tournaments, tournament finished, tournament running,
+            tournament paused, seating running, projector running, seating_list running 1, table_slips real 1,
+            banks finished 1, tournament_rules running, share_tournament finished, share_season season,
+            embed_tournament language finished, embed_season language, season, archive, season_nights season,
+            season_working season member, past_night past_night, players, ratings, player member,
+            player_results member, player_rivals member, calendar, table seka_table, table_hands old_table""",
+        ),
+    ],
+    "player": [
+        "player_tokens",
+        *_list(
+            "lobby:",
+            """home, tournament coming, table table, player member, my_hands, hand hand, dispute_hand hand,
+            dispute_result finished, my_disputes, arbiter_case case, arbiter_rule case, statement,
+            withdraw entered""",
+        ),
+    ],
+    "player who is out": ["lobby:rebuy paused"],
+    "referee": _list("lobby:", "results real, table_result real_table"),
+}
+
+NOT_PAGES = {
+    # Files
+    *_list(
+        "lobby:",
+        "tournament_file, season_file, results_file, statement_export, calendar_feed, arbiter_record",
+    ),
+    # Buttons, which lead to a page that is listed above
+    *_list("lobby:", "withdraw_dispute, arbiter_cards, enter, check_in, confirm_result"),
+    *_list("", "players:sign_out, set_language, tables:move, tables:back"),
+    *_list("rehearsal:", "practise, leave, play, staff"),
+    # Redirects, once there is a club
+    *_list("players:", "not_set_up, set_up"),
+}

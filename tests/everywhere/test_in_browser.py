@@ -1,0 +1,67 @@
+"""Every public and player page, on a phone and a desktop, in both languages, light and dark."""
+
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+
+from tests.everywhere.addresses import name_of, path_of, routes
+from tests.everywhere.club import build_club
+from tests.everywhere.site_pages import NOT_PAGES, PAGES
+from tests.running.browsers import DESKTOP, PHONE
+
+AXE = Axe().axe_script
+FAULTS = """async (rules) => {
+    document.getAnimations().filter(a => a.effect.getTiming().iterations < Infinity).forEach(a => a.finish());
+    const page = document.documentElement;
+    const faults = page.scrollWidth > page.clientWidth ? [`scrolls sideways to ${page.scrollWidth}`] : [];
+    if (rules?.length === 0) return faults;
+    const options = {preload: false, resultTypes: ["violations"], ...(rules && {runOnly: rules})};
+    const found = (await axe.run(options)).violations.filter(v => ["serious", "critical"].includes(v.impact));
+    return faults.concat(found.map(v => `${v.id}: ${v.nodes[0].target} ${v.nodes[0].failureSummary}`));
+}"""
+CONTRAST, ALL_RULES, NO_RULES = ["color-contrast", "link-in-text-block"], None, []
+# Axe is slow, so its full run is at one size in each language. Colours depend on neither.
+LOOKS = {
+    "ru": [(PHONE, "light", ALL_RULES), (PHONE, "dark", CONTRAST), (DESKTOP, "dark", NO_RULES)],
+    "en": [(DESKTOP, "dark", ALL_RULES), (DESKTOP, "light", CONTRAST), (PHONE, "light", NO_RULES)],
+}
+
+
+def faults_of(page, path, language):
+    for number, (size, scheme, rules) in enumerate(LOOKS[language]):
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        if number == 0:
+            response = page.goto(path)
+            if response.status != 200 or response.request.redirected_from:
+                yield f"{path} gave {response.status} at {page.url}"
+            assert page.get_attribute("html", "lang") == language, path
+            page.evaluate(AXE)
+        for fault in page.evaluate(FAULTS, rules):
+            yield f"{path} ({language}, {size['width']}, {scheme}): {fault}"
+
+
+def walk(site, new_page, things, pages):
+    faults, requested = [], set()
+    for language in LOOKS:
+        page = new_page(site, language=language, reduced_motion="reduce")
+        page.on("request", lambda request: requested.add(request.url))
+        for who, addresses in pages.items():
+            if session := things["sessions"].get(who):
+                cookie = {"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site.url}
+                page.context.add_cookies([cookie])
+            for address in addresses:
+                faults += faults_of(page, path_of(address, things | {"language": language}), language)
+        page.close()
+    return faults + [f"asked for {url}" for url in requested if not url.startswith((f"{site.url}/", "data:"))]
+
+
+def test_every_address_of_the_site_is_listed():
+    answered = {name for route, name in routes() if not route.startswith(("admin/", "api/", "^api/"))}
+    assert answered == {name_of(address) for listed in PAGES.values() for address in listed} | NOT_PAGES
+
+
+def test_every_page_fits_is_accessible_and_asks_no_other_host(new_site, new_page):
+    site = new_site()
+    things = site.call(build_club)
+    faults = walk(site.start(), new_page, things, PAGES)
+    assert not faults, "\n".join(faults)
