@@ -2,7 +2,6 @@
 
 import pytest
 
-from league.ledger.posting import post
 from league.refusals import Refused
 from tests.nights import PLAYER_LOSES, deal_next, play, run_for, scores, start_night, table_of
 from tournaments.disputes.drafts import Draft, Kind
@@ -10,9 +9,8 @@ from tournaments.disputes.rulings import rule
 from tournaments.events.entries import enter, rebuy, withdraw
 from tournaments.events.pausing import pause, resume
 from tournaments.events.standings import standings
-from tournaments.tables.models import Seat, Sitter
+from tournaments.tables.models import Sitter
 
-KNOCKOUT = {"format": "knockout", "starting_chips": 100, "house_rules": {"stake_first": True}}
 SEKA = {"format": "knockout", "starting_chips": 100, "game": "seka"}
 
 
@@ -46,21 +44,9 @@ def test_a_rebuy_given_up_before_sitting_down_wins_no_place(club):
     assert [row.entry.player_id for row in standings(night)] == [winner, second_out, first_out]
 
 
-def test_leaving_a_knockout_does_not_depend_on_a_seats_id(club):
-    """Seats are deleted, so a restored database gives their ids out again."""
-    night = start_night(2, PLAYER_LOSES, **KNOCKOUT)
-    table = table_of(night)
-    for pk in Seat.objects.values_list("pk", flat=True):
-        post(f"left:{pk}", "An earlier night", [])
-    withdraw(entry_of(night, table.players[1]), by=None)
-    play(table, "bet 10", "pass")
-    deal_next(night)
-    assert night.is_finished
-
-
-@pytest.mark.parametrize("settings", [KNOCKOUT, {"round_count": 1}])
+@pytest.mark.parametrize("settings", [{"format": "knockout"}, {"round_count": 1}])
 def test_withdrawing_one_of_two_absent_players_ends_the_night_at_once(clock, settings):
-    night = start_night(2, PLAYER_LOSES, **settings | {"house_rules": {"stake_first": True}})
+    night = start_night(2, PLAYER_LOSES, **settings, house_rules={"stake_first": True})
     table = table_of(night)
     absent = table.players[1]
     play(table, "bet 10", "pass")

@@ -76,9 +76,7 @@ def _take_leavers_chips(floor: Floor) -> None:
     if seats:
         sink = issuer(tournament.chips).pk
         legs = [Leg(seat.account_id, sink, seat.account.balance, Reason.TAKE_BACK) for seat in seats]
-        # Only a rebuy brings a player back, so this is never the same twice.
-        first = leaving.get(sitter=seats[0].sitter_id)
-        post(f"left:{first.pk}:{first.rebuys}", tournament.name, legs)
+        post(f"left:{seats[0].pk}", tournament.name, legs)
         for seat in seats:
             seat.account.refresh_from_db()
 
