@@ -31,7 +31,7 @@ MEMBERS = (
     *(("Ada Spade", ""), ("Ben Diamond", "Lucky"), ("Cora Hart", ""), ("Dan Clubb", "Professor")),
 )
 NIGHTS = {"bank": "Bank · Банк", "seka": "Seka · Сека"}
-PAST_NIGHTS = ("bank", "seka", "bank", "seka", "seka")
+PAST_NIGHTS = ("bank", "seka", "bank", "bank", "seka")
 OPENING_CHIPS = 2000
 COMPLAINT = "My Wi-Fi dropped in this hand. · В этой раздаче у меня пропал Wi-Fi."
 
@@ -60,7 +60,7 @@ def _found_the_club() -> None:
             **_night(game, week + 1),
             starts_at=first + timedelta(weeks=week),
             round_count=2,
-            hands_per_round=4,
+            hands_per_round=3,
             buy_in=100,
             fee=10,
         )
