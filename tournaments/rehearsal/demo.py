@@ -66,6 +66,8 @@ def _found_the_club() -> None:
         )
         for _table in play_out(tournament, rng):
             pass
+        # It was played just now, but is listed under its own evening.
+        Tournament.objects.filter(pk=tournament.pk).update(started_at=tournament.starts_at)
         if week < len(PAST_NIGHTS) - 1:
             pay(tournament, by=None)
         else:
