@@ -1,6 +1,7 @@
 """The OpenAPI schema, and the page that shows it."""
 
 import json
+import threading
 from functools import cache
 from typing import Any
 
@@ -29,8 +30,17 @@ INFO = {
 }
 
 
-@cache
+# drf-spectacular loads its extensions on first use, and fails if two threads do so at once.
+_generating = threading.Lock()
+
+
 def openapi() -> dict[str, Any]:
+    with _generating:
+        return _generate()
+
+
+@cache
+def _generate() -> dict[str, Any]:
     # Models lend their help texts, and the schema is one document for all readers.
     with translation.override("en"):
         schema: dict[str, Any] = json.loads(JSONRenderer().render(SchemaGenerator().get_schema(public=True)))
