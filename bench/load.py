@@ -19,7 +19,7 @@ NIGHT = {
     "round_count": 1,
     "hands_per_round": 1000,
     "starting_chips": 100_000,
-    "turn_seconds": 12,
+    "turn_seconds": 20,
     "reserve_seconds": 0,
     "gap_seconds": 2,
 }

@@ -1,4 +1,4 @@
-"""Queries for the path of a move, compiled once.
+"""Queries for a move, and for a whole room being taken to its tables, compiled once.
 
 Django builds a query's SQL anew each time, which costs several times more than running it.
 Everywhere else, use the ORM as it is.

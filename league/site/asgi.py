@@ -1,6 +1,7 @@
 """One web process: Django on a pool of threads, and the stream beside it on the event loop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -58,6 +59,9 @@ async def lifespan(receive: stream.Receive, send: stream.Send) -> None:
     if settings.REDIS_URL:
         chores.append(asyncio.create_task(relay.listen(hub, settings.REDIS_URL)))
         chores.append(asyncio.create_task(keep_noting_service()))
+    # What is loaded by now stays, and each full collection would stop every table to walk it.
+    gc.collect()
+    gc.freeze()
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for chore in chores:

@@ -21,8 +21,8 @@ from schemathesis.specs.openapi import checks
 
 from tests.api.callers import Caller, closed_schema
 from tests.api.world import World, undone_afterwards
+from tournaments.api import schema as schema_module
 from tournaments.api.protocol.access import Pace
-from tournaments.api.schema import openapi
 
 EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 2)), int(os.environ.get("FUZZ_SEED", 1))
 BY_ROLE = re.compile(r"For the (organiser|referee|treasurer)( or the \w+)*\.$")
@@ -87,7 +87,7 @@ def cases_for(operation, mode):
 
 
 def test_the_schema_is_valid_openapi_and_made_without_a_warning(club, capsys):
-    openapi.cache_clear()
+    schema_module._generate.cache_clear()
     validate_schema(Caller().client.get("/api/v1/schema/").json())
     assert capsys.readouterr().err == ""
 

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games.contract import Shuffler
+from league.prepared import prepared
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.between_hands import deal_unless_deserted, is_due, make_asked_moves, to_be_moved
 from tournaments.events.floor import Floor
@@ -58,8 +59,15 @@ def _let_leavers_go(floor: Floor) -> None:
                 Sitting.objects.filter(account_id=seat.account_id).update(left=True)
 
 
+@prepared
+def _any_unseated(tournament_id: int) -> "QuerySet[Entry, tuple[int]]":
+    return Entry.objects.active().filter(tournament=tournament_id, sitter__seat=None).values_list("pk")[:1]
+
+
 def _reinstated(round: Round) -> list[Sitting]:
     """Those whose disqualification was undone after they had stood up from a table that still plays."""
+    if not _any_unseated(round.tournament_id):
+        return []
     standing = round.sittings.filter(left=False, table__closed=False, entry__sitter__seat=None)
     active = standing.filter(entry__status=Entry.Status.ENTERED, entry__disqualified=False)
     return list(active.select_related("entry").order_by("pk"))

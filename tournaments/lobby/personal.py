@@ -3,22 +3,24 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from league.live.feeds import Feed, Frame, Viewer, version_now
+from league.prepared import prepared
 from tournaments.events.models import Entry, Tournament
 from tournaments.tables.models import Seat
 
 
-def seat_context(player_id: int) -> dict[str, Any]:
+@prepared
+def _open_seats(player_id: int) -> QuerySet[Seat]:
     seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False).select_related("table")
-    return {"seat": seats.defer("table__record").order_by("-table_id").first()}
+    return seats.only("position", "table__number", "table__label", "table__real_cards").order_by("-table_id")
 
 
-def next_step_context(player_id: int) -> dict[str, Any]:
-    """Their seat, and their entry in the soonest tournament that is not over."""
+@prepared
+def _coming_entries(player_id: int) -> QuerySet[Entry]:
     entries = Entry.objects.filter(
         ~Q(tournament__kind=Tournament.Kind.PRACTICE),
         player_id=player_id,
@@ -26,8 +28,16 @@ def next_step_context(player_id: int) -> dict[str, Any]:
         status__in=[Entry.Status.ENTERED, Entry.Status.WAITING],
         tournament__finished_at=None,
     )
-    entry = entries.select_related("tournament").order_by("tournament__starts_at").first()
-    return {**seat_context(player_id), "entry": entry}
+    return entries.select_related("tournament").order_by("tournament__starts_at")[:1]
+
+
+def seat_context(player_id: int) -> dict[str, Any]:
+    return {"seat": next(iter(_open_seats(player_id)), None)}
+
+
+def next_step_context(player_id: int) -> dict[str, Any]:
+    """Their seat, and their entry in the soonest tournament that is not over."""
+    return {**seat_context(player_id), "entry": next(iter(_coming_entries(player_id)), None)}
 
 
 def personal_feed(name: str, template: str, context: Callable[[int], dict[str, Any]]) -> Feed:
