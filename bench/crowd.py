@@ -12,6 +12,7 @@ from random import Random
 from bench.sockets import GO, MOVE, Frame, LightPhone
 
 SECONDS_A_MOVE = 3.0
+REACTION_SECONDS = (0.3, 1.3)
 TIMED_OUT = 0.01
 """The share of turns that a player lets run out."""
 DEADLINE = re.compile(r'data-deadline="(\d+)"')
@@ -26,7 +27,8 @@ class Crowd:
         self.moves: list[tuple[str, LightPhone, int, float]] = []
         self.timeouts: list[tuple[float, float]] = []
         self.errors: list[str] = []
-        self.signed_in = 0
+        self.signed_in = self.lost_while_arriving = 0
+        self.settled_at, self.took = float("inf"), 0.0
         self.tasks: set[asyncio.Task] = set()
 
     def arrive(self, links: list[str], within: float) -> None:
@@ -91,12 +93,16 @@ class Crowd:
         raise ConnectionError("The stream ended.")
 
     async def _move(self, phone: LightPhone, table: str, frame: Frame) -> None:
-        due = max(time.time(), self.next_move.get(table) or time.time() + self.rng.uniform(0, SECONDS_A_MOVE))
+        now = time.time()
+        due = max(self.next_move.get(table, now + self.rng.uniform(0, SECONDS_A_MOVE)), now - SECONDS_A_MOVE)
         self.next_move[table] = due + SECONDS_A_MOVE
-        await asyncio.sleep(due - time.time())
+        # Nobody taps the instant that a hand is dealt. If they did, all tables would fall into step.
+        await asyncio.sleep(max(due - now, self.rng.uniform(*REACTION_SECONDS)))
         sent = time.time()
         reply = await phone.move(table, frame, self.rng)
         if reply.status == 200:
             self.moves.append((table, phone, json.loads(reply.text)["version"], sent))
+        elif '"timed_out"' in reply.text and frame.at < self.settled_at:
+            self.lost_while_arriving += 1
         else:
             self.errors.append(f"{reply.status} {reply.text[:60]}")

@@ -21,7 +21,7 @@ NIGHT = {
     "starting_chips": 100_000,
     "turn_seconds": 20,
     "reserve_seconds": 0,
-    "gap_seconds": 2,
+    "gap_seconds": 2.5,
 }
 ARRIVALS_A_SECOND, LONGEST_WAIT = 20, 120
 
@@ -33,7 +33,9 @@ async def fill(site: Site, players: int) -> Crowd:
     crowd.arrive(night["links"], within)
     while crowd.seated < players and time.time() < night["starts"] + LONGEST_WAIT and not crowd.errors:
         await asyncio.sleep(1)
-    await asyncio.sleep(15)
+    crowd.took = time.time() - night["starts"]
+    await asyncio.sleep(10)
+    crowd.settled_at = time.time()
     return crowd
 
 
@@ -51,6 +53,10 @@ async def steady(site: Site, mode: str, players: int, seconds: int) -> list[Figu
     moves = sum(since <= move[-1] <= until for move in crowd.moves)
     figures = [
         Figure("Players at their tables", str(crowd.seated), str(players), crowd.seated == players),
+        Figure(
+            "All taken to their tables at once",
+            f"in {crowd.took:.0f} s; {crowd.lost_while_arriving} first taps came too late",
+        ),
         Figure("Moves", f"{moves:,}, {moves / seconds:.1f} a second"),
         Figure("CPU time of the site's processes", f"{cpu / seconds:.0%} of a core"),
         *play_figures(crowd, since, until),
@@ -107,12 +113,13 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("mode", nargs="?", choices=MODES)
     parser.add_argument("--players", type=int)
     parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument("--web", type=int, default=1, help="web processes in server mode")
     parser.add_argument("--rush", action="store_true", help=rush.__doc__)
     options, missed = parser.parse_args(arguments), 0
     allow_many_connections()
     for mode in [options.mode] if options.mode else available_modes():
         players = options.players or (500 if options.rush else PLAYERS[mode])
-        with stage(mode, web=2 if mode == "server" else 1) as site:
+        with stage(mode, options.web if mode == "server" else 1) as site:
             figures = asyncio.run(
                 rush(site, players) if options.rush else steady(site, mode, players, options.seconds)
             )

@@ -37,18 +37,22 @@ def _tables(now: datetime) -> list[Due]:
     near = Q(deadline__lte=soon) | Q(bot_at__lte=soon) | Q(next_deal_at__lte=soon)
     # In the order of the index of open tables. Asked for ids alone, SQLite reads every table ever played.
     tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("group", "pk")
-    due, overdue_groups = [], set()
-    for pk, group, bot_at, deadline, deal_at in tables.values_list(
-        "pk", "group", "bot_at", "deadline", "next_deal_at"
-    ):
+    turns, deals = [], dict[str, Due]()
+    columns = ("pk", "group", "bot_at", "deadline", "next_deal_at")
+    for pk, group, bot_at, deadline, deal_at in tables.values_list(*columns):
         if turn_at := bot_at or deadline:
-            due.append(Due(TURN_TASK, pk, turn_at))
-        elif deal_at and (deal_at > now or group not in overdue_groups):
-            due.append(Due(DEAL_TASK, pk, deal_at))
-            # One `advance` deals every overdue table of a tournament.
-            if deal_at <= now:
-                overdue_groups.add(group)
-    return due
+            turns.append(Due(TURN_TASK, pk, turn_at))
+        elif deal_at and (group not in deals or _sooner_or_fuller(deal_at, deals[group].at, now)):
+            deals[group] = Due(DEAL_TASK, pk, deal_at)
+    return [*turns, *deals.values()]
+
+
+def _sooner_or_fuller(at: datetime, chosen: datetime, now: datetime) -> bool:
+    """One `advance` deals every due table of a tournament, so each sweep sends only one.
+
+    It goes at once if any table is overdue, and otherwise when the last of them is due.
+    """
+    return chosen > now and (at <= now or at > chosen)
 
 
 def _tournaments(soon: datetime) -> list[Due]:
