@@ -15,6 +15,7 @@ from tests.nights import (
     tick,
     to_act,
 )
+from tournaments.clock.sweep import due_rows
 from tournaments.events.notices import notices
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Sitter
@@ -180,3 +181,14 @@ def test_the_clock_alone_takes_bots_from_the_start_to_the_season(clock):
     assert (night.started_at, night.status) == (start, "finished")
     assert second.started_at - first.ended_at == timedelta(seconds=30)
     assert night.season.nights.get().results.count() == 5
+
+
+def test_a_sweep_sends_one_task_for_all_of_a_tournaments_deals(clock):
+    night, ended = start_night(6, table_size=2, gap_seconds=4), timezone.now()
+    for table in open_tables(night):
+        play(table, "pass")
+        clock.shift(0.25)
+    for seconds, sent_for in [(3, 4.5), (0.35, 4)]:
+        clock.shift(seconds)
+        [deal] = [due for due in due_rows(timezone.now()) if due.task.endswith("deal")]
+        assert deal.at == ended + timedelta(seconds=sent_for)
