@@ -80,6 +80,7 @@ async def rush(site: Site, players: int) -> list[Figure]:
     """A second tournament starts, and its players sign in within a minute, while 100 others play."""
     elsewhere, newcomers = await fill(site, 100), Crowd(site.port)
     night = await asyncio.to_thread(site.call, schedule_night, players, 10, **NIGHT | {"reserve_seconds": 60})
+    dealing = asyncio.create_task(asyncio.to_thread(site.call, dealt_by, night["id"]))
     await asyncio.sleep(night["starts"] - time.time())
     newcomers.arrive(night["links"], 55)
     await asyncio.sleep(60)
@@ -88,7 +89,7 @@ async def rush(site: Site, players: int) -> list[Figure]:
     elsewhere.leave()
     newcomers.leave()
     elsewhere.errors += newcomers.errors
-    dealt = site.call(dealt_by, night["id"]) - night["starts"]
+    dealt = await dealing - night["starts"]
     return [
         Figure("Signed in within the minute", str(signed_in), str(players), signed_in == players),
         Figure("Every table dealt", f"{dealt:.1f} s after the start time", "5 s", dealt <= 5),

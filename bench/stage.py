@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -79,11 +80,13 @@ def schedule_night(players: int, starts_in: float = 0, **settings: Any) -> dict[
 
 
 def dealt_by(tournament_id: int) -> float:
-    """Runs inside the site: when the first round's last table got its first hand."""
+    """Runs inside the site: waits until the first round's hands are committed, which they are together."""
     from tournaments.tables.models import Hand
 
-    hands = Hand.objects.filter(table__rounds__tournament=tournament_id, number=1)
-    return hands.latest("started_at").started_at.timestamp()
+    give_up = time.time() + 90
+    while not Hand.objects.filter(table__rounds__tournament=tournament_id).exists() and time.time() < give_up:
+        time.sleep(0.1)
+    return time.time()
 
 
 def deal_now() -> None:
