@@ -12,6 +12,7 @@ BENCHMARKS = {
     "pages": ["bench.pages"],
     "rush": ["bench.load", "--rush"],
     "load": ["bench.load"],
+    "limit": ["bench.limit"],
 }
 
 

@@ -1,6 +1,7 @@
 """The floor: a view that locks a row, updates it and inserts one, behind Django's usual middleware.
 
-`python -m bench.bare PORT` serves it as Trikon is served, on the database of the same environment.
+`python -m bench.bare PORT` serves it with Trikon's uvicorn, on the database of the same environment. `/stock`
+goes through a2wsgi, the usual way to run WSGI there, and `/lane` through the lighter lane of Trikon's moves.
 """
 
 import sys
@@ -16,6 +17,7 @@ from django.middleware.csrf import get_token
 from django.urls import path
 
 from league.site import environment
+from league.site.lanes import Lane
 
 settings.configure(
     SECRET_KEY="only for a benchmark",
@@ -62,12 +64,21 @@ def step(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"version": counter.version})
 
 
-urlpatterns = [path("", step)]
+urlpatterns = [path("stock", step), path("lane", step)]
+handler = WSGIHandler()
+stock, lane = WSGIMiddleware(handler), Lane(handler, "bare")
+
+
+async def application(scope, receive, send) -> None:
+    if scope["path"] == "/lane":
+        await (await lane.start(scope, (await receive())["body"])).send_to(send)
+    else:
+        await stock(scope, receive, send)
+
 
 if __name__ == "__main__":
     with connection.schema_editor() as editor:
         editor.create_model(Counter)
         editor.create_model(Step)
     Counter.objects.create(pk=1)
-    application = WSGIMiddleware(WSGIHandler(), workers=8)
     uvicorn.run(application, port=int(sys.argv[1]), access_log=False, lifespan="off", timeout_keep_alive=65)

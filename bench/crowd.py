@@ -41,7 +41,8 @@ class Crowd:
 
     @property
     def seated(self) -> int:
-        return sum(map(len, self.seen.values()))
+        """How many have been shown their table."""
+        return sum(bool(frames) for phones in self.seen.values() for frames in phones.values())
 
     def delays(self, since: float, until: float) -> list[float]:
         """From each tap to its frame on each other player's stream. One that never came counts as endless."""
@@ -67,10 +68,11 @@ class Crowd:
     async def _play(self, link: str, delay: float) -> None:
         await asyncio.sleep(delay)
         phone = LightPhone(self.port)
-        await phone.sign_in(link)
+        table = await phone.sign_in(link)
         self.signed_in += 1
-        async with aclosing(phone.watch("/")) as home:
-            table = await anext(found[1] async for frame in home if (found := GO.search(frame.html)))
+        if table == "/":
+            async with aclosing(phone.watch("/")) as home:
+                table = await anext(found[1] async for frame in home if (found := GO.search(frame.html)))
         frames = self.seen[table][phone] = []
         turn, letting_run_out, timed_out_last = "", None, False
         async for frame in phone.watch(table):

@@ -15,6 +15,7 @@ from league.site.server import allow_many_connections
 from tests.running.sites import Site
 
 PLAYERS = {"embedded": 300, "server": 500}
+WEB_PROCESSES = {"embedded": 1, "server": 2}
 NIGHT = {
     "round_count": 1,
     "hands_per_round": 1000,
@@ -39,14 +40,16 @@ async def fill(site: Site, players: int) -> Crowd:
     return crowd
 
 
-async def steady(site: Site, mode: str, players: int, seconds: int) -> list[Figure]:
+async def steady(site: Site, players: int, seconds: int, *, with_memory: bool = False) -> list[Figure]:
     crowd = await fill(site, players)
     pids = [process.pid for process in site.processes]
     since, cpu_before, megabytes = time.time(), sum(map(cpu_seconds, pids)), []
+    psutil.cpu_percent()
     for _tenth in range(10):
         await asyncio.sleep(seconds / 10)
         megabytes.append(psutil.Process(site.web.pid).memory_info().rss / 1e6)
     until, cpu = time.time(), sum(map(cpu_seconds, pids)) - cpu_before
+    machine = psutil.cpu_percent()
     await asyncio.sleep(2)
     crowd.leave()
     late = [late for deadline, late in crowd.timeouts if deadline >= since]
@@ -59,6 +62,7 @@ async def steady(site: Site, mode: str, players: int, seconds: int) -> list[Figu
         ),
         Figure("Moves", f"{moves:,}, {moves / seconds:.1f} a second"),
         Figure("CPU time of the site's processes", f"{cpu / seconds:.0%} of a core"),
+        Figure("The whole machine, with the database and the load", f"{machine:.0f}% busy"),
         *play_figures(crowd, since, until),
         Figure(
             f"99% of {len(late)} timeouts, after the deadline",
@@ -67,7 +71,7 @@ async def steady(site: Site, mode: str, players: int, seconds: int) -> list[Figu
             percentile(late, 99) <= 1.5,
         ),
     ]
-    if mode == "embedded":
+    if with_memory:
         half, end = megabytes[4], megabytes[-1]
         measured = f"{half:.0f} MB at half time, {end:.0f} MB at the end"
         figures.append(
@@ -84,7 +88,7 @@ async def rush(site: Site, players: int) -> list[Figure]:
     await asyncio.sleep(night["starts"] - time.time())
     newcomers.arrive(night["links"], 55)
     await asyncio.sleep(60)
-    signed_in, until = newcomers.signed_in, time.time()
+    signed_in, seated, until = newcomers.signed_in, newcomers.seated, time.time()
     await asyncio.sleep(2)
     elsewhere.leave()
     newcomers.leave()
@@ -92,6 +96,7 @@ async def rush(site: Site, players: int) -> list[Figure]:
     dealt = await dealing - night["starts"]
     return [
         Figure("Signed in within the minute", str(signed_in), str(players), signed_in == players),
+        Figure("At their tables by then", str(seated)),
         Figure("Every table dealt", f"{dealt:.1f} s after the start time", "5 s", dealt <= 5),
         *play_figures(elsewhere, night["starts"], until),
     ]
@@ -114,15 +119,17 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("mode", nargs="?", choices=MODES)
     parser.add_argument("--players", type=int)
     parser.add_argument("--seconds", type=int, default=600)
-    parser.add_argument("--web", type=int, default=1, help="web processes in server mode")
+    parser.add_argument("--web", type=int, help="web processes in server mode")
     parser.add_argument("--rush", action="store_true", help=rush.__doc__)
     options, missed = parser.parse_args(arguments), 0
     allow_many_connections()
     for mode in [options.mode] if options.mode else available_modes():
         players = options.players or (500 if options.rush else PLAYERS[mode])
-        with stage(mode, options.web if mode == "server" else 1) as site:
+        with stage(mode, options.web or WEB_PROCESSES[mode]) as site:
             figures = asyncio.run(
-                rush(site, players) if options.rush else steady(site, mode, players, options.seconds)
+                rush(site, players)
+                if options.rush
+                else steady(site, players, options.seconds, with_memory=mode == "embedded")
             )
             failed = sum("Traceback" in process.output for process in site.processes)
             figures.append(Figure("Logs with a traceback", str(failed), "0", not failed))

@@ -1,7 +1,8 @@
 """The CPU time of one move over HTTP, beside a bare locked write: `python -m bench.move [MODE]`.
 
 Each table has four players and a spectator, all with streams open. A move counts as done when all five
-have its frame. The figure is the web process's CPU time, less what it spends idle.
+have its frame. The figure is the web process's CPU time, less what it spends idle. The target is
+judged against `bench.bare` served in the usual way; the same view in Trikon's own lane is shown beside it.
 """
 
 import asyncio
@@ -10,7 +11,9 @@ import secrets
 import sys
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from random import Random
+from statistics import fmean
 
 from bench.figures import Figure, show
 from bench.sockets import GO, MOVE, Frame, LightPhone
@@ -74,15 +77,15 @@ async def cost(pid: int, one: Callable[[], Awaitable[bool]]) -> float:
     return 1000 * (spent - (cpu_seconds(pid) - before) * took) / done
 
 
-async def measure(site: Site) -> tuple[float, float]:
+async def measure(site: Site) -> dict[str, float]:
     port = free_port()
     floor = site.spawn("-m", "bench.bare", str(port))
     floor.wait_for_output("Uvicorn running")
     bare, rng, streams = LightPhone(port), Random(1), list[asyncio.Task]()
-    await bare.request("/")
+    await bare.request("/stock")
 
-    async def bare_write() -> bool:
-        return (await bare.request("/", {"key": secrets.token_hex(12)})).status == 200
+    async def bare_write(path: str) -> bool:
+        return (await bare.request(path, {"key": secrets.token_hex(12)})).status == 200
 
     async def move() -> bool:
         for table in rng.sample(tables, len(tables)):
@@ -93,10 +96,11 @@ async def measure(site: Site) -> tuple[float, float]:
     # A hand is over in six moves or so, and the next deal is Celery's work, so it waits until between turns.
     settings = {"round_count": 1, "hands_per_round": 100, "turn_seconds": 3600, "gap_seconds": 60}
     tables = await sit_down(site, site.call(schedule_night, 4 * TABLES, **settings)["links"], streams)
-    floors, moves = [], []
+    costs: dict[str, list[float]] = {"/stock": [], "/lane": [], "move": []}
     for _turn in range(TURNS):
-        floors.append(await cost(floor.pid, bare_write))
-        moves.append(await cost(site.web.pid, move))
+        for path in ("/stock", "/lane"):
+            costs[path].append(await cost(floor.pid, partial(bare_write, path)))
+        costs["move"].append(await cost(site.web.pid, move))
         while await move():
             pass
         versions = [max(frame.version for frame in table.frames.values()) for table in tables]
@@ -105,18 +109,20 @@ async def measure(site: Site) -> tuple[float, float]:
             await table.all_have(version + 1)
     for stream in streams:
         stream.cancel()
-    # The first turn warms both up.
-    return sum(floors[1:]) / (TURNS - 1), sum(moves[1:]) / (TURNS - 1)
+    # The first turn warms them up.
+    return {name: fmean(turns[1:]) for name, turns in costs.items()}
 
 
 def main(modes: list[str]) -> int:
     figures = []
     for mode in modes or available_modes():
         with stage(mode) as site:
-            floor, move = asyncio.run(measure(site))
+            floor, in_lane, move = asyncio.run(measure(site)).values()
         measured = f"{move:.1f} ms, {move / floor:.1f} times the bare view's {floor:.1f} ms"
         allowed = TIMES_ALLOWED[mode]
         figures.append(Figure(f"One move, {mode}", measured, f"{allowed} times", move <= allowed * floor))
+        beside = f"{move / in_lane:.1f} times its {in_lane:.1f} ms"
+        figures.append(Figure(f"Beside the bare view in Trikon's lane, {mode}", beside))
     return show("One move over HTTP, pushed to five viewers: CPU time", figures)
 
 

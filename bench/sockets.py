@@ -14,12 +14,14 @@ from urllib.parse import urlencode
 
 TOKEN = re.compile(r'data-live="([^"]+)"')
 MOVE = re.compile(r'data-move="(\w+)"[^>]*>\s*<span>[^<]*(?:<span data-amount>(\d+))?')
+ASSET = re.compile(r'(?:src|href)="(/static/[^"]+)"')
 GO = re.compile(r'data-go="([^"]+)"')
 
 
 class Reply(NamedTuple):
     status: int
     text: str
+    location: str = ""
 
 
 class Frame(NamedTuple):
@@ -30,13 +32,14 @@ class Frame(NamedTuple):
 
 
 class LightPhone:
-    """One keep-alive connection for requests, another for the stream, and a cookie jar."""
+    """One keep-alive connection for requests, another for the stream, a cookie jar and a cache."""
 
     def __init__(self, port: int) -> None:
         self.port = port
         self.cookies: dict[str, str] = {}
         self.line: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
         self.used_at = 0.0
+        self.cached: set[str] = set()
 
     async def request(self, path: str, form: dict[str, object] | None = None) -> Reply:
         # The server closes a line after 65 idle seconds.
@@ -51,17 +54,30 @@ class LightPhone:
         else:
             body = b"".join([chunk async for chunk in _chunks(reader)])
         self.used_at = time.monotonic()
-        return Reply(status, (gzip.decompress(body) if "content-encoding" in headers else body).decode())
+        if path.startswith("/static/"):
+            return Reply(status, "")
+        text = (gzip.decompress(body) if "content-encoding" in headers else body).decode()
+        return Reply(status, text, headers.get("location", ""))
 
-    async def sign_in(self, link: str) -> None:
-        await self.request(link)
-        reply = await self.request(link, {})
-        assert reply.status == 302, f"Signing in gave {reply.status}."
+    async def load(self, path: str) -> Reply:
+        """A page, and those of its styles, scripts and pictures that this phone has not got yet."""
+        page = await self.request(path)
+        assert page.status == 200, f"{path} gave {page.status}."
+        for asset in set(ASSET.findall(page.text)) - self.cached:
+            assert (await self.request(asset)).status == 200, f"{asset} did not load."
+            self.cached.add(asset)
+        return page
+
+    async def sign_in(self, link: str) -> str:
+        """Returns the page to which it is then sent."""
+        await self.load(link)
+        signed = await self.request(link, {})
+        assert signed.status == 302, f"Signing in gave {signed.status}."
+        return (await self.request(signed.location)).location
 
     async def watch(self, path: str) -> AsyncIterator[Frame]:
         """Load a page, open its stream, and yield each frame."""
-        page = await self.request(path)
-        assert page.status == 200, f"{path} gave {page.status}."
+        page = await self.load(path)
         query = urlencode([("t", html.unescape(token)) for token in TOKEN.findall(page.text)])
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         try:

@@ -1,20 +1,24 @@
 """Queries for a move, and for a whole room being taken to its tables, compiled once.
 
-Django builds a query's SQL anew each time, which costs several times more than running it.
-Everywhere else, use the ORM as it is.
+Django builds a query's SQL anew each time, and PostgreSQL plans it anew, which costs several times more
+than running it. Everywhere else, use the ORM as it is.
 """
 
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
-from django.db.models.query import ModelIterable, get_related_populators
+from django.db.models.base import ModelState
+from django.db.models.query import ModelIterable
 
 Row = TypeVar("Row")
 STAND_IN = 1_900_000_000
 """Arguments are replaced by numbers from here up, so that their places among the parameters can be found."""
+FEW = 16
+"""Each number of arguments or rows is a statement of its own, so more than this are left to the ORM."""
 
 
 def prepared(build: Callable[..., "QuerySet[Any, Row]"]) -> Callable[..., list[Row]]:
@@ -25,22 +29,39 @@ def prepared(build: Callable[..., "QuerySet[Any, Row]"]) -> Callable[..., list[R
     """
 
     @cache
-    def compiled(vendor: str, kinds: tuple[type, ...]) -> "Compiled":
+    def compiled(vendor: str, kinds: tuple[type, ...]) -> "Compiled | None":
         stand_ins = [kind(STAND_IN + at) for at, kind in enumerate(kinds)]
-        return Compiled(build(*stand_ins), stand_ins)
+        try:
+            return Compiled(build(*stand_ins), stand_ins)
+        except EmptyResultSet:
+            if kinds:
+                raise TypeError("A prepared query's arguments must be ids, or as wide.") from None
+            return None
 
     @wraps(build)
     def run(*arguments: int | str) -> list[Row]:
         if not all(map(_could_be_stored, arguments)):
             return []
+        if len(arguments) > FEW:
+            return list(build(*arguments))
         connection = connections[DEFAULT_DB_ALIAS]
-        return compiled(connection.vendor, tuple(map(type, arguments))).rows(connection, arguments)
+        query = compiled(connection.vendor, tuple(map(type, arguments)))
+        return query.rows(connection, arguments) if query else []
 
     return run
 
 
 def _could_be_stored(value: int | str) -> bool:
     return "\0" not in value if isinstance(value, str) else -(2**63) <= value < 2**63
+
+
+def _cursor(connection: Any) -> Any:
+    """Django's cursor writes the values into the SQL. Psycopg's own sends them apart, so a plan is kept."""
+    cursor = connection.cursor()
+    # Django's log of queries cannot read a prepared statement back.
+    if connection.vendor == "postgresql" and not connection.queries_logged:
+        cursor.cursor = connection.Database.Cursor(connection.connection)
+    return cursor
 
 
 class Compiled:
@@ -52,16 +73,14 @@ class Compiled:
             raise TypeError("A prepared query must use each of its arguments as it is given.")
         columns = [column for column, _sql, _alias in compiler.select]
         self.converters = compiler.get_converters(columns).items()
-        self.model = queryset.model if issubclass(queryset._iterable_class, ModelIterable) else None
-        if self.model:
-            self.names = [columns[at].target.attname for at in compiler.klass_info["select_fields"]]
-            self.related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
+        of_models = issubclass(queryset._iterable_class, ModelIterable)
+        self.make = Maker(compiler.klass_info, columns).make if of_models else tuple
 
     def rows(self, connection: Any, arguments: Sequence[object]) -> list[Any]:
         parameters = list(self.parameters)
         for at, argument in self.places.items():
             parameters[at] = arguments[argument]
-        with connection.cursor() as cursor:
+        with _cursor(connection) as cursor:
             cursor.execute(self.sql, parameters)
             return [self._read(list(row), connection) for row in cursor.fetchall()]
 
@@ -69,30 +88,77 @@ class Compiled:
         for at, (converters, column) in self.converters:
             for convert in converters:
                 row[at] = convert(row[at], column, connection)
-        if self.model is None:
-            return tuple(row)
-        instance = self.model.from_db(DEFAULT_DB_ALIAS, self.names, row[: len(self.names)])
-        for populator in self.related:
-            populator.populate(row, instance)
+        return self.make(row)
+
+
+class Maker:
+    """Makes an instance and its `select_related` ones as unpickling does, with no `__init__` or signal."""
+
+    def __init__(self, klass_info: dict[str, Any], columns: list[Any]) -> None:
+        self.model = klass_info["model"]
+        self.places = {columns[at].target.attname: at for at in klass_info["select_fields"]}
+        self.pk_at = self.places[self.model._meta.pk.attname]
+        self.related = [
+            (Maker(related, columns), related["local_setter"], related["remote_setter"])
+            for related in klass_info.get("related_klass_infos", ())
+        ]
+
+    def make(self, row: list[Any]) -> Any:
+        if row[self.pk_at] is None:
+            return None
+        instance = self.model.__new__(self.model)
+        vars(instance).update({name: row[at] for name, at in self.places.items()})
+        state = instance._state = ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        for maker, set_here, set_there in self.related:
+            other = maker.make(row)
+            set_here(instance, other)
+            if other is not None:
+                set_there(other, instance)
         return instance
 
 
+def update_rows(instances: Sequence[Model], names: tuple[str, ...]) -> None:
+    """As `save(update_fields=names)` on each, for plain values."""
+    if instances:
+        fields, sql = _update(type(instances[0]), names)
+        connection = connections[DEFAULT_DB_ALIAS]
+        rows = [[*_values(instance, fields, connection), instance.pk] for instance in instances]
+        with _cursor(connection) as cursor:
+            if len(rows) == 1:
+                cursor.execute(sql, rows[0])
+            else:
+                cursor.executemany(sql, rows)
+
+
 def update_row(instance: Model, names: tuple[str, ...]) -> None:
-    """As `save(update_fields=names)`, for plain values."""
-    fields, sql = _update(type(instance), names)
-    connection = connections[DEFAULT_DB_ALIAS]
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [*_values(instance, fields, connection), instance.pk])
+    update_rows([instance], names)
 
 
 def insert_rows(instances: Sequence[Model]) -> None:
-    """As `bulk_create`, for a few rows of plain values. The instances do not learn their ids."""
-    if instances:
+    """As `bulk_create`, for plain values. The instances need not learn their ids."""
+    if len(instances) > FEW:
+        type(instances[0])._base_manager.bulk_create(instances)
+    elif instances:
         fields, sql, one_row = _insert(type(instances[0]))
         connection = connections[DEFAULT_DB_ALIAS]
         values = [value for instance in instances for value in _values(instance, fields, connection)]
-        with connection.cursor() as cursor:
+        with _cursor(connection) as cursor:
             cursor.execute(sql + ", ".join([one_row] * len(instances)), values)
+
+
+def insert_row(instance: Model) -> None:
+    """As `save()` on a new instance of plain values, which learns its id."""
+    fields, sql, one_row = _insert(type(instance))
+    connection = connections[DEFAULT_DB_ALIAS]
+    with _cursor(connection) as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f'{sql}{one_row} RETURNING "id"', _values(instance, fields, connection))
+            [instance.pk] = cursor.fetchone()
+        else:
+            cursor.execute(sql + one_row, _values(instance, fields, connection))
+            instance.pk = cursor.lastrowid
+    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
 
 
 def _values(instance: Model, fields: list[Field], connection: Any) -> list[Any]:

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from league.ledger.models import Account, Posting, Reason, Transfer
 from league.players.roles import Actor
+from league.prepared import insert_row, insert_rows, prepared, update_rows
 from league.refusals import Refused
 
 MAX_AMOUNT = 10**12
@@ -29,24 +31,31 @@ def signed_leg(source: int, target: int, amount: int, reason: Reason) -> Leg:
     return Leg(source, target, amount, reason) if amount >= 0 else Leg(target, source, -amount, reason)
 
 
+@prepared
+def _locked(*ids: int) -> QuerySet[Account]:
+    return Account.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
+
+
+@prepared
+def _posted(key: str) -> QuerySet[Posting]:
+    return Posting.objects.filter(key=key)
+
+
 def lock_accounts(ids: Iterable[int]) -> dict[int, Account]:
     """Lock in order of id. A use case that posts more than once locks all its accounts first."""
-    accounts = Account.objects.filter(pk__in=list(ids)).order_by("pk").select_for_update(no_key=True)
-    return {account.pk: account for account in accounts}
+    return {account.pk: account for account in _locked(*ids)}
 
 
 def _write(key: str, label: str, legs: list[Leg], accounts: list[Account], by: Actor) -> Posting:
-    posting = Posting.objects.create(key=key, label=label[:500], by=by)
-    Transfer.objects.bulk_create(
-        Transfer(posting=posting, source_id=source, target_id=target, amount=amount, reason=reason)
-        for source, target, amount, reason in legs
+    posting = Posting(key=key, label=label[:500], by=by)
+    insert_row(posting)
+    insert_rows(
+        [
+            Transfer(posting_id=posting.pk, source_id=source, target_id=target, amount=amount, reason=reason)
+            for source, target, amount, reason in legs
+        ]
     )
-    # bulk_update spends several times longer building its CASE than the database does running this.
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            "UPDATE ledger_account SET balance = %s, allowed_debt = %s WHERE id = %s",
-            [(account.balance, account.allowed_debt, account.pk) for account in accounts],
-        )
+    update_rows(accounts, ("balance", "allowed_debt"))
     return posting
 
 
@@ -60,7 +69,7 @@ def post(key: str, label: str, legs: Iterable[Leg], *, by: Actor = None, may_owe
     moving = [leg for leg in legs if leg.amount != 0]
     accounts = lock_accounts({pk for leg in moving for pk in (leg.source, leg.target)})
     # Look for the key only under the locks: a twin request may have been ahead in the queue for them.
-    if earlier := Posting.objects.filter(key=key).first():
+    for earlier in _posted(key):
         return earlier
     changes: Counter[int] = Counter()
     for leg in moving:

@@ -28,10 +28,13 @@ class Frame(NamedTuple):
     html: str
 
 
+Frames = Mapping[Viewer, Frame]
+
+
 class Feed(NamedTuple):
     name: str
     topic_kind: str
-    draw: Callable[[int, Collection[Viewer]], Mapping[Viewer, Frame]]
+    draw: Callable[[int, Collection[Viewer]], Frames]
     """Given the topic's id, draws a frame for each viewer, in that viewer's language."""
     personal: bool = False
     min_interval: float = 0.0
@@ -41,6 +44,8 @@ class Feed(NamedTuple):
     """Drawn on a thread of its own, so that it never queues behind standings or a crowd arriving."""
     shows_local_time: bool = True
     """If not, drawing it need not read the club's time zone."""
+    draw_many: Callable[[Mapping[int, Collection[Viewer]]], Mapping[int, Frames]] | None = None
+    """If several topics cost less together: as `draw`, by topic id, leaving out those that are gone."""
 
 
 FEEDS: dict[str, Feed] = {}

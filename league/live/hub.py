@@ -5,19 +5,15 @@ All of it lives on the event loop. Only `Hub.notify` and `Hub.latest` may be cal
 
 import asyncio
 import logging
-from collections.abc import Callable, Collection, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
 
-from django.db import close_old_connections
-
-from league.live.drawing import Drawn, draw_events, event
+from league.live.drawing import Drawn, Order, event
 from league.live.feeds import FEEDS, Feed, Frame, Viewer, is_members_only
 from league.live.tickets import Ticket, current_seals
+from league.live.workshop import Workshop
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 RETRY_SECONDS = 3.0
 SHARED_FROM = 1.0
 """A feed that is drawn no more often than this may start a new page with its latest frame."""
@@ -97,13 +93,9 @@ class Channel:
 
     async def deliver(self, due: set[Watcher]) -> None:
         sealed = {stream for stream, ticket in due if ticket.seal}
-
-        def draw() -> tuple[dict[Ticket, Drawn], dict[str, str]]:
-            events = draw_events(self.feed, self.topic_id, {ticket for _, ticket in due})
-            # After the drawing, so that nothing dealt after a sign-out can reach that phone.
-            return events, current_seals({stream.session_key for stream in sealed})
-
-        events, seals = await self.hub.off_loop(draw, urgent=self.feed.urgent)
+        tickets, session_keys = {ticket for _, ticket in due}, {stream.session_key for stream in sealed}
+        workshop = self.hub.urgent if self.feed.urgent else self.hub.calm
+        events, seals = await workshop.draw(Order(self.feed, self.topic_id, tickets, session_keys))
         for stream in sealed:
             stream.check_seal(seals)
         for stream, ticket in due:
@@ -119,8 +111,7 @@ class Hub:
         self.streams: set[Stream] = set()
         self.topics: dict[str, dict[str, Channel]] = {}
         self.closing = False
-        self.threads = ThreadPoolExecutor(1, thread_name_prefix="live-drawing")
-        self.urgent_threads = ThreadPoolExecutor(1, thread_name_prefix="live-urgent")
+        self.urgent, self.calm = Workshop("live-urgent"), Workshop("live-calm")
 
     def join(self, stream: Stream) -> None:
         """Subscribe, then draw: whatever changes from here on is either in that frame or in the next."""
@@ -171,28 +162,17 @@ class Hub:
 
     async def end_signed_out(self, streams: Iterable[Stream]) -> None:
         if sealed := [stream for stream in streams if stream.seals]:
-            seals = await self.off_loop(current_seals, {stream.session_key for stream in sealed})
+            seals = await self.calm.run(current_seals, {stream.session_key for stream in sealed})
             for stream in sealed:
                 stream.check_seal(seals)
 
     async def end_shut_out(self, streams: Iterable[Stream]) -> None:
         """A page from before the site became members-only must load again, and so pass the door."""
         outside = [stream for stream in streams if not all(ticket.members_only for ticket in stream.tickets)]
-        shut = await self.off_loop(is_members_only) if outside else False
+        shut = await self.calm.run(is_members_only) if outside else False
         if shut:
             for stream in outside:
                 stream.end()
-
-    async def off_loop(self, work: Callable[..., T], *args: Any, urgent: bool = False) -> T:
-        def run() -> T:
-            try:
-                return work(*args)
-            finally:
-                close_old_connections()
-
-        return await asyncio.get_running_loop().run_in_executor(
-            self.urgent_threads if urgent else self.threads, run
-        )
 
 
 def topic_of(ticket: Ticket) -> str:

@@ -3,8 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, MutableMapping
-from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
@@ -12,13 +10,11 @@ from django.db import Error
 from django.http import parse_cookie
 
 from league.live import tickets
+from league.live.asgi_types import Message, Receive, Send
 from league.live.drawing import event
 from league.live.hub import Hub, Stream
 
 logger = logging.getLogger(__name__)
-Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
 
 PATH = "/live/stream"
 MAX_FEEDS = 32

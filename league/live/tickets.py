@@ -1,9 +1,9 @@
 """The signed token with which a page asks for a feed, and its tie to the login that it was given to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import timedelta
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.contrib.auth import SESSION_KEY, get_user_model
@@ -66,29 +66,22 @@ def seal_of(request: HttpRequest) -> str:
     return make_seal(session_key or "", login, frozenset(roles))
 
 
+@prepared
 def _sessions(*keys: str) -> "QuerySet[Any, Any]":
     return Session.objects.filter(pk__in=keys).values_list("pk", "session_data", "expire_date")
 
 
+@prepared
 def _users(*ids: int) -> "QuerySet[Any, Any]":
     return get_user_model().objects.filter(pk__in=ids, is_active=True).values_list(*LOGIN_FIELDS, "groups")
-
-
-FEW = 12
-"""A table's worth of streams is checked after every move, and so by a prepared query."""
-_for_few = cache(prepared)
-
-
-def _read(query: Callable[..., Any], keys: Collection[Any]) -> Any:
-    return (_for_few(query) if 0 < len(keys) <= FEW else query)(*keys)
 
 
 def current_seals(session_keys: Collection[str]) -> dict[str, str]:
     """The seal of each session that is still signed in. A new password or role changes it."""
     now = timezone.now()
-    owners = {key: owner_of(data) for key, data, ends in _read(_sessions, session_keys) if ends > now}
+    owners = {key: owner_of(data) for key, data, ends in _sessions(*session_keys) if ends > now}
     logins, roles = {}, defaultdict(list)
-    for pk, password, player_id, is_staff, role in _read(_users, set(owners.values())):
+    for pk, password, player_id, is_staff, role in _users(*set(owners.values())):
         logins[pk] = (pk, password, player_id, is_staff)
         if is_staff and role:
             roles[pk].append(role)

@@ -3,6 +3,7 @@
 from django.contrib import auth
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_noop
@@ -10,11 +11,24 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.models import Player, User, new_link_token
 from league.players.roles import Actor, Role, require_role
+from league.prepared import prepared
 
 
 def sign_in_path(player: Player) -> str:
     """A GET of this path only shows a button; a POST signs in."""
     return reverse("players:sign_in", args=[player.link_token])
+
+
+def _linked(token: str) -> QuerySet[Player]:
+    return Player.objects.active().filter(link_token=token)
+
+
+_read = prepared(_linked)
+_read_and_lock = prepared(lambda token: _linked(token).select_for_update(no_key=True))
+
+
+def link_owner(token: str) -> Player | None:
+    return next(iter(_read(token)), None)
 
 
 def login_for(player: Player) -> User:
@@ -31,7 +45,7 @@ def sign_in(request: HttpRequest, player: Player) -> None:
 @transaction.atomic
 def sign_in_by_link(request: HttpRequest, token: str) -> bool:
     """Under the row's lock, so that a link being revoked cannot slip a session in."""
-    player = Player.objects.active().filter(link_token=token).select_for_update(no_key=True).first()
+    player = next(iter(_read_and_lock(token)), None)
     if player:
         sign_in(request, player)
     return player is not None

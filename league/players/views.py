@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST
 from league.players.club import current_club
 from league.players.first_start import set_up_club, setup_token
 from league.players.forms import FirstStartForm
-from league.players.models import Player
-from league.players.sign_in import sign_in_by_link
+from league.players.sign_in import link_owner, sign_in_by_link
 from league.players.sign_in_codes import sign_in_by_code
 from league.refusals import Refused
 
@@ -52,8 +51,8 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     """Messengers fetch a link to draw its preview, so only the button signs anyone in."""
     if request.method == "POST" and sign_in_by_link(request, token):
-        return redirect("/")
-    player = Player.objects.active().filter(link_token=token).first()
+        return redirect("lobby:own_table")
+    player = link_owner(token)
     if player is None:
         return render(request, "players/sign_in_help.html", {"dead_link": True}, status=404)
     if request.user.is_authenticated and request.user.player_id == player.pk:

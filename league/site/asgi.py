@@ -1,4 +1,4 @@
-"""One web process: Django on a pool of threads, and the stream beside it on the event loop."""
+"""One web process: Django on threads, and the stream beside it on the event loop."""
 
 import asyncio
 import gc
@@ -12,7 +12,6 @@ from functools import partial
 from typing import Any
 
 import django
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import Error
@@ -23,36 +22,40 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 django.setup()
 
 from league.live import heartbeat, relay, stream  # noqa: E402
+from league.live.asgi_types import Message, Receive, Send  # noqa: E402
 from league.live.hub import hub  # noqa: E402
 from league.site.hosts import AllowedHosts  # noqa: E402
+from league.site.kept_assets import KeptAssets, is_plain_asset  # noqa: E402
+from league.site.lanes import Lanes  # noqa: E402
 from league.site.limits import receive_whole  # noqa: E402
 
 logger = logging.getLogger(__name__)
-REQUEST_THREADS = 8
 
 settings.TRIKON_ALARMS = True
 settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
-pages: Any = WSGIMiddleware(WSGIHandler(), workers=REQUEST_THREADS)  # type: ignore[arg-type]
+lanes = Lanes(WSGIHandler(), hub.urgent.in_hand)
+assets = KeptAssets(lanes.page)
 # Django would load every view and template tag at the first request, while the players' clocks ran.
 reverse("admin:index")
 get_template("base.html")
 
 
-async def application(scope: stream.Message, receive: stream.Receive, send: stream.Send) -> None:
+async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] == "lifespan":
-        await lifespan(receive, send)
-    elif scope["type"] == "http" and scope["path"] == stream.PATH:
-        await stream.serve_stream(hub, scope, receive, send)
+        return await lifespan(receive, send)
+    if scope["path"] == stream.PATH:
+        return await stream.serve_stream(hub, scope, receive, send)
+    # In WSGI, X_Forwarded_For would pass for the X-Forwarded-For that a proxy vouches for.
+    scope["headers"] = [header for header in scope["headers"] if b"_" not in header[0]]
+    if (body := await receive_whole(scope, receive)) is None:
+        await stream.refuse(send, 408, "The request came too slowly.", (b"connection", b"close"))
+    elif is_plain_asset(scope):
+        await (await assets.answer(scope)).send_to(send)
     else:
-        # In WSGI, X_Forwarded_For would pass for the X-Forwarded-For that a proxy vouches for.
-        scope["headers"] = [header for header in scope["headers"] if b"_" not in header[0]]
-        if whole := await receive_whole(scope, receive):
-            await pages(scope, whole, send)
-        else:
-            await stream.refuse(send, 408, "The request came too slowly.", (b"connection", b"close"))
+        await lanes.serve(scope, body, send)
 
 
-async def lifespan(receive: stream.Receive, send: stream.Send) -> None:
+async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     close_streams_on_signal()
     chores = [asyncio.create_task(stream.keep_streams(hub))]
@@ -94,7 +97,9 @@ async def keep_noting_service() -> None:
     while True:
         try:
             note = partial(heartbeat.note_serving, apart_from_clocks=True, after_gap=after_gap)
-            await hub.off_loop(note, urgent=True)
+            # A process that is behind with its tables is not serving them.
+            await hub.urgent.catch_up()
+            await hub.urgent.run(note)
             after_gap = False
         except Error as error:
             logger.warning("Cannot use the database.", exc_info=error)

@@ -79,6 +79,7 @@ def postgresql(url: str) -> dict[str, Any]:
     if not config.get("NAME"):
         raise BadSetting("End DATABASE_URL with the name of a database, such as /trikon.")
     # Enough for the threads of one `trikon serve`: requests, drawing, and the embedded worker.
-    pool = {"min_size": 1, "max_size": 16, "timeout": 5}
-    options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    pool = {"min_size": 1, "max_size": 18, "timeout": 5}
+    # The threshold applies only to `league.prepared`: Django's own cursors never prepare a statement.
+    options = {"connect_timeout": 5, "prepare_threshold": 0, **config.get("OPTIONS", {}), "pool": pool}
     return config | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 
-from league.live.stream import Message, Receive
+from league.live.asgi_types import Message, Receive
 from league.site.headers import View
 from league.site.trouble import trouble_response, visitors_language
 
@@ -33,14 +33,14 @@ def limit_size(get_response: View) -> View:
     return middleware
 
 
-async def receive_whole(scope: Message, receive: Receive) -> Receive | None:
+async def receive_whole(scope: Message, receive: Receive) -> bytes | None:
     """A few phones on a weak signal would otherwise hold every thread. None if the sender gave up.
 
     A body past the limit is left unread, and its length is passed on for `limit_size` to refuse.
     """
     most = most_bytes(scope["path"])
     if int(dict(scope["headers"]).get(b"content-length", 0)) > most:
-        return receive
+        return b""
     body, more = bytearray(), True
     try:
         async with asyncio.timeout(BODY_SECONDS):
@@ -56,9 +56,4 @@ async def receive_whole(scope: Message, receive: Receive) -> Receive | None:
         # Django reads no body of unstated length.
         kept = [pair for pair in scope["headers"] if pair[0] not in (b"content-length", b"transfer-encoding")]
         scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
-    waiting = [{"type": "http.request", "body": bytes(body), "more_body": False}]
-
-    async def replay() -> Message:
-        return waiting.pop() if waiting else await receive()
-
-    return replay
+    return bytes(body)

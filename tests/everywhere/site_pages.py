@@ -43,4 +43,5 @@ NOT_PAGES = {
     *_list("rehearsal:", "practise, leave, play, staff"),
     # Redirects, once there is a club
     *_list("players:", "not_set_up, set_up"),
+    "lobby:own_table",
 }

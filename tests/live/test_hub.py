@@ -39,8 +39,8 @@ def counter(monkeypatch):
     return counter
 
 
-def watch(hub, language="en"):
-    stream = Stream([Ticket("counter", 1, None, language)])
+def watch(hub, language="en", topic_id=1):
+    stream = Stream([Ticket("counter", topic_id, None, language)])
     hub.join(stream)
     return stream
 
@@ -142,5 +142,28 @@ def test_a_new_page_starts_from_the_frame_of_a_busy_feed_only(counter, monkeypat
         hub.topics["count:1"]["counter"].task.cancel()
         await asyncio.sleep(0)
         assert hub.latest(english) is None
+
+    asyncio.run(story())
+
+
+def test_topics_that_wait_are_drawn_in_one_batch_and_a_broken_one_spoils_no_other(monkeypatch):
+    batches = []
+
+    def draw_many(viewers):
+        batches.append(sorted(viewers))
+        if 2 in viewers:
+            raise RuntimeError("a fault in one table")
+        return {pk: dict.fromkeys(viewers[pk], Frame(pk, "")) for pk in viewers}
+
+    feed = Feed("counter", "count", None, urgent=True, shows_local_time=False, draw_many=draw_many)
+    monkeypatch.setitem(FEEDS, "counter", feed)
+
+    async def story():
+        hub = Hub()
+        first, broken, third = (watch(hub, topic_id=pk) for pk in (1, 2, 3))
+        await asyncio.sleep(0)
+        await hub.urgent.catch_up()
+        assert batches == [[1, 2, 3], [1], [2], [3]]
+        assert (await versions(first), broken.unsent, await versions(third)) == ([1], {}, [3])
 
     asyncio.run(story())

@@ -22,7 +22,7 @@ def test_a_messengers_preview_signs_nobody_in_and_uses_nothing_up(client, ann):
     assert "&lt;b&gt;Ace&lt;/b&gt;" in page.text
     assert "no-store" in page["Cache-Control"]
     assert not User.objects.exists()
-    assert client.post(sign_in_path(ann)).url == "/"
+    assert client.post(sign_in_path(ann)).url == "/me/table/"
     assert get_user(client).player == ann
 
 

@@ -12,7 +12,7 @@ from django.test import Client
 
 from league.audit.models import AuditEntry
 from league.players.sign_in import sign_in_path
-from league.site.asgi import REQUEST_THREADS
+from league.site.lanes import THREADS
 from tests.conftest import make_staff
 from tests.nights import make_players
 
@@ -86,7 +86,7 @@ def test_a_large_body_is_refused_unread_and_slow_ones_hold_up_nobody(running_sit
 
     with ExitStack() as lines:
         assert lines.enter_context(announce(10**10)).recv(12) == b"HTTP/1.1 413"
-        for _phone in range(REQUEST_THREADS + 1):
+        for _phone in range(THREADS + 1):
             lines.enter_context(announce(10))
         assert running_site.get("/setup/").status_code == 200
 

@@ -1,9 +1,10 @@
 import pytest
+from django.db import connection
 from django.utils import timezone
 
-from league.prepared import prepared, update_row
-from tests.nights import start_night, table_of
-from tournaments.tables.models import Seat, Table
+from league.prepared import FEW, insert_row, insert_rows, prepared, update_row, update_rows
+from tests.nights import make_players, start_night, table_of
+from tournaments.tables.models import Seat, Sitter, Table
 
 
 def values(row):
@@ -34,8 +35,47 @@ def test_an_argument_that_the_query_changes_is_refused(db):
         prepared(lambda pk: Table.objects.filter(pk=pk + 1))(1)
 
 
+@pytest.mark.postgres
+def test_a_column_too_narrow_for_a_stand_in_is_refused_rather_than_found_empty(db):
+    with pytest.raises(TypeError, match="must be ids"):
+        prepared(lambda count: Sitter.objects.filter(timeouts=count))(1)
+
+
 def test_a_row_is_written_as_the_orm_writes_it(club):
     table = table_of(start_night(2))
     table.record, table.players, table.deadline, table.closed = None, [1, None], timezone.now(), True
     update_row(table, ("record", "players", "deadline", "closed"))
     assert values(Table.objects.get(pk=table.pk, record__isnull=True)) == values(table)
+
+
+@pytest.mark.parametrize("count", [0, 1, FEW, FEW + 1])
+def test_any_number_of_rows_is_inserted_updated_and_read(club, count):
+    [player] = make_players(1)
+    insert_rows([Sitter(player=player, reserve_ms=at) for at in range(count)])
+    ids = list(Sitter.objects.values_list("pk", flat=True))
+    sitters = prepared(lambda *ids: Sitter.objects.filter(pk__in=ids).order_by("pk"))(*ids)
+    for sitter in sitters:
+        sitter.reserve_ms += 100
+    update_rows(sitters, ("reserve_ms",))
+    assert [sitter.reserve_ms for sitter in Sitter.objects.order_by("pk")] == list(range(100, 100 + count))
+
+
+def test_instances_behave_as_stored_ones(club):
+    [player] = make_players(1)
+    insert_row(inserted := Sitter(player=player, reserve_ms=7))
+    inserted.save()
+    [read] = prepared(lambda pk: Sitter.objects.filter(pk=pk).only("away"))(inserted.pk)
+    read.away = True
+    read.save()
+    assert (read.reserve_ms, read.player) == (7, player)
+    assert list(Sitter.objects.values_list("pk", "away", "reserve_ms")) == [(inserted.pk, True, 7)]
+
+
+@pytest.mark.postgres
+def test_postgresql_keeps_the_plan_of_a_prepared_query_and_of_no_other(club):
+    prepared(lambda pk: Sitter.objects.filter(pk=pk).values_list("away"))(1)
+    list(Sitter.objects.filter(reserve_ms=1).values_list("away"))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT statement FROM pg_prepared_statements")
+        kept = [sql for (sql,) in cursor.fetchall() if sql.startswith('SELECT "tables_sitter"."away"')]
+    assert [sql.split(".")[-1] for sql in kept] == ['"id" = $1']

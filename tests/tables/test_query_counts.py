@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from league.live.feeds import Viewer
 from league.players.models import Player
-from league.players.sign_in import login_for
+from league.players.sign_in import login_for, sign_in_path
 from tests.nights import open_tables, play, start_night, table_of, to_act
 from tournaments.clock.sweep import due_rows
 from tournaments.events.advancing import advance
 from tournaments.events.standings import standings
-from tournaments.tables.feeds import draw_table
+from tournaments.tables.feeds import draw_table, draw_tables
 
 
 @contextmanager
@@ -40,6 +40,27 @@ def test_drawing_a_table_for_all_its_viewers(club):
     viewers = [Viewer(player, language) for player in [*table.players, None] for language in ("en", "ru")]
     with at_most(2):
         assert len(draw_table(table.pk, viewers)) == 22
+
+
+def test_several_tables_are_drawn_as_each_alone_would_be_and_with_the_queries_of_one(club):
+    tables = open_tables(start_night(12))
+    everyone = [Viewer(player, "ru") for table in tables for player in table.players]
+    with at_most(2):
+        drawn = draw_tables(dict.fromkeys([10**9, *(table.pk for table in tables)], everyone))
+    assert drawn == {table.pk: draw_table(table.pk, everyone) for table in tables}
+
+
+def test_arriving_at_a_table_by_link(club, client):
+    table = table_of(start_night(2))
+    link = sign_in_path(Player.objects.get(pk=to_act(table)))
+    with at_most(2):
+        client.get(link)
+    with at_most(9):
+        landing = client.post(link).url
+    with at_most(4):
+        assert client.get(landing).url == f"/tables/{table.pk}/"
+    with at_most(12):
+        assert client.get(f"/tables/{table.pk}/").status_code == 200
 
 
 @pytest.mark.parametrize("players", [4, 40])

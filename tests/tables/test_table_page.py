@@ -258,3 +258,10 @@ def test_tables_can_be_drawn_all_through_a_knockout_as_players_leave_and_move(ga
 def test_the_picker_stops_at_both_ends_and_at_round_amounts():
     assert stops(10, 100) == [10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 90, 100]
     assert stops(73, 163) == [73, 80, 90, 100, 150, 163]
+
+
+def test_a_sign_in_lands_at_the_players_table_or_else_at_home():
+    table = table_of(start_night(2))
+    [unseated] = make_players(1)
+    landings = [phone(player).get("/me/table/").url for player in (to_act(table), unseated.pk, None)]
+    assert landings == [f"/tables/{table.pk}/", "/", "/"]

@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tournaments.events.models import Tournament
 from tournaments.events.progress import progress
-from tournaments.lobby.watching import watched_round
-from tournaments.tables.models import Table
+from tournaments.lobby.watching import table_number, watched_round
+from tournaments.tables.presence import current_table
 
 
 def news_context(tournament_id: int) -> dict[str, Any]:
@@ -19,10 +19,17 @@ def news_context(tournament_id: int) -> dict[str, Any]:
 
 @never_cache
 @require_safe
+def own_table(request: HttpRequest) -> HttpResponse:
+    """Where a sign-in lands. The home page would only send a seated player on, and costs more than both."""
+    player_id = getattr(request.user, "player_id", None)
+    table_id = current_table(player_id) if player_id else None
+    return redirect("lobby:table", table_id) if table_id else redirect("lobby:home")
+
+
+@never_cache
+@require_safe
 def table_page(request: HttpRequest, pk: int) -> HttpResponse:
-    # Only the number: the row also holds the decks, which no template may reach.
-    number = get_object_or_404(Table.objects.only("number"), pk=pk).number
     round = watched_round(request, pk)
-    context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
+    context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
     context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE
     return render(request, "lobby/table.html", context)

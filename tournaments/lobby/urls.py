@@ -15,6 +15,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/rules/", tournament_rules.rules_page, name="tournament_rules"),
     path("", include("tournaments.lobby.hands.urls")),
     path("", include("tournaments.lobby.disputes.urls")),
+    path("me/table/", table_page.own_table, name="own_table"),
     path("me/chips/", statement_page, name="statement"),
     path("me/chips.<slug:extension>", statement_page, name="statement_export"),
     path("", include("tournaments.lobby.records.urls")),

@@ -6,11 +6,24 @@ from django.shortcuts import get_object_or_404
 
 from league.prepared import prepared
 from tournaments.events.models import Round, Tournament
+from tournaments.tables.models import Table
 
 
 @prepared
 def _rounds_with(table_id: int) -> QuerySet[Round]:
     return Round.objects.select_related("tournament").defer("seating", "byes").filter(tables=table_id)
+
+
+@prepared
+def _numbers(table_id: int) -> "QuerySet[Table, tuple[int]]":
+    return Table.objects.filter(pk=table_id).values_list("number")
+
+
+def table_number(table_id: int) -> int:
+    """Only the number: the row also holds the decks, which no template may reach."""
+    for (number,) in _numbers(table_id):
+        return number
+    raise Http404
 
 
 def watched_round(request: HttpRequest, table_id: int) -> Round:

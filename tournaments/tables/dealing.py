@@ -8,6 +8,7 @@ from games.catalogue import GAMES
 from games.contract import Dealer, RuleValue, Shuffler
 from games.record import read_record, replay
 from league.live.changes import changed
+from league.prepared import insert_row, insert_rows
 from tournaments.tables.locking import Seats, store
 from tournaments.tables.models import Hand, HandSeat, Table
 from tournaments.tables.turns import Turns, clear_turn
@@ -41,7 +42,7 @@ def deal(
     }
     table.hands_dealt += 1
     table.record, table.players = record, players
-    table.hand = Hand.objects.create(
+    hand = Hand(
         table=table,
         number=table.hands_dealt,
         record=record,
@@ -50,10 +51,14 @@ def deal(
         dealer_reason=dealer.reason,
         started_at=now,
     )
-    HandSeat.objects.bulk_create(
-        HandSeat(hand=table.hand, position=at, player_id=player, account_id=seats[at].account_id)
-        for at, player in enumerate(players)
-        if player is not None
+    insert_row(hand)
+    table.hand = hand
+    insert_rows(
+        [
+            HandSeat(hand_id=hand.pk, position=at, player_id=player, account_id=seats[at].account_id)
+            for at, player in enumerate(players)
+            if player is not None
+        ]
     )
     Turns(table, seats, game.start(parsed, stacks, dealer.seat, decks, dealer.run), now).finish()
     return True

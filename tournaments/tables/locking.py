@@ -28,14 +28,12 @@ def _locked(table_id: int) -> QuerySet[Table]:
     return Table.objects.select_for_update(no_key=True).filter(pk=table_id)
 
 
+@prepared
 def _seats(*table_ids: int) -> QuerySet[Seat]:
     seats = Seat.objects.filter(table_id__in=table_ids).select_related("sitter__player", "account")
     sitter = ("sitter__reserve_ms", "sitter__timeouts", "sitter__away")
     wanted = ("table", "position", "account__balance", "sitter__player__label", "sitter__player__is_bot")
     return seats.only(*wanted, *sitter).order_by("position")
-
-
-_seats_of_one = prepared(_seats)
 
 
 def lock_table(table_id: int) -> Table:
@@ -51,8 +49,7 @@ def lock_tables(tables: QuerySet[Table]) -> list[Table]:
 def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
     """Read after the lock is held: rows joined to the locking query could be older than the wait for it."""
     found: defaultdict[int, Seats] = defaultdict(dict)
-    ids = list(table_ids)
-    for seat in _seats_of_one(*ids) if len(ids) == 1 else _seats(*ids):
+    for seat in _seats(*table_ids):
         found[seat.table_id][seat.position] = seat
     return found
 

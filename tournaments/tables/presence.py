@@ -1,18 +1,25 @@
 """Where a player is, and coming back from being away."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from league.prepared import prepared
 from league.refusals import Forbidden
 from tournaments.tables.locking import lock_table, store
 from tournaments.tables.models import Seat, Sitter
 
 
+@prepared
+def _dealt_at(player_id: int) -> "QuerySet[Seat, tuple[int]]":
+    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False, table__real_cards=False)
+    return seats.order_by("-table_id").values_list("table_id")[:1]
+
+
 def current_table(player_id: int) -> int | None:
     """The open table at which the site deals to this player; the newest, if there are two."""
-    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False, table__real_cards=False)
-    return seats.order_by("-table_id").values_list("table_id", flat=True).first()
+    return next((table_id for (table_id,) in _dealt_at(player_id)), None)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """What a viewer may see. Every page, stream and API route shows only what `see` returns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -62,16 +62,24 @@ class Scene(NamedTuple):
 
 
 @prepared
-def _table_with_hands(table_id: int) -> QuerySet[Table]:
-    return Table.objects.select_related("hand", "last_hand").defer("hand__record").filter(pk=table_id)
+def _tables_with_hands(*table_ids: int) -> QuerySet[Table]:
+    return Table.objects.select_related("hand", "last_hand").defer("hand__record").filter(pk__in=table_ids)
+
+
+def read_scenes(table_ids: Collection[int]) -> list[Scene]:
+    """Of the tables that exist. Takes no lock: any change to the seats also makes a later version."""
+    tables = _tables_with_hands(*table_ids)
+    seats = seats_at(table_ids)
+    return [_scene(table, seats[table.pk]) for table in tables]
 
 
 def read_scene(table_id: int) -> Scene:
-    """Raises `Table.DoesNotExist`. Takes no lock: any change to the seats also makes a later version."""
-    if not (found := _table_with_hands(table_id)):
-        raise Table.DoesNotExist
-    [table] = found
-    seats = seats_at([table_id])[table_id]
+    for scene in read_scenes([table_id]):
+        return scene
+    raise Table.DoesNotExist
+
+
+def _scene(table: Table, seats: Seats) -> Scene:
     hand = ShownHand(table.hand, table.record) if table.hand else None
     last_hand = ShownHand(table.last_hand) if table.last_hand else None
     names = {seat.sitter.player_id: seat.sitter.player.label for seat in seats.values()}

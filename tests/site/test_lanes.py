@@ -1,0 +1,133 @@
+"""Which requests wait for which, and static files from memory."""
+
+import asyncio
+import threading
+
+import pytest
+from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpResponse
+from django.templatetags.static import static
+from django.urls import resolve, reverse
+
+from league.site import lanes as lanes_module
+from league.site.kept_assets import KeptAssets, is_plain_asset
+from league.site.lanes import THREADS, Lanes
+
+MOVES = [
+    reverse("tables:move", args=[7]),
+    reverse("tables:back", args=[7]),
+    "/api/v1/tables/7/moves/",
+    "/api/v1/tables/7/come-back/",
+]
+
+
+def scope(address, **headers):
+    path, _, query = address.partition("?")
+    return {
+        "type": "http",
+        "method": "GET",
+        "scheme": "http",
+        "http_version": "1.1",
+        "path": path,
+        "query_string": query.encode(),
+        "headers": [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()],
+    }
+
+
+class Django:
+    """Notes each request as it begins, and holds those whose query is `hold`."""
+
+    def __init__(self):
+        self.begun, self.release = [], threading.Event()
+
+    def __call__(self, environ, start_response):
+        self.begun.append(environ["PATH_INFO"])
+        if environ["QUERY_STRING"] == "hold":
+            self.release.wait(30)
+        start_response("200 OK", [])
+        return Response(environ["PATH_INFO"])
+
+
+class Response(HttpResponse):
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def django():
+    django = Django()
+    yield django
+    django.release.set()
+
+
+def ask(lanes, address):
+    async def answer():
+        sent = asyncio.Queue()
+        await asyncio.wait_for(lanes.serve(scope(address), b"", sent.put), 20)
+        return b"".join(sent.get_nowait().get("body", b"") for _message in range(sent.qsize())).decode()
+
+    return asyncio.create_task(answer())
+
+
+def test_moves_and_the_desk_are_answered_while_every_page_is_stuck(django, monkeypatch):
+    monkeypatch.setattr(lanes_module, "TURN_SECONDS", 0)
+    assert all(map(resolve, MOVES))
+
+    async def story():
+        lanes = Lanes(django, list)
+        stuck = [ask(lanes, "/season/?hold") for _page in range(THREADS + 1)]
+        while len(django.begun) < THREADS and not stuck[0].done():
+            await asyncio.sleep(0.01)
+        for address in [*MOVES, "/admin/", "/healthz"]:
+            assert await ask(lanes, address) == address
+        assert not any(page.done() for page in stuck)
+        django.release.set()
+        assert set(await asyncio.gather(*stuck)) == {"/season/"}
+
+    asyncio.run(story())
+
+
+def test_a_page_waits_for_play_and_then_for_the_page_before_it(django, monkeypatch):
+    monkeypatch.setattr(lanes_module, "GIVE_WAY_SECONDS", 60)
+    monkeypatch.setattr(lanes_module, "TURN_SECONDS", 60)
+
+    async def story():
+        drawing = asyncio.get_running_loop().create_future()
+        lanes = Lanes(django, lambda: [drawing])
+        pages = [ask(lanes, "/first/?hold"), ask(lanes, "/second/")]
+        await ask(lanes, MOVES[0])
+        assert django.begun == [MOVES[0]]
+        drawing.set_result(None)
+        await asyncio.sleep(0.1)
+        assert "/second/" not in django.begun
+        django.release.set()
+        assert await asyncio.gather(*pages) == ["/first/", "/second/"]
+
+    asyncio.run(story())
+
+
+def test_a_page_is_answered_though_play_never_catches_up(django):
+    async def story():
+        never = asyncio.get_running_loop().create_future()
+        assert await ask(Lanes(django, lambda: [never]), "/season/") == "/season/"
+
+    asyncio.run(story())
+
+
+def test_a_file_is_kept_only_under_its_digest_and_apart_for_each_encoding(db):
+    address, asked = static("live/live.js"), []
+
+    async def story():
+        lanes = Lanes(WSGIHandler(), list)
+        assets = KeptAssets(lambda scope: asked.append(scope) or lanes.page(scope))
+        packed, again = [await assets.answer(scope(address, accept_encoding="gzip")) for _twice in range(2)]
+        plain = await assets.answer(scope(address))
+        assert (packed is again, len(asked)) == (True, 2)
+        assert (packed.body[:2], plain.body[:2]) == (b"\x1f\x8b", b"//")
+        assert (await assets.answer(scope("/static/live/live.js?v=0123"))).body == plain.body
+        assert len(assets.kept) == 2
+
+    asyncio.run(story())
+    assert is_plain_asset(scope(address))
+    others = [scope(f"{address}&x=1"), scope(address, range="bytes=0-1"), scope(address, if_none_match="x")]
+    assert not any(map(is_plain_asset, [*others, scope(address) | {"method": "HEAD"}, scope("/?v=12")]))
