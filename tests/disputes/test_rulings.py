@@ -12,6 +12,7 @@ from tournaments.disputes.drafts import Draft
 from tournaments.disputes.models import Ruling
 from tournaments.disputes.pages.consequences import consequences
 from tournaments.disputes.rulings import preview, rule
+from tournaments.events.entries import withdraw
 from tournaments.events.real_cards import confirm_round, submit_result
 from tournaments.events.standings import standings
 from tournaments.payouts.settling import pay
@@ -19,6 +20,11 @@ from tournaments.payouts.settling import pay
 
 def stacks(round, *entries):
     return [round.sittings.get(entry=entry).account.balance for entry in entries]
+
+
+def previewed_scores(night, draft, entry):
+    lines = preview(night, draft, by=None).lines
+    return [(line.before.score, line.after.score) for line in lines if line.entry == entry]
 
 
 def season_lines(case):
@@ -225,3 +231,47 @@ def test_a_real_cards_result_is_corrected_after_its_round_in_scores_only(club):
     assert refusal(ruled, night, "correct", **short) == "does_not_add_up"
     ruled(night, "correct", **short, accept_difference=True)
     assert scores(night) == {first.player_id: 195, second.player_id: -300}
+
+
+@pytest.mark.parametrize(
+    ("absence_score", "leaver", "before"),
+    [(None, "a", -40), (None, "b", -40), (-300, "a", -300), (0, "b", -40)],
+)
+@pytest.mark.parametrize("left_first", [True, False])
+def test_a_penalty_costs_its_full_amount_on_top_of_the_absence_score(
+    club, absence_score, leaver, before, left_first
+):
+    case = TwoTables(finish=False, hands_per_round=3, gap_seconds=60, absence_score=absence_score)
+    entry = getattr(case, leaver)
+    if not left_first:
+        penalty = case.rule("penalty", entry=entry, amount=25, round=case.round)
+        deal_next(case.night)
+    withdraw(entry, by=None)
+    deal_next(case.night)
+    if left_first:
+        draft = Draft("penalty", entry=entry, amount=25, round=case.round)
+        assert previewed_scores(case.night, draft, entry) == [(before, before - 25)]
+        penalty = case.rule("penalty", entry=entry, amount=25, round=case.round)
+        deal_next(case.night)
+    assert scores(case.night)[entry.player_id] == before - 25
+    assert previewed_scores(case.night, Draft("undo", undoes=penalty), entry) == [(before - 25, before)]
+    case.rule("undo", undoes=penalty)
+    assert scores(case.night)[entry.player_id] == before
+
+
+def test_a_penalty_counts_in_a_round_of_timeouts_and_leaves_the_others_absence_score_alone(club):
+    case = TwoTables()
+    case.round.sittings.filter(entry__in=[case.a, case.c]).update(all_timed_out=True)
+    case.rule("penalty", entry=case.a, amount=100, round=case.round)
+    assert [scores(case.night)[entry.player_id] for entry in case.entries] == [-140, -40, -40, -20]
+
+
+def test_a_correction_of_one_seat_is_no_penalty_for_a_player_who_left(club):
+    night = start_night(3, real_cards=True, round_count=1)
+    table, (leaver, second, third) = table_of(night), night.entries.order_by("pk")
+    withdraw(leaver, by=None)
+    deal_next(night)
+    submit_result(table, {leaver.pk: 1400, second.pk: 700, third.pk: 1000}, by=None, reason="Miscounted")
+    confirm_round(night, by=None)
+    ruled(night, "correct", table=table, chips={leaver.pk: 1300, second.pk: 700, third.pk: 1000})
+    assert scores(night)[leaver.player_id] == -300

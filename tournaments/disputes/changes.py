@@ -50,7 +50,9 @@ def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
     # A round's scores change in full, whatever a stack can bear. A knockout has only its stacks.
     amounts = moved if tournament.is_knockout else effect.amounts
     round_id = effect.round.pk if effect.round else None
-    proposal = Proposal([Change(pk, round_id, chips) for pk, chips in amounts.items()], effect.disqualified)
+    is_penalty = (draft.undoes or draft).kind == Kind.PENALTY
+    proposed = [Change(pk, round_id, chips, is_penalty) for pk, chips in amounts.items()]
+    proposal = Proposal(proposed, effect.disqualified)
     now, then = outcome(tournament), outcome(tournament, proposal)
     before = _positions(tournament, now, stacks)
     after = _positions(tournament, then, {pk: chips + moved.get(pk, 0) for pk, chips in stacks.items()})

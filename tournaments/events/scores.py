@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from django.db.models import F
+from django.db.models import Q
 
 from tournaments.events.models import AdjustmentLine, Round, Tournament
 from tournaments.events.models import Sitting as SittingRow
@@ -13,6 +13,8 @@ from tournaments.planning.places import percent_beaten
 
 Score = int | Fraction
 BYE_BY_PLACE = 50
+# Only its ruling tells a penalty from the correction of one seat's chips.
+PENALTY_OR_ITS_UNDOING = Q(adjustment__ruling__kind="penalty") | Q(adjustment__ruling__undoes__kind="penalty")
 
 
 class Change(NamedTuple):
@@ -21,6 +23,7 @@ class Change(NamedTuple):
     entry_id: int
     round_id: int | None
     amount: int
+    is_penalty: bool = False
 
 
 class RoundScore(NamedTuple):
@@ -39,6 +42,10 @@ class Sat(NamedTuple):
     left: bool
     all_timed_out: bool
 
+    @property
+    def absent(self) -> bool:
+        return self.left or self.all_timed_out
+
 
 class Scores(NamedTuple):
     by_round: dict[int, dict[int, RoundScore]]
@@ -53,27 +60,41 @@ def read_scores(
     entry_ids: Collection[int],
     proposed: Iterable[Change] = (),
 ) -> Scores:
-    # Only what has not reached a stack is added: the rest is in its balance already.
     lines = AdjustmentLine.objects.filter(adjustment__tournament=tournament)
-    unmoved = lines.values_list("entry_id", "adjustment__round_id", F("amount") - F("moved"))
+    made = lines.annotate(is_penalty=PENALTY_OR_ITS_UNDOING).values_list(
+        "entry_id", "adjustment__round_id", "amount", "is_penalty", "moved"
+    )
     ruled: defaultdict[int | None, Counter[int]] = defaultdict(Counter)
-    for entry_id, round_id, amount in (*unmoved, *proposed):
-        ruled[round_id][entry_id] += amount
+    penalties: defaultdict[int | None, Counter[int]] = defaultdict(Counter)
+    for entry_id, round_id, amount, is_penalty, moved in (*made, *((*change, 0) for change in proposed)):
+        # Only what has not reached a stack is added: the rest is in its balance already.
+        ruled[round_id][entry_id] += amount - moved
+        if is_penalty:
+            penalties[round_id][entry_id] -= amount
     sat: defaultdict[int, list[Sat]] = defaultdict(list)
     columns = ("round_id", "entry_id", "table_id", "account__balance", "left", "all_timed_out")
     for row in SittingRow.objects.filter(round__tournament=tournament).values_list(*columns):
         sat[row[0]].append(Sat(*row))
-    by_round = {r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], entry_ids) for r in rounds}
+    by_round = {
+        r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], penalties[r.pk], entry_ids) for r in rounds
+    }
     return Scores(by_round, ruled[None])
 
 
 def _score_round(
-    tournament: Tournament, round: Round, sat: list[Sat], ruled: Counter[int], entry_ids: Collection[int]
+    tournament: Tournament,
+    round: Round,
+    sat: list[Sat],
+    ruled: Counter[int],
+    penalties: Counter[int],
+    entry_ids: Collection[int],
 ) -> dict[int, RoundScore]:
     by_place = tournament.scoring == Tournament.Scoring.PLACE and not round.is_final
     seated = [s for s in sat if s.stack is not None]
     chips = {s.entry_id: (s.stack or 0) - tournament.starting_chips + ruled[s.entry_id] for s in seated}
-    results: dict[int, Score] = dict(chips)
+    # The absence score would swallow a penalty in chips, so that comes off afterwards.
+    deferred = Counter({s.entry_id: penalties[s.entry_id] for s in seated if s.absent and not by_place})
+    results: dict[int, Score] = {pk: won + deferred[pk] for pk, won in chips.items()}
     if by_place:
         tables: defaultdict[int | None, list[int]] = defaultdict(list)
         for s in seated:
@@ -90,8 +111,8 @@ def _score_round(
         pk = s.entry_id
         if s.stack is None:
             scores[pk] = RoundScore((BYE_BY_PLACE if by_place else 0) + ruled[pk], "bye")
-        elif s.left or s.all_timed_out:
-            lower = min(absence, results[pk])
+        elif s.absent:
+            lower = min(absence, results[pk]) - deferred[pk]
             scores[pk] = RoundScore(lower, "left" if s.left else "timed_out", s.table_id, chips[pk])
         else:
             scores[pk] = RoundScore(results[pk], "", s.table_id, chips[pk])
