@@ -130,9 +130,11 @@ def _bring_in_line(series: Series, before: Series, by: Actor) -> list[LeftAlone]
     if ("season" in series.settings) != ("season" in before.settings):
         changes["season"] = None if "season" in series.settings else current_season()
     ahead = series.nights.filter(tournament__status=Tournament.Status.SCHEDULED)
-    for night in ahead.order_by("tournament_id"):
-        assert night.tournament_id is not None
-        tournament = lock_tournament(night.tournament_id)
+    # All are locked first: a night that admits its waiting list locks accounts, which come after tournaments.
+    locked = [
+        (n, lock_tournament(n.tournament_id)) for n in ahead.order_by("tournament_id") if n.tournament_id
+    ]
+    for night, tournament in locked:
         if not tournament.is_scheduled:
             continue
         starts_at, usual = tournament.starts_at, start_on(series, night.day, zone)

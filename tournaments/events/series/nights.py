@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.players.club import current_club
+from league.players.club import current_club, lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.directing import cancel
@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 
 def lock_series(series: Series) -> Series:
+    # A night may have to open a season, which takes the club's lock, and that one comes first.
+    lock_club()
     return Series.objects.select_for_update(no_key=True).get(pk=series.pk)
 
 
