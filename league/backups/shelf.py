@@ -3,7 +3,7 @@
 import logging
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -25,6 +25,7 @@ from league.refusals import Refused
 
 logger = logging.getLogger(__name__)
 DAY = timedelta(days=1)
+WAITS_FOR_PLAY = timedelta(hours=6)
 LOOK_EVERY_SECONDS = 60
 RETRY_SECONDS = 600
 STAMP = "%Y-%m-%d-%H%M%S"
@@ -95,13 +96,14 @@ def daily_is_due(grace: timedelta = timedelta(0)) -> bool:
     return not any(now - DAY - grace < old.made_at <= now for old in shelved(Occasion.DAILY))
 
 
-def make_daily_if_due() -> None:
-    if daily_is_due() and holds_data():
+def make_daily_if_due(in_play: Callable[[], bool] = lambda: False) -> None:
+    """It would slow the tables, so it waits for play to end; but not for long, since play may never end."""
+    if daily_is_due() and holds_data() and (daily_is_due(WAITS_FOR_PLAY) or not in_play()):
         logger.info("Made the daily backup, %s.", shelve(Occasion.DAILY).path.name)
 
 
 @contextmanager
-def daily_backups() -> Iterator[None]:
+def daily_backups(in_play: Callable[[], bool]) -> Iterator[None]:
     """It goes by the files' dates, so a day missed while the laptop was off or asleep is made up at once."""
     stopping = threading.Event()
 
@@ -110,7 +112,7 @@ def daily_backups() -> Iterator[None]:
         while not stopping.wait(pause):
             pause = LOOK_EVERY_SECONDS
             try:
-                make_daily_if_due()
+                make_daily_if_due(in_play)
             except Exception as error:
                 logger.error("The daily backup failed: %s", error, exc_info=not isinstance(error, Refused))
                 pause = RETRY_SECONDS

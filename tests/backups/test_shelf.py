@@ -8,6 +8,7 @@ from league.backups import archive, schema, shelf
 from tests.backups import sample_club
 from tests.nights import play_until, start_night
 from tests.running.processes import wait_until
+from tournaments.events.progress import any_running
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +29,25 @@ def test_one_is_made_each_day_and_only_the_stated_number_kept(clock, settings):
         shelf.make_daily_if_due()
         assert days() == expected
     assert manual.exists() and own.exists()
+
+
+def test_the_daily_one_waits_for_the_end_of_play(clock):
+    shelf.make_daily_if_due()
+    clock.shift(timedelta(hours=25))
+    night = start_night(2, round_count=1, hands_per_round=1)
+    shelf.make_daily_if_due(any_running)
+    assert days() == [15]
+    play_until(night)
+    shelf.make_daily_if_due(any_running)
+    assert days() == [16, 15]
+
+
+def test_play_that_never_ends_puts_it_off_by_six_hours_at_most(clock):
+    start_night(2)
+    for minutes, expected in [(0, [15]), (30 * 60 - 1, [15]), (1, [17, 15])]:
+        clock.shift(timedelta(minutes=minutes))
+        shelf.make_daily_if_due(any_running)
+        assert days() == expected
 
 
 def test_a_site_with_no_club_makes_none(db):

@@ -36,6 +36,12 @@ class Level(NamedTuple):
     rebuys_open: bool
 
 
+def any_running() -> bool:
+    """Practice tables do not count."""
+    running = Tournament.objects.filter(status=Tournament.Status.RUNNING)
+    return running.exclude(kind=Tournament.Kind.PRACTICE).exists()
+
+
 def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
     """`round` is the latest to have started."""
     if tournament.is_over or tournament.holdup:

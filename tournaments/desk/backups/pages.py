@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -12,15 +11,14 @@ from league.audit.trail import record
 from league.backups import shelf
 from league.players.role_admin import actor, admin_page
 from league.refusals import Refused
-from tournaments.events.models import Tournament
+from tournaments.events.progress import any_running
 from tournaments.tables.models import Table
 
 
 def why_no_download() -> str | None:
     """An organiser may be playing too, and a backup holds the decks of open hands."""
-    running = Q(status=Tournament.Status.RUNNING) & ~Q(kind=Tournament.Kind.PRACTICE)
     open_hands = Table.objects.filter(closed=False, hand__isnull=False)
-    if Tournament.objects.filter(running).exists() or open_hands.exists():
+    if any_running() or open_hands.exists():
         return _("A backup holds the cards of open hands, so none can be downloaded until play is over.")
     return None
 

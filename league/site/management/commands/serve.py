@@ -52,7 +52,8 @@ class Command(TrikonCommand):
                 note_serving(apart_from_clocks=False)
                 running.enter_context(embedded_clocks())
             if shelf.makes_its_own():
-                running.enter_context(shelf.daily_backups())
+                in_play = import_string("tournaments.events.progress.any_running")
+                running.enter_context(shelf.daily_backups(in_play))
             connections.close_all()
             running.callback(ignore_signals)
             self.announce(host, listener.getsockname()[1], setup_path)
