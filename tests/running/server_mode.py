@@ -3,6 +3,8 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import psycopg
@@ -42,18 +44,27 @@ def redis_server(tmp_path):
     server.kill()
 
 
-@pytest.fixture
-def postgres_url():
-    """An empty database of this test's own, on the server that DATABASE_URL names."""
-    server, name = urlsplit(os.environ["DATABASE_URL"]), f"test_trikon_{uuid.uuid4().hex[:12]}"
+@contextmanager
+def scratch_database(prefix: str = "test_trikon") -> Iterator[str]:
+    """The address of an empty database on the server that DATABASE_URL names. It is dropped afterwards."""
+    server, name = urlsplit(os.environ["DATABASE_URL"]), f"{prefix}_{uuid.uuid4().hex[:12]}"
 
-    def url(database):
+    def url(database: str) -> str:
+        # `geturl` would drop the empty host of a socket's address, as in postgres:///trikon.
         return f"{server.scheme}://{server.netloc}/{database}" + (f"?{server.query}" if server.query else "")
 
     with psycopg.connect(url("postgres"), autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
-        yield url(name)
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        try:
+            yield url(name)
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgres_url():
+    with scratch_database() as url:
+        yield url
 
 
 @pytest.fixture
