@@ -26,18 +26,6 @@ class Record(NamedTuple):
     decks: Sequence[Deck]
     moves: Sequence[Move]
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "game": self.game,
-            "version": self.version,
-            "rules": dict(self.rules),
-            "stacks": list(self.stacks),
-            "dealer": self.dealer,
-            "bank_run": self.bank_run,
-            "decks": [" ".join(deck) for deck in self.decks],
-            "moves": [str(move) for move in self.moves],
-        }
-
 
 def parse_move(text: object) -> Move:
     found = _MOVE.fullmatch(text) if isinstance(text, str) else None

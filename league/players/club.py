@@ -41,5 +41,5 @@ def forget_club() -> None:
 
 
 def lock_club() -> Club:
-    """Queue up changes to members and staff, whose rules (namesakes, the last organiser) span rows."""
+    """Queue up changes whose rules span rows: namesakes, the last organiser, opening a missing season."""
     return Club.objects.select_for_update(no_key=True).first() or Club(name="Trikon")

@@ -102,7 +102,7 @@ def _score_round(
         for table in tables.values():
             for pk in table:
                 others = [chips[other] for other in table if other != pk]
-                results[pk] = percent_beaten(chips[pk], others) if others else BYE_BY_PLACE
+                results[pk] = percent_beaten(chips[pk], others)
     absence = min(results.values(), default=0)
     if tournament.absence_score is not None and not round.is_final:
         absence = tournament.absence_score

@@ -30,7 +30,7 @@ def pool_problems() -> Iterator[str]:
 
 
 def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
-    pools = Account.objects.filter(kind=Account.Kind.POOL, key__in=[f"pool:{one.pk}" for one in batch])
+    pools = Account.objects.filter(kind=Account.Kind.POOL, key__in=[f"{POOL_KEY}{one.pk}" for one in batch])
     balances = dict(pools.values_list("key", "balance"))
     paid_in = _sums(Payment.objects.filter(entry__tournament__in=batch), "entry__tournament")
     paid_out = _sums(Payout.objects.filter(settlement__tournament__in=batch), "settlement__tournament")
