@@ -25,10 +25,10 @@ lint: $(TOOLS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Kills the site's parts while bots play. Needs PostgreSQL and Redis installed, or ARGS="--only embedded".
 bench: $(PEERS)
 	@exec $(BIN)/python -m bench $(ARGS)
 
+# Kills the site's parts while bots play. Needs PostgreSQL and Redis installed, or ARGS="--only embedded".
 faults: $(TOOLS)
 	@exec $(BIN)/python -m bench.faults $(ARGS)
 

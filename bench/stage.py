@@ -8,12 +8,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import psutil
-import psycopg
 
-from tests.running.server_mode import RedisServer
+from tests.running.server_mode import RedisServer, scratch_database
 from tests.running.sites import Site
 
 MODES = ("embedded", "server")
@@ -28,7 +26,10 @@ def stage(mode: str, web: int = 1) -> Iterator[Site]:
         if mode == "server":
             redis = RedisServer(folder).start()
             stack.callback(redis.kill)
-            variables = {"DATABASE_URL": stack.enter_context(_database()), "REDIS_URL": redis.url}
+            variables = {
+                "DATABASE_URL": stack.enter_context(scratch_database("trikon_bench")),
+                "REDIS_URL": redis.url,
+            }
         site = Site(folder, **variables)
         stack.callback(lambda: [process.kill() for process in site.processes])
         site.start("--workers", str(web))
@@ -36,17 +37,6 @@ def stage(mode: str, web: int = 1) -> Iterator[Site]:
             site.spawn("-m", "celery", "-A", "league.site", "worker", "--concurrency=2")
             site.spawn("-m", "celery", "-A", "league.site", "beat")
         yield site.wait_until_healthy()
-
-
-@contextmanager
-def _database() -> Iterator[str]:
-    server, name = urlsplit(os.environ["DATABASE_URL"]), f"trikon_bench_{uuid.uuid4().hex[:8]}"
-    with psycopg.connect(server._replace(path="/postgres").geturl(), autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        try:
-            yield server._replace(path=f"/{name}").geturl()
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def available_modes() -> tuple[str, ...]:
