@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.figures import grouped
 from league.ledger.models import Account
 from league.ledger.opening import already_opened, give_opening_chips
 from league.ledger.welcome import give_welcome_chips
@@ -56,12 +57,12 @@ class Plan:
         return sum(step.opening for step in self.steps)
 
     def in_words(self) -> str:
-        counts = {outcome: len(self.those(outcome)) for outcome in OUTCOMES} | {"chips": self.chips}
+        counts = {outcome: len(self.those(outcome)) for outcome in OUTCOMES} | {"chips": grouped(self.chips)}
         words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
         if not (self.welcome and any(not step.opening for step in self.those("added"))):
             return words % counts
         welcome = _("Welcome chips for each new member who brings none: %(chips)s.")
-        return f"{words % counts} {welcome % {'chips': self.welcome}}"
+        return f"{words % counts} {welcome % {'chips': grouped(self.welcome)}}"
 
     @property
     def fingerprint(self) -> str:

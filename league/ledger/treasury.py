@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.figures import grouped
 from league.ledger.accounts import house, issuer, member_account, member_accounts
 from league.ledger.models import Account, Posting, Reason, Reversal
 from league.ledger.posting import Leg, lock_accounts, post
@@ -97,7 +98,9 @@ def _checked_reason(reason: str) -> str:
 
 def _legs(order: Order) -> list[Leg]:
     if type(order.amount) is not int or not 0 < order.amount <= MOST_AT_ONCE:
-        message = _("An amount is a whole number of chips from 1 to %(most)s.") % {"most": MOST_AT_ONCE}
+        message = _("An amount is a whole number of chips from 1 to %(most)s.") % {
+            "most": grouped(MOST_AT_ONCE)
+        }
         raise Refused(message, "bad_amount")
     if not order.players or any(player and player.is_guest for player in (*order.players, order.payer)):
         raise Refused(_("Tick at least one member."), "no_players")

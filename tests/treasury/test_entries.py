@@ -86,6 +86,13 @@ def test_nothing_is_taken_from_anyone_if_one_of_them_is_short(desk):
     assert held(players) == [100, 0]
 
 
+def test_a_long_list_of_those_who_are_short_is_cut_and_its_figures_grouped(desk):
+    players = make_players(7)
+    issue(players, 12_500)
+    sent = {"players": [player.pk for player in players], "amount": "20 000", "reason": "Sample"}
+    assert "(12,500) and 2 more." in desk.post(reverse("treasury:take_back"), sent).text
+
+
 def test_an_entry_needs_the_treasurer_a_reason_and_a_player(desk, organiser):
     with pytest.raises(Forbidden):
         issue(make_players(1), 5, by=organiser)

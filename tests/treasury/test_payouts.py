@@ -73,7 +73,7 @@ def test_a_ruling_after_payment_posts_only_the_differences_and_may_leave_a_debt(
     moved = Transfer.objects.filter(posting=Posting.objects.latest("pk"), reason=Reason.RULING)
     assert sorted(moved.values_list("amount", flat=True)) == [100, 200, 200, 500]
     assert (balances(night), in_pool(night), verify().problems) == ([-400, 500, 300, 200], 0, [])
-    with pytest.raises(Refused, match="has -400"):
+    with pytest.raises(Refused, match="has −400"):
         enter_all(make_night(0, buy_in=1), [winner], by=None)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
+from league.figures import grouped
 from league.ledger.accounts import club_balance, member_account, open_account
 from league.ledger.models import CLUB_CHIPS, Account, Reason
 from league.ledger.posting import lock_accounts, post, signed_leg
@@ -63,7 +64,7 @@ def pay_in(tournament: Tournament, entry: Entry, reason: Reason, by: Actor) -> N
     lock_payers(tournament, [entry.player_id])
     if (balance := club_balance(entry.player_id)) < tournament.buy_in:
         message = _("The buy-in is %(buy_in)s, and %(player)s has %(balance)s. Ask the treasurer for chips.")
-        values = {"buy_in": tournament.buy_in, "player": entry.player, "balance": balance}
+        values = {"buy_in": grouped(tournament.buy_in), "player": entry.player, "balance": grouped(balance)}
         raise Refused(message % values, "not_enough_chips")
     _pay(tournament, entry, tournament.buy_in, reason, by)
 

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from league.figures import grouped
 from league.ledger.accounts import club_balance
 from league.ledger.welcome import admit_member
 from league.live.heartbeat import outage_start
@@ -47,7 +48,8 @@ def _newcomer(name: str, tournament: Tournament, by: Actor) -> Player:
             "The buy-in is %(buy_in)s, and a newcomer gets %(welcome)s welcome chips. "
             "Raise them in the club's settings, then add the newcomer again."
         )
-        raise Refused(message % {"buy_in": tournament.buy_in, "welcome": welcome}, "too_few_welcome_chips")
+        values = {"buy_in": grouped(tournament.buy_in), "welcome": grouped(welcome)}
+        raise Refused(message % values, "too_few_welcome_chips")
     return player
 
 

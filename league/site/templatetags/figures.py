@@ -4,8 +4,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 from django import template
-from django.utils.formats import get_format, number_format
+from django.utils.formats import number_format
 from django.utils.html import format_html
+
+from league.figures import grouped
 
 register = template.Library()
 
@@ -20,7 +22,7 @@ def chips(value: Figure | str | None) -> str:
         return value or NO_FIGURE
     if isinstance(value, int):
         # A large field's standings hold thousands of these.
-        return f"{value:,}".replace(",", get_format("THOUSAND_SEPARATOR")).replace("-", "−")
+        return grouped(value)
     return chips(int(value)) if value == int(value) else points(value)
 
 

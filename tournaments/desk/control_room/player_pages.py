@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from league.figures import grouped
 from league.players.role_admin import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.night_page import ask_first, managed, night_url
@@ -57,9 +58,9 @@ def rebuy_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         messages.success(request, _("%(name)s is back in.") % name)
         return redirect(night_url(tournament))
     consequences = [
-        _("Club chips paid into the pool: %(amount)s.") % {"amount": tournament.buy_in},
+        _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
         _("They take the next free chair, with a stack of %(amount)s.")
-        % {"amount": tournament.starting_chips},
+        % {"amount": grouped(tournament.starting_chips)},
         _("This cannot be undone."),
     ]
     return ask_first(

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from league.figures import grouped
 from league.ledger.accounts import club_balance
 from league.players.models import Player
 from league.players.role_admin import actor, confirmation_page, is_confirmed
@@ -36,7 +37,7 @@ def _leaving(player: Player) -> list[str]:
     return [
         _("Their sign-in link stops working, and their phones are signed out."),
         *(entered % {"name": entry.tournament} for entry in open_entries(player)),
-        balance % {"chips": club_balance(player.pk)},
+        balance % {"chips": grouped(club_balance(player.pk))},
     ]
 
 

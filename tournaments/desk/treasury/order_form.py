@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from league.figures import grouped
 from league.ledger.models import Account, Reason
 from league.ledger.treasury import LONGEST_REASON, MOST_AT_ONCE, Order
 from league.players.long_select import LongSelect
@@ -24,9 +25,7 @@ class AmountField(forms.CharField):
         digits = "".join(super().clean(value).split())
         if not re.fullmatch("[0-9]{1,12}", digits) or not 0 < int(digits) <= MOST_AT_ONCE:
             message = _("An amount is a whole number of chips from 1 to %(most)s.")
-            raise forms.ValidationError(
-                message % {"most": f"{MOST_AT_ONCE:_}".replace("_", "\N{NO-BREAK SPACE}")}
-            )
+            raise forms.ValidationError(message % {"most": grouped(MOST_AT_ONCE)})
         return int(digits)
 
 
@@ -94,8 +93,10 @@ class OrderForm(ReasonForm):
         order = self.order()
         if order.payer in order.players:
             return self.add_error("players", _("Choose two different accounts."))
-        if short := [f"{name} ({now})" for name, now, then in self.changes() if then < min(0, now)]:
-            names = ", ".join(short[:NAMED_AT_MOST]) + ("…" if len(short) > NAMED_AT_MOST else "")
+        if short := [f"{name} ({grouped(now)})" for name, now, then in self.changes() if then < min(0, now)]:
+            names = ", ".join(short[:NAMED_AT_MOST])
+            if (more := len(short) - NAMED_AT_MOST) > 0:
+                names = _("%(names)s and %(count)s more") % {"names": names, "count": more}
             self.add_error("amount", _("Not enough chips: %(names)s.") % {"names": names})
         return None
 

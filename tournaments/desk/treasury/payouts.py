@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.figures import grouped
 from league.ledger.models import Account
 from league.players.club import current_club
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
@@ -72,7 +73,7 @@ def pay_page(request: HttpRequest, pk: int, entry_id: int | None = None) -> Http
         except Refused as refusal:
             messages.error(request, refusal.message)
             return redirect(request.path if refusal.code == "stale_preview" else back)
-        messages.success(request, _("Chips paid: %(chips)s.") % {"chips": total})
+        messages.success(request, _("Chips paid: %(chips)s.") % {"chips": grouped(total)})
         return redirect(back)
     rows = [row for row in sheet_of(tournament).rows if entry_id in (None, row.entry.pk)]
     if not (paying := [row for row in rows if row.payable]):

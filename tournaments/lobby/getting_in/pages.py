@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from league.figures import grouped
 from league.players.models import Player
 from league.players.role_admin import actor, is_confirmed
 from league.refusals import Refused
@@ -96,9 +97,9 @@ def rebuy_page(request: HttpRequest, tournament: Tournament, player: Player) -> 
         rebuy(entry, by=actor(request))
         return None
     said = [
-        _("Club chips paid into the pool: %(amount)s.") % {"amount": tournament.buy_in},
+        _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
         _("You take the next free chair, with a stack of %(amount)s.")
-        % {"amount": tournament.starting_chips},
+        % {"amount": grouped(tournament.starting_chips)},
         _("This cannot be undone."),
     ]
     return _ask(request, tournament, title=_("Buy back in?"), consequences=said, button=_("Buy back in"))
