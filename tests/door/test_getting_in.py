@@ -7,8 +7,8 @@ from league.ledger.accounts import club_balance
 from league.live.feeds import FEEDS, Viewer
 from league.players.models import Player
 from league.players.sign_in import login_for
-from tests.nights import make_night, make_players, start_night
-from tournaments.events.entries import enter_all
+from tests.nights import deal_next, make_night, make_players, play, start_night, table_of
+from tournaments.events.entries import enter_all, withdraw
 from tournaments.events.models import Entry
 
 
@@ -45,6 +45,29 @@ def test_a_refusal_is_shown_to_the_player(club):
     night, phone = make_night(0, buy_in=50), signed_in(login_for(make_players(1)[0]))
     assert "Ask the treasurer" in phone.post(f"/tournaments/{night.pk}/enter/", follow=True).text
     assert "You are not entered" in phone.get(f"/tournaments/{night.pk}/rebuy/", follow=True).text
+
+
+@pytest.mark.parametrize(("rounds", "may_return"), [(1, False), (2, True)])
+def test_coming_back_is_offered_only_where_it_is_allowed(club, rounds, may_return):
+    night = start_night(3, game="seka", round_count=rounds, late_entry="free_chair")
+    play(table_of(night), "look", "fold", "fold")
+    entry = withdraw(night.entries.first(), by=None)
+    deal_next(night)
+    phone, page = signed_in(login_for(entry.player)), f"/tournaments/{night.pk}/"
+    assert ("Come back" in phone.get(page).text) == may_return
+    phone.post(f"{page}enter/")
+    entry.refresh_from_db()
+    assert entry.is_active == may_return
+
+
+def test_the_next_step_is_to_check_in_until_that_is_done(club):
+    night = make_night(2, check_in=True)
+    phone = signed_in(login_for(night.entries.first().player))
+    home = phone.get("/").text
+    assert 'form="next-step"' in home and "Keep this site open" not in home
+    phone.post(f"/tournaments/{night.pk}/check-in/")
+    home = phone.get("/").text
+    assert 'form="next-step"' not in home and "Keep this site open" in home
 
 
 def test_a_player_who_is_out_buys_back_in(club):

@@ -58,11 +58,9 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         )
     if reason := why_entry_is_closed(tournament, at_desk=_at_desk(by)):
         raise Refused(reason, "entry_closed")
+    if reason := why_no_return(tournament, entry):
+        raise Refused(reason, "entry_closed")
     returning = entry.sitter_id is not None
-    if returning and tournament.is_knockout:
-        raise Refused(_("Whoever has left a knockout can come back only by a rebuy."), "entry_closed")
-    if returning and entry.sittings.filter(round__number=tournament.round_count, left=True).exists():
-        raise Refused(_("The last round has started, so there is none left to join."), "entry_closed")
     entry.status = Status.ENTERED if returning or _has_room(tournament) else Status.WAITING
     entry.checked_in = checked_in or tournament.is_running
     if not returning:
@@ -91,6 +89,17 @@ def why_entry_is_closed(tournament: Tournament, *, at_desk: bool = False) -> str
         last_is_open = tournament.rounds.filter(number=tournament.round_count, ended_at=None).exists()
         if not (last_is_open and tournament.late_entry == Tournament.LateEntry.FREE_CHAIR):
             return _("The last round has started, so there is none left to join.")
+    return ""
+
+
+def why_no_return(tournament: Tournament, entry: Entry) -> str:
+    """A sentence if the player has played and left, and may not come back even while entry is open."""
+    if entry.sitter_id is None or entry.status == Status.ENTERED:
+        return ""
+    if tournament.is_knockout:
+        return _("Whoever has left a knockout can come back only by a rebuy.")
+    if entry.sittings.filter(round__number=tournament.round_count, left=True).exists():
+        return _("The last round has started, so there is none left to join.")
     return ""
 
 

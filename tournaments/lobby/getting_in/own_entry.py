@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from league.live.feeds import Feed, Frame, Viewer, version_now
-from tournaments.events.entries import why_entry_is_closed, why_no_rebuy
+from tournaments.events.entries import why_entry_is_closed, why_no_rebuy, why_no_return
 from tournaments.events.models import Entry, Sitting, TableResult, Tournament
 
 
@@ -28,6 +28,7 @@ class OwnEntry(NamedTuple):
     has_sat: bool = False
     place_in_queue: int = 0
     may_rebuy: bool = False
+    may_return: bool = True
     chair: Chair | None = None
     is_scorer: bool = False
 
@@ -64,6 +65,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
             has_sat=entry.sitter_id is not None,
             place_in_queue=queue.get(entry.pk, 0),
             may_rebuy=not why_no_rebuy(tournament, entry),
+            may_return=not why_no_return(tournament, entry),
             chair=chairs.get(entry.player_id),
         )
     return found
