@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from league.ledger.roster_import import OUTCOMES, Plan, carry_out, plan_import
@@ -44,7 +45,8 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
             messages.error(request, refusal.message)
         else:
             kept.session.delete()
-            messages.success(request, plan.in_words())
+            done = render_to_string("admin/players/import_done.html", {"summary": plan.in_words()})
+            messages.success(request, done)
             return redirect("admin:players_player_changelist")
     context = _describe(roster, plan_import(roster), choices)
     return admin_page(request, "admin/players/import_preview.html", _("Check the list"), **context)

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -32,6 +33,14 @@ def test_the_preview_saves_nothing_and_confirming_twice_saves_once(desk):
     assert Player.objects.count() == 13
 
 
+def test_an_import_is_summed_up_with_the_next_steps(desk):
+    done = send(desk, upload(desk, sample("russian-excel.csv")), confirmed="yes")
+    notice = BeautifulSoup(done.text, "html.parser").select_one(".notice-success")
+    assert "Opening chips: 28,200." in notice.text
+    steps = [reverse("admin:players_player_cards"), reverse("admin:events_tournament_add")]
+    assert [link["href"] for link in notice.select("a")] == steps
+
+
 def test_the_organiser_can_change_how_a_column_is_read(desk):
     preview = desk.post(reverse("roster:import"), {"text": "Name\tPurse\nAnn\t1.000"}, follow=True)
     assert [column["held"] for column in preview.context["columns"]] == ["name", "ignored"]
@@ -46,6 +55,7 @@ def test_rows_with_problems_are_skipped_only_when_asked(desk):
     assert not Player.objects.exists()
     send(desk, preview, confirmed="yes", skip_problems="on")
     assert Player.objects.count() == 3
+    assert "skip_problems" not in upload(desk, sample("with-problems.csv")).text
 
 
 def test_a_stale_preview_is_shown_again_instead_of_saved(desk):
