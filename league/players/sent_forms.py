@@ -23,6 +23,12 @@ KEPT_FOR = timedelta(days=1)
 WAIT_SECONDS, LOOK_EVERY = 20, 0.1
 
 
+def shown_once(response: HttpResponse, *, then: str) -> HttpResponse:
+    """Mark the answer of a form that has acted without leading on. A repeat of it is led to `then`."""
+    vars(response)["led_to"] = then
+    return response
+
+
 def act_once(request: HttpRequest, act: Callable[[], HttpResponse]) -> HttpResponse:
     """A form has acted if it led on to another page. A repeat of it is led to the same page."""
     # An upload only ever leads to a preview.
@@ -38,8 +44,11 @@ def act_once(request: HttpRequest, act: Callable[[], HttpResponse]) -> HttpRespo
         response = act()
         return response
     finally:
-        if isinstance(response, HttpResponseRedirect):
-            note.update(session_data=SessionStore().encode({"led_to": response.url}))
+        led_to = (
+            response.url if isinstance(response, HttpResponseRedirect) else getattr(response, "led_to", "")
+        )
+        if led_to:
+            note.update(session_data=SessionStore().encode({"led_to": led_to}))
         else:
             note.delete()
 

@@ -47,6 +47,16 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked_on_its_page(client, ann
     assert holding(secret).refusal("get", "me/") == DEAD
 
 
+@pytest.mark.parametrize("page", ["/tokens/", "/admin/tokens/"])
+def test_the_form_sent_twice_makes_one_token(client, anna, referee, page):
+    client.force_login(login_for(anna) if page == "/tokens/" else referee)
+    form = {"name": "Script", "csrfmiddlewaretoken": str(client.get(page).context["csrf_token"])}
+    (secret,) = secrets_in(client.post(page, form))
+    again = client.post(page, form, follow=True)
+    assert "had already been sent" in again.text and secrets_in(again) == []
+    assert Token.objects.get().ending == secret[-4:]
+
+
 def test_only_the_organiser_sees_and_revokes_other_peoples_tokens(client, anna, organiser, referee):
     caller = Caller(anna)
     for user, page in ((login_for(add_player("Boris", by=None)), "/tokens/"), (referee, "/admin/tokens/")):

@@ -13,7 +13,6 @@ class Act(NamedTuple):
     """Over what the form holds already. `{name}` is one of the sample club's things."""
     page: str = ""
     """Where its form or button is, if not at the address itself."""
-    repeats: bool = False
 
     @property
     def who(self):
@@ -30,8 +29,7 @@ ACTS = [
         "admin:password_change",
         {"old_password": "correct horse", "new_password1": PASSWORD, "new_password2": PASSWORD},
     ),
-    # A token is shown once, on the page that answers, so a second sending has to make another.
-    Act("staff_tokens", {"name": "Sample token"}, repeats=True),
+    Act("staff_tokens", {"name": "Sample token"}),
     Act("admin:players_club_change 1", {"name": "Another name"}),
     Act("admin:players_player_add", {"name": "New Member"}),
     Act("admin:players_player_change member", {"nickname": "Spruce"}),

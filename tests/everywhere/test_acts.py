@@ -72,8 +72,6 @@ def test_a_staff_act_is_in_the_trail_and_sent_twice_acts_once(things, browser_of
         )
     assert AuditEntry.objects.filter(pk__gt=earlier, actor_id=things[act.who]).exists()
 
-    if act.repeats:
-        return
     assert client.post(target, sent).status_code in (200, 302)
     assert [table for table, rows in whole_database().items() if rows != after[table]] == []
 

@@ -1,5 +1,6 @@
 """One's own tokens: on the site for a player, and in the admin for staff."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 
 from league.players.role_admin import actor, admin_page
 from league.players.roles import Role, has_role
+from league.players.sent_forms import act_once, shown_once
 from league.refusals import Refused
 from tournaments.api.models import Token
 from tournaments.api.tokens.keeping import LONGEST_NAME, make_token, revoke_token, working_tokens
@@ -37,7 +39,15 @@ class RevokeForm(forms.Form):
 def player_tokens(request: HttpRequest) -> HttpResponse:
     if request.user.is_staff:
         return redirect("staff_tokens")
-    return _revoke(request) or render(request, "api/player_tokens.html", _make(request))
+    return act_once(request, partial(_player_page, request))
+
+
+def _player_page(request: HttpRequest) -> HttpResponse:
+    if done := _revoke(request):
+        return done
+    context = _make(request)
+    page = render(request, "api/player_tokens.html", context)
+    return shown_once(page, then=request.path) if context["secret"] else page
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -47,7 +57,8 @@ def staff_tokens(request: HttpRequest) -> HttpResponse:
     context, user = _make(request), actor(request)
     if has_role(user, Role.ORGANISER):
         context["others"] = working_tokens(Token.objects.exclude(user=user))
-    return admin_page(request, "api/staff_tokens.html", _("API tokens"), **context)
+    page = admin_page(request, "api/staff_tokens.html", _("API tokens"), **context)
+    return shown_once(page, then=request.path) if context["secret"] else page
 
 
 def _revoke(request: HttpRequest) -> HttpResponse | None:
