@@ -25,6 +25,12 @@ def statuses():
     return list(Tournament.objects.order_by("pk").values_list("status", flat=True))
 
 
+def test_the_bots_are_named_in_the_language_of_whoever_practises(client):
+    client.cookies["django_language"] = "ru"
+    table = client.get(client.post("/practice/seka/").url).text
+    assert "Бот ♠" in table and "Bot ♠" not in table
+
+
 def test_a_visitor_sits_down_plays_again_and_leaves_as_one_guest(client):
     table = client.post("/practice/seka/").url
     assert "Play again" in client.get(table).text

@@ -19,7 +19,7 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.events.scheduling import schedule
 from tournaments.tables.models import Move, Table
 
-BOTS = ("Bot ♠", "Bot ♥", "Bot ♣")
+BOT_SUITS = "♠♥♣"
 MOST_AT_ONCE = 30
 MOST_FOR_GUESTS = 20
 """So that strangers cannot take every table from the members."""
@@ -52,8 +52,9 @@ def start_practice(player: Player, game: str) -> Table:
     lock_club()
     _require_a_table_for(player)
     leave_practice(player)
+    names = [_("Bot %(suit)s") % {"suit": suit} for suit in BOT_SUITS]
     bots = [
-        Player.objects.filter(is_guest=True, is_bot=True, name=n).first() or add_guest(n, True) for n in BOTS
+        Player.objects.filter(is_guest=True, is_bot=True, name=n).first() or add_guest(n, True) for n in names
     ]
     tournament = schedule(
         by=None,
