@@ -34,6 +34,18 @@ def test_a_form_sent_twice_rules_once_and_one_changed_after_its_preview_not_at_a
     assert "Sample reason" in client.get(reverse("lobby:my_disputes")).text
 
 
+def test_the_control_room_leads_to_a_dispute_while_it_is_open(client, organiser):
+    case = TwoTables()
+    dispute = case.dispute()
+    client.force_login(organiser)
+    room = reverse("admin:events_tournament_night", args=[case.night.pk])
+    link = reverse("admin:disputes_dispute_change", args=[dispute.pk])
+    assert link in client.get(room).text
+    assert client.get(link).status_code == 200
+    case.rule("dismiss", dispute=dispute)
+    assert link not in client.get(room).text
+
+
 def test_a_bad_amount_is_refused_beside_its_field_with_the_reason_kept(client, referee):
     case = TwoTables()
     client.force_login(referee)

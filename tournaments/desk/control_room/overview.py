@@ -9,6 +9,7 @@ from league.live.heartbeat import outage_start
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.control_room.next_step import next_step
 from tournaments.desk.night_page import managed
+from tournaments.disputes.models import Dispute
 from tournaments.events.directing import why_no_more_time, why_not_end_round, why_not_start
 from tournaments.events.entries import why_entry_is_closed, why_no_rebuy
 from tournaments.events.models import Entry, Round, Tournament
@@ -69,9 +70,11 @@ def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[s
     active = [row.entry for row in rows if row.entry.is_active]
     playing = [desk.table for desk in tables if not desk.table.closed]
     failure = lasting_failures().filter(tournament=tournament).last()
+    disputes = Dispute.objects.filter(tournament=tournament, status=Dispute.Status.OPEN)
     return context | {
         "directs": directs,
         "notices": notices(tournament),
+        "disputes": disputes.select_related("entry__player").order_by("pk"),
         "outage": tournament.is_running and outage_start(timezone.now()),
         "failure": failure and describe(failure),
         "step": next_step(tournament, context["round"], active, playing, pays=pays),
