@@ -148,3 +148,11 @@ def test_changing_the_settings_relabels_players_while_staff_still_see_names(desk
     desk.post(at("club_change", 1), answers | {"welcome_chips": 100, "dispute_hours": 24})
     assert (Club.objects.get().welcome_chips, Player.objects.get().label) == (100, f"Игрок №{ann.pk}")
     assert "Ёлкина Анна" in desk.get(at("player_changelist")).text
+
+
+def test_a_lists_cells_carry_their_headings_for_a_phone(client, organiser):
+    add_player("Anna", nickname="<Owl>", by=None)
+    client.force_login(organiser)
+    page = client.get(reverse("admin:players_player_changelist")).text
+    assert '<td data-heading="Nickname" class="field-nickname">&lt;Owl&gt;</td>' in page
+    assert '<td data-blank class="field-contacts">' in page

@@ -29,6 +29,7 @@ class StaffAdmin(RoleAdmin):
     view_roles = change_roles = [Role.ORGANISER]
     form = StaffForm
     list_display = ["sign_in_name", "role_names", "plays_as", "switched_on", "last_login"]
+    change_list_template = "admin/players/staff_list.html"
     change_form_template = "admin/players/staff_form.html"
     readonly_fields = ["new_password"]
     ordering = ["-is_active", "username"]

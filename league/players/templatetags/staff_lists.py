@@ -1,0 +1,25 @@
+"""Django's lists on a phone, where a row's cells wrap and each carries its column's heading."""
+
+import re
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import capfirst
+
+register = template.Library()
+
+BLANK = re.compile(r"<td[^>]*>(-|&nbsp;)?</td>")
+
+
+@register.filter
+def with_headings(cells: list[SafeString], headers: list[dict[str, Any]]) -> list[SafeString]:
+    return [_with_heading(cell, header["text"]) for cell, header in zip(cells, headers, strict=True)]
+
+
+def _with_heading(cell: SafeString, heading: str) -> SafeString:
+    if not cell.startswith('<td class="field-'):
+        return cell
+    mark = "data-blank" if BLANK.fullmatch(cell) else format_html('data-heading="{}"', capfirst(heading))
+    return mark_safe(cell.replace("<td", f"<td {mark}", 1))
