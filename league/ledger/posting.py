@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from league.figures import grouped
 from league.ledger.models import Account, Posting, Reason, Transfer
 from league.players.roles import Actor
 from league.prepared import insert_row, insert_rows, prepared, update_rows
@@ -82,7 +83,9 @@ def post(key: str, label: str, legs: Iterable[Leg], *, by: Actor = None, may_owe
 
 def _check(leg: Leg, accounts: dict[int, Account]) -> None:
     if type(leg.amount) is not int or not 0 < leg.amount <= MAX_AMOUNT:
-        message = _("An amount is a whole number of chips from 1 to %(most)s.") % {"most": MAX_AMOUNT}
+        message = _("An amount is a whole number of chips from 1 to %(most)s.") % {
+            "most": grouped(MAX_AMOUNT)
+        }
         raise Refused(message, "bad_amount")
     if leg.source == leg.target:
         raise Refused(_("Choose two different accounts."), "same_account")
@@ -98,7 +101,7 @@ def _apply(account: Account, change: int, may_owe: bool) -> Account:
     if account.kind != Account.Kind.ISSUER:
         if change < 0 and balance < 0 and not (may_owe and account.kind == Account.Kind.MEMBER):
             message = _("%(account)s holds %(balance)s, and this needs %(needed)s.")
-            values = {"account": account, "balance": account.balance, "needed": -change}
+            values = {"account": account, "balance": grouped(account.balance), "needed": grouped(-change)}
             raise Refused(message % values, "not_enough_chips")
         account.allowed_debt = max(0, -balance)
     account.balance = balance

@@ -37,9 +37,6 @@ class Clocked(models.Model):
         self._shift(tuple(name for name in self.CLOCKS if name not in self.TURN_CLOCKS), now - outage_start)
         self.clock_set_at = now
 
-    def time_left(self, deadline: datetime, now: datetime) -> timedelta:
-        return max(timedelta(0), deadline - (self.paused_at or now))
-
     def _shift(self, clocks: tuple[str, ...], by: timedelta) -> None:
         for name in clocks:
             if (deadline := getattr(self, name)) is not None:

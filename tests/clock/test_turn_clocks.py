@@ -25,7 +25,7 @@ from tournaments.tables.timeouts import end_turn
 
 def seconds_left(table):
     table.refresh_from_db()
-    return table.time_left(table.turn_ends_at, timezone.now()).total_seconds()
+    return max(0, (table.turn_ends_at - (table.paused_at or timezone.now())).total_seconds())
 
 
 def made():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from league.figures import grouped
 from league.refusals import Refused
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.events.models import AdjustmentLine, Entry, Round, Tournament
@@ -121,7 +122,8 @@ def _correct(tournament: Tournament, draft: Draft) -> Effect:
             "These chips come to %(total)s, and the table was given %(given)s: a difference of %(gap)s."
         )
         raise Refused(
-            message % {"total": total, "given": given, "gap": abs(total - given)}, "does_not_add_up"
+            message % {"total": grouped(total), "given": grouped(given), "gap": grouped(abs(total - given))},
+            "does_not_add_up",
         )
     if not any(amounts.values()):
         raise Refused(_("That is the result as it stands. Change what was wrong."), "no_change")
@@ -181,7 +183,7 @@ def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Roun
 def _amount(amount: int, least: int = 1) -> int:
     if type(amount) is not int or not least <= amount <= MOST_CHIPS:
         message = _("Give a whole number from %(least)s to %(most)s.")
-        raise Refused(message % {"least": least, "most": MOST_CHIPS}, "bad_amount")
+        raise Refused(message % {"least": least, "most": grouped(MOST_CHIPS)}, "bad_amount")
     return amount
 
 
