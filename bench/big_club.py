@@ -3,6 +3,8 @@
 An SQLite club is kept in the temporary folder, and a PostgreSQL one as a database on the server that
 DATABASE_URL names. Both are called `trikon_club_…`, and may be deleted. A change to the schema or to the
 builder gives a new name. `python -m bench.big_club` builds the largest, and runs `verify` on it.
+
+The PostgreSQL club gets `VACUUM ANALYZE` once it is built, as autovacuum would have done over the years.
 """
 
 import hashlib
@@ -95,6 +97,8 @@ def _database_copy(kept: str, folder: Path, members: int, nights: int) -> Iterat
             if not admin.execute("SELECT 1 FROM pg_database WHERE datname = %s", [kept]).fetchone():
                 admin.execute(f"CREATE DATABASE {name}")
                 _build(Site(folder, DATABASE_URL=url), members, nights)
+                with psycopg.connect(url, autocommit=True) as built:
+                    built.execute("VACUUM ANALYZE")
                 admin.execute(f"ALTER DATABASE {name} RENAME TO {kept}")
             admin.execute(f"CREATE DATABASE {name} TEMPLATE {kept} STRATEGY FILE_COPY")
             yield url

@@ -54,9 +54,6 @@ def build(members: int, nights: int) -> None:
             cursor.execute("SET session_replication_role = replica")
         with transaction.atomic():
             fill(members, nights, field=48, hands=14)
-        if connection.vendor == "postgresql":
-            # Autovacuum would have done this long before a club grew so old.
-            cursor.execute("VACUUM ANALYZE")
     install_triggers()
 
 
