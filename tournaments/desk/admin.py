@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import Case, Count, F, Model, Q, QuerySet, When
+from django.db.models import Case, F, Model, QuerySet, When
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import URLPattern
@@ -14,7 +14,8 @@ from tournaments.desk import night_page, scheduling_pages
 from tournaments.desk.calendar import admin as series_admin  # noqa: F401 - registers its pages
 from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
 from tournaments.desk.door.urls import door_urls
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.field_size import FIELD_SIZE
+from tournaments.events.models import Tournament
 
 
 class TournamentList(ChangeList):
@@ -38,9 +39,8 @@ class TournamentAdmin(RoleAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         """What is not over, soonest first, and then the past, latest first."""
-        field = Q(entries__status__in=Entry.IN_THE_FIELD)
         ahead = Case(When(finished_at=None, then=F("starts_at")))
-        tournaments = night_page.managed().annotate(field_size=Count("entries", filter=field), ahead=ahead)
+        tournaments = night_page.managed().annotate(field_size=FIELD_SIZE, ahead=ahead)
         return tournaments.order_by(F("ahead").asc(nulls_last=True), "-starts_at")
 
     @admin.display(description=_("status"))

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Prefetch, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 
 from league.players.models import Player
 from league.seasons.models import Night, Result
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.field_size import FIELD_SIZE
+from tournaments.events.models import Tournament
 
 
 class PlayedNight(NamedTuple):
@@ -19,7 +20,7 @@ class PlayedNight(NamedTuple):
 def listed() -> QuerySet[Tournament]:
     """Every tournament but practice tables, soonest first, each with its `field_size`."""
     tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).order_by("starts_at", "pk")
-    return tournaments.annotate(field_size=Count("entries", filter=Q(entries__status__in=Entry.IN_THE_FIELD)))
+    return tournaments.annotate(field_size=FIELD_SIZE)
 
 
 def on_now() -> QuerySet[Tournament]:

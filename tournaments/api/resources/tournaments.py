@@ -1,7 +1,7 @@
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
@@ -14,7 +14,7 @@ from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Paging
 from tournaments.events import scheduling
 from tournaments.events.copying import copy_tournament as make_copy
-from tournaments.events.models import Entry
+from tournaments.events.field_size import FIELD_SIZE
 from tournaments.events.models import Tournament as TournamentRow
 from tournaments.events.standings import Standing as StandingRow
 from tournaments.events.standings import standings
@@ -100,8 +100,7 @@ class Standing(s.Serializer):
 
 
 def listed() -> QuerySet[TournamentRow]:
-    in_the_field = Count("entries", filter=Q(entries__status__in=Entry.IN_THE_FIELD))
-    return finding.tournaments().annotate(field_size=in_the_field)
+    return finding.tournaments().annotate(field_size=FIELD_SIZE)
 
 
 def find(tournament_id: int) -> TournamentRow:
