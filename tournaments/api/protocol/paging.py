@@ -25,16 +25,24 @@ class Listing(NamedTuple):
     """For rows that need more read about them, which is then done for one page and all at once."""
 
     rows: QuerySet | Sequence
-    complete: Callable[[list], Sequence]
+    complete: Callable[[list], Sequence] = list
+    total: int | None = None
+    """How many rows there are, where that is found more quickly than by counting them."""
 
 
 class Pages(LimitOffsetPagination):
     default_limit, max_limit = USUAL_PAGE, LARGEST_PAGE
 
+    def __init__(self, total: int | None) -> None:
+        self.total = total
+
+    def get_count(self, queryset: QuerySet | Sequence) -> int:
+        return super().get_count(queryset) if self.total is None else self.total
+
 
 def page_of(request: Request, found: Any) -> dict[str, Any]:
-    rows, complete = found if isinstance(found, Listing) else (found, list)
-    pages = Pages()
+    rows, complete, total = found if isinstance(found, Listing) else Listing(found)
+    pages = Pages(total)
     results = complete(pages.paginate_queryset(rows, request) or [])
     links = {"next": pages.get_next_link(), "previous": pages.get_previous_link()}
     return {"count": pages.count, **links, "results": results}

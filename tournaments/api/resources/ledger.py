@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import CharField, Exists, Prefetch, Q, QuerySet, Value
+from django.db.models import CharField, Count, Exists, Max, Min, OuterRef, Prefetch, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -60,8 +60,8 @@ class TransferFilters(Paging):
     account = Id(help_text="On either side.")
     chips = s.CharField(source="source__chips", max_length=40)
     reason = s.ChoiceField(Why.values)
-    at_from = Moment(source="posting__at__gte")
-    at_before = Moment(source="posting__at__lt")
+    at_from = Moment(source="at__gte")
+    at_before = Moment(source="at__lt")
 
 
 class Posting(s.Serializer):
@@ -110,8 +110,36 @@ def accounts() -> QuerySet[AccountRow]:
     return AccountRow.objects.exclude(chips__in=_practice_chips())
 
 
+def _in_practice() -> Q:
+    return Q(source__in=AccountRow.objects.filter(chips__in=_practice_chips()))
+
+
 def transfers() -> QuerySet[TransferRow]:
-    return TransferRow.objects.exclude(source__in=AccountRow.objects.filter(chips__in=_practice_chips()))
+    return TransferRow.objects.exclude(_in_practice())
+
+
+def _journal(which: Q, when: Q) -> Listing:
+    """Of `transfers`, those that fit `which` and whose postings fit `when`.
+
+    To look at each one's account and posting would take half a second for a million. So all that lie between
+    the first posting and the last are counted, and the few from practice or from another time are taken off.
+    """
+    postings, fitting = PostingRow.objects.filter(when), TransferRow.objects.filter(which)
+    ends = {"first": Min("pk", default=0), "last": Max("pk", default=0)}
+    near, strays = fitting, 0
+    if when:
+        span = tuple(postings.aggregate(**ends).values())
+        near = fitting.filter(posting__id__range=span)
+        strays = fitting.filter(posting__in=PostingRow.objects.filter(~when, pk__range=span)).count()
+        fitting = fitting.filter(Exists(postings.filter(pk=OuterRef("posting"))))
+    if which or when:
+        count, first, last = near.aggregate(count=Count("*"), **ends).values()
+        # Without its ends, the search for a page would start at the ledger's first transfer.
+        fitting = fitting.filter(pk__range=(first, last))
+    else:
+        count = near.count()
+    rows = fitting.exclude(_in_practice()).prefetch_related("posting").order_by("pk")
+    return Listing(rows, total=count - strays - fitting.filter(_in_practice()).count())
 
 
 def find_posting(posting_id: int) -> PostingRow:
@@ -143,12 +171,12 @@ def list_accounts(call: Call) -> QuerySet[AccountRow]:
 
 
 @operation(TREASURER, lists=Transfer, filters=TransferFilters)
-def list_transfers(call: Call) -> QuerySet[TransferRow]:
+def list_transfers(call: Call) -> Listing:
     """The journal, oldest first."""
-    found = transfers()
-    if account := call.filters.pop("account", None):
-        found = found.filter(Q(source=account) | Q(target=account))
-    return found.filter(**call.filters).prefetch_related("posting").order_by("pk")
+    when = Q(*((name, call.filters.pop(name)) for name in ("at__gte", "at__lt") if name in call.filters))
+    account = call.filters.pop("account", None)
+    either_side = Q(source=account) | Q(target=account) if account else Q()
+    return _journal(either_side & Q(**call.filters), when)
 
 
 @operation(TREASURER, takes=Order, gives=Posting, creates=True, needs_key=True)
