@@ -8,7 +8,7 @@ from rest_framework.serializers import ValidationError
 
 from league.players.models import Player
 from tournaments.events.models import Entry, Tournament
-from tournaments.tables.models import Hand, Table
+from tournaments.tables.models import Table
 
 M = TypeVar("M", bound=Model)
 COUNTED = [kind for kind in Tournament.Kind if kind != Tournament.Kind.PRACTICE]
@@ -34,11 +34,6 @@ def entries() -> QuerySet[Entry]:
 def tables() -> QuerySet[Table]:
     """Without the hand in play, which only `tables.seeing` reads."""
     return Table.objects.filter(rounds__tournament__kind__in=COUNTED).defer("record")
-
-
-def finished_hands() -> QuerySet[Hand]:
-    practice = Table.objects.filter(rounds__tournament__in=practice_tournaments())
-    return Hand.objects.filter(ended_at__isnull=False).exclude(table__in=practice)
 
 
 def named(rows: QuerySet[M], field: str, pk: int) -> M:

@@ -114,6 +114,7 @@ class Hand(models.Model):
         verbose_name = _("hand")
         verbose_name_plural = _("hands")
         constraints = [models.UniqueConstraint(fields=["table", "number"], name="hands_in_order")]
+        indexes = [models.Index(fields=["id"], condition=Q(ended_at=None), name="unfinished_hands")]
 
     def __str__(self) -> str:
         return f"{self.table} · #{self.number}"
@@ -124,8 +125,11 @@ class HandSeat(models.Model):
 
     hand = models.ForeignKey(Hand, models.PROTECT, related_name="seats")
     position = models.PositiveSmallIntegerField()
-    player = models.ForeignKey(Player, models.PROTECT, related_name="hand_seats")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="hand_seats", db_index=False)
     account = models.ForeignKey(Account, models.PROTECT, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "hand"], name="hands_of_a_player")]
 
     def __str__(self) -> str:
         return f"{self.hand} · {self.position}"

@@ -15,6 +15,7 @@ from tournaments.disputes import evidence, judges, opening
 from tournaments.disputes.models import MOST_LETTERS
 from tournaments.disputes.models import Dispute as DisputeRow
 from tournaments.events.models import Round
+from tournaments.events.played_hands import played_hands
 
 PARTIES = signed_in("referees, the organiser, the player who opened it and a member named to rule on it")
 
@@ -88,7 +89,7 @@ def list_disputes(call: Call) -> QuerySet[DisputeRow]:
 def open_dispute(call: Call) -> DisputeRow:
     """Dispute a hand or a result. The prizes of the players at that table are then held."""
     entry = finding.named(finding.entries(), "entry", call.body["entry"])
-    hand = finding.named_if_given(finding.finished_hands(), "hand", call.body)
+    hand = finding.named_if_given(played_hands(), "hand", call.body)
     round = round_named(entry.tournament_id, call.body)
     return opening.open_dispute(entry, by=call.by, complaint=call.body["complaint"], hand=hand, round=round)
 

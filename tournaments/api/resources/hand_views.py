@@ -1,6 +1,7 @@
 """A hand as one viewer may see it. Every card in the API passes through here, from `tables.seeing`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -54,9 +55,11 @@ def names_of(player_ids: Iterable[int | None]) -> Names:
 def tell(view: View, players: Sequence[int | None], names: Names) -> dict[str, Any]:
     """The fields of `HandView`. `players` is who was dealt in, by seat."""
     by_seat = {seat: names[pk] for seat, pk in enumerate(players) if pk and pk in names}
+    # A story repeats a few sentences, and each look-up in the catalogue costs more than filling one in.
+    translate = cache(_)
 
     def words(text: Text | None) -> str | None:
-        return text.render(_, by_seat) if text else None
+        return text.render(translate, by_seat) if text else None
 
     seats = [
         seat._asdict()

@@ -4,15 +4,16 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
-from tournaments.api import finding
 from tournaments.api.protocol.access import ANYONE
 from tournaments.api.protocol.fields import Id
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Listing, Paging
 from tournaments.api.resources.hand_views import HandView, names_of, tell
 from tournaments.disputes.listing import void_hands
+from tournaments.events.played_hands import count_played_hands, hands_with_ids, played_hand_ids, played_hands
 from tournaments.tables.models import Hand as HandRow
 from tournaments.tables.models import Move as MoveRow
+from tournaments.tables.models import Table
 from tournaments.tables.seeing import ShownHand, past_views
 
 
@@ -26,9 +27,9 @@ class Hand(HandView):
 
 
 class HandFilters(Paging):
-    tournament = Id(source="table__rounds__tournament_id")
+    tournament = Id()
     table = Id(source="table_id")
-    player = Id(source="seats__player_id")
+    player = Id()
 
 
 class Move(s.Serializer):
@@ -55,20 +56,29 @@ def _seen(hands: list[HandRow], call: Call) -> list[dict[str, Any]]:
 @operation(ANYONE, lists=Hand, filters=HandFilters)
 def list_hands(call: Call) -> Listing:
     """Finished hands in order of dealing, each as the caller saw it end."""
-    hands = finding.finished_hands().filter(**call.filters).order_by("pk")
-    return Listing(hands, lambda page: _seen(page, call))
+    total = None if call.filters else count_played_hands()
+    if tournament_id := call.filters.pop("tournament", None):
+        # Given a join in place of the ids, PostgreSQL may walk through every hand to find these.
+        tables = Table.objects.filter(rounds__tournament=tournament_id)
+        call.filters["table__in"] = list(tables.values_list("pk", flat=True))
+    ids: QuerySet[Any, int]
+    if player_id := call.filters.pop("player", None):
+        ids = played_hand_ids(player_id, **call.filters)
+    else:
+        ids = played_hands().filter(**call.filters).order_by("pk").values_list("pk", flat=True)
+    return Listing(ids, lambda page: _seen(hands_with_ids(page), call), total)
 
 
 @operation(ANYONE, gives=Hand)
 def get_hand(call: Call, hand_id: int) -> dict[str, Any]:
     """A finished hand, as the caller saw it end."""
-    return _seen([get_object_or_404(finding.finished_hands(), pk=hand_id)], call)[0]
+    return _seen([get_object_or_404(played_hands(), pk=hand_id)], call)[0]
 
 
 @operation(ANYONE, lists=HandView)
 def list_hand_steps(call: Call, hand_id: int) -> Listing:
     """A finished hand at the deal and after each move, as the caller saw it then."""
-    hand = get_object_or_404(finding.finished_hands(), pk=hand_id)
+    hand = get_object_or_404(played_hands(), pk=hand_id)
     views, names = past_views(hand, call.player_id), names_of(hand.players)
     return Listing(views, lambda page: [tell(view, hand.players, names) for view in page])
 
@@ -76,4 +86,4 @@ def list_hand_steps(call: Call, hand_id: int) -> Listing:
 @operation(ANYONE, lists=Move)
 def list_hand_moves(call: Call, hand_id: int) -> QuerySet[MoveRow]:
     """A finished hand's moves."""
-    return get_object_or_404(finding.finished_hands(), pk=hand_id).moves.order_by("number")
+    return get_object_or_404(played_hands(), pk=hand_id).moves.order_by("number")

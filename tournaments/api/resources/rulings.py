@@ -16,6 +16,7 @@ from tournaments.disputes.models import MOST_LETTERS
 from tournaments.disputes.models import Ruling as RulingRow
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import MOST_CHIPS
+from tournaments.events.played_hands import played_hands
 
 CONCERNED = signed_in("staff, and the players whom it concerns")
 JUDGES = signed_in("a referee, or the member named for the dispute")
@@ -103,7 +104,7 @@ def read_draft(call: Call) -> tuple[Tournament, Draft]:
     return tournament, Draft(
         body["kind"],
         dispute=finding.named_if_given(disputes.visible(call), "dispute", body),
-        hand=finding.named_if_given(finding.finished_hands(), "hand", body),
+        hand=finding.named_if_given(played_hands(), "hand", body),
         round=disputes.round_named(tournament.pk, body),
         entry=finding.named_if_given(tournament.entries.all(), "entry", body),
         receiver=finding.named_if_given(tournament.entries.all(), "receiver", body),

@@ -15,8 +15,9 @@ from django.views.decorators.http import require_safe
 from league.players.models import Player
 from tournaments.disputes.listing import void_hands
 from tournaments.events.models import Round, Tournament
+from tournaments.events.played_hands import hands_with_ids, played_hand_ids
 from tournaments.lobby.watching import watched_round
-from tournaments.tables.models import Hand, HandSeat, Table
+from tournaments.tables.models import Hand, Table
 from tournaments.tables.seeing import ShownHand
 
 PAGE = 30
@@ -39,7 +40,8 @@ def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
     number = get_object_or_404(Table.objects.only("number"), pk=pk).number
     round = watched_round(request, pk)
     context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
-    listing = _listing(request, Hand.objects.filter(table=pk))
+    finished = Hand.objects.filter(table=pk).exclude(ended_at=None)
+    listing = _listing(request, finished.order_by("pk").values_list("pk", flat=True))
     return render(request, "lobby/hands/table.html", context | listing)
 
 
@@ -48,28 +50,25 @@ def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def my_hands(request: HttpRequest) -> HttpResponse:
     """`?tournament=` narrows it to one."""
-    seats = HandSeat.objects.filter(player=getattr(request.user, "player_id", None) or 0)
     asked, tournament = request.GET.get("tournament", ""), None
     if asked.isdecimal() and len(asked) < 10:
         tournament = get_object_or_404(Tournament, pk=asked)
-        seats = seats.filter(hand__in=Hand.objects.filter(table__group=tournament.topic))
-    practice = Table.objects.filter(
-        rounds__tournament__in=Tournament.objects.filter(kind=Tournament.Kind.PRACTICE)
-    )
-    # Joined instead, a regular's thousands of hands would be sorted whole for each page.
-    hands = Hand.objects.filter(pk__in=seats.values("hand")).exclude(table__in=practice)
-    return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, hands))
+    narrowed = {"table__group": tournament.topic} if tournament else {}
+    ids = played_hand_ids(getattr(request.user, "player_id", None) or 0, **narrowed)
+    return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, ids))
 
 
-def _listing(request: HttpRequest, hands: QuerySet[Hand]) -> dict[str, Any]:
-    page = Paginator(hands.exclude(ended_at=None).order_by("-pk"), PAGE).get_page(request.GET.get("page"))
-    seated = Player.objects.filter(pk__in={pk for hand in page for pk in hand.players if pk})
+def _listing(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, Any]:
+    """Latest first, given the hands' ids in order of dealing."""
+    page = Paginator(ids.reverse(), PAGE).get_page(request.GET.get("page"))
+    hands = hands_with_ids(list(page))
+    seated = Player.objects.filter(pk__in={pk for hand in hands for pk in hand.players if pk})
     labels = dict(seated.values_list("pk", "label"))
-    links = Round.tables.through.objects.filter(table__in={hand.table_id for hand in page})
+    links = Round.tables.through.objects.filter(table__in={hand.table_id for hand in hands})
     rounds = {link.table_id: link.round for link in links.select_related("round__tournament")}
-    void = set(void_hands().filter(hand__in=[hand.pk for hand in page]))
+    void = set(void_hands().filter(hand__in=[hand.pk for hand in hands]))
     lines = []
-    for hand in page:
+    for hand in hands:
         sight = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
         names = {at: labels[pk] for at, pk in enumerate(hand.players) if pk in labels}
         result = " ".join(line.render(_, names) for line in sight.view.result)

@@ -1,0 +1,49 @@
+"""The hands that are on record: finished, and not dealt at a practice table.
+
+They are found by leaving out the others, so that a long list need not read each hand's row. What is left out
+is kept short, because PostgreSQL stops hashing a `NOT IN` that it expects to outgrow its working memory.
+"""
+
+from django.db.models import QuerySet
+
+from tournaments.events.models import Tournament
+from tournaments.tables.models import Hand, HandSeat, Table
+
+
+def played_hands() -> QuerySet[Hand]:
+    return Hand.objects.exclude(pk__in=_unfinished()).exclude(table__in=_practice_tables())
+
+
+def count_played_hands() -> int:
+    """Quicker than `played_hands().count()`, which has to see every hand's table."""
+    left_out = _unfinished().values("pk").union(_practised().values("pk")).count()
+    return Hand.objects.count() - left_out
+
+
+def played_hand_ids(player_id: int, **hand_filters: object) -> QuerySet[HandSeat, int]:
+    """One player's, in order of dealing. Slice or paginate it, and pass that to `hands_with_ids`."""
+    seats = HandSeat.objects.filter(player=player_id)
+    practised = seats.filter(hand__in=_practised()).values("hand")
+    if hand_filters:
+        seats = seats.filter(hand__in=Hand.objects.filter(**hand_filters))
+    played = seats.exclude(hand__in=_unfinished()).exclude(hand__in=practised)
+    return played.order_by("hand_id").values_list("hand_id", flat=True)
+
+
+def hands_with_ids(ids: list[int]) -> list[Hand]:
+    """In the order given."""
+    hands = Hand.objects.in_bulk(ids)
+    return [hands[pk] for pk in ids]
+
+
+def _unfinished() -> QuerySet[Hand]:
+    return Hand.objects.filter(ended_at=None)
+
+
+def _practised() -> QuerySet[Hand]:
+    return Hand.objects.filter(table__in=_practice_tables())
+
+
+def _practice_tables() -> QuerySet[Table]:
+    practice = Tournament.objects.filter(kind=Tournament.Kind.PRACTICE)
+    return Table.objects.filter(rounds__tournament__in=practice)
