@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
+from django.db.models import CharField, OuterRef, Subquery, Value
+from django.db.models.functions import Cast, Coalesce, Concat
+
 from league.ledger.models import CLUB_CHIPS, Account
+
+MEMBER_KEY = "member:"
 
 
 def open_account(
@@ -22,13 +27,17 @@ def house() -> Account:
     return open_account("house", Account.Kind.HOUSE, CLUB_CHIPS)
 
 
+def member_key(player_id: int) -> str:
+    return f"{MEMBER_KEY}{player_id}"
+
+
 def member_account(player_id: int) -> Account:
-    return open_account(f"member:{player_id}", Account.Kind.MEMBER, CLUB_CHIPS, player_id=player_id)
+    return open_account(member_key(player_id), Account.Kind.MEMBER, CLUB_CHIPS, player_id=player_id)
 
 
 def member_accounts(player_ids: Iterable[int]) -> dict[int, int]:
     """Each player's account, both by id, in two queries however many there are."""
-    keys = {f"member:{pk}": pk for pk in sorted(player_ids)}
+    keys = {member_key(pk): pk for pk in sorted(player_ids)}
     Account.objects.bulk_create(
         [
             Account(key=key, kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=pk)
@@ -41,7 +50,14 @@ def member_accounts(player_ids: Iterable[int]) -> dict[int, int]:
 
 
 def club_balance(player_id: int) -> int:
-    return Account.objects.filter(key=f"member:{player_id}").values_list("balance", flat=True).first() or 0
+    return Account.objects.filter(key=member_key(player_id)).values_list("balance", flat=True).first() or 0
+
+
+def each_club_balance() -> Coalesce:
+    """To annotate players with. It goes by the key, since a player also has an account for every stack."""
+    key = Concat(Value(MEMBER_KEY), Cast(OuterRef("pk"), CharField()))
+    own = Account.objects.filter(key=key, kind=Account.Kind.MEMBER)
+    return Coalesce(Subquery(own.values("balance")), 0)
 
 
 def open_accounts(kind: Account.Kind, chips: str, owners: Mapping[str, int | None]) -> list[Account]:

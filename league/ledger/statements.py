@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from league.ledger.accounts import member_key
 from league.ledger.models import CLUB_CHIPS, Account, Transfer
 from league.ledger.periods import Period
 from league.players.sheets.writing import sheet_response
@@ -34,12 +35,18 @@ def account_name(account: Account, *, public: bool = False) -> str:
 def account_of(player_id: int) -> Account:
     """For reading. A member whose chips have never moved gets an empty one, which is not saved."""
     empty = Account(kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=player_id)
-    return Account.objects.filter(key=f"member:{player_id}").select_related("player").first() or empty
+    return Account.objects.filter(key=member_key(player_id)).select_related("player").first() or empty
 
 
 def with_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
     # Joined instead, these would be read for every row that is sorted, and not only for one page.
     return transfers.prefetch_related("posting__by", "source__player", "target__player")
+
+
+def named_page(ids: Iterable[int]) -> QuerySet[Transfer]:
+    """One page of transfers with their names, once its ids are known. For so few, one join is quickest."""
+    names = ("posting__by", "source__player", "target__player")
+    return Transfer.objects.filter(pk__in=list(ids)).select_related(*names)
 
 
 def _with_earlier_records(account: Account) -> list[int]:
@@ -88,8 +95,7 @@ class Statement:
         since = self._transfers.filter(pk__gte=ids[-1]).aggregate(
             change=Sum("amount", filter=self._in, default=0) - Sum("amount", filter=self._out, default=0)
         )
-        transfers = with_names(Transfer.objects.filter(pk__in=ids).order_by("pk"))
-        return list(self._lines(transfers, self.closing - since["change"]))
+        return list(self._lines(named_page(ids).order_by("pk"), self.closing - since["change"]))
 
     def lines(self) -> Iterator[Line]:
         """Earliest first."""

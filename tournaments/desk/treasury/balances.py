@@ -2,15 +2,14 @@
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import F, FilteredRelation, Q, QuerySet, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop, pgettext_lazy
 
 from league.audit.trail import record
-from league.ledger.models import Account
+from league.ledger.accounts import each_club_balance
 from league.players.models import Player, PlayerQuerySet
 from league.players.role_admin import actor, admin_page
 from league.players.sheets.writing import sheet_response
@@ -24,9 +23,7 @@ SHOWN = {
 
 
 def members_with_balances() -> PlayerQuerySet:
-    own = FilteredRelation("accounts", condition=Q(accounts__kind=Account.Kind.MEMBER))
-    members = Player.objects.members().alias(own=own).annotate(balance=Coalesce(F("own__balance"), 0))
-    return members.order_by("name_key", "pk")
+    return Player.objects.members().annotate(balance=each_club_balance()).order_by("name_key", "pk")
 
 
 class BalanceFilter(forms.Form):

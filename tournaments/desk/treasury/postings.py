@@ -1,7 +1,7 @@
 """The journal of club chips, one posting's page, and reversing it."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
 from league.ledger.periods import PeriodForm
-from league.ledger.statements import account_name, with_names
+from league.ledger.statements import account_name, named_page, with_names
 from league.ledger.treasury import reverse_posting, why_not_reversible
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.sheets.writing import sheet_response
@@ -24,12 +24,19 @@ from tournaments.desk.treasury.order_form import ReasonForm
 
 def _club_transfers(form: PeriodForm) -> QuerySet[Transfer]:
     accounts = Account.objects.filter(chips=CLUB_CHIPS)
-    return with_names(Transfer.objects.filter(form.period().within("posting__at"), source__in=accounts))
+    return Transfer.objects.filter(form.period().within("posting__at"), source__in=accounts)
+
+
+def _page(request: HttpRequest, transfers: QuerySet[Transfer], order: str) -> Page:
+    """Only ids are sorted and skipped, which an index can give."""
+    ids = transfers.order_by(order).values_list("pk", flat=True)
+    page = Paginator(ids, 100).get_page(request.GET.get("page"))
+    return Page(list(named_page(page).order_by(order)), page.number, page.paginator)
 
 
 def journal_page(request: HttpRequest) -> HttpResponse:
     form = PeriodForm(request.GET)
-    page = Paginator(_club_transfers(form).order_by("-pk"), 100).get_page(request.GET.get("page"))
+    page = _page(request, _club_transfers(form), "-pk")
     return admin_page(request, "desk/treasury/journal.html", _("Journal"), form=form, page=page)
 
 
@@ -40,7 +47,7 @@ def export_journal(request: HttpRequest, extension: str) -> HttpResponse:
             *(one.posting.at, one.posting_id, one.get_reason_display(), one.posting.label),
             *(account_name(one.source), account_name(one.target), one.amount, one.posting.by),
         )
-        for one in _club_transfers(PeriodForm(request.GET)).order_by("pk").iterator(900)
+        for one in with_names(_club_transfers(PeriodForm(request.GET))).order_by("pk").iterator(900)
     ]
     name = f"{_('Journal')} {timezone.localdate()}"
     response = sheet_response(name, extension, [*headings, _("Amount"), _("Who")], rows)
@@ -55,7 +62,7 @@ def posting_page(request: HttpRequest, pk: int) -> HttpResponse:
         "desk/treasury/posting.html",
         _("Posting %(id)s") % {"id": pk},
         posting=posting,
-        page=Paginator(with_names(posting.transfers.order_by("pk")), 100).get_page(request.GET.get("page")),
+        page=_page(request, posting.transfers.all(), "pk"),
         cause=causes([pk]).get(pk),
         why_not=why_not_reversible(posting),
     )
@@ -84,5 +91,5 @@ def reverse_page(request: HttpRequest, pk: int) -> HttpResponse:
         form=form,
         danger=True,
         template="desk/treasury/reverse.html",
-        page=Paginator(with_names(posting.transfers.order_by("pk")), 100).get_page(request.GET.get("page")),
+        page=_page(request, posting.transfers.all(), "pk"),
     )
