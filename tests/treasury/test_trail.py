@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from league.audit.trail import record
 from league.ledger.models import Reason
 from league.ledger.treasury import Order, carry_out
 from league.players.club_settings import change_club
@@ -40,3 +41,10 @@ def test_names_are_those_of_today(desk, petr):
     for text in (desk.get(reverse("trail:list")).text, desk.get(reverse("trail:export", args=["csv"])).text):
         assert ("Players: Former member" in text, "Ёлкин" in text) == (True, False)
         assert "pay prizes automatically → yes" in text
+
+
+def test_an_act_on_an_entry_is_found_by_its_player_and_its_tournament(desk, petr, organiser):
+    entry = make_night([petr], name="Spring cup").entries.get()
+    record(organiser, "Sample act", entry)
+    assert found(desk, q="елкин spring", what="Sample act") == ["Sample act"]
+    assert found(desk, q="елкин зимний", what="Sample act") == []

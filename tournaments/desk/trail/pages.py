@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from league.audit.models import AuditEntry
 from league.audit.trail import record
 from league.players.role_admin import actor, admin_page
 from league.players.sheets.writing import sheet_response
@@ -15,10 +16,11 @@ BATCH = 500
 
 def trail_page(request: HttpRequest) -> HttpResponse:
     form = TrailFilter(request.GET)
-    page = Paginator(form.entries(), 50).get_page(request.GET.get("page"))
-    return admin_page(
-        request, "desk/trail/trail.html", _("Audit trail"), form=form, page=page, acts=read(page)
-    )
+    ids = form.entries().values_list("pk", flat=True)
+    # A search for words is costly, so it is run once, and not for the count and again for the page.
+    page = Paginator(list(ids) if request.GET.get("q") else ids, 50).get_page(request.GET.get("page"))
+    acts = read(AuditEntry.objects.filter(pk__in=list(page)).order_by("-pk"))
+    return admin_page(request, "desk/trail/trail.html", _("Audit trail"), form=form, page=page, acts=acts)
 
 
 def export_trail(request: HttpRequest, extension: str) -> HttpResponse:

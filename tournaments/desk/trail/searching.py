@@ -1,6 +1,7 @@
 """Finding acts by who, what, when and why."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -60,23 +61,29 @@ class TrailFilter(PeriodForm):
         users = User.objects.filter(
             Q(username__regex=pattern) | Q(first_name__regex=pattern) | Q(player__in=players)
         )
-        entries = Entry.objects.filter(Q(player__in=players) | Q(tournament__in=tournaments))
+        # Of all the entries ever made, only those that the trail speaks of are read.
+        acted_on = AuditEntry.objects.filter(subject_type=Entry._meta.label_lower).values("subject_id")
+        entries = Entry.objects.filter(Q(player__in=players) | Q(tournament__in=tournaments), pk__in=acted_on)
         found = Q(reason__regex=pattern) | Q(actor_id__in=users.values("pk"))
         found |= Q(act__in=[act for act, words in self.acts.items() if re.search(pattern, words)])
-        cases = Q(entry__in=entries) | Q(tournament__in=tournaments)
+        cases = (
+            Q(entry__player__in=players)
+            | Q(entry__tournament__in=tournaments)
+            | Q(tournament__in=tournaments)
+        )
         judged = Dispute.objects.filter(cases), Ruling.objects.filter(cases)
         seasons = Season.objects.filter(name__regex=pattern)
         for subjects in (players, tournaments, users, entries, seasons, *judged):
             found |= Q(subject_type=subjects.model._meta.label_lower, subject_id__in=subjects.values("pk"))
-        # SQLite cannot look inside a JSON list.
         if ids := set(players.values_list("pk", flat=True)):
-            listing = AuditEntry.objects.filter(details__has_any_keys=ABOUT_PLAYERS).values_list(
-                "pk", "details"
-            )
-            found |= Q(
-                pk__in=[pk for pk, details in listing.iterator() if ids.intersection(players_in(details))]
-            )
+            found |= Q(pk__in=[pk for pk, named in self._players_named if not ids.isdisjoint(named)])
         return found
+
+    @cached_property
+    def _players_named(self) -> list[tuple[int, list[int]]]:
+        """Acts, each with the players in its details. SQLite cannot look inside a JSON list."""
+        acts = AuditEntry.objects.filter(details__has_any_keys=ABOUT_PLAYERS).values_list("pk", "details")
+        return [(pk, players_in(details)) for pk, details in acts.iterator()]
 
 
 def _choice(label: str, names: dict[Any, str]) -> forms.ChoiceField:
