@@ -1,5 +1,6 @@
 """Downloads, embedded tables, and the page that offers them."""
 
+from fractions import Fraction
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +18,7 @@ from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.lobby.listing import listed
 from tournaments.lobby.season_page import shown_season
-from tournaments.lobby.sharing.framing import embedded
+from tournaments.lobby.sharing.framing import MOST_ROWS, embedded
 from tournaments.lobby.sharing.sheets import results_sheet, season_sheet, tournament_sheet
 
 FRAME = '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0" loading="lazy"></iframe>'
@@ -46,7 +47,7 @@ def embedded_tournament(pk: int) -> dict[str, Any]:
         "name": tournament.name,
         "url": reverse("lobby:tournament", args=[pk]),
         "heading": _("Stack") if tournament.is_knockout else _("Total"),
-        "rows": [(row.place, row.entry.player, row.score) for row in rows],
+        "rows": [(row.place, row.entry.player.label, row.score) for row in rows],
     }
 
 
@@ -56,12 +57,13 @@ def embedded_season(pk: int | None = None) -> dict[str, Any]:
     season = shown_season() if pk is None else get_object_or_404(Season, pk=pk)
     if season is None:
         return {"name": _("Season"), "url": reverse("lobby:season"), "rows": []}
+    lines = table_lines(season).values_list("place", "player__label", "total")[:MOST_ROWS]
     return {
         "name": season.name,
         "url": reverse("lobby:season", args=[season.pk]),
         "heading": _("Points"),
         "in_points": True,
-        "rows": [(line.place, line.player, line.points) for line in table_lines(season)],
+        "rows": [(place, label, Fraction(total)) for place, label, total in lines],
     }
 
 
