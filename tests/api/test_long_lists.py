@@ -5,6 +5,7 @@ from itertools import product
 from random import Random
 from urllib.parse import urlencode
 
+import pytest
 import time_machine
 from django.utils import timezone
 
@@ -51,7 +52,9 @@ def test_hands_leave_out_practice_and_those_in_play(club):
     assert listed(visitor, "hands/", player=third.pk, table=table_of(first_night).pk) == []
 
 
-def test_transfers_are_found_by_time_though_the_clock_was_set_back(treasurer):
+@pytest.mark.parametrize("few", [0, 1000])
+def test_transfers_are_found_by_time_though_the_clock_was_set_back(treasurer, monkeypatch, few):
+    monkeypatch.setattr("tournaments.api.resources.ledger.FEW_TRANSFERS", few)
     players, start = make_players(2), timezone.now()
     for number, hours in enumerate([1, 5, 2, 7, 3, 6]):
         with time_machine.travel(start + timedelta(hours=hours), tick=False):

@@ -28,6 +28,8 @@ from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Listing, Paging
 
 OWN_OR_TREASURER = signed_in("the player or the treasurer")
+FEW_TRANSFERS = 10_000
+"""Fewer than this are quicker to count one by one."""
 
 
 class Account(s.Serializer):
@@ -126,11 +128,11 @@ def _journal(which: Q, when: Q) -> Listing:
     """
     postings, fitting = PostingRow.objects.filter(when), TransferRow.objects.filter(which)
     ends = {"first": Min("pk", default=0), "last": Max("pk", default=0)}
-    near, strays = fitting, 0
+    near, strays = fitting, fitting.none()
     if when:
         span = tuple(postings.aggregate(**ends).values())
         near = fitting.filter(posting__id__range=span)
-        strays = fitting.filter(posting__in=PostingRow.objects.filter(~when, pk__range=span)).count()
+        strays = fitting.filter(posting__in=PostingRow.objects.filter(~when, pk__range=span))
         fitting = fitting.filter(Exists(postings.filter(pk=OuterRef("posting"))))
     if which or when:
         count, first, last = near.aggregate(count=Count("*"), **ends).values()
@@ -139,7 +141,10 @@ def _journal(which: Q, when: Q) -> Listing:
     else:
         count = near.count()
     rows = fitting.exclude(_in_practice()).prefetch_related("posting").order_by("pk")
-    return Listing(rows, total=count - strays - fitting.filter(_in_practice()).count())
+    if count < FEW_TRANSFERS:
+        return Listing(rows)
+    left_out = fitting.filter(_in_practice()).values("pk").union(strays.values("pk"), all=True)
+    return Listing(rows, total=count - left_out.count())
 
 
 def find_posting(posting_id: int) -> PostingRow:
