@@ -93,12 +93,14 @@ async def rush(site: Site, players: int) -> list[Figure]:
     elsewhere.leave()
     newcomers.leave()
     elsewhere.errors += newcomers.errors
+    own_delays = newcomers.delays(night["starts"], until)
     dealt = await dealing - night["starts"]
     return [
         Figure("Signed in within the minute", str(signed_in), str(players), signed_in == players),
         Figure("At their tables by then", str(seated)),
         Figure("Every table dealt", f"{dealt:.1f} s after the start time", "5 s", dealt <= 5),
         *play_figures(elsewhere, night["starts"], until),
+        Figure("The same at the newcomers' own tables", f"{1000 * percentile(own_delays, 95):.0f} ms"),
     ]
 
 

@@ -16,8 +16,8 @@ from league.players.models import Player
 from tournaments.disputes.listing import void_hands
 from tournaments.events.models import Round, Tournament
 from tournaments.events.played_hands import hands_with_ids, played_hand_ids
-from tournaments.lobby.watching import watched_round
-from tournaments.tables.models import Hand, Table
+from tournaments.lobby.watching import table_number, watched_round
+from tournaments.tables.models import Hand
 from tournaments.tables.seeing import ShownHand
 
 PAGE = 30
@@ -37,9 +37,8 @@ class HandLine(NamedTuple):
 @never_cache
 @require_safe
 def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
-    number = get_object_or_404(Table.objects.only("number"), pk=pk).number
     round = watched_round(request, pk)
-    context = {"table_id": pk, "number": number, "round": round, "tournament": round.tournament}
+    context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
     finished = Hand.objects.filter(table=pk).exclude(ended_at=None)
     listing = _listing(request, finished.order_by("pk").values_list("pk", flat=True))
     return render(request, "lobby/hands/table.html", context | listing)
