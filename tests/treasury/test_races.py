@@ -53,6 +53,8 @@ def overtake(monkeypatch, locked):
         with monkeypatch.context() as patch:
             patch.setattr(*writer, write_late)
             if not locked:
+                # Its prepared form was compiled with the lock.
+                patch.setattr(posting, "_locked", posting._locked.__wrapped__)
                 patch.setattr(
                     QuerySet,
                     "select_for_update",
