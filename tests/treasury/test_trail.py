@@ -48,3 +48,9 @@ def test_an_act_on_an_entry_is_found_by_its_player_and_its_tournament(desk, petr
     record(organiser, "Sample act", entry)
     assert found(desk, q="елкин spring", what="Sample act") == ["Sample act"]
     assert found(desk, q="елкин зимний", what="Sample act") == []
+
+
+def test_figures_are_grouped_as_on_other_pages(desk, petr, organiser):
+    record(organiser, "Sample act", petr, chips=11500, points={petr.pk: -2000})
+    text = desk.get(reverse("trail:list")).text
+    assert "Chips: 11,500" in text and "Ёлкин Пётр (−2,000)" in text

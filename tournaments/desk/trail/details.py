@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from league.audit.models import AuditEntry
+from league.figures import grouped
 from league.players.roles import Role
 
 NAMED_AT_MOST = 8
@@ -58,7 +59,7 @@ def _by_player(key: str, value: Any) -> list[tuple[int, Any]]:
 
 
 def players_in(details: Mapping[str, Any], most: int | None = None) -> list[int]:
-    return [pk for key, value in details.items() for pk, _figure in _by_player(key, value)[:most]]
+    return [pk for key, value in details.items() for pk, _beside in _by_player(key, value)[:most]]
 
 
 def describe(entry: AuditEntry, names: Names) -> list[str]:
@@ -79,7 +80,7 @@ def _label(key: str, fields: Mapping[str, Field]) -> str:
 def _show(key: str, value: Any, fields: Mapping[str, Field], names: Names) -> str:
     if players := _by_player(key, value):
         named = [
-            names["players.player"][pk] + ("" if figure is None else f" ({figure})")
+            names["players.player"][pk] + ("" if figure is None else f" ({_figure(figure)})")
             for pk, figure in players[:NAMED_AT_MOST]
         ]
         return ", ".join(named) + (f" +{len(players) - len(named)}" if len(players) > len(named) else "")
@@ -100,4 +101,8 @@ def _plain(key: str, value: Any, fields: Mapping[str, Field]) -> str:
     if isinstance(value, bool):
         return str(_("yes") if value else _("no"))
     choices = Role.choices if key == "roles" else getattr(fields.get(key), "flatchoices", ())
-    return str(next((label for choice, label in choices if choice == value), value))
+    return str(next((label for choice, label in choices if choice == value), _figure(value)))
+
+
+def _figure(value: object) -> str:
+    return grouped(value) if isinstance(value, int) else str(value)
