@@ -10,7 +10,6 @@ from difflib import get_close_matches
 from importlib.metadata import PackageNotFoundError, version
 from tempfile import TemporaryDirectory
 
-import django
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import InterfaceError, OperationalError, connections
 from django.db.utils import DatabaseError
@@ -21,6 +20,7 @@ from league.commands import TrikonCommand, database_trouble
 from league.disk import disk_is_full, file_trouble
 from league.refusals import Refused
 from league.site import environment
+from league.site.loading import load_django
 
 
 def main() -> None:
@@ -31,7 +31,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with chosen_database(sys.argv[1:]):
-            django.setup()
+            load_django()
             with translation.override(terminal_language()):
                 run(sys.argv[1:])
     except (Refused, environment.BadSetting) as error:

@@ -14,9 +14,9 @@ from tests.running.processes import ROOT, Process, clean_environment, free_port,
 HOST = "club.test"
 """Made up, and mapped to loopback in Chromium: like club Wi-Fi and unlike localhost, not a secure context."""
 
-CALL = """
-import importlib, json, sys, django
-django.setup()
+LOAD = "from league.site.loading import load_django; load_django()"
+CALL = f"""{LOAD}
+import importlib, json, sys
 module, name, args, kwargs = json.loads(sys.argv[1])
 print(json.dumps(getattr(importlib.import_module(module), name)(*args, **kwargs), default=str))
 """
@@ -76,7 +76,7 @@ class Site:
 
     def python(self, code):
         """Run code against this site's database, and return what it printed."""
-        return self._succeed("-c", f"import django; django.setup()\n{code}")
+        return self._succeed("-c", f"{LOAD}\n{code}")
 
     def call(self, function, *args, **kwargs):
         """Call a module-level function against this site's database. Arguments and result pass as JSON.

@@ -147,3 +147,9 @@ def test_a_rehearsal_uses_a_folder_that_is_then_removed_unless_told_to_keep(club
         assert folder.is_dir()
         assert "DATABASE_URL" not in os.environ
     assert not folder.exists()
+
+
+def test_a_program_that_has_ended_leaves_the_database_whole_in_one_file(new_site):
+    site = new_site()
+    site.python("from league.players.models import Club; Club.objects.create(pk=1, name='Sample club')")
+    assert [path.name for path in site.home.glob("trikon.sqlite3*")] == ["trikon.sqlite3"]
