@@ -8,7 +8,7 @@ TOOLS := $(VENV)/.tools-installed
 CATALOGUE := league/site/locale/ru/LC_MESSAGES/django
 PEERS := $(VENV)/.peers-installed
 
-.PHONY: run demo bench wheel faults kept-backup test lint format messages constraints
+.PHONY: run demo bench wheel try-wheel faults kept-backup test lint format messages constraints
 
 run: $(SITE)
 	@exec $(BIN)/trikon serve $(ARGS)
@@ -34,6 +34,10 @@ faults: $(TOOLS)
 
 wheel: $(SITE)
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+
+# Installs the wheel in a new environment, and runs a rehearsal and the demo from there.
+try-wheel: $(TOOLS)
+	$(BIN)/python .ci/installed
 
 # Run it once for each release: it adds a backup that every later release must open.
 kept-backup: $(TOOLS)

@@ -10,7 +10,6 @@ live stream included.
 """
 
 import json
-import shutil
 import sys
 import time
 
@@ -20,6 +19,7 @@ from bench.big_club import old_club, serve
 from bench.figures import Figure, show
 from bench.pages import TICKETS
 from bench.stage import available_modes, cpu_seconds
+from tests.running.browsers import chromium_path
 from tests.running.sites import Site
 
 SETTLING_SECONDS, IDLE_SECONDS = 5, 30
@@ -46,7 +46,7 @@ def table_bytes(site: Site) -> list[int]:
         sizes[event["requestId"]] = sizes.get(event["requestId"], 0) + event["encodedDataLength"]
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path(playwright))
         phone = browser.new_context(viewport={"width": 360, "height": 740}, locale="ru")
         cookies = tickets["cookies"]["player"].items()
         phone.add_cookies([{"name": name, "value": value, "url": site.local_url} for name, value in cookies])

@@ -1,5 +1,6 @@
 """One cast for every test: organiser, referee, treasurer, players and a visitor."""
 
+import gc
 from datetime import UTC, datetime
 from random import Random
 
@@ -13,6 +14,11 @@ from league.players.models import Club, User
 from league.players.roles import Role
 
 pytest_plugins = ["tests.running"]
+
+
+def pytest_collection_finish():
+    """Otherwise every full collection of garbage walks all the modules and tests."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")

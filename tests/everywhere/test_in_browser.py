@@ -9,25 +9,21 @@ from tests.everywhere.site_pages import NOT_PAGES, PAGES
 from tests.running.browsers import DESKTOP, PHONE
 
 AXE = Axe().axe_script
-FAULTS = """async (rules) => {
+FAULTS = """async (withAxe) => {
     document.getAnimations().filter(a => a.effect.getTiming().iterations < Infinity).forEach(a => a.finish());
     const page = document.documentElement;
     const faults = page.scrollWidth > page.clientWidth ? [`scrolls sideways to ${page.scrollWidth}`] : [];
-    if (rules?.length === 0) return faults;
-    const options = {preload: false, resultTypes: ["violations"], ...(rules && {runOnly: rules})};
+    if (!withAxe) return faults;
+    const options = {preload: false, resultTypes: ["violations"]};
     const found = (await axe.run(options)).violations.filter(v => ["serious", "critical"].includes(v.impact));
     return faults.concat(found.map(v => `${v.id}: ${v.nodes[0].target} ${v.nodes[0].failureSummary}`));
 }"""
-CONTRAST, ALL_RULES, NO_RULES = ["color-contrast", "link-in-text-block"], None, []
-# Axe is slow, so its full run is at one size in each language. Colours depend on neither.
-LOOKS = {
-    "ru": [(PHONE, "light", ALL_RULES), (PHONE, "dark", CONTRAST), (DESKTOP, "dark", NO_RULES)],
-    "en": [(DESKTOP, "dark", ALL_RULES), (DESKTOP, "light", CONTRAST), (PHONE, "light", NO_RULES)],
-}
+# Axe is slow, so it takes each page's first look in a language: between them, both sizes and both schemes.
+LOOKS = {"ru": [(PHONE, "light"), (DESKTOP, "dark")], "en": [(DESKTOP, "dark"), (PHONE, "light")]}
 
 
 def faults_of(page, path, language):
-    for number, (size, scheme, rules) in enumerate(LOOKS[language]):
+    for number, (size, scheme) in enumerate(LOOKS[language]):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=scheme)
         if number == 0:
@@ -36,7 +32,7 @@ def faults_of(page, path, language):
                 yield f"{path} gave {response.status} at {page.url}"
             assert page.get_attribute("html", "lang") == language, path
             page.evaluate(AXE)
-        for fault in page.evaluate(FAULTS, rules):
+        for fault in page.evaluate(FAULTS, number == 0):
             yield f"{path} ({language}, {size['width']}, {scheme}): {fault}"
 
 

@@ -59,6 +59,7 @@ def test_english_is_found_in_text_and_in_attributes():
     assert english_in('<p title="Close">Стол <b>one</b> в Excel <code>verify</code>') == {"Close", "one"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", sorted({*PAGES, "organiser", "referee", "treasurer"}))
 def test_no_russian_page_has_an_english_word(things, browser_of, who):
     desk = [address for address, roles in DESK.items() if who == min(roles, default="")]

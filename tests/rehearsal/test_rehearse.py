@@ -73,7 +73,7 @@ def test_a_site_with_a_real_tournament_is_left_alone(club, capsys):
         rehearse(capsys, "--game", "bank", "--players", 4, "--keep")
 
 
-@pytest.mark.parametrize("players", [2, 5, 11, 13, pytest.param(41, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("players", [2, 5, 11, *(pytest.param(n, marks=pytest.mark.slow) for n in (13, 41))])
 @pytest.mark.parametrize("format", ["rounds", "swiss", "knockout"])
 @pytest.mark.parametrize("game", ["bank", "seka"])
 def test_every_format_finishes_for_any_field_and_the_books_agree(db, capsys, game, format, players):

@@ -12,8 +12,14 @@ from tests.running.sites import HOST
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first is Chromium without its windows, which costs far less to run."""
 # Chromium's sandbox cannot start as root.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def chromium_path(playwright):
+    return next(filter(None, map(shutil.which, PROGRAMS)), playwright.chromium.executable_path)
 
 
 @pytest.fixture
@@ -22,8 +28,7 @@ def chromium(monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-        path = next(filter(None, installed), playwright.chromium.executable_path)
+        path = chromium_path(playwright)
         if not Path(path).exists():
             pytest.skip("Chromium is not installed; install it, or run `playwright install chromium`.")
         rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"

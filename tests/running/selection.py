@@ -7,9 +7,15 @@ import pytest
 MARKERS = {
     "postgres": "needs PostgreSQL; left out unless DATABASE_URL is set",
     "browser": "drives Chromium",
+    "database": "uses Django's test database",
     "slow": "starts real processes or takes seconds, and need not run on both databases",
 }
-IMPLIED_BY_FIXTURE = {"chromium": "browser", "new_site": "slow", "postgres_url": "postgres"}
+IMPLIED_BY_FIXTURE = {
+    "chromium": "browser",
+    "new_site": "slow",
+    "postgres_url": "postgres",
+    "django_db_setup": "database",
+}
 
 
 def pytest_configure(config):
