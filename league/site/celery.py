@@ -6,7 +6,7 @@ import sys
 import time
 from typing import Any
 
-from celery import Celery, signals
+from celery import Celery, beat, signals
 from django.conf import settings
 from django.db import close_old_connections
 from kombu.exceptions import OperationalError
@@ -37,6 +37,12 @@ class App(Celery):
             return self.AsyncResult("unsent") if name == SWEEP else None
 
 
+class Scheduler(beat.Scheduler):
+    def adjust(self, n: Any, drift: float = 0) -> Any:
+        """Celery's own wakes 10 ms before each task and spins until it is due, which takes 1% of a core."""
+        return super().adjust(n, drift)
+
+
 # A move may wait on these, so they are short.
 REDIS_OPTIONS = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5, "max_retries": 0}
 broker = environment.redis_url()
@@ -57,7 +63,7 @@ app.conf.update(
     # Prefetched tasks wait behind a busy worker; in memory there is only one, and a limit stalls it.
     worker_prefetch_multiplier=4 if broker else 0,
     worker_cancel_long_running_tasks_on_connection_loss=False,
-    beat_scheduler="celery.beat:Scheduler",
+    beat_scheduler="league.site.celery:Scheduler",
     beat_max_loop_interval=1,
     beat_schedule={"sweep": {"task": SWEEP, "schedule": 1.0, "options": {"expires": 3}}},
     # Celery would reconnect for each task. Connections are looked after below, as for a request.

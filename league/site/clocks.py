@@ -9,7 +9,7 @@ from typing import Any
 from celery import beat
 from celery.worker import state
 
-from league.site.celery import SWEEP, app
+from league.site.celery import SWEEP, Scheduler, app
 
 WORKER_THREADS = 4
 STOP_SECONDS = 5
@@ -27,7 +27,7 @@ def embedded_clocks() -> Iterator[None]:
         without_gossip=True,
         ready_callback=lambda consumer: ready.set(),
     )
-    scheduler = beat.Service(app, scheduler_cls=beat.Scheduler)
+    scheduler = beat.Service(app, scheduler_cls=Scheduler)
     working = threading.Thread(target=worker.start, name="celery-worker", daemon=True)
     beating = threading.Thread(target=scheduler.start, name="celery-beat", daemon=True)
     working.start()
