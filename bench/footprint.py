@@ -47,8 +47,8 @@ def table_bytes(site: Site) -> list[int]:
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path(playwright))
-        phone = browser.new_context(viewport={"width": 360, "height": 740}, locale="ru")
-        cookies = tickets["cookies"]["player"].items()
+        phone = browser.new_context(viewport={"width": 360, "height": 740})
+        cookies = (tickets["cookies"]["player"] | {"django_language": "ru"}).items()
         phone.add_cookies([{"name": name, "value": value, "url": site.local_url} for name, value in cookies])
         page = phone.new_page()
         network = phone.new_cdp_session(page)
@@ -58,7 +58,7 @@ def table_bytes(site: Site) -> list[int]:
             "Network.loadingFinished", lambda e: sizes.update({e["requestId"]: e["encodedDataLength"]})
         )
         response = page.goto(site.local_url + table)
-        assert response and response.ok
+        assert response and response.ok and page.get_attribute("html", "lang") == "ru"
         page.wait_for_timeout(3000)
         browser.close()
     return list(sizes.values())
