@@ -45,6 +45,7 @@ class PlayerAdmin(RoleAdmin):
     search_fields = ["search_key"]
     search_help_text = _("Name, nickname, e-mail or phone.")
     ordering = ["name_key", "pk"]
+    list_per_page = 50
     actions = ["print_cards"]
     show_facets = admin.ShowFacets.NEVER
     change_list_template = "admin/players/player_list.html"

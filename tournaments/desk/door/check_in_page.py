@@ -44,8 +44,9 @@ def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
             problem, way_out = refusal.message, _way_out(refusal, request)
     entered = tournament.entries.filter(status__in=LISTED).values("player_id")
     others = Player.objects.active().exclude(pk__in=entered).order_by("name_key", "pk")
+    rows = others.values_list("pk", "search_key", "full_label", "nickname")
     context = {
-        "others": others,
+        "others": [(str(pk), *names) for pk, *names in rows],
         "problem": problem,
         "way_out": way_out,
         "typed": request.POST.get("name", ""),

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
@@ -50,8 +51,12 @@ class OrderForm(ReasonForm):
     def __init__(self, kind: Reason, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.kind = kind
-        self.members = {str(player.pk): player for player in members_with_balances()}
-        choices = [(pk, player.full_label) for pk, player in self.members.items()]
+        members: QuerySet[Any] = members_with_balances()
+        # Drawing the form needs only the rows, which cost far less than players.
+        rows = members.values_list("pk", "full_label", "balance")
+        self.rows = [(str(pk), label, balance) for pk, label, balance in rows]
+        self.members = {str(player.pk): player for player in members} if self.is_bound else {}
+        choices = [(pk, label) for pk, label, _balance in self.rows]
         self.fields["players"] = _Ticks(self.members)
         if kind == Reason.MOVE:
             first = [("", "—"), (HOUSE, str(Account.Kind.HOUSE.label))]
@@ -64,12 +69,11 @@ class OrderForm(ReasonForm):
             self.fields["amount"].label = _("Chips from each player")
 
     @property
-    def ticks(self) -> list[tuple[Player, bool]]:
-        """Those who came ticked are first, where they can be seen."""
+    def ticks(self) -> list[tuple[str, str, int, bool]]:
+        """Each id, label and balance. Those who came ticked are first, where they can be seen."""
         ticked = set(self["players"].value() or ())
-        return sorted(
-            ((player, pk in ticked) for pk, player in self.members.items()), key=lambda one: not one[1]
-        )
+        rows = [(pk, label, balance, pk in ticked) for pk, label, balance in self.rows]
+        return sorted(rows, key=lambda row: not row[-1])
 
     def order(self) -> Order:
         asked = self.cleaned_data
