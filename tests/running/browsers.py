@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.running.sites import HOST
 
@@ -22,8 +22,21 @@ def chromium_path(playwright):
     return next(filter(None, map(shutil.which, PROGRAMS)), playwright.chromium.executable_path)
 
 
+def once_scripts_have_run(act):
+    """Playwright can type into a page before its deferred scripts run, which no person is quick enough to."""
+
+    def patiently(locator, *args, **options):
+        locator.wait_for(state="attached")
+        locator.page.wait_for_load_state("domcontentloaded")
+        return act(locator, *args, **options)
+
+    return patiently
+
+
 @pytest.fixture
 def chromium(monkeypatch):
+    for name in ("check", "click", "fill"):
+        monkeypatch.setattr(Locator, name, once_scripts_have_run(getattr(Locator, name)))
     # Playwright keeps an event loop on this thread, which Django would take for async code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     expect.set_options(timeout=PATIENCE_MS)
