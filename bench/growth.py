@@ -1,8 +1,9 @@
 """Ten times the data: `python -m bench.growth`.
 
-Each job runs in a fresh process on SQLite, once on small data and once on ten times as much. The time is
-the CPU time of the job alone, without Python's start, which would flatter the ratio. Memory is the
-process's peak, and counts as level if it grows by under a tenth.
+Each job runs in a fresh process on SQLite, on small data and on ten times as much. The time is the CPU
+time of the job alone, without Python's start, which would flatter the ratio. The two sizes take turns,
+and the least time of each counts, since a shared machine's speed drifts by more than the target's margin.
+Memory is the process's highest peak, and counts as level if it grows by under a tenth.
 
 `verify`, `backup` and the season's table work on clubs from `bench.big_club`, and `replay` on those clubs'
 own hands. The roster is a CSV file of new members with opening chips.
@@ -12,6 +13,7 @@ import json
 import resource
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -19,8 +21,10 @@ from bench.big_club import old_club
 from bench.figures import Figure, show
 
 NIGHTS, MEMBERS, ROSTER = 10, 200, 500
-MOST_TIMES, MOST_MEMORY = 12, 1.1
+TURNS, MOST_TIMES, MOST_MEMORY = 5, 12, 1.1
 STREAMING = ("replay", "verify", "backup")
+Costs = dict[str, tuple[str, float, float]]
+"""For each job: how much data, its seconds and its megabytes."""
 
 
 def write_records(path: str) -> int:
@@ -70,8 +74,7 @@ def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def measure(times: int) -> dict[str, tuple[str, float, float]]:
-    """For each job: how much data, its seconds and its megabytes."""
+def measure(times: int) -> Costs:
     # Under `python -m` this module is __main__, which the site could not import.
     from bench import growth
 
@@ -94,8 +97,16 @@ def measure(times: int) -> dict[str, tuple[str, float, float]]:
         }
 
 
+def combine(turns: Sequence[Costs]) -> Costs:
+    return {
+        job: (size, min(turn[job][1] for turn in turns), max(turn[job][2] for turn in turns))
+        for job, (size, _seconds, _megabytes) in turns[0].items()
+    }
+
+
 def main() -> int:
-    small, large, figures = measure(1), measure(10), []
+    turns, figures = [(measure(1), measure(10)) for _turn in range(TURNS)], []
+    small, large = map(combine, zip(*turns, strict=True))
     for job, (size, seconds, memory) in small.items():
         big_size, big_seconds, big_memory = large[job]
         ratio = big_seconds / seconds
