@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -15,6 +15,8 @@ from league.ledger.periods import Period
 from league.players.sheets.writing import sheet_response
 
 PAGE = 50
+BY_SORTING = F("pk") + 0
+"""Orders a few transfers by id. Asked for a page by plain id, PostgreSQL may walk the whole ledger."""
 
 
 class Line(NamedTuple):
@@ -88,7 +90,7 @@ class Statement:
 
     def part(self, start: int, count: int) -> list[Line]:
         """So many lines, earliest first, from this one on."""
-        latest_first = self._transfers.order_by("-pk").values_list("pk", flat=True)
+        latest_first = self._transfers.order_by(BY_SORTING.desc()).values_list("pk", flat=True)
         ids = list(latest_first[max(0, self.count - start - count) : self.count - start])
         if not ids:
             return []

@@ -14,7 +14,7 @@ from league.ledger.models import Posting as PostingRow
 from league.ledger.models import Reason as Why
 from league.ledger.models import Transfer as TransferRow
 from league.ledger.periods import Period
-from league.ledger.statements import Statement, account_of
+from league.ledger.statements import BY_SORTING, Statement, account_of
 from league.players.roles import Role, require_self_or_role
 from tournaments.api import finding
 from tournaments.api.protocol.access import TREASURER, signed_in
@@ -142,7 +142,7 @@ def _journal(which: Q, when: Q) -> Listing:
         count = near.count()
     rows = fitting.exclude(_in_practice()).prefetch_related("posting").order_by("pk")
     if count < FEW_TRANSFERS:
-        return Listing(rows)
+        return Listing(rows.order_by(BY_SORTING))
     left_out = fitting.filter(_in_practice()).values("pk").union(strays.values("pk"), all=True)
     return Listing(rows, total=count - left_out.count())
 
