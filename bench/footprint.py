@@ -12,6 +12,7 @@ live stream included.
 import json
 import sys
 import time
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
@@ -19,7 +20,7 @@ from bench.big_club import old_club, serve
 from bench.figures import Figure, show
 from bench.pages import TICKETS
 from bench.stage import available_modes, cpu_seconds
-from tests.running.browsers import chromium_path
+from tests.running.browsers import NO_CHROMIUM, chromium_path
 from tests.running.sites import Site
 
 SETTLING_SECONDS, IDLE_SECONDS = 5, 30
@@ -65,6 +66,9 @@ def table_bytes(site: Site) -> list[int]:
 
 
 def main(modes: list[str] | None = None) -> int:
+    with sync_playwright() as playwright:
+        if not Path(chromium_path(playwright)).exists():
+            sys.exit(NO_CHROMIUM)
     figures, sizes = [], list[int]()
     for mode in modes or available_modes():
         with old_club(mode) as site:

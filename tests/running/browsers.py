@@ -14,6 +14,7 @@ DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 """The first is Chromium without its windows, which costs far less to run."""
+NO_CHROMIUM = "Chromium is not installed; install it, or run `playwright install chromium`."
 # Chromium's sandbox cannot start as root.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
@@ -43,7 +44,7 @@ def chromium(monkeypatch):
     with sync_playwright() as playwright:
         path = chromium_path(playwright)
         if not Path(path).exists():
-            pytest.skip("Chromium is not installed; install it, or run `playwright install chromium`.")
+            pytest.skip(NO_CHROMIUM)
         rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         browser = playwright.chromium.launch(
             executable_path=path,
