@@ -10,7 +10,7 @@ from league.ledger.models import Account
 from league.players.models import Player
 from league.players.role_admin import actor
 from league.players.roster.headings import Column
-from league.players.sheets.writing import sheet_response
+from league.sheets.writing import sheet_response
 
 
 def export_players(request: HttpRequest, extension: str) -> HttpResponse:

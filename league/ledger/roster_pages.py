@@ -11,9 +11,9 @@ from league.players.role_admin import actor, admin_page, is_confirmed
 from league.players.roster.headings import Column
 from league.players.roster.notes import column_title, reading_notes
 from league.players.roster.reading import Choices, Roster, read_roster
-from league.players.sheets.decoding import ENCODINGS
-from league.players.sheets.uploads import ROWS_SHOWN, UploadForm, keep_upload, kept_upload, reading_choices
 from league.refusals import Refused
+from league.sheets.decoding import ENCODINGS
+from league.sheets.uploads import ROWS_SHOWN, UploadForm, keep_upload, kept_upload, reading_choices
 
 
 class RosterForm(UploadForm):

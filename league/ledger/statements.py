@@ -12,7 +12,7 @@ from django.utils.translation import pgettext
 from league.ledger.accounts import member_key
 from league.ledger.models import CLUB_CHIPS, Account, Transfer
 from league.ledger.periods import Period
-from league.players.sheets.writing import sheet_response
+from league.sheets.writing import sheet_response
 
 PAGE = 50
 BY_SORTING = F("pk") + 0

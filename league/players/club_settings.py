@@ -12,9 +12,9 @@ from league.players.club import forget_club, lock_club
 from league.players.labels import relabel
 from league.players.models import Club
 from league.players.roles import Actor, Role, require_role
-from league.players.spelling import tidy
 from league.players.validation import require_valid
 from league.refusals import Refused
+from league.spelling import tidy
 
 SETTINGS = [field.name for field in Club._meta.fields if not field.primary_key]
 

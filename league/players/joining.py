@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from league.players.club import lock_club
 from league.players.members import DETAILS
 from league.players.models import JoinRequest
-from league.players.spelling import tidy
 from league.players.validation import require_valid
 from league.refusals import Refused
+from league.spelling import tidy
 
 MOST_WAITING = 200
 

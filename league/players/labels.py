@@ -9,7 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from league.players.models import Club, Player
-from league.players.spelling import fold
+from league.spelling import fold
 
 FEW = 100
 """Past this many changed players, reading everyone is cheaper than asking for their namesakes."""

@@ -14,9 +14,9 @@ from league.players.club import lock_club
 from league.players.labels import relabel, set_keys
 from league.players.models import Player, User
 from league.players.roles import Actor, Role, require_role
-from league.players.spelling import tidy
 from league.players.validation import require_valid
 from league.refusals import Refused
+from league.spelling import tidy
 
 DETAILS = ("name", "nickname", "email", "phone")
 

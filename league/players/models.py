@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from league.players import sign_in_models  # noqa: F401 - Django looks for models here
-from league.players.spelling import fold
+from league.spelling import fold
 
 
 class Club(models.Model):

@@ -19,10 +19,10 @@ from league.audit.trail import record
 from league.players.club import current_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
-from league.players.spelling import tidy
 from league.refusals import Refused
 from league.seasons.models import MOST_POINTS, PAST, Night, Season
 from league.seasons.results import Finish, reporting
+from league.spelling import tidy
 
 MOST_PLAYERS = 2000
 MOST_WEIGHT = 100

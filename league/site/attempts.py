@@ -20,8 +20,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import ngettext
 
-from league.players.spelling import fold
 from league.site.models import SignInAttempt
+from league.spelling import fold
 
 logger = logging.getLogger(__name__)
 WINDOW = timedelta(minutes=15)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from league.players.models import Player
 from league.players.role_admin import ALL_STAFF, RoleAdmin, actor, admin_page
 from league.players.roles import Role, has_role
-from league.players.spelling import any_case, tidy
+from league.spelling import any_case, tidy
 from tournaments.disputes.judges import why_not_rule
 from tournaments.disputes.listing import disputes_to_show, rulings_to_show
 from tournaments.disputes.models import Dispute, Ruling

@@ -11,8 +11,8 @@ from league.live.heartbeat import outage_start
 from league.players.club import lock_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
-from league.players.spelling import fold, tidy
 from league.refusals import Refused
+from league.spelling import fold, tidy
 from tournaments.events.advancing import advance
 from tournaments.events.entries import check_in, enter
 from tournaments.events.locking import lock_tournament

@@ -15,10 +15,10 @@ from league.ledger.models import Transfer
 from league.ledger.roster_import import import_roster
 from league.players.members import add_players
 from league.players.models import Player
-from league.players.sheets.reading import read_file
 from league.refusals import Refused
 from league.seasons.calendar import close_season, reopen_season, save_season
 from league.seasons.models import Season
+from league.sheets.reading import read_file
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.rehearsal.bots import play_out, schedule_unhurried

@@ -18,7 +18,7 @@ from league.players.members import DETAILS, add_player, change_player
 from league.players.models import Player
 from league.players.role_admin import RoleAdmin, actor
 from league.players.roles import Role
-from league.players.spelling import phone_key
+from league.spelling import phone_key
 
 
 class MembershipFilter(admin.SimpleListFilter):

@@ -7,8 +7,8 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from league.players.roster.layout import NOTHING
-from league.players.sheets.numbers import read_number
 from league.refusals import Refused
+from league.sheets.numbers import read_number
 
 MAX_CHIPS = 10**12
 LIST_MARK = re.compile(r"^(\d{1,5}[.)]\s*|[•·▪]\s*|[-–—*]\s+)(?=[^\W\d])")

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from league.players.sheets.columns import Vocabulary
+from league.sheets.columns import Vocabulary
 
 
 class Column(models.TextChoices):

@@ -14,10 +14,10 @@ from league.players.roster.headings import (
     VOCABULARY,
     Column,
 )
-from league.players.sheets.columns import LOOSE, is_remark, is_totals
-from league.players.sheets.numbers import looks_like_number
-from league.players.sheets.sheet import Row
-from league.players.spelling import fold
+from league.sheets.columns import LOOSE, is_remark, is_totals
+from league.sheets.numbers import looks_like_number
+from league.sheets.sheet import Row
+from league.spelling import fold
 
 TITLE = re.compile(
     r"\b(список|состав|клуба?|игроки|участники|члены|сезон|турнир|лига|отчет"

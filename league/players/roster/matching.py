@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from league.players.members import DETAILS
 from league.players.models import Player
 from league.players.roster.reading import Line, Problem
-from league.players.spelling import fold, phone_key
+from league.spelling import fold, phone_key
 
 Key = tuple[str, ...]
 

@@ -8,10 +8,10 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
-from league.players.sheets.numbers import read_number
-from league.players.spelling import fold
 from league.refusals import Refused
 from league.seasons.models import MOST_POINTS
+from league.sheets.numbers import read_number
+from league.spelling import fold
 
 PLACE = re.compile(
     r"['=#№t]? ?([0-9]{1,4})(?:[.,]0{1,2}|[.)=]| ?[-–—/] ?[0-9]{1,4})?"

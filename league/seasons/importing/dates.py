@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from league.players.spelling import fold
 from league.refusals import Refused
+from league.spelling import fold
 
 DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
 MONTHS = (

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from league.players.roster import headings as roster
-from league.players.sheets.columns import LOOSE, Heading, Vocabulary
+from league.sheets.columns import LOOSE, Heading, Vocabulary
 
 
 class Column(models.TextChoices):

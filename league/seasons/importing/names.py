@@ -8,11 +8,11 @@ from league.players.members import add_players, prepare
 from league.players.models import Player
 from league.players.roles import Actor
 from league.players.roster.cells import read_name, read_nickname
-from league.players.sheets.sheet import Row
-from league.players.spelling import fold, phone_key
 from league.refusals import Refused
 from league.seasons.importing.headings import Column
 from league.seasons.importing.layout import Table
+from league.sheets.sheet import Row
+from league.spelling import fold, phone_key
 
 Key = tuple[str, ...]
 

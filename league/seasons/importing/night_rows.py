@@ -12,8 +12,6 @@ from django.utils.translation import gettext as _
 from league.players.models import Player
 from league.players.roster.layout import NOTHING
 from league.players.roster.reading import Problem
-from league.players.sheets.sheet import MAX_ROWS, Row
-from league.players.spelling import fold
 from league.refusals import Refused
 from league.seasons.importing.cells import read_game, read_place, read_whole
 from league.seasons.importing.dates import find_order, looks_like_date, read_date
@@ -23,6 +21,8 @@ from league.seasons.importing.names import Names
 from league.seasons.importing.plans import Plan
 from league.seasons.models import MOST_POINTS
 from league.seasons.past_nights import check_day
+from league.sheets.sheet import MAX_ROWS, Row
+from league.spelling import fold
 
 
 class Mark(NamedTuple):

@@ -13,7 +13,6 @@ from league.players.club import lock_club, remembering_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.roster.reading import Problem
-from league.players.spelling import fold
 from league.refusals import Refused
 from league.seasons.importing.headings import Column
 from league.seasons.importing.layout import Table
@@ -30,6 +29,7 @@ from league.seasons.past_nights import (
     usual_name,
 )
 from league.seasons.results import Finish
+from league.spelling import fold
 
 MOST_NIGHTS_AT_ONCE = 1000
 

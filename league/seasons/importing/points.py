@@ -11,7 +11,6 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.roster.layout import NOTHING
 from league.players.roster.reading import Problem
-from league.players.sheets.numbers import read_number
 from league.refusals import Refused
 from league.seasons.importing.cells import read_whole
 from league.seasons.importing.headings import Column
@@ -20,6 +19,7 @@ from league.seasons.importing.names import Names, add_newcomers
 from league.seasons.importing.plans import ADDED, UNCHANGED, UPDATED, Plan
 from league.seasons.models import Season
 from league.seasons.opening import Opening, checked, openings_of, set_opening_points
+from league.sheets.numbers import read_number
 
 
 class Step(NamedTuple):

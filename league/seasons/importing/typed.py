@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
-from league.players.spelling import tidy
 from league.refusals import Refused
 from league.seasons.importing.cells import read_place
 from league.seasons.importing.lines import split_place
@@ -16,6 +15,7 @@ from league.seasons.importing.night_rows import Placed
 from league.seasons.importing.nights import finishes, in_order
 from league.seasons.models import Night
 from league.seasons.past_nights import MOST_PLAYERS, PastNight, check_places, save_past_night
+from league.spelling import tidy
 
 CHIPS_WON = re.compile(r" ([-−+][0-9]{1,10})$")
 

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.models import User
 from league.players.roles import Actor, Role, require_role
-from league.players.spelling import tidy
 from league.refusals import Forbidden, Refused
+from league.spelling import tidy
 from tournaments.api.models import Token, digest_of, may_hold_tokens, seal_of
 
 PREFIX = "trikon_"

@@ -15,8 +15,8 @@ from league.players.club import current_club
 from league.players.members import change_player
 from league.players.models import JoinRequest, Player
 from league.players.roles import Actor, Role, require_role
-from league.players.sheets.uploads import drop_uploads
 from league.refusals import Refused
+from league.sheets.uploads import drop_uploads
 from tournaments.desk.membership.handing_over import shut_link_login
 from tournaments.desk.membership.likeness import marks
 from tournaments.desk.membership.retiring import lock_member, retire, why_in_play

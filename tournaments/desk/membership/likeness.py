@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from league.players.models import JoinRequest, Player
-from league.players.spelling import fold, phone_key
+from league.spelling import fold, phone_key
 
 MOST_SHOWN = 10
 

@@ -13,8 +13,6 @@ from django.utils.translation import gettext_lazy
 from openpyxl.utils import get_column_letter
 
 from league.players.role_admin import actor, admin_page, is_confirmed
-from league.players.sheets.decoding import ENCODINGS
-from league.players.sheets.uploads import ROWS_SHOWN, UploadForm, keep_upload, kept_upload, reading_choices
 from league.refusals import Refused
 from league.seasons.calendar import current_season, open_season
 from league.seasons.importing.dates import DAY_FIRST, MONTH_FIRST
@@ -24,6 +22,8 @@ from league.seasons.importing.nights import NightsPlan, import_nights, plan_nigh
 from league.seasons.importing.plans import UPDATED
 from league.seasons.importing.points import PointsPlan, import_points, plan_points
 from league.seasons.models import Season
+from league.sheets.decoding import ENCODINGS
+from league.sheets.uploads import ROWS_SHOWN, UploadForm, keep_upload, kept_upload, reading_choices
 from tournaments.events.models.tournament import game_choices
 
 COLUMNS = {"nights": OF_NIGHTS, "points": OF_POINTS}

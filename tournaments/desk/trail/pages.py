@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 from league.audit.models import AuditEntry
 from league.audit.trail import record
 from league.players.role_admin import actor, admin_page
-from league.players.sheets.writing import sheet_response
+from league.sheets.writing import sheet_response
 from tournaments.desk.trail.reading import read
 from tournaments.desk.trail.searching import TrailFilter
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy
 from league.audit.models import AuditEntry
 from league.ledger.periods import PeriodForm
 from league.players.models import Player, User
-from league.players.spelling import any_case, fold
 from league.seasons.models import Season
+from league.spelling import any_case, fold
 from tournaments.desk.trail.details import ABOUT_PLAYERS, players_in
 from tournaments.desk.trail.reading import name_of
 from tournaments.disputes.models import Dispute, Ruling

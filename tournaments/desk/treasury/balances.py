@@ -12,7 +12,7 @@ from league.audit.trail import record
 from league.ledger.accounts import each_club_balance
 from league.players.models import Player, PlayerQuerySet
 from league.players.role_admin import actor, admin_page
-from league.players.sheets.writing import sheet_response
+from league.sheets.writing import sheet_response
 
 SHOWN = {
     "chips": Q(balance__gt=0),

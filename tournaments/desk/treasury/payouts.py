@@ -16,8 +16,8 @@ from league.figures import grouped
 from league.ledger.models import Account
 from league.players.club import current_club
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
-from league.players.sheets.writing import sheet_response
 from league.refusals import Refused
+from league.sheets.writing import sheet_response
 from tournaments.events.models import Tournament
 from tournaments.events.pool import POOL_KEY, pool_of
 from tournaments.payouts.models import Hold

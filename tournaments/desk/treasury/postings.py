@@ -16,8 +16,8 @@ from league.ledger.periods import PeriodForm
 from league.ledger.statements import account_name, named_page, with_names
 from league.ledger.treasury import reverse_posting, why_not_reversible
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
-from league.players.sheets.writing import sheet_response
 from league.refusals import Refused
+from league.sheets.writing import sheet_response
 from tournaments.desk.treasury.causes import causes
 from tournaments.desk.treasury.order_form import ReasonForm
 

@@ -16,7 +16,7 @@ from icalendar import Calendar, Event
 from league.live.address import site_url
 from league.players.club import current_club
 from league.players.models import User
-from league.players.spelling import tidy
+from league.spelling import tidy
 from tournaments.events.models import Tournament
 from tournaments.lobby.listing import listed
 

@@ -11,9 +11,9 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from league.live.address import site_url
-from league.players.sheets.writing import sheet_response
 from league.seasons.models import Season
 from league.seasons.table import table_lines
+from league.sheets.writing import sheet_response
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.lobby.listing import listed

@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from league.commands import TrikonCommand
 from league.players.models import User
 from league.players.roles import Role
-from league.players.spelling import fold
 from league.players.staff import set_staff_password
 from league.refusals import Refused
 from league.site.attempts import forget_attempts
+from league.spelling import fold
 
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from league.commands import TrikonCommand
 from league.players.models import Player, User
 from league.players.sign_in import login_for
-from league.players.spelling import fold
 from league.refusals import Refused
+from league.spelling import fold
 from tournaments.api.tokens.keeping import make_token
 
 

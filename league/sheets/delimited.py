@@ -8,10 +8,10 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from league.players.sheets.decoding import decode
-from league.players.sheets.sheet import SPARE_ROWS, Sheet, collect, not_a_sheet
-from league.players.spelling import tidy
 from league.refusals import Refused
+from league.sheets.decoding import decode
+from league.sheets.sheet import SPARE_ROWS, Sheet, collect, not_a_sheet
+from league.spelling import tidy
 
 SEPARATORS = "\t;|,"
 NO_SEPARATOR = "\x00"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from league.players.sheets.columns import Vocabulary
-from league.players.sheets.delimited import read_text
-from league.players.sheets.sheet import MAX_BYTES, SPARE_ROWS, Sheet
-from league.players.sheets.workbook import is_workbook, read_workbook
 from league.refusals import Refused
+from league.sheets.columns import Vocabulary
+from league.sheets.delimited import read_text
+from league.sheets.sheet import MAX_BYTES, SPARE_ROWS, Sheet
+from league.sheets.workbook import is_workbook, read_workbook
 
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\x00", b"MM\x00*")
 

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from league.players.sheets.sheet import Figure
 from league.refusals import Refused
+from league.sheets.sheet import Figure
 
 UNITS = re.compile(r"[$€£₽]|(?<![^\W\d])(руб(лей|ля|ль)?|р|rub|usd|eur|фиш(ек|к[аи])?|ф|шт|chips?|pts)\b\.?")
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")

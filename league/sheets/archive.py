@@ -7,8 +7,8 @@ import zipfile
 from django.utils.translation import gettext as _
 from openpyxl.utils import column_index_from_string
 
-from league.players.sheets.sheet import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, too_many_rows, too_wide
 from league.refusals import Refused
+from league.sheets.sheet import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, too_many_rows, too_wide
 
 MAX_CELLS = 3_000_000
 """A sheet is read into one rectangle, so a single far-off cell in a tiny file could fill the memory."""

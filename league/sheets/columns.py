@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from league.players.sheets.sheet import SPARE_ROWS, Row
-from league.players.spelling import fold
+from league.sheets.sheet import SPARE_ROWS, Row
+from league.spelling import fold
 
 EXACT, PADDED, LOOSE = range(3)
 TOTALS = re.compile(

@@ -6,14 +6,14 @@ from datetime import datetime, time
 from django.utils.translation import gettext as _
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from league.players.sheets.archive import check_extent, vetted
-from league.players.sheets.sheet import (
+from league.refusals import Refused
+from league.sheets.archive import check_extent, vetted
+from league.sheets.sheet import (
     Figure,
     Sheet,
     collect,
 )
-from league.players.spelling import tidy
-from league.refusals import Refused
+from league.spelling import tidy
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 import charset_normalizer
 from django.utils.translation import gettext as _
 
-from league.players.sheets.sheet import not_a_sheet
 from league.refusals import Refused
+from league.sheets.sheet import not_a_sheet
 
 ENCODINGS = {
     "utf-8": "UTF-8",

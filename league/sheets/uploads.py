@@ -12,9 +12,9 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from league.players.sheets.decoding import ENCODINGS
-from league.players.sheets.sheet import MAX_BYTES
 from league.refusals import Refused
+from league.sheets.decoding import ENCODINGS
+from league.sheets.sheet import MAX_BYTES
 
 KEPT_FOR = timedelta(hours=2)
 ROWS_SHOWN = 300
