@@ -1,36 +1,16 @@
-"""Ratings, by openskill's Plackett-Luce model. They follow from the matches alone, taken in order."""
+"""The stored ratings. They follow from the matches alone, taken in order."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Case, QuerySet, When
-from openskill.models import PlackettLuce
 
 from games.catalogue import GAMES
-from league.seasons.models import (
-    PROVISIONAL_MATCHES,
-    MatchRank,
-    Rating,
-    RatingLock,
-    RatingStep,
-    Season,
-    shown_rating,
-)
+from league.seasons.models import PROVISIONAL_MATCHES, MatchRank, Rating, RatingLock, RatingStep, Season
+from league.seasons.plackett_luce import Match, State, rate_night
 from league.seasons.tallying import lock_seasons, tally
-
-MODEL = PlackettLuce()
-Match = dict[int, int]
-"""Ranks by player id."""
-
-
-class State(NamedTuple):
-    mu: float = MODEL.mu
-    sigma: float = MODEL.sigma
-    matches: int = 0
-    change: int = 0
 
 
 def rating_list(game: str) -> QuerySet[Rating]:
@@ -70,7 +50,7 @@ def rate_since(game: str, since: datetime | None, were_rated: Collection[int] = 
     undone.delete()
     states, steps = _latest(RatingStep.objects.filter(night__game=game, player__in=touched)), []
     for night_id, matches in nights.items():
-        played = _rate_night(matches.values(), states)
+        played = rate_night(matches.values(), states)
         steps += [RatingStep(night_id=night_id, player_id=pk, **states[pk]._asdict()) for pk in played]
     RatingStep.objects.bulk_create(steps, batch_size=1000)
     Rating.objects.filter(game=game, **({"player__in": touched} if since else {})).delete()
@@ -91,17 +71,3 @@ def _matches(ranks: QuerySet[MatchRank]) -> dict[int, dict[int, Match]]:
     for night_id, match, player_id, rank in in_order.values_list("night_id", "match", "player_id", "rank"):
         nights[night_id][match].setdefault(player_id, rank)
     return dict(nights)
-
-
-def _rate_night(matches: Collection[Match], states: dict[int, State]) -> list[int]:
-    """Bring `states` forward, and say whose they were."""
-    began: dict[int, int] = {}
-    for match in matches:
-        if len(match) < 2:
-            continue
-        before = [states.get(pk, State()) for pk in match]
-        teams = [[MODEL.rating(state.mu, state.sigma)] for state in before]
-        for pk, old, (new,) in zip(match, before, MODEL.rate(teams, ranks=list(match.values())), strict=True):
-            change = shown_rating(new.mu) - began.setdefault(pk, shown_rating(old.mu))
-            states[pk] = State(new.mu, new.sigma, old.matches + 1, change)
-    return list(began)
