@@ -1,5 +1,9 @@
-"""Adds this release's backup to `kept/`, with what it must come back as. Run by `make kept-backup`."""
+"""Adds this release's club to `kept/`: its folder, its backup, and what they must come back as.
 
+Run by `make kept-backup`.
+"""
+
+import lzma
 import tempfile
 import tomllib
 from pathlib import Path
@@ -9,18 +13,20 @@ from tests.running.sites import Site
 
 FILL = """
 from league.commands import open_database; open_database(create=True)
-import json; from tests.backups import sample_club
-sample_club.fill()
-print(json.dumps(sample_club.summary(), ensure_ascii=False, indent=1))
+import json; from django.conf import settings; from tests.backups import kept_club
+held = kept_club.fill() | {"secret_key": str(settings.SECRET_KEY)}
+kept = {"held": held, "results": kept_club.results(), "records": kept_club.records()}
+print(json.dumps(kept, ensure_ascii=False))
 """
 
 if __name__ == "__main__":
     release = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-    backup = Path(__file__).with_name("kept") / f"{release}.trikon"
-    backup.parent.mkdir(exist_ok=True)
+    kept = Path(__file__).with_name("kept") / f"club-{release}"
+    kept.mkdir()
     with tempfile.TemporaryDirectory() as folder:
-        # A key that is given is left out of the backup.
-        site = Site(Path(folder), TRIKON_SECRET_KEY="only for tests")
-        backup.with_suffix(".json").write_text(site.python(FILL), encoding="utf-8")
-        site.command("backup", backup).check_returncode()
-    print(f"Saved {backup.relative_to(ROOT)}.")
+        site = Site(Path(folder))
+        (kept / "expected.json").write_text(site.python(FILL), encoding="utf-8")
+        site.command("verify").check_returncode()
+        site.command("backup", kept / "club.trikon").check_returncode()
+        (kept / "trikon.sqlite3.xz").write_bytes(lzma.compress((site.home / "trikon.sqlite3").read_bytes()))
+    print(f"Saved {kept.relative_to(ROOT)}.")

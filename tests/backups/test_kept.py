@@ -1,30 +1,89 @@
-"""Every release must open the backups of those before it. Never make a released one again."""
+"""Every release must open the databases and backups of those before it. Never make a released one again."""
 
 import json
+import lzma
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+import time_machine
 
-from tests.backups import sample_club
+from tests.backups import kept_club, sample_club
+from tests.nights import play_until
+from tournaments.desk.verifying import verify
+from tournaments.events.models import Tournament
+from tournaments.payouts.settling import settle
 
 KEPT = Path(__file__).with_name("kept")
-RELEASES = sorted({"0.1.0", *(backup.stem for backup in KEPT.glob("*.trikon"))})
+CLUBS = sorted({"club-0.1.0", *(folder.name for folder in KEPT.glob("club-*"))})
 
 
-def check(site, release):
-    result = site.command("restore", KEPT / f"{release}.trikon")
+def expected(club):
+    return json.loads((KEPT / club / "expected.json").read_text(encoding="utf-8"))
+
+
+def succeed(site, *command):
+    result = site.command(*command)
     assert result.returncode == 0, result.stderr
-    expected = json.loads((KEPT / f"{release}.json").read_text(encoding="utf-8"))
-    assert site.call(sample_club.summary) == expected
+    return result.stdout
+
+
+def look_round(club):
+    """Runs in the site's own process, on the day that the club was kept."""
+    held = expected(club)["held"]
+    with time_machine.travel(datetime.fromisoformat(held["at"])):
+        seen = {"results": kept_club.results(), "records": kept_club.records(), "problems": verify().problems}
+        seen |= kept_club.what_signs_in(held)
+        for night in Tournament.objects.filter(status="finished"):
+            settle(night.pk)
+        seen["settled again"] = kept_club.results()
+        night = Tournament.objects.get(status="running")
+        play_until(night)
+        return seen | {"played on": [night.status, verify().problems]}
+
+
+def check(site, club):
+    kept, seen = expected(club), site.call(look_round, club)
+    held = kept["held"]
+    assert seen["results"] == kept["results"]
+    assert seen["settled again"] == kept["results"]
+    assert seen["records"] == kept["records"]
+    assert seen["problems"] == []
+    assert seen["played on"] == ["finished", []]
+    assert seen["links"] == seen["digits"] == [pk for pk, _link, _digits in held["cards"]]
+    assert (seen["password"], seen["tokens"]) == (True, [200, 200])
+    assert set(held["events"]) <= set(seen["events"])
+    assert seen["sessions"] == [pk for pk, _key in held["sessions"]]
+
+
+@pytest.mark.parametrize("club", CLUBS)
+def test_a_kept_database_opens_whole(new_site, club):
+    site = new_site(migrated=False)
+    site.home.mkdir()
+    (site.home / "trikon.sqlite3").write_bytes(
+        lzma.decompress((KEPT / club / "trikon.sqlite3.xz").read_bytes())
+    )
+    (site.home / "secret_key").write_text(expected(club)["held"]["secret_key"])
+    succeed(site, "verify")
+    check(site, club)
+
+
+@pytest.mark.parametrize("club", CLUBS)
+def test_a_kept_backup_opens_whole_on_sqlite(new_site, club):
+    site = new_site(migrated=False)
+    succeed(site, "restore", KEPT / club / "club.trikon")
+    check(site, club)
+
+
+@pytest.mark.parametrize("club", CLUBS)
+def test_a_kept_backup_opens_whole_on_postgresql(new_site, postgres_url, club):
+    site = new_site(migrated=False, DATABASE_URL=postgres_url)
+    succeed(site, "restore", KEPT / club / "club.trikon")
+    check(site, club)
+
+
+def test_a_kept_backup_with_awkward_values_and_no_key_opens(new_site):
+    site = new_site(migrated=False)
+    succeed(site, "restore", KEPT / "0.1.0.trikon")
+    assert site.call(sample_club.summary) == json.loads((KEPT / "0.1.0.json").read_text(encoding="utf-8"))
     assert site.call(sample_club.play_on)[0] == ["finished", "finished"]
-    assert json.loads(site.command("verify", "--json").stdout)["problems"] == []
-
-
-@pytest.mark.parametrize("release", RELEASES)
-def test_a_kept_backup_opens_on_sqlite(new_site, release):
-    check(new_site(migrated=False), release)
-
-
-@pytest.mark.parametrize("release", RELEASES)
-def test_a_kept_backup_opens_on_postgresql(new_site, postgres_url, release):
-    check(new_site(migrated=False, DATABASE_URL=postgres_url), release)
