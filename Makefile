@@ -35,9 +35,9 @@ faults: $(TOOLS)
 wheel: $(SITE)
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
 
-# Installs the wheel in a new environment, and runs a rehearsal and the demo from there.
+# Installs the wheel with no test tools, and plays a night from there. Server mode needs DATABASE_URL.
 try-wheel: $(TOOLS)
-	$(BIN)/python .ci/installed
+	$(BIN)/python -m tests.clean_install
 
 # Run it once for each release: it adds a backup that every later release must open.
 kept-backup: $(TOOLS)
@@ -54,9 +54,10 @@ messages: $(SITE)
 	msgcat --sort-output --no-wrap $(CATALOGUE).po --output-file $(CATALOGUE).po
 	msgfmt --check-format --statistics $(CATALOGUE).po --output-file $(CATALOGUE).mo
 
-# Pins what is installed now, after a library was added or upgraded.
-constraints: $(TOOLS)
-	$(BIN)/python -m pip list --format freeze --exclude trikon --exclude pip --exclude setuptools > constraints.txt
+# Pins what pyproject.toml needs, and nothing else. To upgrade a library, delete its pin first.
+constraints: $(SITE)
+	$(INSTALL) --dry-run --ignore-installed --report $(VENV)/needed.json ".[dev,bench]"
+	$(BIN)/python .ci/pins $(VENV)/needed.json > constraints.txt
 
 $(SITE): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Trikon needs Python 3.11 or later; name one, as in make run PYTHON=python3.12.")'

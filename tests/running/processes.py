@@ -35,11 +35,11 @@ def clean_environment(**variables):
 
 
 class Process:
-    def __init__(self, command, log, env=None):
+    def __init__(self, command, log, env=None, cwd=ROOT):
         self.log = log
         with log.open("wb") as file:
             self.popen = subprocess.Popen(
-                command, cwd=ROOT, env=env, stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.STDOUT
+                command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.STDOUT
             )
         self.pid = self.popen.pid
 
