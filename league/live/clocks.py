@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from django.db import models
 
+from league.live.heartbeat import STALE_AFTER
+
 
 class Clocked(models.Model):
     CLOCKS: ClassVar[tuple[str, ...]] = ()
@@ -31,9 +33,11 @@ class Clocked(models.Model):
             self.clock_set_at = now
 
     def give_back(self, outage_start: datetime, now: datetime) -> None:
-        """Move the running clocks on by as much of an outage as they ran through."""
-        since_set = now - max(outage_start, self.clock_set_at or outage_start)
-        self._shift(self.TURN_CLOCKS, since_set)
+        """Move the clocks on by as much of an outage as they ran through, or back with the computer's."""
+        set_at = self.clock_set_at or outage_start
+        set_since_put_back = now - STALE_AFTER <= set_at <= now < outage_start
+        if not set_since_put_back:
+            self._shift(self.TURN_CLOCKS, now - max(outage_start, set_at))
         self._shift(tuple(name for name in self.CLOCKS if name not in self.TURN_CLOCKS), now - outage_start)
         self.clock_set_at = now
 

@@ -18,6 +18,11 @@ def read_heartbeat() -> Heartbeat:
     return next(iter(_heartbeats()), None) or Heartbeat(pk=1)
 
 
+def is_stale(beat: datetime, now: datetime) -> bool:
+    """A beat that is dated ahead was made before the computer's clock was set back."""
+    return abs(now - beat) > STALE_AFTER
+
+
 def last_alive(heartbeat: Heartbeat) -> datetime | None:
     if heartbeat.swept_at is None or heartbeat.served_at is None:
         return heartbeat.swept_at
@@ -25,10 +30,15 @@ def last_alive(heartbeat: Heartbeat) -> datetime | None:
 
 
 def outage_start(now: datetime) -> datetime | None:
-    """When the present outage began; None if there is none, or if the clocks have never run."""
+    """When the present outage began; None if there is none, or if the clocks have never run.
+
+    Setting the computer's clock counts as an outage. If it was set back, the outage began after `now`.
+    """
     heartbeat = read_heartbeat()
+    if heartbeat.swept_at is not None and heartbeat.swept_at - now > STALE_AFTER:
+        return heartbeat.swept_at
     alive = last_alive(heartbeat)
-    return alive if alive is not None and (heartbeat.interrupted or now - alive > STALE_AFTER) else None
+    return alive if alive is not None and (heartbeat.interrupted or is_stale(alive, now)) else None
 
 
 def served_until(moment: datetime) -> bool:

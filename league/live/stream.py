@@ -20,6 +20,7 @@ PATH = "/live/stream"
 MAX_FEEDS = 32
 BEAT_SECONDS = 5
 STALLED_SECONDS = 60
+MAX_DRIFT_SECONDS = 1
 HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store, no-transform"),
@@ -50,9 +51,12 @@ async def serve_stream(hub: Hub, scope: Message, receive: Receive, send: Send) -
     hang_up = asyncio.create_task(close_on_disconnect(stream, receive))
     try:
         await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-        more = True
+        more, told = True, clock_setting()
         while more:
             body = await stream.take()
+            # A page counts down by our clock, so it must hear that this was set before it sees a frame.
+            if abs(clock_setting() - told) > MAX_DRIFT_SECONDS:
+                body, told = beat() + body, clock_setting()
             more = not stream.closed
             async with asyncio.timeout(STALLED_SECONDS):
                 await send({"type": "http.response.body", "body": body, "more_body": more})
@@ -79,6 +83,11 @@ async def keep_streams(hub: Hub) -> None:
 
 def beat() -> bytes:
     return event("beat", now=round(time.time() * 1000))
+
+
+def clock_setting() -> float:
+    """It changes only when the computer's clock is set, or the computer sleeps."""
+    return time.time() - time.monotonic()
 
 
 def session_key(scope: Message) -> str:

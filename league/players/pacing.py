@@ -1,10 +1,15 @@
 """Limits on what one address may ask for without signing in."""
 
+import threading
+import time
+
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from league.refusals import Refused
+
+_counting = threading.Lock()
 
 
 def pace(request: HttpRequest, what: str, *, most: int, seconds: int) -> None:
@@ -14,10 +19,9 @@ def pace(request: HttpRequest, what: str, *, most: int, seconds: int) -> None:
     own in the database, which holds across processes and addresses.
     """
     key = f"pace:{what}:{request.META.get('REMOTE_ADDR', '')}"
-    cache.add(key, 0, seconds)
-    try:
-        tries = cache.incr(key)
-    except ValueError:  # The count ran out between the two lines.
-        return
-    if tries > most:
-        raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
+    with _counting:
+        now = time.monotonic()
+        tries = [at for at in cache.get(key, []) if at > now - seconds]
+        if len(tries) >= most:
+            raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
+        cache.set(key, [*tries, now], seconds)

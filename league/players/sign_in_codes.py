@@ -82,6 +82,8 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
         # Guesses queue here, or a burst of them would all pass the count.
         lock_club()
         WrongCode.objects.filter(at__lte=timezone.now() - WRONG_WINDOW).delete()
+        # Or setting the computer's clock back would lengthen the wait.
+        WrongCode.objects.filter(at__gt=timezone.now()).update(at=timezone.now())
         _require_tries_left(device)
         player = _use_desk_code(digits) if len(digits) == DESK_DIGITS else _read_card(digits)
         if player:

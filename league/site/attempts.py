@@ -69,6 +69,8 @@ def _count_attempt(request: HttpRequest, name: str) -> SignInAttempt:
     browser = request.get_signed_cookie(_cookie_name(name), default=None, max_age=BROWSER_KNOWN_FOR)
     source = _digest(browser or request.META.get("REMOTE_ADDR", ""))
     SignInAttempt.objects.filter(at__lte=now - WINDOW).delete()
+    # Or setting the computer's clock back would lengthen the wait.
+    SignInAttempt.objects.filter(at__gt=now).update(at=now)
     # Written before it is counted, so that guesses sent all at once count one another.
     attempt = SignInAttempt.objects.create(account=account, source=source, known_browser=bool(browser))
     others = SignInAttempt.objects.filter(account=account).exclude(pk=attempt.pk).order_by("-at")

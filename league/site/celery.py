@@ -38,6 +38,15 @@ class App(Celery):
 
 
 class Scheduler(beat.Scheduler):
+    def tick(self, *args: Any, **kwargs: Any) -> Any:
+        """After the computer's clock is set back, Celery's own waits until it has caught up."""
+        now = self.app.now()
+        if ahead := [entry for entry in self.schedule.values() if entry.last_run_at > now]:
+            for entry in ahead:
+                entry.last_run_at = now - entry.schedule.run_every
+            self.populate_heap()
+        return super().tick(*args, **kwargs)
+
     def adjust(self, n: Any, drift: float = 0) -> Any:
         """Celery's own wakes 10 ms before each task and spins until it is due, which takes 1% of a core."""
         return super().adjust(n, drift)

@@ -22,7 +22,7 @@ def health() -> JsonResponse:
     except Error:
         database, swept_at = False, None
     age = round((timezone.now() - swept_at).total_seconds(), 1) if swept_at else None
-    ok = age is not None and age <= STALE_AFTER.total_seconds()
+    ok = age is not None and abs(age) <= STALE_AFTER.total_seconds()
     response = JsonResponse(
         {"ok": ok, "database": database, "sweep_age_seconds": age},
         status=200 if ok else 503,

@@ -94,3 +94,11 @@ def test_a_large_body_is_refused_unread_and_slow_ones_hold_up_nobody(running_sit
     unstated.request("POST", "/i18n/setlang/", iter([b"x" * 2**20, b"x"]))
     assert unstated.getresponse().status == 413
     unstated.close()
+
+
+def test_setting_the_clock_back_does_not_lengthen_the_wait_after_wrong_passwords(organiser, clock):
+    assert [attempt("organiser") for _guess in range(6)][-1] == "limited"
+    clock.shift(timedelta(hours=-3))
+    assert attempt("organiser", RIGHT) == "limited"
+    clock.shift(timedelta(minutes=15))
+    assert attempt("organiser", RIGHT) == "in"

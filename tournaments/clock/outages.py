@@ -1,4 +1,4 @@
-"""The heartbeat, and counting an outage as a pause."""
+"""The heartbeat, and counting an outage as a pause. So is a change of the computer's clock, either way."""
 
 import logging
 from datetime import datetime, timedelta
@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from league.live.heartbeat import STALE_AFTER
+from league.live.heartbeat import STALE_AFTER, is_stale
 from league.live.models import Heartbeat
+from tournaments.clock.models import Failure
 from tournaments.events import locking as tournament_locking
 from tournaments.events.models import Tournament
 from tournaments.tables import locking as table_locking
@@ -23,11 +24,10 @@ def beat() -> bool:
     """Note that the clocks run, first giving back any gap. False while no web process can take a move."""
     heartbeat = Heartbeat.objects.select_for_update(no_key=True).get_or_create(pk=1)[0]
     now = timezone.now()
-    alive = min(now, heartbeat.served_at or now)
-    if now - alive > STALE_AFTER:
+    if is_stale(heartbeat.served_at or now, now):
         return False
-    last = heartbeat.swept_at
-    if last is not None and (heartbeat.interrupted or now - last > STALE_AFTER):
+    alive, last = min(now, heartbeat.served_at or now), heartbeat.swept_at
+    if last is not None and (heartbeat.interrupted or is_stale(last, now)):
         _give_back(last, now)
         alive = now
     heartbeat.swept_at = min(now, max(alive, last or alive))
@@ -37,6 +37,8 @@ def beat() -> bool:
 
 
 def _give_back(since: datetime, now: datetime) -> None:
+    if now < since:
+        _keep_due(since + STALE_AFTER, now)
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
     for tournament in running.order_by("pk").select_for_update(no_key=True):
         tournament.give_back(since, now)
@@ -48,7 +50,15 @@ def _give_back(since: datetime, now: datetime) -> None:
         table_locking.store(table)
     if tables:
         news = "Play stood still for %.1f seconds, which the clocks got back."
-        transaction.on_commit(lambda: logger.info(news, (now - since).total_seconds()))
+        if now < since:
+            news = "The computer's clock was set back by %.1f seconds. The clocks kept their time left."
+        transaction.on_commit(lambda: logger.info(news, abs(now - since).total_seconds()))
+
+
+def _keep_due(until: datetime, now: datetime) -> None:
+    """What had fallen due before the computer's clock was set back does not wait for that time again."""
+    Tournament.objects.filter(settle_at__range=(now, until)).update(settle_at=now)
+    Failure.objects.update(retry_at=now)
 
 
 def _leave_time_to_reconnect(table: Table, now: datetime) -> None:

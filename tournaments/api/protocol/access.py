@@ -1,5 +1,6 @@
 """Who is calling, whether they may, and how often."""
 
+import time
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
@@ -89,6 +90,10 @@ class Pace(SimpleRateThrottle):
     """
 
     cache = LocMemCache("api-pace", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+
+    def timer(self) -> float:
+        """Setting the computer's clock must not lengthen a wait."""
+        return time.monotonic()
 
     def get_rate(self) -> str:
         return f"{REQUESTS_A_MINUTE}/minute"

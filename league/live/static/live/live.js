@@ -15,8 +15,8 @@
   let ended = false;
 
   const Live = (window.Live = {
-    offset: 0, // The server's clock minus this device's, in milliseconds.
-    now: () => Date.now() + Live.offset,
+    offset: 0, // The server's clock minus the page's own, which nobody can set, in milliseconds.
+    now: () => performance.now() + Live.offset,
     show,
     reconnect: connect,
   });
@@ -41,7 +41,10 @@
     const query = new URLSearchParams(parts.map((part) => ["t", part.dataset.live]));
     source = new EventSource(`${parts[0].dataset.stream}?${query}`);
     source.addEventListener("beat", (event) => {
-      Live.offset = JSON.parse(event.data).now - Date.now();
+      const { now } = JSON.parse(event.data);
+      Live.offset = now - performance.now();
+      // A version may be a time in microseconds. One that lies ahead is from before the clock was set back.
+      for (const part of all("[data-live]")) if (part.dataset.version / 1000 > now + 1) part.dataset.version = 0;
       heard();
     });
     source.addEventListener("frame", (event) => {
@@ -87,7 +90,7 @@
     ended = true;
     disconnect();
     root.setAttribute("data-offline", "");
-    const justDid = Date.now() - Number(remember("live:reloaded", Date.now())) < SILENCE_MS;
+    const justDid = Math.abs(Date.now() - Number(remember("live:reloaded", Date.now()))) < SILENCE_MS;
     setTimeout(() => location.reload(), justDid ? SILENCE_MS : 0);
   }
 
@@ -96,7 +99,7 @@
   function show(part, version, html) {
     if (version < Number(part.dataset.version)) return;
     // Replacing a button under a finger would swallow the tap.
-    if (pressed && part.contains(pressed.target) && Date.now() - pressed.at < PRESS_MS) {
+    if (pressed && part.contains(pressed.target) && performance.now() - pressed.at < PRESS_MS) {
       setTimeout(show, 50, part, version, html);
       return;
     }
@@ -188,7 +191,7 @@
 
   function start() {
     const parts = all("[data-live]");
-    if (parts.length) Live.offset = Number(parts[parts.length - 1].dataset.now) - Date.now();
+    if (parts.length) Live.offset = Number(parts[parts.length - 1].dataset.now) - performance.now();
     for (const part of parts) shown.set(part, part.innerHTML);
     tick();
     setInterval(tick, 200);
@@ -200,7 +203,7 @@
     addEventListener("pagehide", disconnect);
     addEventListener("online", connect);
     addEventListener("offline", () => source && lost());
-    addEventListener("pointerdown", (event) => (pressed = { target: event.target, at: Date.now() }), true);
+    addEventListener("pointerdown", (event) => (pressed = { target: event.target, at: performance.now() }), true);
     for (const type of ["click", "pointercancel"]) addEventListener(type, () => (pressed = null), true);
   }
 
