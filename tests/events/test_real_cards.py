@@ -1,9 +1,13 @@
+from random import Random
+
 import pytest
+from django.db import transaction
 
 from league.audit.models import AuditEntry
 from league.ledger.models import Transfer
 from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
+from tests.desk.addresses import url
 from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
 from tests.running.racing import race
 from tournaments.desk.verifying import verify
@@ -20,6 +24,7 @@ from tournaments.events.real_cards import (
     why_not_confirm,
 )
 from tournaments.events.scorers import drop_scorer, name_scorer
+from tournaments.events.standings import standings
 
 
 def night_of(players=3, **settings):
@@ -133,7 +138,7 @@ def test_those_who_left_or_came_late_have_their_chips_entered_too(club):
     table = table_of(night)
     leaver = sittings_at(table)[0].entry
     proposed = send(table, 150, 90, 60, by=logins(table)[1])
-    withdraw(leaver, by=None)
+    withdraw(leaver, by=None, left_early=True)
     enter(night, make_players(1)[0], by=None)
     deal_next(night)
     with pytest.raises(Refused, match="everyone who sat"):
@@ -146,15 +151,116 @@ def test_a_table_from_which_everyone_was_moved_does_not_hold_the_round_up(club):
     night = night_of(5)
     big, small = open_tables(night)
     for sitting in sittings_at(big)[:2]:
-        withdraw(sitting.entry, by=None)
+        withdraw(sitting.entry, by=None, left_early=True)
     deal_next(night)
-    for sitting in sittings_at(small):
-        move_player(sitting.entry, big, by=None)
-    deal_next(night)
+    first, last = (sitting.entry for sitting in sittings_at(small))
+    move_player(first, big, by=None, chips=130)
+    with pytest.raises(Refused, match="takes all of its chips: 70"):
+        move_player(last, big, by=None, chips=60)
+    move_player(last, big, by=None, chips=70)
     send(big, 100, 100, 100, 100, 100)
     assert why_not_confirm(night) == ""
     confirm_round(night, by=None)
     assert open_tables(night) == []
+
+
+def test_a_player_withdrawn_before_the_slip_is_typed_keeps_the_round_that_they_played(client, organiser):
+    client.force_login(organiser)
+    night = night_of(starting_chips=1000)
+    table = table_of(night)
+    winner = sittings_at(table)[0].entry
+
+    def withdraw_at_the_desk(**answer):
+        client.post(url("withdraw", night, winner), {"confirmed": "yes", **answer})
+        deal_next(night)
+
+    def result():
+        return next(row.rounds[0][:2] for row in standings(night) if row.entry == winner)
+
+    assert client.get(url("withdraw", night, winner)).context["form"]["left_early"].value() == "no"
+    withdraw_at_the_desk(left_early="no")
+    send(table, 1600, 800, 600)
+    assert result() == (600, "")
+    assert "After this round" in client.get(url("night", night)).text
+    withdraw_at_the_desk(left_early="yes")
+    assert result() == (-400, "left")
+    with pytest.raises(Forbidden):
+        withdraw(winner, by=login_for(winner.player), left_early=False)
+    withdraw_at_the_desk(left_early="no")
+    confirm_round(night, by=None)
+    assert result() == (600, "")
+
+
+def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organiser):
+    client.force_login(organiser)
+    night = night_of(6, starting_chips=1000)
+    first, second = open_tables(night)
+    mover = sittings_at(first)[0].entry
+    waiting = send(second, 1000, 1000, 1000, by=logins(second)[0])
+
+    def move(chips):
+        return client.post(
+            url("move_player", night, mover), {"confirmed": "yes", "table": second.pk, "chips": chips}
+        )
+
+    def totals():
+        return [client.get(f"/tables/{table.pk}/result/").context["total"] for table in (first, second)]
+
+    with pytest.raises(Refused, match="Count the chips"):
+        move_player(mover, second, by=None)
+    assert "chips" in move("").context["form"].errors
+    assert "from 0 to 3" in move("3001").text
+    assert totals() == [3000, 3000]
+    move("1 060")
+    assert totals() == [1940, 4060]
+    move("1600")
+    assert totals() == [1400, 4600]
+    waiting.refresh_from_db()
+    assert waiting.status == "replaced"
+    slips = client.get(f"/tournaments/{night.pk}/rounds/1/slips/")
+    assert [total for _table, total in slips.context["tables"]] == [1400, 4600]
+    results = [send(first, 900, 500), send(second, 1000, 1000, 900, 1700)]
+    assert [result.difference for result in results] == [0, 0]
+    assert not Transfer.objects.filter(reason="ruling").exists()
+    assert scores(night)[mover.player_id] == 700
+    assert verify().problems == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_order_in_which_results_are_typed_and_players_withdrawn_changes_nothing(clock, seed):
+    rng = Random(seed)
+    night = night_of(
+        rng.randint(5, 9),
+        format=rng.choice(["rounds", "swiss"]),
+        scoring=rng.choice(["chips", "place"]),
+        table_size=rng.randint(2, 4),
+        round_count=rng.randint(1, 2),
+        round_minutes=rng.choice([None, 1]),
+    )
+    steps = [lambda: clock.shift(90), lambda: deal_next(night)]
+    for table in open_tables(night):
+        total = 100 * len(sittings_at(table))
+        cuts = sorted(rng.randrange(0, total + 1, 50) for _ in sittings_at(table)[1:])
+        chips = [high - low for low, high in zip([0, *cuts], [*cuts, total], strict=True)]
+        steps.append(lambda table=table, chips=chips: send(table, *chips))
+    seated = night.entries.filter(sittings__table__isnull=False).order_by("pk")
+    for entry, early in zip(rng.sample(list(seated), 3), [None, True, rng.random() < 0.5], strict=True):
+        steps.append(lambda entry=entry, early=early: withdraw(entry, by=None, left_early=early))
+
+    def outcome(order):
+        with transaction.atomic():
+            for step in order:
+                step()
+                if rng.random() < 0.7:
+                    deal_next(night)
+            confirm_round(night, by=None)
+            rows = [(row.entry.pk, row.entry.status, row.place, row.rounds) for row in standings(night)]
+            transaction.set_rollback(True)
+        return rows
+
+    orders = [steps, steps[::-1], rng.sample(steps, len(steps)), rng.sample(steps, len(steps))]
+    first, *others = map(outcome, orders)
+    assert others == [first] * 3
 
 
 @pytest.mark.django_db(transaction=True)

@@ -2,21 +2,22 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
 from tournaments.events.directing import cancel, start_now, why_not_start
-from tournaments.events.entries import withdraw
+from tournaments.events.entries import real_cards_sitting, withdraw
 from tournaments.events.locking import require_not_over
-from tournaments.events.models import Tournament
+from tournaments.events.models import Entry, Sitting, Tournament
 from tournaments.events.pausing import pause, resume
 from tournaments.events.seating import ready_entries
 
@@ -94,17 +95,57 @@ def resume_now(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(night_url(tournament))
 
 
+class LeavingForm(forms.Form):
+    left_early = forms.TypedChoiceField(
+        label=gettext_lazy("Do they finish this round?"),
+        choices=[
+            ("no", gettext_lazy("Yes. Their chips count in full.")),
+            (
+                "yes",
+                gettext_lazy(
+                    "No, they left early. They get the lower of their result and the absence score."
+                ),
+            ),
+        ],
+        coerce="yes".__eq__,
+        empty_value=None,
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
+
+def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, sitting: Sitting) -> HttpResponse:
+    name, initial = {"name": entry.player.full_label}, {"left_early": "yes" if sitting.left else "no"}
+    form = LeavingForm(request.POST if is_confirmed(request) else None, initial=initial)
+    if form.is_valid():
+        withdraw(entry, by=actor(request), **form.cleaned_data)
+        messages.success(request, _("%(name)s has been withdrawn.") % name)
+        return redirect(night_url(entry.tournament))
+    consequences = [
+        _("%(round)s: their chips are entered with the rest of their table's.") % {"round": sitting.round},
+        _("Each later round that they miss gives the absence score."),
+    ]
+    title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
+    if entry.status == Entry.Status.WITHDRAWN:
+        title, button = _("%(name)s has been withdrawn.") % name, _("Save")
+    return ask_first(request, entry.tournament, title, consequences, button, form=form, danger=True)
+
+
 def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     require_not_over(tournament)
+    if sitting := real_cards_sitting(entry):
+        return _withdraw_from_real_cards(request, entry, sitting)
     name = {"name": entry.player.full_label}
     if is_confirmed(request):
-        withdraw(entry, by=actor(request))
+        withdraw(entry, by=actor(request), left_early=request.POST.get("left_early") == "yes" or None)
         messages.success(request, _("%(name)s has been withdrawn.") % name)
         return redirect(night_url(tournament))
     if entry.sitter_id is None:
         consequence = _("They have not played yet, so any buy-in is refunded.")
+    elif tournament.real_cards:
+        consequence = _("Each later round that they miss gives the absence score.")
     elif tournament.is_knockout:
         consequence = _("They leave after the hand in play, and cannot enter again.")
     else:

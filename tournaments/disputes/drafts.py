@@ -12,6 +12,7 @@ from league.refusals import Refused
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.events.models import AdjustmentLine, Entry, Round, Tournament
 from tournaments.events.models.tournament import MOST_CHIPS
+from tournaments.events.result_sheets import table_totals
 from tournaments.tables.models import Hand, Table
 
 Kind = Ruling.Kind
@@ -116,7 +117,7 @@ def _correct(tournament: Tournament, draft: Draft) -> Effect:
     if draft.chips.keys() != before.keys():
         raise Refused(_("Give the chips of every player at this table."), "bad_chips")
     amounts = {pk: _amount(draft.chips[pk], least=0) - chips for pk, chips in before.items()}
-    total, given = sum(draft.chips.values()), tournament.starting_chips * len(before)
+    total, given = sum(draft.chips.values()), table_totals(round)[draft.table.pk]
     if total != given and not draft.accept_difference:
         message = _(
             "These chips come to %(total)s, and the table was given %(given)s: a difference of %(gap)s."

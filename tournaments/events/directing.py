@@ -9,9 +9,12 @@ from django.utils.translation import gettext_noop
 
 from games.contract import Shuffler
 from league.audit.trail import record
+from league.figures import grouped
+from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.advancing import begin_next_round, next_start, plan_ahead, play_on
+from tournaments.events.floor import Floor
 from tournaments.events.locking import (
     lock_entry,
     lock_tournament,
@@ -21,8 +24,9 @@ from tournaments.events.locking import (
     require_running,
     store,
 )
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.models import Entry, Sitting, TableMove, TableResult, Tournament
 from tournaments.events.pool import refund
+from tournaments.events.result_sheets import table_totals
 from tournaments.events.rounds import stop
 from tournaments.events.seating import ready_entries
 from tournaments.tables import locking as table_locking
@@ -125,24 +129,84 @@ def end_round_after_this_hand(tournament: Tournament, *, by: Actor, number: int 
 
 
 @transaction.atomic
-def move_player(entry: Entry, table: Table, *, by: Actor) -> None:
-    """Move a player, with their stack, once their hand is over."""
+def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = None) -> None:
+    """Move a player, with their stack, once their hand is over.
+
+    With real cards they move at once, and `chips` is what they take along. Naming the table to which
+    they were moved corrects that amount.
+    """
     require_role(by, Role.ORGANISER)
     tournament, entry = lock_entry(entry)
     require_running(tournament)
     seat = Seat.objects.filter(sitter__entry=entry, table__closed=False).first()
     if seat is None or not entry.is_active:
         raise Refused(_("That player is not at a table that is still playing."), "not_seated")
+    if tournament.real_cards and chips is None:
+        raise Refused(_("Count the chips that the player takes to the other table."), "chips_needed")
+    if chips is not None and not tournament.real_cards:
+        raise Refused(_("The site deals at this table, and counts its chips by itself."), "not_real_cards")
+    if chips is not None and table.pk == seat.table_id and (move := correctable_move(entry)):
+        _carry(move, chips)
+        look_again(tournament, timezone.now())
+        record(by, gettext_noop("Corrected a moved player's chips"), entry, table=table.number, chips=chips)
+        return
     target = Table.objects.filter(pk=table.pk, group=tournament.topic, closed=False).first()
     if target is None or target.pk == seat.table_id:
         raise Refused(_("Choose another table that is still playing."), "bad_table")
     promised = tournament.entries.filter(move_to=target).exclude(pk=entry.pk).count()
     if target.seats.count() + promised >= target.chairs:
         raise Refused(_("That table has no free chair. Choose another."), "table_full")
-    entry.move_to = target
-    entry.save(update_fields=["move_to"])
+    if chips is None:
+        entry.move_to = target
+        entry.save(update_fields=["move_to"])
+    else:
+        _move_at_once(tournament, seat, target, chips)
     look_again(tournament, timezone.now())
-    record(by, gettext_noop("Moved a player"), entry, table=target.number)
+    counted = {} if chips is None else {"chips": chips}
+    record(by, gettext_noop("Moved a player"), entry, table=target.number, **counted)
+
+
+def correctable_move(entry: Entry) -> TableMove | None:
+    """The player's last move with real cards, while neither table's result counts."""
+    move = (
+        TableMove.objects.filter(sitting__entry=entry)
+        .select_related("source", "target")
+        .order_by("pk")
+        .last()
+    )
+    return move if move and not (move.source.closed or move.target.closed) else None
+
+
+def _move_at_once(tournament: Tournament, seat: Seat, target: Table, chips: int) -> None:
+    sitting = Sitting.objects.get(account_id=seat.account_id)
+    floor = Floor(tournament, sitting.round, timezone.now(), whole=True)
+    tables = {table.pk: table for table in floor.tables}
+    source = tables[seat.table_id]
+    floor.move(source, floor.seats[source.pk][seat.position], tables[target.pk])
+    floor.store_touched()
+    _carry(TableMove(sitting=sitting, source=source, target=target, chips=0), chips)
+
+
+def _carry(move: TableMove, chips: int) -> None:
+    """Note the chips of a player who already sits at the move's target."""
+    if move.pk and move.chips == chips:
+        return
+    move.save()
+    totals = table_totals(move.sitting.round)
+    most, least = move.chips + totals[move.source_id], max(0, move.chips - totals[move.target_id])
+    if not move.source.sittings.exists() and chips != most:
+        message = _("Nobody else is left at that table, so the player takes all of its chips: %(most)s.")
+        raise Refused(message % {"most": grouped(most)}, "bad_amount")
+    if not least <= chips <= most:
+        message = _("The player can take from %(least)s to %(most)s chips. Count again.")
+        raise Refused(message % {"least": grouped(least), "most": grouped(most)}, "bad_amount")
+    move.chips = chips
+    move.save()
+    # A result that waits for a second player was counted against the old total.
+    TableResult.objects.filter(table__in=[move.source, move.target]).update(
+        status=TableResult.Status.REPLACED
+    )
+    changed(move.source.topic, move.target.topic)
 
 
 @transaction.atomic

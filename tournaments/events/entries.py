@@ -15,7 +15,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, has_role, require_role, require_self_or_role
 from league.refusals import Refused
 from tournaments.events.locking import lock_entry, lock_tournament, look_again, require_not_over
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.models import Entry, Sitting, Tournament
 from tournaments.events.pool import lock_payers, pay_in, refund
 
 Status = Entry.Status
@@ -124,11 +124,17 @@ def check_in(entry: Entry, *, by: Actor, present: bool = True) -> Entry:
 
 
 @transaction.atomic
-def withdraw(entry: Entry, *, by: Actor) -> Entry:
-    """Take a player out once the hand in play is over. Whoever has not yet sat down is refunded."""
+def withdraw(entry: Entry, *, by: Actor, left_early: bool | None = None) -> Entry:
+    """Take a player out once the hand in play is over. Whoever has not yet sat down is refunded.
+
+    With real cards they go after the round, unless the organiser says that they `left_early`. That can be
+    said, or taken back, until the round is confirmed.
+    """
     require_self_or_role(by, entry.player_id, Role.ORGANISER)
     tournament, entry = lock_entry(entry)
     require_not_over(tournament)
+    if left_early is not None:
+        _set_left_early(tournament, entry, left_early, by)
     if entry.status not in (Status.ENTERED, Status.WAITING):
         return entry
     entry.status = Status.CANCELLED if entry.sitter_id is None else Status.WITHDRAWN
@@ -141,6 +147,28 @@ def withdraw(entry: Entry, *, by: Actor) -> Entry:
     look_again(tournament, timezone.now())
     _note(by, gettext_noop("Withdrew a player"), entry)
     return entry
+
+
+def real_cards_sitting(entry: Entry) -> Sitting | None:
+    """The player's part in a round that is being played with real cards. A bye is none."""
+    sittings = entry.sittings.filter(table__real_cards=True, round__ended_at=None)
+    return sittings.select_related("round", "table").first()
+
+
+def _set_left_early(tournament: Tournament, entry: Entry, left: bool, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    sitting = real_cards_sitting(entry)
+    if sitting is None and left:
+        raise Refused(_("This player is not in a round that is being played with real cards."), "not_seated")
+    if sitting is None or sitting.left == left:
+        return
+    sitting.left = left
+    sitting.save(update_fields=["left"])
+    look_again(tournament, timezone.now())
+    if left:
+        _note(by, gettext_noop("Noted that a player left a round early"), entry)
+    else:
+        _note(by, gettext_noop("Noted that a player finished a round"), entry)
 
 
 def why_no_rebuy(tournament: Tournament, entry: Entry) -> str:

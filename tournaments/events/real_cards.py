@@ -18,6 +18,7 @@ from league.refusals import Forbidden, Refused
 from tournaments.events.advancing import play_on
 from tournaments.events.locking import lock_tournament, open_round, store
 from tournaments.events.models import Round, Sitting, TableResult, Tournament
+from tournaments.events.result_sheets import table_totals
 from tournaments.events.rounds import end_round
 from tournaments.events.scorers import is_scorer
 from tournaments.tables.dealing import close
@@ -69,7 +70,7 @@ def submit_result(
         raise OtherResult(earlier)
     if earlier and earlier.counts and not scores:
         raise Forbidden(_("This result already counts. Ask a scorer or the organiser to correct it."))
-    difference = sum(chips.values()) - tournament.starting_chips * len(sittings)
+    difference = sum(chips.values()) - table_totals(round)[table.pk]
     reason = " ".join(reason.split()) if difference else ""
     _require_total(difference, reason, by)
     table.results.update(status=Status.REPLACED)
@@ -156,9 +157,13 @@ def _count(
     """Bring each stack to what was counted, so that a correction moves only the differences."""
     chips = result.chips
     gains = {s.account.pk: chips[s.entry_id] - s.account.balance for s in sittings if s.account}
+    # What players carried to or from other tables passes through the issuer, once.
+    carried = 0 if corrects else sum(gains.values()) - result.difference
+    source = issuer(tournament.chips).pk
     legs = [
         *(Leg(pk, table.pot_id, -gain, Reason.LOST) for pk, gain in gains.items() if gain < 0),
-        signed_leg(issuer(tournament.chips).pk, table.pot_id, sum(gains.values()), Reason.RULING),
+        signed_leg(source, table.pot_id, carried, Reason.STACK),
+        signed_leg(source, table.pot_id, sum(gains.values()) - carried, Reason.RULING),
         *(Leg(table.pot_id, pk, gain, Reason.WON) for pk, gain in gains.items() if gain > 0),
     ]
     result.posting, result.status = post(f"result:{result.pk}", table.label, legs, by=by), Status.COUNTED

@@ -1,10 +1,30 @@
 """A real-cards round's tables, each with its players and the chips entered for them."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple
 
-from tournaments.events.models import Round, Sitting, TableResult
+from django import forms
+from django.utils.translation import gettext as _
+
+from league.ledger.posting import MAX_AMOUNT
+from tournaments.events.models import Round, Sitting, TableMove, TableResult
 from tournaments.tables.models import Table
+
+
+class ChipsField(forms.IntegerField):
+    """A text box, which neither a scroll wheel nor a space between thousands can spoil."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        box = forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "data-chips": ""})
+        wrong = dict.fromkeys(("invalid", "min_value", "max_value"), _("Chips are whole numbers, from 0 up."))
+        super().__init__(min_value=0, max_value=MAX_AMOUNT, widget=box, error_messages=wrong, **kwargs)
+
+    def to_python(self, value: Any) -> int | None:
+        digits = "".join(str(value or "").split())
+        # Django would read "1.000" as one chip.
+        if digits and not digits.isdecimal():
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return super().to_python(digits)
 
 
 class Line(NamedTuple):
@@ -16,6 +36,18 @@ class Sheet(NamedTuple):
     table: Table
     lines: list[Line]
     result: TableResult | None
+
+
+def table_totals(round: Round) -> Counter[int]:
+    """What each table's chips must add up to, by table id: its starting chips, and what moves carried."""
+    each = round.tournament.starting_chips
+    totals: Counter[int] = Counter()
+    for table_id in round.sittings.exclude(table=None).values_list("table_id", flat=True):
+        totals[table_id] += each
+    for move in TableMove.objects.filter(sitting__round=round):
+        totals[move.source_id] -= move.chips - each
+        totals[move.target_id] += move.chips - each
+    return totals
 
 
 def sheets_of(round: Round, *, table_id: int | None = None) -> list[Sheet]:

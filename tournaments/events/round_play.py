@@ -21,7 +21,7 @@ def play_round(tournament: Tournament, round: Round, now: datetime, shuffler: Sh
     moving = to_be_moved(tournament).exists()
     floor = Floor(tournament, round, now, whole=bool(latecomers or reinstated) or moving)
     held = apply_adjustments(floor)
-    _let_leavers_go(floor)
+    (_free_chairs if tournament.real_cards else _let_leavers_go)(floor)
     if moving:
         make_asked_moves(floor)
     _seat_reinstated(floor, reinstated)
@@ -57,6 +57,15 @@ def _let_leavers_go(floor: Floor) -> None:
             # only disqualified: that may be undone.
             if statuses[seat.sitter_id] != Entry.Status.ENTERED and _has_hands_left(table, floor.now):
                 Sitting.objects.filter(account_id=seat.account_id).update(left=True)
+
+
+def _free_chairs(floor: Floor) -> None:
+    """With real cards, whoever withdraws plays the round out, unless the organiser says that they left it."""
+    gone = floor.round.sittings.filter(Q(left=True) | Q(entry__disqualified=True))
+    accounts = set(gone.values_list("account_id", flat=True))
+    for table, seat in list(floor.idle_seats()):
+        if seat.account_id in accounts:
+            floor.stand_up(table, seat)
 
 
 @prepared

@@ -51,6 +51,13 @@ class Presence(Input):
 
 class Destination(Input):
     table = Id()
+    chips = s.IntegerField(min_value=0, required=False, help_text="With real cards, what they take along.")
+
+
+class Leaving(Input):
+    left_early = s.BooleanField(
+        required=False, help_text="The organiser's, with real cards: they did not finish the open round."
+    )
 
 
 def visible(call: Call) -> QuerySet[EntryRow]:
@@ -93,10 +100,13 @@ def check_in(call: Call, entry_id: int) -> EntryRow:
     return entries.check_in(find(call, entry_id), by=call.by, **call.body)
 
 
-@operation(OWN_OR_DESK, gives=Entry, needs_key=True)
+@operation(OWN_OR_DESK, takes=Leaving, gives=Entry, needs_key=True)
 def withdraw(call: Call, entry_id: int) -> EntryRow:
-    """Leave the tournament. Whoever has not yet sat down is refunded."""
-    return entries.withdraw(find(call, entry_id), by=call.by)
+    """Leave the tournament. Whoever has not yet sat down is refunded.
+
+    With real cards it takes effect after the round, unless the player `left_early`.
+    """
+    return entries.withdraw(find(call, entry_id), by=call.by, **call.body)
 
 
 @operation(OWN_OR_DESK, gives=Entry, needs_key=True)
@@ -107,6 +117,9 @@ def rebuy(call: Call, entry_id: int) -> EntryRow:
 
 @operation(ORGANISER, takes=Destination, needs_key=True)
 def reseat(call: Call, entry_id: int) -> None:
-    """Move the player to another table, with their stack, once their hand is over."""
-    entry = find(call, entry_id)
-    directing.move_player(entry, finding.named(finding.tables(), "table", call.body["table"]), by=call.by)
+    """Move the player to another table, with their stack, once their hand is over.
+
+    With real cards they move at once, and `chips` is needed. Naming their new table again corrects it.
+    """
+    entry, table = find(call, entry_id), finding.named(finding.tables(), "table", call.body["table"])
+    directing.move_player(entry, table, by=call.by, chips=call.body.get("chips"))

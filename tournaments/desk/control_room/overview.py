@@ -61,6 +61,16 @@ def _rows(tournament: Tournament, tables: list[Desk]) -> list[Row]:
     ]
 
 
+def _leaving(tournament: Tournament) -> dict[int, bool]:
+    """The entries withdrawn in the open round with real cards, and whether each left it early."""
+    if not tournament.real_cards:
+        return {}
+    withdrawn = tournament.entries.filter(
+        status=Entry.Status.WITHDRAWN, sittings__table__real_cards=True, sittings__round__ended_at=None
+    )
+    return dict(withdrawn.values_list("pk", "sittings__left"))
+
+
 def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
     """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee can only pause."""
     tournament = managed().get(pk=tournament_id)
@@ -71,7 +81,10 @@ def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[s
     playing = [desk.table for desk in tables if not desk.table.closed]
     failure = lasting_failures().filter(tournament=tournament).last()
     disputes = Dispute.objects.filter(tournament=tournament, status=Dispute.Status.OPEN)
+    leaving = _leaving(tournament)
     return context | {
+        "leaving": leaving,
+        "left_early": {pk for pk, left in leaving.items() if left},
         "directs": directs,
         "notices": notices(tournament),
         "disputes": disputes.select_related("entry__player").order_by("pk"),

@@ -11,9 +11,10 @@ from league.figures import grouped
 from league.players.role_admin import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.night_page import ask_first, managed, night_url
-from tournaments.events.directing import move_player
+from tournaments.events.directing import correctable_move, move_player
 from tournaments.events.entries import rebuy, why_no_rebuy
 from tournaments.events.models import Entry
+from tournaments.events.result_sheets import ChipsField
 from tournaments.tables.models import Table
 
 
@@ -25,7 +26,15 @@ class MoveForm(forms.Form):
         self.tables = {str(table.pk): table for table in others if table.taken < table.chairs}
         label = _("Table %(number)s: %(taken)s of %(chairs)s chairs taken")
         choices = [(key, label % vars(table)) for key, table in self.tables.items()]
+        if move := correctable_move(entry):
+            stay = _("Stay at table %(number)s, and correct the %(chips)s brought there")
+            self.tables[str(move.target_id)] = move.target
+            choices.append(
+                (str(move.target_id), stay % {"number": move.target.number, "chips": grouped(move.chips)})
+            )
         self.fields["table"] = forms.ChoiceField(label=_("Move to"), choices=choices)
+        if entry.tournament.real_cards:
+            self.fields["chips"] = ChipsField(label=_("Chips that they take along"))
 
 
 def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
@@ -36,10 +45,24 @@ def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         messages.error(request, _("No other table that is still playing has a free chair."))
         return redirect(night_url(tournament))
     if form.is_valid():
-        move_player(entry, form.tables[form.cleaned_data["table"]], by=actor(request))
-        messages.success(request, _("%(name)s moves when the hand in play is over.") % name)
-        return redirect(night_url(tournament))
+        table, chips = form.tables[form.cleaned_data["table"]], form.cleaned_data.get("chips")
+        try:
+            move_player(entry, table, by=actor(request), chips=chips)
+        except Refused as refusal:
+            if refusal.code != "bad_amount":
+                raise
+            form.add_error("chips", refusal.message)
+        else:
+            said = _("%(name)s moves when the hand in play is over.")
+            if tournament.real_cards:
+                said = _("%(name)s is at table %(number)s. Both tables' totals follow the chips.")
+            messages.success(request, said % {**name, "number": table.number})
+            return redirect(night_url(tournament))
     consequences = [_("They move between hands, with their chips. Their page follows them.")]
+    if tournament.real_cards:
+        consequences = [
+            _("Count their chips between hands. These leave one table's total and join the other's.")
+        ]
     if tournament.is_knockout:
         consequences.append(_("If the tables then differ by two players, someone is moved to even them."))
     return ask_first(

@@ -1,7 +1,7 @@
 from tournaments.events.models.adjustment import Adjustment, AdjustmentLine
 from tournaments.events.models.announcement import Announcement
 from tournaments.events.models.entry import Entry, KeepApart, Payment
-from tournaments.events.models.result import Scorer, TableResult
+from tournaments.events.models.result import Scorer, TableMove, TableResult
 from tournaments.events.models.round import Round, Sitting
 from tournaments.events.models.series import Series, SeriesNight
 from tournaments.events.models.tournament import Tournament
@@ -18,6 +18,7 @@ __all__ = [
     "Series",
     "SeriesNight",
     "Sitting",
+    "TableMove",
     "TableResult",
     "Tournament",
 ]

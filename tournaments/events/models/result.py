@@ -4,7 +4,7 @@ from django.utils.translation import pgettext_lazy
 
 from league.ledger.models import Posting
 from league.players.models import Player, User
-from tournaments.events.models.round import Round
+from tournaments.events.models.round import Round, Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.tables.models import Table
 
@@ -20,6 +20,18 @@ class Scorer(models.Model):
 
     def __str__(self) -> str:
         return str(self.player)
+
+
+class TableMove(models.Model):
+    """A player who took their chips from one table with real cards to another."""
+
+    sitting = models.ForeignKey(Sitting, models.PROTECT, related_name="moves")
+    source = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    target = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    chips = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.sitting}: {self.source} → {self.target}"
 
 
 class TableResult(models.Model):

@@ -75,6 +75,12 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
     elif entry.sitter_id is None:
         said = [_("Your place goes to whoever is waiting for one.")]
         said += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
+    elif tournament.real_cards:
+        said = [
+            _("The round in play counts in full. Each round that you miss gives the absence score."),
+            _("If you must go before the round ends, tell the organiser and leave your chips to be counted."),
+        ]
+        said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
     else:
         said = [
             _("You leave after the hand in play, and cannot enter again.")
@@ -82,7 +88,6 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
             else _("You leave after the hand in play. Each round that you miss gives the absence score.")
         ]
         said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
-        said += [_("Leave your chips on the table to be counted.")] if tournament.real_cards else []
     title = _("Leave this tournament?")
     button = _("Withdraw my entry") if entry.sitter_id is None else _("Leave the tournament")
     return _ask(request, tournament, title=title, consequences=said, button=button, danger=True)

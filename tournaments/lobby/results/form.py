@@ -3,26 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from league.ledger.posting import MAX_AMOUNT
 from tournaments.events.models import Sitting
 from tournaments.events.real_cards import LONGEST_REASON
-from tournaments.events.result_sheets import Sheet
-
-
-class ChipsField(forms.IntegerField):
-    """A text box, which neither a scroll wheel nor a space between thousands can spoil."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        box = forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "data-chips": ""})
-        wrong = dict.fromkeys(("invalid", "min_value", "max_value"), _("Chips are whole numbers, from 0 up."))
-        super().__init__(min_value=0, max_value=MAX_AMOUNT, widget=box, error_messages=wrong, **kwargs)
-
-    def to_python(self, value: Any) -> int | None:
-        digits = "".join(str(value or "").split())
-        # Django would read "1.000" as one chip.
-        if digits and not digits.isdecimal():
-            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
-        return super().to_python(digits)
+from tournaments.events.result_sheets import ChipsField, Sheet
 
 
 class ResultForm(forms.Form):

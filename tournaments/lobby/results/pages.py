@@ -11,7 +11,7 @@ from league.players.roles import Role, has_role
 from league.refusals import Refused
 from tournaments.events.models import Round, TableResult
 from tournaments.events.real_cards import OtherResult, confirm_result, require_a_say, submit_result
-from tournaments.events.result_sheets import Sheet, sheets_of
+from tournaments.events.result_sheets import Sheet, sheets_of, table_totals
 from tournaments.events.scorers import is_scorer
 from tournaments.lobby.listing import listed
 from tournaments.lobby.results.form import ResultForm
@@ -63,7 +63,7 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "sheet": sheet,
         "form": form,
         "replaces": replaces,
-        "total": tournament.starting_chips * len(sheet.lines),
+        "total": table_totals(round)[pk],
         "scores": scores,
     }
     return render(request, "lobby/results/table.html", context)

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from league.live.address import site_url
+from tournaments.events.result_sheets import table_totals
 from tournaments.lobby.listing import listed
 from tournaments.lobby.round_seating import by_name, seating_by_round, still_seated
 
@@ -16,6 +17,10 @@ def sheet_page(request: HttpRequest, pk: int, number: int, sheet: str) -> HttpRe
             raise Http404
         return render(request, "lobby/room/sheet.html", {"tournament": tournament})
     seated = still_seated(tournament, seated)
-    tables = [(table, len(table.chairs) * tournament.starting_chips) for table in seated.tables]
+    totals = table_totals(seated.round) if tournament.real_cards and seated.round.started_at else {}
+    tables = [
+        (table, totals.get(table.table_id or 0, len(table.chairs) * tournament.starting_chips))
+        for table in seated.tables
+    ]
     context = {"round": seated.round, "tables": tables, "places": by_name(seated), "site": site_url(request)}
     return render(request, f"lobby/room/{sheet}.html", {"tournament": tournament, **context})
