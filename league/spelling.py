@@ -5,6 +5,11 @@ import unicodedata
 
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 SAME_LETTERS = str.maketrans("ё’ʼ‐‑–—", "е''----")
+LATIN = "a b v g d e zh z i i k l m n o p r s t u f kh ts ch sh shch - i - e iu ia"
+TO_LATIN = str.maketrans(
+    dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюя", LATIN.replace("-", "").split(" "), strict=True))
+    | {"x": "ks", "y": "i", "j": "i", "w": "v", "'": ""}
+)
 
 
 def tidy(text: str) -> str:
@@ -15,6 +20,12 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which names are compared. Made here, as SQLite knows the case of ASCII letters only."""
     return tidy(text).casefold().translate(SAME_LETTERS)
+
+
+def in_latin_letters(text: str) -> str:
+    """Rough, and with no accents: only for noticing that “Alexey” may be «Алексей»."""
+    letters = unicodedata.normalize("NFKD", fold(text).translate(TO_LATIN))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def phone_key(phone: str) -> str:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from league.ledger.accounts import member_accounts
+from league.ledger.accounts import member_accounts, member_key
 from league.ledger.models import Account, Reason
 from league.ledger.posting import lock_accounts, post, signed_leg
 from league.players.club import current_club
@@ -25,3 +25,9 @@ def merge_balances(keep_id: int, drop_id: int, *, by: Actor) -> int:
         )
     Account.objects.filter(pk=dropped).update(kind=Account.Kind.MERGED, player=keep_id)
     return balance
+
+
+def merged_into(player_id: int) -> int | None:
+    """The id of the member into whom a record was merged. Its closed account says so for good."""
+    closed = Account.objects.filter(key=member_key(player_id), kind=Account.Kind.MERGED)
+    return closed.values_list("player_id", flat=True).first()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 
 from django.db import connection
 from django.db.models import Q
@@ -13,6 +14,8 @@ from league.spelling import fold
 
 FEW = 100
 """Past this many changed players, reading everyone is cheaper than asking for their namesakes."""
+NUMBERS = ("name_number", "last_name_number", "nickname_number", "last_nickname_number")
+FIELDS = ("label", "label_key", "full_label", *NUMBERS)
 
 
 def set_keys(player: Player) -> None:
@@ -44,24 +47,45 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
             )
         )
     everyone = list(players)
+    stored = {player.pk: _labelling(player) for player in everyone}
+    _give_numbers(everyone, "name")
+    _give_numbers([player for player in everyone if player.nickname], "nickname")
     full = _full_labels(everyone)
     public = _nickname_labels(everyone, club.language) if club.nicknames_only else full
-    stale = [
-        player
+    for player in everyone:
+        player.label, player.full_label = public[player.pk], full[player.pk]
+        player.label_key = fold(player.label)
+    fresh = {
+        player.pk: _labelling(player)
         for player in everyone
-        if (names is None or player.name_key in names or player.nickname_key in (nicknames or ()))
-        and (player.label, player.full_label) != (public[player.pk], full[player.pk])
-    ]
+        if names is None or player.name_key in names or player.nickname_key in (nicknames or ())
+    }
     # bulk_update takes many seconds to build its CASE for a roster of thousands.
     with connection.cursor() as cursor:
         cursor.executemany(
-            "UPDATE players_player SET label = %s, label_key = %s, full_label = %s WHERE id = %s",
-            [(public[player.pk], fold(public[player.pk]), full[player.pk], player.pk) for player in stale],
+            f"UPDATE players_player SET {', '.join(f'{field} = %s' for field in FIELDS)} WHERE id = %s",
+            [(*values, pk) for pk, values in fresh.items() if values != stored[pk]],
         )
     for player in changed or ():
-        if player.pk in full:
-            player.label, player.full_label = public[player.pk], full[player.pk]
-            player.label_key = fold(player.label)
+        for field, value in zip(FIELDS, fresh.get(player.pk, ()), strict=False):
+            setattr(player, field, value)
+
+
+def _labelling(player: Player) -> tuple[object, ...]:
+    return tuple(getattr(player, field) for field in FIELDS)
+
+
+def _give_numbers(players: list[Player], field: str) -> None:
+    """The next number to each who has none yet for their name, or for their nickname."""
+    number, last = f"{field}_number", f"last_{field}_number"
+    for sharing in _groups(players, attrgetter(f"{field}_key")):
+        highest = max(max(getattr(player, number), getattr(player, last)) for player in sharing)
+        for player in sharing:
+            if not getattr(player, number):
+                highest += 1
+                setattr(player, number, highest)
+        for player in sharing:
+            setattr(player, last, highest)
 
 
 def _groups(players: Iterable[Player], key: Callable[[Player], str]) -> Iterable[list[Player]]:
@@ -75,13 +99,13 @@ def _full_labels(players: list[Player]) -> dict[int, str]:
     labels = {}
     for namesakes in _groups(players, lambda player: player.name_key):
         nicknames = Counter(player.nickname_key for player in namesakes)
-        for number, player in enumerate(namesakes, 1):
-            if len(namesakes) == 1:
+        for player in namesakes:
+            if len(namesakes) == player.name_number == 1:
                 labels[player.pk] = player.name
             elif player.nickname and nicknames[player.nickname_key] == 1:
                 labels[player.pk] = f"{player.name} ({player.nickname})"
             else:
-                labels[player.pk] = f"{player.name} #{number}"
+                labels[player.pk] = f"{player.name} #{player.name_number}"
     return labels
 
 
@@ -90,9 +114,11 @@ def _nickname_labels(players: list[Player], language: str) -> dict[int, str]:
         nameless = _("Player #%(number)s")
     labels = {}
     for sharing in _groups(players, lambda player: player.nickname_key):
-        for number, player in enumerate(sharing, 1):
+        for player in sharing:
             if not player.nickname:
                 labels[player.pk] = nameless % {"number": player.pk}
+            elif len(sharing) == player.nickname_number == 1:
+                labels[player.pk] = player.nickname
             else:
-                labels[player.pk] = player.nickname if len(sharing) == 1 else f"{player.nickname} #{number}"
+                labels[player.pk] = f"{player.nickname} #{player.nickname_number}"
     return labels

@@ -11,12 +11,12 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.players.club import lock_club
-from league.players.labels import relabel, set_keys
-from league.players.models import Player, User
+from league.players.labels import NUMBERS, relabel, set_keys
+from league.players.models import FormerName, Player, User
 from league.players.roles import Actor, Role, require_role
 from league.players.validation import require_valid
 from league.refusals import Refused
-from league.spelling import tidy
+from league.spelling import fold, tidy
 
 DETAILS = ("name", "nickname", "email", "phone")
 
@@ -78,7 +78,9 @@ def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by
             fields |= differing
     if not changed:
         return
-    keys = ["name_key", "nickname_key", "search_key"] if fields & {"name", "nickname"} else []
+    keys = ["name_key", "nickname_key", "search_key", *NUMBERS] if fields & {"name", "nickname"} else []
+    for player in changed:
+        _leave_old_names(stored[player.pk], player)
     Player.objects.bulk_update(changed, [*fields, *keys], batch_size=200)
     retiring = [player for player in changed if player.retired and not stored[player.pk].retired]
     # Sessions and API tokens are tied to the login's password, so neither comes back with the member.
@@ -89,6 +91,39 @@ def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by
     else:
         ids = [player.pk for player in changed]
         record(by, gettext_noop("Changed players"), players=ids, fields=sorted(fields))
+
+
+def _leave_old_names(before: Player, after: Player) -> None:
+    """A number belongs to a name. Whoever goes back to a name gets their old number back."""
+    if after.nickname_key != before.nickname_key:
+        after.nickname_number = after.last_nickname_number = 0
+    if after.name_key == before.name_key:
+        return
+    after.name_number = after.last_name_number = 0
+    for former in before.former_names.filter(merged_id=None):
+        if fold(former.name) == after.name_key:
+            if not Player.objects.filter(name_key=after.name_key, name_number=former.name_number).exists():
+                after.name_number = former.name_number
+            former.delete()
+    FormerName.objects.create(player=before, name=before.name, name_number=before.name_number)
+
+
+def remember_merged(keep: Player, drop: Player) -> None:
+    """Let the name of a record that was just deleted lead to the one that is kept.
+
+    Two records of one person were never namesakes, so a member who is left alone with the name
+    takes the lower of the two numbers.
+    """
+    numbers = {keep.name_number, drop.name_number}
+    left_over = drop.name_number
+    for field in ("name", "nickname"):
+        sharing = Player.objects.members().filter(**{f"{field}_key": getattr(drop, f"{field}_key")})
+        if list(sharing.values_list("pk", flat=True)[:2]) == [keep.pk]:
+            lower = min(getattr(record, f"{field}_number") for record in (keep, drop))
+            sharing.update(**{f"{field}_number": lower})
+            left_over = max(numbers) if field == "name" else left_over
+    details = {field: getattr(drop, field) for field in DETAILS}
+    FormerName.objects.create(player=keep, merged_id=drop.pk, name_number=left_over, **details)
 
 
 def add_guest(name: str, is_bot: bool = False) -> Player:

@@ -104,6 +104,12 @@ class Player(models.Model):
     """What the public sees, with whatever it takes to tell namesakes apart."""
     full_label = models.CharField(_("player"), max_length=230, editable=False)
     """What staff see: it holds the real name even when the club shows nicknames only."""
+    name_number = models.PositiveIntegerField(default=0, editable=False)
+    """Their number among those who have had this name. It never changes, and 0 is not yet given."""
+    last_name_number = models.PositiveIntegerField(default=0, editable=False)
+    """The highest given for this name, kept by each namesake so that a leaver's is not given again."""
+    nickname_number = models.PositiveIntegerField(default=0, editable=False)
+    last_nickname_number = models.PositiveIntegerField(default=0, editable=False)
     name_key = models.TextField(editable=False, db_index=True)
     nickname_key = models.TextField(editable=False, db_index=True)
     label_key = models.TextField(editable=False)
@@ -118,6 +124,22 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class FormerName(models.Model):
+    """What a member was called before a merge or a change of name, as the club's sheets may still say."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=150)
+    name_number = models.PositiveIntegerField()
+    nickname = models.CharField(max_length=60, blank=True)
+    email = models.EmailField(blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    merged_id = models.PositiveBigIntegerField(null=True)
+    """The id of the record that was merged into this member. None after a change of name."""
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class JoinRequest(models.Model):

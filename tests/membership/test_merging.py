@@ -116,3 +116,14 @@ def test_a_merge_that_would_spoil_results_is_refused(zoya, twin, rival, referee,
     with pytest.raises(Refused, match=why):
         merge(zoya, twin, by=None)
     assert Player.objects.count() == 3
+
+
+def test_the_pages_of_a_merged_record_lead_to_the_kept_one(client, zoya, twin, rival):
+    season = played(zoya, rival).season
+    kept = add_player("Zoya", by=None)
+    merge(twin, zoya, by=None)
+    merge(kept, twin, by=None)
+    for page in ("/players/{}/", "/players/{}/results/", f"/season/{season.pk}/players/{{}}/"):
+        answer = client.get(page.format(zoya.pk), follow=True)
+        assert (answer.redirect_chain, answer.status_code) == ([(page.format(kept.pk), 301)], 200)
+    assert client.get(f"/players/{kept.pk + 1}/").status_code == 404

@@ -1,13 +1,18 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from league.players.club import current_club, remembering_club
 from league.players.club_settings import change_club
-from league.players.labels import relabel
+from league.players.labels import NUMBERS, relabel
 from league.players.members import add_guest, add_player, change_player
-from league.players.models import Player
+from league.players.models import FormerName, Player
 from league.refusals import Forbidden, Refused
+from tournaments.desk.membership.anonymising import anonymise
+from tournaments.desk.membership.merging import merge
 
 
 def labels(field="label"):
@@ -38,6 +43,36 @@ def test_a_club_of_nicknames_shows_the_public_no_real_name(club):
     assert Player.objects.search("lee").count() == 1
     change_club(nicknames_only=False, by=None)
     assert labels() == ["Ann Lee", "Bob Ray", "Cy Dow"]
+
+
+def test_a_namesakes_number_never_changes_and_is_not_given_again(club):
+    change_club(nicknames_only=True, by=None)
+    first, second, third = (add_player("Ann", nickname="Owl", by=None) for _each in range(3))
+    anonymise(first, by=None)
+    assert (labels("full_label")[1:], labels()[1:]) == (["Ann #2", "Ann #3"], ["Owl #2", "Owl #3"])
+    anonymise(third, by=None)
+    assert labels("full_label")[1] == "Ann #2"
+    fourth = add_player("Ann", nickname="Owl", by=None)
+    assert (fourth.full_label, fourth.label) == ("Ann #4", "Owl #4")
+    assert change_player(second, name="Anne", by=None).full_label == "Anne"
+    assert change_player(second, name="Ann", by=None).full_label == "Ann #2"
+
+
+def test_a_merge_moves_no_other_namesakes_number_and_anonymising_forgets_former_names(club):
+    first, second, _third = (add_player("Ann", by=None) for _each in range(3))
+    merge(second, first, by=None)
+    assert labels() == ["Ann #2", "Ann #3"]
+    anonymise(second, by=None)
+    assert not FormerName.objects.exists()
+
+
+def test_the_migration_keeps_the_numbers_that_were_shown(club):
+    for name, nickname in [("Ann", "x"), ("Bob", "x"), ("ann", ""), ("Ann", "")]:
+        add_player(name, nickname=nickname, by=None)
+    Player.objects.update(**dict.fromkeys(NUMBERS, 0))
+    import_module("league.players.migrations.0002_namesake_numbers").number_as_shown(apps, None)
+    stored = Player.objects.order_by("pk").values_list(*NUMBERS)
+    assert list(stored) == [(1, 3, 1, 2), (1, 1, 2, 2), (2, 3, 0, 0), (3, 3, 0, 0)]
 
 
 STEPS = st.tuples(st.integers(0, 5), st.sampled_from(["Ann", "ANN", "Bob"]), st.sampled_from(["", "x", "y"]))

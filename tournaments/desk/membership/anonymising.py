@@ -12,13 +12,13 @@ from league.audit.trail import record
 from league.ledger.models import Check
 from league.live.changes import changed
 from league.players.club import current_club
+from league.players.matching import CONTACTS, Identity
 from league.players.members import change_player
 from league.players.models import JoinRequest, Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.sheets.uploads import drop_uploads
 from tournaments.desk.membership.handing_over import shut_link_login
-from tournaments.desk.membership.likeness import marks
 from tournaments.desk.membership.retiring import lock_member, retire, why_in_play
 
 
@@ -47,6 +47,7 @@ def anonymise(player: Player, *, by: Actor) -> None:
     _forget_logins(player)
     _forget_copies(player, name)
     change_player(player, name=name, nickname="", email="", phone="", by=by)
+    player.former_names.all().delete()
     Player.objects.filter(pk=player.pk).update(anonymised=True)
     record(by, gettext_noop("Anonymised a member"), player)
     changed(*(f"season:{pk}" for pk in player.table_lines.values_list("season_id", flat=True)))
@@ -65,8 +66,8 @@ def _forget_copies(player: Player, name: str) -> None:
     # Django's log copies the title of whatever was edited, which may be any name that they ever had.
     LogEntry.objects.exclude(object_id=None).update(object_repr=F("object_id"))
     drop_uploads()
-    contacts = {mark for mark in marks(player) if mark[0] != "name"}
-    theirs = [asked.pk for asked in JoinRequest.objects.all() if contacts & marks(asked)]
+    known = Identity.of(player)
+    theirs = [asked.pk for asked in JoinRequest.objects.all() if known.agrees(Identity.of(asked), CONTACTS)]
     JoinRequest.objects.filter(pk__in=theirs).delete()
     for check in Check.objects.filter(problem_count__gt=0):
         for spelling in filter(None, (player.full_label, player.label, player.name, player.nickname)):

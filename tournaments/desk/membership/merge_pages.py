@@ -6,12 +6,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from league.ledger.accounts import club_balance
+from league.players.matching import Matcher
 from league.players.members import DETAILS
 from league.players.models import Player
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.membership.leaving_pages import member_or_404, record_url
-from tournaments.desk.membership.likeness import Likeness
 from tournaments.desk.membership.merging import merge, merged_details, why_not_merge
 from tournaments.events.models import Tournament
 
@@ -21,7 +21,7 @@ MOST_FOUND = 30
 def choose_page(request: HttpRequest, pk: int) -> HttpResponse:
     player, words = member_or_404(pk), request.GET.get("q", "").replace("\0", "").strip()
     others = Player.objects.members().filter(anonymised=False).exclude(pk=pk)
-    found = others.search(words)[:MOST_FOUND] if words else Likeness().of(player)
+    found = others.search(words)[:MOST_FOUND] if words else Matcher().lookalikes(player)
     title = f"{_('Merge')}: {player.full_label}"
     return admin_page(request, "desk/membership/choose.html", title, player=player, words=words, found=found)
 

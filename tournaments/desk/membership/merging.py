@@ -10,7 +10,7 @@ from league.audit.trail import record
 from league.ledger.merging import merge_balances
 from league.players.club import current_club
 from league.players.labels import relabel
-from league.players.members import DETAILS, change_player
+from league.players.members import DETAILS, change_player, remember_merged
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.sign_in import revoke_link
@@ -66,6 +66,7 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     revoke_link(drop, by=by)
     hand_over(keep, drop)
     Player.objects.filter(pk=drop.pk).delete()
+    remember_merged(keep, drop)
     relabel(current_club(), [drop])
     change_player(keep, by=by, **merged_details(keep, drop))
     recompute()

@@ -6,15 +6,15 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from league.players.matching import Matcher
 from league.players.models import JoinRequest
 from league.players.role_admin import actor, admin_page
 from tournaments.desk.membership.admitting import approve, decline
-from tournaments.desk.membership.likeness import Likeness
 
 
 def requests_page(request: HttpRequest) -> HttpResponse:
-    likeness = Likeness()
-    waiting = [(asked, likeness.of(asked)) for asked in JoinRequest.objects.all()]
+    matcher = Matcher()
+    waiting = [(asked, matcher.lookalikes(asked)) for asked in JoinRequest.objects.all()]
     return admin_page(request, "desk/membership/requests.html", _("Requests to join"), waiting=waiting)
 
 

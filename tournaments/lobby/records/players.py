@@ -1,16 +1,19 @@
 """The list of players, and each one's record."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
 from league.ledger.accounts import club_balance
+from league.ledger.merging import merged_into
 from league.players.models import Player
 from league.seasons import careers
 from league.seasons.models import Result, shown_rating
@@ -25,6 +28,22 @@ LATEST = 5
 
 def _member(pk: int) -> Player:
     return get_object_or_404(Player.objects.members(), pk=pk)
+
+
+def follow_merges(view: Callable[..., HttpResponse], argument: str = "pk") -> Callable[..., HttpResponse]:
+    """Redirect a page of a record that was merged away to the same page of the record that was kept."""
+
+    @wraps(view)
+    def following(request: HttpRequest, **arguments: int) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except Http404:
+            if not (request.resolver_match and (kept := merged_into(arguments[argument]))):
+                raise
+            address = reverse(request.resolver_match.view_name, kwargs=arguments | {argument: kept})
+            return redirect(address, permanent=True)
+
+    return following
 
 
 def players_page(request: HttpRequest) -> HttpResponse:

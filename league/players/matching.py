@@ -1,0 +1,329 @@
+"""Which member a row of a sheet is, or a name typed at the door. This is the one rule for it.
+
+A row is a member for sure when it has their name and nothing speaks against it. A contact never
+stands in for a name, since families share them. Wherever the evidence disagrees, the answer is
+a list of candidates for a person to choose from.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations, islice
+from typing import NamedTuple, Protocol, Self
+
+from league.players.models import FormerName, Player
+from league.spelling import fold, in_latin_letters, phone_key
+
+MAX_CANDIDATES = 8
+MAX_WORDS = 6
+CONTACTS = ("email", "phone")
+DETAILS = ("nickname", *CONTACTS)
+
+
+class HasDetails(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def nickname(self) -> str: ...
+    @property
+    def email(self) -> str: ...
+    @property
+    def phone(self) -> str: ...
+
+
+class Identity(NamedTuple):
+    """What is known of someone, in the form in which it is compared."""
+
+    name: str
+    words: str
+    """The name with its words sorted, since the surname may come first or last."""
+    nickname: str = ""
+    email: str = ""
+    phone: str = ""
+    player_id: str = ""
+    """As an export gives it."""
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        return cls(fold(name), " ".join(sorted(fold(name).replace(",", " ").split())))
+
+    @classmethod
+    def of(cls, person: HasDetails, player_id: object = "") -> Self:
+        details = fold(person.nickname), person.email.casefold(), phone_key(person.phone)
+        return cls(*cls.named(person.name)[:2], *details, str(player_id or ""))
+
+    def agrees(self, other: "Identity", fields: Iterable[str] = DETAILS) -> list[str]:
+        return [field for field in fields if getattr(self, field) == getattr(other, field) != ""]
+
+    def differs(self, other: "Identity", fields: Iterable[str] = DETAILS) -> list[str]:
+        """A detail that one of the two lacks is no evidence."""
+        return [field for field in fields if "" != getattr(self, field) != getattr(other, field) != ""]
+
+    def is_repeat_of(self, other: "Identity") -> bool:
+        """Whether two rows of one list cannot be told apart."""
+        if self.words != other.words or self.differs(other, (*DETAILS, "player_id")):
+            return False
+        return self[2:] == other[2:] or bool(self.agrees(other))
+
+
+class KnownName(NamedTuple):
+    """A member under their own name, or under one that they had."""
+
+    position: int
+    player: Player
+    identity: Identity
+    number: int
+    former: FormerName | None = None
+
+    @property
+    def is_merged(self) -> bool:
+        return bool(self.former and self.former.merged_id)
+
+
+class Match(NamedTuple):
+    known: KnownName | None = None
+    """Who it is for sure."""
+    candidates: Sequence[Player] = ()
+    """Who it may be. With neither, it is someone new."""
+
+
+class Matcher:
+    """The club's members as they were when it was made."""
+
+    def __init__(self, *, by_nickname: bool = True) -> None:
+        """`by_nickname` takes a nickname for a name, as a list of results may and a roster may not."""
+        self._by_nickname = by_nickname
+        members = Player.objects.members().order_by("pk").in_bulk()
+        names: list[tuple[Player, Identity, int, FormerName | None]] = [
+            (member, Identity.of(member, pk), member.name_number, None) for pk, member in members.items()
+        ]
+        names += [
+            (members[former.player_id], Identity.of(former, former.merged_id), former.name_number, former)
+            for former in FormerName.objects.order_by("pk")
+            if former.player_id in members
+        ]
+        self._known = [KnownName(position, *name) for position, name in enumerate(names)]
+        self._index: defaultdict[tuple[str, str], list[KnownName]] = defaultdict(list)
+        for known in self._known:
+            name, nickname = known.identity[0], known.identity.nickname
+            keys = [*zip(Identity._fields, known.identity, strict=True), ("label", f"{name} #{known.number}")]
+            for key in [*keys, ("label", nickname and f"{name} ({nickname})")]:
+                if key[1]:
+                    self._index[key].append(known)
+
+    def match(self, rows: Sequence[Identity]) -> list[Match]:
+        """The rows are different people, as in a roster or in one night, so each helps to settle the rest."""
+        named = [self._named(row) for row in rows]
+        sure = self._settle(rows, named)
+        listed = {known.player.pk for known in sure.values()}
+        matches = []
+        for at, row in enumerate(rows):
+            known = sure.get(at)
+            if known and not (others := self._other_owners(row, known, listed)):
+                matches.append(Match(known))
+            elif known:
+                matches.append(Match(None, _players([known, *others])))
+            else:
+                found = (one for one in self._candidates(row, named[at]) if one.player.pk not in listed)
+                matches.append(Match(None, _players(found)))
+        return matches
+
+    def match_name(self, name: str) -> Match:
+        return self.match([Identity.named(name)])[0]
+
+    def lookalikes(self, person: HasDetails) -> list[Player]:
+        """The other members with a name like this one, or with one of its contacts."""
+        row = Identity.of(person)
+        found = [*self._named(row), *self._with_contact(row), *self._similar.to(row.name)]
+        return _players(one for one in found if one.player != person and not one.player.anonymised)
+
+    def exact_name(self, player: Player) -> str:
+        """What to write so that it is read as this member and nobody else."""
+        known = self.match_name(player.full_label).known
+        is_sure = known and known.player == player
+        return player.full_label if is_sure else f"{player.name} #{player.name_number}"
+
+    def _having(self, field: str, value: str) -> list[KnownName]:
+        return self._index.get((field, value), [])
+
+    def _with_contact(self, row: Identity) -> list[KnownName]:
+        return [known for field in CONTACTS for known in self._having(field, getattr(row, field))]
+
+    def _named(self, row: Identity) -> list[KnownName]:
+        """Everyone whom the row's name may stand for, as it is written."""
+        namesakes = self._having("words", row.words)
+        if exported := [known for known in namesakes if row.agrees(known.identity, ["player_id"])]:
+            return exported
+        if self._having("name", row.name):
+            namesakes = [
+                one for one in namesakes if one.identity.name == row.name or row.agrees(one.identity)
+            ]
+        nicknamed = self._having("nickname", row.name) if self._by_nickname else []
+        found = [*namesakes, *self._having("label", row.name), *nicknamed]
+        return list({known.position: known for known in found}.values())
+
+    def _settle(self, rows: Sequence[Identity], named: list[list[KnownName]]) -> dict[int, KnownName]:
+        """Pair each row and member that are each other's one best fit, until no such pair is left."""
+        given_up = {
+            (field, getattr(known.identity, field))
+            for row, found in zip(rows, named, strict=True)
+            if len(found) == 1
+            for known in found
+            for field in row.differs(known.identity, CONTACTS)
+        }
+        sure: dict[int, KnownName] = {}
+        while True:
+            taken = {known.position for known in sure.values()}
+            listed = {known.player.pk for known in sure.values()}
+            bids = defaultdict(list)
+            for at, row in enumerate(rows):
+                if at in sure:
+                    continue
+                # A roster may still have a row for each of two records that were merged.
+                free = [
+                    known
+                    for known in named[at]
+                    if known.position not in taken
+                    and (known.is_merged or not known.former or known.player.pk not in listed)
+                ]
+                if best := self._best_fit(row, free, named[at], given_up):
+                    weight, known = best
+                    bids[known.position].append((weight, row[2:5] == known.identity[2:5], at))
+            before = len(sure)
+            for position, made in bids.items():
+                first, *rest = sorted(made, reverse=True)
+                if not rest or rest[0][:2] < first[:2]:
+                    sure[first[2]] = self._known[position]
+            if len(sure) == before:
+                return sure
+
+    def _best_fit(
+        self, row: Identity, free: list[KnownName], named: list[KnownName], given_up: set[tuple[str, str]]
+    ) -> tuple[int, KnownName] | None:
+        """The one namesake whom the details point to, with the weight of that evidence."""
+        fits = [(weight, known) for known in free if (weight := _weigh(row, known, given_up)) is not None]
+        weight = max((weight for weight, _known in fits), default=0)
+        best = [known for fit, known in fits if fit == weight]
+        if len({known.player.pk for known in (best if weight else free)}) != 1 or not best:
+            return None
+        # The bare name may be that of a first namesake who has been anonymised since.
+        is_bare = not weight and row.words == best[0].identity.words
+        if is_bare and all(known.number > 1 for known in named):
+            return None
+        return weight, best[0]
+
+    def _other_owners(self, row: Identity, known: KnownName, listed: set[int]) -> list[KnownName]:
+        """Members with no row of their own, whose contact this row would give to another."""
+        if row.agrees(known.identity, ["player_id"]):
+            return []
+        return [
+            owner
+            for field in CONTACTS
+            if getattr(row, field) != getattr(known.identity, field)
+            for owner in self._having(field, getattr(row, field))
+            if owner.player.pk not in listed and not owner.former
+        ]
+
+    def _candidates(self, row: Identity, named: list[KnownName]) -> Iterator[KnownName]:
+        yield from sorted(named, key=lambda known: -len(row.agrees(known.identity)))
+        relatives = [known for known in self._with_contact(row) if _may_be_renamed(row, known.identity)]
+        others = [
+            *self._having("player_id", row.player_id),
+            *self._having("nickname", row.name),
+            *self._having("words", Identity.named(re.sub(r" (#\d+|\(.*\))$", "", row.name)).words),
+            *relatives,
+            *self._having("nickname", row.nickname),
+            *self._similar.to(row.name),
+        ]
+        yield from (known for known in others if not known.player.anonymised)
+
+    @cached_property
+    def _similar(self) -> "SimilarNames":
+        return SimilarNames(self._known)
+
+
+def _players(names: Iterable[KnownName]) -> list[Player]:
+    return list(dict.fromkeys(known.player for known in names))[:MAX_CANDIDATES]
+
+
+def _weigh(row: Identity, known: KnownName, given_up: set[tuple[str, str]]) -> int | None:
+    """How many details bear the name out, or None if the name is not enough."""
+    if row.agrees(known.identity, ["player_id"]):
+        return len(DETAILS) + 1
+    agreeing, differing = row.agrees(known.identity), row.differs(known.identity)
+    if "nickname" in differing or (known.former and not known.is_merged):
+        return None
+    # A new contact may be a namesake's, unless the list takes it from one member to give it to another.
+    if not agreeing and any((field, getattr(row, field)) not in given_up for field in differing):
+        return None
+    return len(agreeing)
+
+
+def _may_be_renamed(row: Identity, member: Identity) -> bool:
+    """Of two who share a contact: only whole names with nothing in common are surely two people."""
+    ours, theirs = _words(row.name), _words(member.name)
+    return min(len(ours), len(theirs)) < 2 or any(_alike(one, other) for one in ours for other in theirs)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", in_latin_letters(name))[:MAX_WORDS]
+
+
+def _typos(word: str) -> set[str]:
+    """Two words share one of these if a letter was added, dropped, changed or moved."""
+    if len(word) < 3 or not word.isalpha():
+        return {word}
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word) < 5, len(word)))}
+
+
+def _alike(one: str, other: str) -> bool:
+    """The same word, but for a typo, or cut short as in “Alex” or an initial."""
+    is_cut = (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
+    return is_cut or not _typos(one).isdisjoint(_typos(other))
+
+
+class SimilarNames:
+    """Finds names of which each word is like a word of the given one, or the other way round."""
+
+    def __init__(self, names: Sequence[KnownName]) -> None:
+        self._names = names
+        self._words = [_words(known.identity.name) for known in names]
+        self._by_key: defaultdict[str, set[int]] = defaultdict(set)
+        self._near: dict[str, set[int]] = {}
+        self._of_one_word = {at for at, words in enumerate(self._words) if len(self._whole(words)) < 2}
+        for at, words in enumerate(self._words):
+            for key in (key for word in self._whole(words) for key in self._keys(word)):
+                self._by_key[key].add(at)
+
+    @staticmethod
+    def _whole(words: list[str]) -> list[str]:
+        return [word for word in words if len(word) > 1 or word.isdigit()]
+
+    @staticmethod
+    def _keys(word: str) -> set[str]:
+        return _typos(word) | ({f"{word[:3]}*"} if word.isalpha() else set())
+
+    def _with_word(self, word: str) -> set[int]:
+        if word not in self._near:
+            self._near[word] = set().union(*(self._by_key.get(key, ()) for key in self._keys(word)))
+        return self._near[word]
+
+    def to(self, name: str) -> list[KnownName]:
+        words = _words(name)
+        near = [self._with_word(word) for word in self._whole(words)]
+        pairs = combinations([*near, self._of_one_word], 2)
+        found = near[0] if len(near) == 1 else set().union(*(one & other for one, other in pairs))
+        similar = (at for at in sorted(found) if _words_pair_up(words, self._words[at]))
+        return [self._names[at] for at in islice(similar, MAX_CANDIDATES * 4)]
+
+
+def _words_pair_up(one: list[str], other: list[str]) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    left = sorted(longer, key=len, reverse=True)
+    for word in sorted(shorter, key=len, reverse=True):
+        partner = word if word in left else next((each for each in left if _alike(word, each)), None)
+        if partner is None:
+            return False
+        left.remove(partner)
+    return True
