@@ -51,7 +51,7 @@ def test_a_namesakes_number_never_changes_and_is_not_given_again(club):
     anonymise(first, by=None)
     assert (labels("full_label")[1:], labels()[1:]) == (["Ann #2", "Ann #3"], ["Owl #2", "Owl #3"])
     anonymise(third, by=None)
-    assert labels("full_label")[1] == "Ann #2"
+    assert labels()[1] == "Owl #2"
     fourth = add_player("Ann", nickname="Owl", by=None)
     assert (fourth.full_label, fourth.label) == ("Ann #4", "Owl #4")
     assert change_player(second, name="Anne", by=None).full_label == "Anne"
