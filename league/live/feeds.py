@@ -20,6 +20,8 @@ class Viewer(NamedTuple):
     player_id: int | None
     """Never a seat, since seats are reused. None for a visitor, and in every feed that is not personal."""
     language: str
+    device: str = ""
+    """Which of the player's browsers it is. Empty where there is no player."""
 
 
 class Frame(NamedTuple):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from django.contrib.auth import SESSION_KEY, get_user_model
@@ -33,10 +34,11 @@ class Ticket(NamedTuple):
     """Empty for what anyone may see. Otherwise the ticket is good only while its login has this seal."""
     members_only: bool = False
     """It was given while the site was shut to visitors. No other is good for as long as that lasts."""
+    device: str = ""
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.player_id, self.language)
+        return Viewer(self.player_id, self.language, self.device)
 
     @property
     def key(self) -> str:
@@ -55,7 +57,12 @@ def read(token: str) -> Ticket | None:
             signing.loads(token, salt=SALT, max_age=LIFE)
     except signing.BadSignature:
         return None
-    return ticket if ticket.feed in FEEDS else None
+    return ticket if ticket.feed in FEEDS and (ticket.device or not ticket.player_id) else None
+
+
+def device_id(request: HttpRequest) -> str:
+    """Names a browser for as long as it stays signed in. It signs nobody in, so it may be stored."""
+    return sha256(f"device:{request.session.session_key}".encode()).hexdigest()[:24]
 
 
 def seal_of(request: HttpRequest) -> str:

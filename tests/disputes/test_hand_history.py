@@ -19,7 +19,7 @@ def test_a_folded_hand_is_seen_by_its_player_alone(client, club, referee, organi
     fold_out(table)
     hand = Hand.objects.get()
     seat = hand.seats.get(position=hand.moves.get(name="fold").seat)
-    cards = past_views(hand, seat.player_id)[-1].seats[seat.position].cards
+    cards = past_views(hand, seat.player_id, own_cards=True)[-1].seats[seat.position].cards
     assert len(cards) == 3 and all(cards)
     opponent = hand.seats.exclude(pk=seat.pk).get().player
 

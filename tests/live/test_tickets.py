@@ -58,7 +58,7 @@ def is_good(ticket, session_key):
 def test_what_anyone_may_see_names_no_player(draw_as, member, arguments):
     html = draw_as(member, arguments)
     assert "<b>for None</b>" in html
-    assert ticket_in(html)[1:] == (7, None, "en", "", False)
+    assert ticket_in(html)[1:] == (7, None, "en", "", False, "")
 
 
 @pytest.mark.parametrize(

@@ -42,11 +42,13 @@ def phone(player_id):
 
 
 def page(table, player_id=None):
+    """Each call is another device, so the seat is freed for it."""
+    Sitter.objects.update(holder="")
     return phone(player_id).get(f"/tables/{table.pk}/").text
 
 
-def frame(table, player_id=None, language="en"):
-    viewer = Viewer(player_id, language)
+def frame(table, player_id=None, language="en", device=""):
+    viewer = Viewer(player_id, language, device)
     return draw_table(table.pk, [viewer])[viewer].html
 
 
@@ -203,11 +205,13 @@ def test_a_tap_sent_twice_is_one_move_with_one_answer(bank):
 )
 def test_a_bad_move_gets_a_sentence_and_the_table_as_it_is(bank, fields, status, advice):
     player = to_act(bank)
-    response = tap(bank, player, **fields)
+    client = phone(player)
+    client.get(f"/tables/{bank.pk}/")
+    response = client.post(f"/tables/{bank.pk}/move/", {"version": bank.version, "key": "k"} | fields)
     answer = response.json()
     assert (response.status_code, answer["version"]) == (status, bank.version)
     assert advice in answer["message"]
-    assert answer["html"] == frame(bank, player)
+    assert answer["html"] == frame(bank, player, device=Sitter.objects.get(player=player).holder)
     assert not Move.objects.exists()
 
 

@@ -11,6 +11,9 @@ from league.players.roles import Actor
 from league.refusals import Refused
 from tournaments.disputes.judges import why_not_rule
 from tournaments.disputes.models import Dispute
+from tournaments.tables.locking import lock_tables, store
+from tournaments.tables.models import Notice, Seat, Table
+from tournaments.tables.presence import add_notice
 from tournaments.tables.seeing import OpenedHand, open_hand
 
 LOOKED = gettext_noop("Looked at hidden cards")
@@ -42,4 +45,13 @@ def _open(dispute: Dispute, by: Actor, act: str) -> OpenedHand:
     assert dispute.hand is not None
     opened = open_hand(dispute.hand)
     record(by, act, dispute, hand=dispute.hand_id)
+    _tell_players(dispute.tournament.topic, dispute.hand.players)
     return opened
+
+
+def _tell_players(group: str, player_ids: list[int | None]) -> None:
+    """While play goes on, each of the hand's players is told at whichever table they sit."""
+    seats = Seat.objects.filter(table__group=group, table__closed=False, sitter__player__in=player_ids)
+    for table in lock_tables(Table.objects.filter(pk__in=seats.values("table_id"))):
+        add_notice(table, Notice.CARDS_SHOWN)
+        store(table)

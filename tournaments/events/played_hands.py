@@ -4,10 +4,13 @@ They are found by leaving out the others, so that a long list need not read each
 is kept short, because PostgreSQL stops hashing a `NOT IN` that it expects to outgrow its working memory.
 """
 
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
-from tournaments.events.models import Tournament
+from tournaments.events.models import Entry, Tournament
 from tournaments.tables.models import Hand, HandSeat, Table
+from tournaments.tables.presence import Device, claim_seat
 
 
 def played_hands() -> QuerySet[Hand]:
@@ -34,6 +37,27 @@ def hands_with_ids(ids: list[int]) -> list[Hand]:
     """In the order given."""
     hands = Hand.objects.in_bulk(ids)
     return [hands[pk] for pk in ids]
+
+
+def tables_hidden_from(device: Device | None, table_ids: Collection[int]) -> set[int]:
+    """Those at which the device may not see its player's own cards: it does not hold the seat in a
+    tournament that is still being played.
+    """
+    if device is None:
+        return set()
+    entries = Entry.objects.filter(
+        player=device.login.player_id,
+        tournament__finished_at=None,
+        tournament__in=Tournament.objects.filter(rounds__tables__in=table_ids),
+    )
+    shut = [
+        entry.tournament_id
+        for entry in entries.select_related("sitter")
+        if entry.sitter and not claim_seat(entry.sitter, device)
+    ]
+    return set(
+        Table.objects.filter(pk__in=table_ids, rounds__tournament__in=shut).values_list("pk", flat=True)
+    )
 
 
 def _unfinished() -> QuerySet[Hand]:

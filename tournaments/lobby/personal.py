@@ -15,8 +15,9 @@ from tournaments.tables.models import Seat
 
 @prepared
 def _open_seats(player_id: int) -> QuerySet[Seat]:
-    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False).select_related("table")
-    return seats.only("position", "table__number", "table__label", "table__real_cards").order_by("-table_id")
+    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False)
+    wanted = ("position", "table__number", "table__label", "table__real_cards", "sitter__former_holder")
+    return seats.select_related("table", "sitter").only(*wanted).order_by("-table_id")
 
 
 @prepared
@@ -49,7 +50,8 @@ def personal_feed(name: str, template: str, context: Callable[[int], dict[str, A
         for viewer in viewers:
             if viewer.player_id == player_id:
                 with translation.override(viewer.language):
-                    frames[viewer] = Frame(version, render_to_string(template, values))
+                    html = render_to_string(template, values | {"device": viewer.device})
+                    frames[viewer] = Frame(version, html)
         return frames
 
     return Feed(name, "player", draw, personal=True)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from tournaments.events.models import Tournament
 from tournaments.events.progress import progress
 from tournaments.lobby.watching import table_number, watched_round
-from tournaments.tables.presence import current_table
+from tournaments.tables.presence import browser_of, current_table, open_seat
 
 
 def news_context(tournament_id: int) -> dict[str, Any]:
@@ -30,6 +30,7 @@ def own_table(request: HttpRequest) -> HttpResponse:
 @require_safe
 def table_page(request: HttpRequest, pk: int) -> HttpResponse:
     round = watched_round(request, pk)
+    open_seat(pk, browser_of(request))
     context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
     context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE
     return render(request, "lobby/table.html", context)

@@ -57,7 +57,7 @@ def play_hand(table: Table, rng: Random) -> None:
     game, state, version = GAMES[table.game], hand_in_play(table), table.version
     while state.to_act is not None:
         player_id = table.players[state.to_act]
-        move = game.bot_move(see(state, table.players, player_id).view, rng)
+        move = game.bot_move(see(state, table.players, player_id, own_cards=True).view, rng)
         key = f"bot-{table.pk}-{version}"
         version = make_move(table.pk, player_id, move.name, move.amount, version=version, key=key).version
         state = state.play(move)

@@ -24,7 +24,7 @@ def _draw(scene: Scene, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
             picture = Picture(scene)
             for viewer in viewers:
                 if viewer.language == language:
-                    frames[viewer] = Frame(scene.table.version, picture.seen_by(viewer.player_id))
+                    frames[viewer] = Frame(scene.table.version, picture.seen_by(viewer))
     return frames
 
 

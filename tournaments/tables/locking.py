@@ -20,7 +20,7 @@ Seats = dict[int, Seat]
 
 
 FIXED = ("id", "game", "number", "label", "group", "chairs", "real_cards", "pot")
-CHANGING = tuple(field.name for field in Table._meta.fields if field.name not in FIXED)
+CHANGING = tuple(field.name for field in Table._meta.fields if field.name not in (*FIXED, "notices"))
 
 
 @prepared
@@ -31,7 +31,7 @@ def _locked(table_id: int) -> QuerySet[Table]:
 @prepared
 def _seats(*table_ids: int) -> QuerySet[Seat]:
     seats = Seat.objects.filter(table_id__in=table_ids).select_related("sitter__player", "account")
-    sitter = ("sitter__reserve_ms", "sitter__timeouts", "sitter__away")
+    sitter = (f"sitter__{name}" for name in ("reserve_ms", "timeouts", "away", "holder", "former_holder"))
     wanted = ("table", "position", "account__balance", "sitter__player__label", "sitter__player__is_bot")
     return seats.only(*wanted, *sitter).order_by("position")
 

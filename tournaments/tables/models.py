@@ -15,9 +15,19 @@ class Sitter(models.Model):
     timeouts = models.PositiveSmallIntegerField(default=0)
     """In a row."""
     away = models.BooleanField(default=False)
+    holder = models.CharField(max_length=24, default="")
+    """The id of the one device or token that is shown the player's hidden cards. Empty until one asks."""
+    former_holder = models.CharField(max_length=24, default="")
+    """The one that the seat was last taken from."""
 
     def __str__(self) -> str:
         return str(self.player)
+
+
+class Notice(models.TextChoices):
+    TAKEN_OVER = "taken_over", _("%(player)s: another device has taken this seat over.")
+    OPENED_LATE = "opened_late", _("%(player)s: a device has opened this seat for the first time.")
+    CARDS_SHOWN = "cards_shown", _("A referee has looked at the hidden cards of a disputed hand.")
 
 
 class Table(Clocked):
@@ -49,6 +59,8 @@ class Table(Clocked):
     hands_dealt = models.PositiveIntegerField(default=0)
     hands_planned = models.PositiveIntegerField(null=True)
     closed = models.BooleanField(default=False)
+    notices = models.JSONField(default=list)
+    """What the whole table is told of who sees hidden cards: each is `[Notice, player id, hand number]`."""
 
     paused_alone = models.BooleanField(default=False)
     paused_with_all = models.BooleanField(default=False)

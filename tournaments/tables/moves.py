@@ -15,6 +15,7 @@ from league.prepared import prepared
 from league.refusals import Forbidden, Refused
 from tournaments.tables.locking import lock_table, seats_at
 from tournaments.tables.models import Move, Sitter, Table
+from tournaments.tables.presence import Device, take_over
 from tournaments.tables.turns import Turns, hand_in_play
 
 KEY = re.compile(r"[\x21-\x7e]{1,64}")
@@ -36,9 +37,19 @@ def _made_with_key(player_id: int, key: str) -> "QuerySet[Move, tuple[int, int, 
 
 @transaction.atomic
 def make_move(
-    table_id: int, player_id: int, name: str, amount: int | None = None, *, version: int, key: str
+    table_id: int,
+    player_id: int,
+    name: str,
+    amount: int | None = None,
+    *,
+    version: int,
+    key: str,
+    device: Device | None = None,
 ) -> Answer:
-    """Make a move for the player, who chose it while looking at that version of the table."""
+    """Make a move for the player, who chose it while looking at that version of the table.
+
+    A move from a device that does not hold the seat takes it over.
+    """
     if not KEY.fullmatch(key):
         raise Refused(_("A move needs a key of 1 to 64 Latin letters, digits or signs."), "malformed_move")
     table = lock_table(table_id)
@@ -65,6 +76,7 @@ def make_move(
         made = turns.play(contract.Move(seat.position, name, amount), Move.How.CHOSEN, key)
     except contract.IllegalMove as error:
         raise Refused(error.text.render(_), "illegal_move") from None
+    take_over(table, seats, seat.sitter, device)
     _charge_reserve(table, seat.sitter, now)
     turns.finish()
     return Answer(made.version, name, amount)

@@ -1,14 +1,39 @@
-"""Where a player is, and coming back from being away."""
+"""Where a player is, which of their devices holds the seat, and coming back from being away."""
+
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from league.audit.trail import record
+from league.live.changes import changed
+from league.live.tickets import device_id
+from league.players.models import User
 from league.prepared import prepared
 from league.refusals import Forbidden
-from tournaments.tables.locking import lock_table, store
-from tournaments.tables.models import Seat, Sitter
+from tournaments.tables.locking import Seats, lock_table, seats_at, store
+from tournaments.tables.models import Notice, Seat, Sitter, Table
+from tournaments.tables.turns import hand_in_play
+
+NOTICE_HANDS = 2
+"""A notice stays for the rest of its hand, and for this many more."""
+
+
+class Device(NamedTuple):
+    """A signed-in browser or an API token."""
+
+    id: str
+    login: User
+    read_only: bool = False
+    """It cannot play, so it never holds a seat."""
+
+
+def browser_of(request: HttpRequest) -> Device | None:
+    return Device(device_id(request), request.user) if request.user.is_authenticated else None
 
 
 @prepared
@@ -22,12 +47,98 @@ def current_table(player_id: int) -> int | None:
     return next((table_id for (table_id,) in _dealt_at(player_id)), None)
 
 
+@prepared
+def _without_holder(table_id: int, player_id: int) -> QuerySet[Sitter]:
+    return Sitter.objects.filter(
+        seat__table_id=table_id, seat__table__real_cards=False, player_id=player_id, holder=""
+    )
+
+
+def open_seat(table_id: int, device: Device | None) -> None:
+    """A device opens a table. If its player sits there and nothing holds the seat yet, it does."""
+    if device and device.login.player_id:
+        for sitter in _without_holder(table_id, device.login.player_id):
+            claim_seat(sitter, device)
+
+
+def claim_seat(sitter: Sitter, device: Device) -> bool:
+    """Whether this device holds the seat. The first to ask does, for the rest of the tournament."""
+    if not sitter.holder and not device.read_only:
+        if sitter.timeouts or sitter.away:
+            _claim_late(sitter, device)
+        elif _without_holder_now(sitter).update(holder=device.id):
+            return True
+        sitter.refresh_from_db(fields=["holder"])
+    return sitter.holder == device.id
+
+
+def _without_holder_now(sitter: Sitter) -> QuerySet[Sitter]:
+    return Sitter.objects.filter(pk=sitter.pk, holder="")
+
+
 @transaction.atomic
-def come_back(table_id: int, player_id: int) -> None:
-    """The player taps "I'm back"."""
+def _claim_late(sitter: Sitter, device: Device) -> None:
+    """A player who has missed a turn may be absent, and so never find their seat held. Others are told."""
+    table_id = Seat.objects.filter(sitter=sitter).values_list("table_id", flat=True).first()
+    table = lock_table(table_id) if table_id else None
+    if _without_holder_now(sitter).update(holder=device.id):
+        record(
+            device.login, gettext_noop("Opened a seat after a missed turn"), table, player=sitter.player_id
+        )
+        if table:
+            add_notice(table, Notice.OPENED_LATE, sitter.player_id)
+            store(table)
+
+
+def take_over(table: Table, seats: Seats, sitter: Sitter, device: Device | None) -> bool:
+    """Give the seat to the device that acts for it, if another holds it. The caller stores the table.
+
+    With no device it is the site that acts, as for a bot.
+    """
+    if device is None or sitter.holder in ("", device.id) or table.closed:
+        return False
+    sitter.holder, sitter.former_holder = device.id, sitter.holder
+    sitter.save(update_fields=["holder", "former_holder"])
+    changed(f"player:{sitter.player_id}")
+    is_practice = {seat.sitter.player.is_bot for seat in seats.values() if seat.sitter != sitter} == {True}
+    if not is_practice:
+        add_notice(table, Notice.TAKEN_OVER, sitter.player_id)
+        record(
+            device.login, gettext_noop("Took a seat over on another device"), table, player=sitter.player_id
+        )
+    return True
+
+
+def add_notice(table: Table, notice: Notice, player_id: int | None = None) -> None:
+    """The caller holds the table's lock, and stores it."""
+    others = [one for one in _recent_notices(table) if one[:2] != [notice, player_id]]
+    table.notices = [*others, [notice, player_id, table.hands_dealt]]
+    table.save(update_fields=["notices"])
+
+
+def notices_at(table: Table, names: dict[int, str]) -> list[str]:
+    """In the active language."""
+    told = [(kind, pk) for kind, pk, _hand in _recent_notices(table) if pk is None or pk in names]
+    return [Notice(kind).label % {"player": names.get(pk)} for kind, pk in told]
+
+
+def _recent_notices(table: Table) -> list[list]:
+    return [one for one in table.notices if table.hands_dealt <= one[2] + NOTICE_HANDS]
+
+
+@transaction.atomic
+def come_back(table_id: int, player_id: int, device: Device | None = None) -> None:
+    """The player taps "I'm back" or "Play on this device"."""
     table = lock_table(table_id)
-    if not Sitter.objects.filter(seat__table=table, player_id=player_id).update(away=False, timeouts=0):
+    seats = seats_at([table_id])[table_id]
+    seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
+    if seat is None:
         raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    taken = take_over(table, seats, seat.sitter, device)
+    if taken and not table.is_idle and hand_in_play(table).to_act == seat.position:
+        # A tap that is still on its way from the old device must not take the seat back.
+        table.turn_version = table.version + 1
+    Sitter.objects.filter(pk=seat.sitter_id).update(away=False, timeouts=0)
     if table.deserted_at is not None:
         table.deserted_at = None
         if table.is_idle and not table.closed:

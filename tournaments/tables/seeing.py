@@ -26,12 +26,21 @@ class Sight(NamedTuple):
     default: contract.Move | None
 
 
-def see(state: contract.Hand, players: Sequence[int | None], player_id: int | None) -> Sight:
-    """`players` is who was dealt in, by seat: a chair's later occupant never sees its earlier cards."""
+def see(
+    state: contract.Hand, players: Sequence[int | None], player_id: int | None, *, own_cards: bool
+) -> Sight:
+    """`players` is who was dealt in, by seat: a chair's later occupant never sees its earlier cards.
+
+    Without `own_cards`, as on a device that does not hold the seat, a player is shown what a spectator is,
+    and their legal moves, which depend on no hidden card.
+    """
     seat = players.index(player_id) if player_id is not None and player_id in players else None
+    view = state.view(seat)
+    if seat is not None and not own_cards:
+        view = state.view(None)._replace(viewer=seat, offers=view.offers)
     if seat is None or seat != state.to_act:
-        return Sight(seat, state.view(seat), {}, None)
-    return Sight(seat, state.view(seat), state.legal_moves(), state.default_move())
+        return Sight(seat, view, {}, None)
+    return Sight(seat, view, state.legal_moves(), state.default_move())
 
 
 class ShownHand:
@@ -45,8 +54,8 @@ class ShownHand:
         self._state = replay(parsed)
         self.to_act = self._state.to_act
 
-    def seen_by(self, player_id: int | None) -> Sight:
-        return see(self._state, self.players, player_id)
+    def seen_by(self, player_id: int | None, *, own_cards: bool = False) -> Sight:
+        return see(self._state, self.players, player_id, own_cards=own_cards)
 
 
 class Scene(NamedTuple):
@@ -92,9 +101,9 @@ def _scene(table: Table, seats: Seats) -> Scene:
     return Scene(table, seats, hand, last_hand, names)
 
 
-def past_views(hand: Hand, player_id: int | None) -> list[View]:
+def past_views(hand: Hand, player_id: int | None, *, own_cards: bool = False) -> list[View]:
     """A finished hand at the deal and after each move, just as this viewer saw it at the time."""
-    return [see(state, hand.players, player_id).view for state in _past_states(hand)]
+    return [see(state, hand.players, player_id, own_cards=own_cards).view for state in _past_states(hand)]
 
 
 class OpenedHand(NamedTuple):

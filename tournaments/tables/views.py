@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from league.live.feeds import Viewer
+from league.live.tickets import device_id
 from league.refusals import Forbidden, Refused
 from tournaments.tables.feeds import draw_table
 from tournaments.tables.models import Seat
 from tournaments.tables.moves import make_move
-from tournaments.tables.presence import come_back
+from tournaments.tables.presence import browser_of, come_back
 
 WHOLE_NUMBER = re.compile(r"[0-9]{1,18}")
 STATUSES = {"not_found": 404, "malformed_move": 400, "illegal_move": 400}
@@ -37,7 +38,8 @@ def tap(act: Tap) -> Callable[..., JsonResponse]:
                 raise Forbidden(_("You are not signed in. Open your personal link to play."), "signed_out")
             return JsonResponse(act(request, pk, player_id))
         except Refused as refusal:
-            answer = {"code": refusal.code, "message": refusal.message} | _table_as_it_is(pk, player_id)
+            table = _table_as_it_is(request, pk, player_id)
+            answer = {"code": refusal.code, "message": refusal.message} | table
             status = 403 if isinstance(refusal, Forbidden) else STATUSES.get(refusal.code, 409)
             return JsonResponse(answer, status=status)
 
@@ -53,21 +55,20 @@ def move(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
         raise Refused(_("That move could not be read. Choose it again."), "malformed_move")
     if amount and not WHOLE_NUMBER.fullmatch(amount):
         raise Refused(_("Write the amount as a whole number, in digits."), "malformed_move")
-    answer = make_move(
-        table_id, player_id, name, int(amount) if amount else None, version=int(version), key=key
-    )
+    chips, device = int(amount) if amount else None, browser_of(request)
+    answer = make_move(table_id, player_id, name, chips, version=int(version), key=key, device=device)
     return {"version": answer.version}
 
 
 @tap
 def back(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
-    come_back(table_id, player_id)
+    come_back(table_id, player_id, browser_of(request))
     return {}
 
 
-def _table_as_it_is(table_id: int, player_id: int | None) -> dict[str, Any]:
+def _table_as_it_is(request: HttpRequest, table_id: int, player_id: int | None) -> dict[str, Any]:
     """Only for those who sit there: on a members-only site a guest may not watch other tables."""
     if not player_id or not Seat.objects.filter(table_id=table_id, sitter__player_id=player_id).exists():
         return {}
-    viewer = Viewer(player_id, get_language() or "en")
+    viewer = Viewer(player_id, get_language() or "en", device_id(request))
     return draw_table(table_id, [viewer])[viewer]._asdict()

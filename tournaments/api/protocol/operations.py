@@ -12,10 +12,12 @@ from rest_framework.serializers import Serializer
 
 from league.players.models import User
 from league.players.roles import Role, has_role
+from tournaments.api.models import Token
 from tournaments.api.protocol import idempotency
 from tournaments.api.protocol.access import Who, is_member
 from tournaments.api.protocol.fields import LARGEST_ID, Filters, Input
 from tournaments.api.protocol.paging import Paging, page_of, page_shape
+from tournaments.tables.presence import Device, browser_of
 
 Shape = type[Serializer]
 PAGING = ("limit", "offset")
@@ -40,6 +42,13 @@ class Call:
     @property
     def player_id(self) -> int | None:
         return self.by.player_id if is_member(self.request.user) else None
+
+    @property
+    def device(self) -> Device | None:
+        token = self.request.auth
+        if isinstance(token, Token):
+            return Device(f"token:{token.pk}", token.user, token.read_only)
+        return browser_of(self.request)
 
     def holds(self, *roles: Role) -> bool:
         """With no roles given, any."""

@@ -10,7 +10,13 @@ from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Listing, Paging
 from tournaments.api.resources.hand_views import HandView, names_of, tell
 from tournaments.disputes.listing import void_hands
-from tournaments.events.played_hands import count_played_hands, hands_with_ids, played_hand_ids, played_hands
+from tournaments.events.played_hands import (
+    count_played_hands,
+    hands_with_ids,
+    played_hand_ids,
+    played_hands,
+    tables_hidden_from,
+)
 from tournaments.tables.models import Hand as HandRow
 from tournaments.tables.models import Move as MoveRow
 from tournaments.tables.models import Table
@@ -44,13 +50,22 @@ class Move(s.Serializer):
 def _seen(hands: list[HandRow], call: Call) -> list[dict[str, Any]]:
     """Never the rows themselves, which hold the decks."""
     names = names_of(pk for hand in hands for pk in hand.players)
+    hidden = _hidden_tables(hands, call)
+    sights = [
+        ShownHand(hand).seen_by(call.player_id, own_cards=hand.table_id not in hidden) for hand in hands
+    ]
     void = set(void_hands().filter(hand__in=hands))
     return [
         {"id": hand.pk, "table": hand.table_id, "number": hand.number}
         | {"started_at": hand.started_at, "ended_at": hand.ended_at, "void": hand.pk in void}
-        | tell(ShownHand(hand).seen_by(call.player_id).view, hand.players, names)
-        for hand in hands
+        | tell(sight.view, hand.players, names)
+        for hand, sight in zip(hands, sights, strict=True)
     ]
+
+
+def _hidden_tables(hands: list[HandRow], call: Call) -> set[int]:
+    played_at = {hand.table_id for hand in hands if call.player_id and call.player_id in hand.players}
+    return tables_hidden_from(call.device, played_at) if played_at else set()
 
 
 @operation(ANYONE, lists=Hand, filters=HandFilters)
@@ -79,7 +94,8 @@ def get_hand(call: Call, hand_id: int) -> dict[str, Any]:
 def list_hand_steps(call: Call, hand_id: int) -> Listing:
     """A finished hand at the deal and after each move, as the caller saw it then."""
     hand = get_object_or_404(played_hands(), pk=hand_id)
-    views, names = past_views(hand, call.player_id), names_of(hand.players)
+    views = past_views(hand, call.player_id, own_cards=not _hidden_tables([hand], call))
+    names = names_of(hand.players)
     return Listing(views, lambda page: [tell(view, hand.players, names) for view in page])
 
 

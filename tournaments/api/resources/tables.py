@@ -13,9 +13,10 @@ from tournaments.api.protocol.fields import Id, Input, PlayerName
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Paging
 from tournaments.api.resources.hand_views import HandView, Names, tell
+from tournaments.events.played_hands import tables_hidden_from
 from tournaments.tables import moves, presence
 from tournaments.tables.models import Table as TableRow
-from tournaments.tables.seeing import ShownHand, read_scene
+from tournaments.tables.seeing import Scene, ShownHand, read_scene
 
 SEATED = signed_in("a player at this table")
 
@@ -52,6 +53,12 @@ class TableState(Table):
     deadline = s.DateTimeField(allow_null=True, help_text="When the default move will be made.")
     next_deal_at = s.DateTimeField(allow_null=True)
     seats = Seat(many=True)
+    own_cards_hidden = s.BooleanField(
+        help_text="The caller plays here, but this token or session does not hold the seat."
+    )
+    notices = s.ListField(
+        child=s.CharField(), help_text="For people: recent takeovers of seats, and the like."
+    )
     hand = TableHand(allow_null=True, help_text="The hand in play.")
     last_hand = TableHand(allow_null=True)
 
@@ -86,22 +93,39 @@ def list_tables(call: Call) -> QuerySet[TableRow]:
 
 @operation(ANYONE, gives=TableState)
 def get_table(call: Call, table_id: int) -> dict[str, Any]:
-    """A table now, with the cards that the caller may see."""
+    """A table now, with the cards that the caller may see.
+
+    If the caller sits there and nothing holds the seat yet, the caller does from now on.
+    """
     place = vars(get_object_or_404(placed(), pk=table_id))
     scene = read_scene(table_id)
+    hidden = _own_cards_hidden(scene, call)
     return vars(scene.table) | {
         "tournament": place["tournament"],
         "round": place["round"],
         "seats": list(scene.seats.values()),
-        "hand": _seen(scene.hand, call, scene.names),
-        "last_hand": _seen(scene.last_hand, call, scene.names),
+        "own_cards_hidden": hidden,
+        "notices": presence.notices_at(scene.table, scene.names),
+        "hand": _seen(scene.hand, call, scene.names, hidden),
+        "last_hand": _seen(scene.last_hand, call, scene.names, hidden),
     }
 
 
-def _seen(hand: ShownHand | None, call: Call, names: Names) -> dict[str, Any] | None:
+def _own_cards_hidden(scene: Scene, call: Call) -> bool:
+    device = call.device
+    if device is None or call.player_id not in scene.names or scene.table.real_cards:
+        return False
+    holds = any(
+        seat.sitter.holder == device.id and seat.sitter.player_id == call.player_id
+        for seat in scene.seats.values()
+    )
+    return not holds and bool(tables_hidden_from(device, [scene.table.pk]))
+
+
+def _seen(hand: ShownHand | None, call: Call, names: Names, hidden: bool) -> dict[str, Any] | None:
     if hand is None:
         return None
-    sight = hand.seen_by(call.player_id)
+    sight = hand.seen_by(call.player_id, own_cards=not hidden)
     default = sight.default.name if sight.default else None
     return {"id": hand.id, "number": hand.number, "default_move": default} | tell(
         sight.view, hand.players, names
@@ -113,19 +137,26 @@ def make_move(call: Call, table_id: int) -> moves.Answer:
     """Make a move.
 
     If the turn has changed since `version`, it is refused as `stale` or `timed_out`.
+    If another device or token holds the seat, the move takes it over.
     """
     body, player_id = call.body, _player_at(call, table_id)
     # The table remembers a key for ever, so this one takes in the version: a forgotten key is free again.
     key = digest_of(f"api:{body['version']}:{call.key}")
     return moves.make_move(
-        table_id, player_id, body["move"], body["amount"], version=body["version"], key=key
+        table_id,
+        player_id,
+        body["move"],
+        body["amount"],
+        version=body["version"],
+        key=key,
+        device=call.device,
     )
 
 
 @operation(SEATED)
 def come_back(call: Call, table_id: int) -> None:
-    """Take one's seat back after being marked away."""
-    presence.come_back(table_id, _player_at(call, table_id))
+    """Take one's seat back after being marked away, or from another device or token."""
+    presence.come_back(table_id, _player_at(call, table_id), call.device)
 
 
 def _player_at(call: Call, table_id: int) -> int:

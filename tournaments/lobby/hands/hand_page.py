@@ -5,9 +5,11 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from tournaments.events.played_hands import tables_hidden_from
 from tournaments.lobby.watching import watched_round
 from tournaments.tables.drawing.replay import draw_replay
 from tournaments.tables.models import Hand
+from tournaments.tables.presence import browser_of
 from tournaments.tables.seeing import past_views
 
 
@@ -18,6 +20,9 @@ def hand_page(request: HttpRequest, pk: int) -> HttpResponse:
     hand = get_object_or_404(finished, pk=pk)
     round = watched_round(request, hand.table_id)
     player_id = getattr(request.user, "player_id", None)
+    hidden = player_id in filter(None, hand.players) and tables_hidden_from(
+        browser_of(request), [hand.table_id]
+    )
     at_table = finished.filter(table=hand.table_id).values_list("pk", flat=True)
     context = {
         # Not the row, which holds the decks.
@@ -25,7 +30,8 @@ def hand_page(request: HttpRequest, pk: int) -> HttpResponse:
         "table_number": hand.table.number,
         "round": round,
         "tournament": round.tournament,
-        "replay": draw_replay(hand, past_views(hand, player_id)),
+        "replay": draw_replay(hand, past_views(hand, player_id, own_cards=not hidden)),
+        "own_cards_hidden": hidden,
         "earlier": at_table.filter(number=hand.number - 1).first(),
         "later": at_table.filter(number=hand.number + 1).first(),
     }

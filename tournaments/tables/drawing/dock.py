@@ -29,17 +29,24 @@ class Dock:
             self.news = f'<p class="dock-news is-result">{result}</p>'
 
     def draw(self, offers: tuple[Offer, ...], *, away: bool, timed_out: bool = False) -> str:
-        state = " is-closed" if self.table.closed else " is-paused" if self.table.paused_at else ""
-        prompt, body = self.waiting_prompt, ""
+        body = ""
         if away:
             body = part("dock_away", self.language)
-        elif timed_out and not offers and not self.table.closed:
+        elif timed_out and not offers:
             body = part("dock_timed_out", self.language)
         elif self.result and self.to_act and not offers:
             body = part("dock_last", self.language, result=self.result)
-        if offers:
+        return self._frame(body + self._buttons(offers), my_turn=True) if offers else self._frame(body)
+
+    def draw_without_seat(self, *, held: bool, taken: bool) -> str:
+        """For a seated player's device that does not hold the seat. `taken`: it did until the takeover."""
+        return self._frame(part("dock_elsewhere", self.language, held=held, taken=taken))
+
+    def _frame(self, body: str, *, my_turn: bool = False) -> str:
+        state = " is-closed" if self.table.closed else " is-paused" if self.table.paused_at else ""
+        prompt = self.waiting_prompt
+        if my_turn:
             state, prompt = " is-my-turn", escape(_("Your turn"))
-            body += self._buttons(offers)
         return (
             f'<div class="dock{state}" id="dock" tabindex="-1"><div class="dock-head">'
             f'<p class="dock-prompt">{prompt}</p>{self.clock}</div>{self.news}{body}</div>'

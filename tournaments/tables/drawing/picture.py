@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
 from games.view import SeatView, View
+from league.live.feeds import Viewer
 from tournaments.tables.drawing.dock import Dock, milliseconds
 from tournaments.tables.drawing.felt import Felt
 from tournaments.tables.drawing.parts import part
+from tournaments.tables.presence import notices_at
 from tournaments.tables.seeing import Scene, ShownHand
 
 LINES_OF_STORY = 12
@@ -33,17 +35,24 @@ class Picture:
         away = [at for at, seat in scene.seats.items() if seat.sitter.away and not self.table.closed]
         self.felt = Felt(view._replace(seats=self.seats), self.names, away)
 
-    def seen_by(self, player_id: int | None) -> str:
-        table, sitting = self.table, self.sitters.get(player_id or 0)
+    def seen_by(self, viewer: Viewer) -> str:
+        table, player_id = self.table, viewer.player_id
+        sitting = self.sitters.get(player_id or 0)
         own = self.seats[sitting.position] if sitting else None
-        sight = self.shown.seen_by(player_id) if self.shown and player_id in self.shown.players else None
+        holds = sitting is not None and sitting.sitter.holder == viewer.device
+        sight = None
+        if self.shown and player_id in self.shown.players:
+            sight = self.shown.seen_by(player_id, own_cards=holds)
         if sight and sight.seat is not None and self._still_theirs(sight.seat):
             own = self._as_it_is_now(sight.view.seats[sight.seat])
-        away = sitting is not None and sitting.sitter.away and not table.closed
-        offers = sight.view.offers if sight and table.paused_at is None else ()
-        dock = self.dock.draw(
-            offers, away=away, timed_out=sitting is not None and sitting.sitter.timeouts > 0
-        )
+        if sitting is None or table.closed or table.real_cards:
+            dock = self.dock.draw((), away=False)
+        elif holds:
+            offers = sight.view.offers if sight and table.paused_at is None else ()
+            dock = self.dock.draw(offers, away=sitting.sitter.away, timed_out=sitting.sitter.timeouts > 0)
+        else:
+            taken = sitting.sitter.former_holder == viewer.device
+            dock = self.dock.draw_without_seat(held=bool(sitting.sitter.holder), taken=taken)
         return (
             f'<div class="game" data-turn="{table.turn_version}" data-hand="{table.hands_dealt}">'
             f'<div class="game-main">{self.strip}{self.felt.seen_from(own)}{dock}</div>{self.aside}</div>'
@@ -66,6 +75,8 @@ class Picture:
             round_ends="" if table.paused_at or table.closed else milliseconds(table.ends_at),
             reason=_(GAMES[table.game].dealer_reasons[shown.dealer_reason]) if shown else "",
         )
+        for notice in notices_at(table, self.scene.names):
+            self.strip = f'{self.strip}<p class="game-notice">{escape(notice)}</p>'
         self.aside = ""
         if story:
             last_id = last.id if last else None

@@ -131,6 +131,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 function refresh() {
+  // The player was seated while watching this table. Loading the page is what opens a seat.
+  if (find("[data-seat-free]")) location.reload();
   showAmount();
   markBusy();
 }

@@ -9,6 +9,7 @@ const title = document.title;
 
 let audio, calledTurn, warnedTurn, cardsSeen;
 let touchedAt = -Infinity;
+let toldBefore = [];
 
 // Sound
 
@@ -101,7 +102,9 @@ function dealNewCards() {
 
 function announce() {
   const prompt = find(".dock-prompt").textContent.trim();
-  const news = `${find(".dock-news")?.textContent ?? ""} ${prompt}`;
+  const told = [...part.querySelectorAll(".game-notice, .dock-elsewhere p")].map((line) => line.textContent);
+  const news = [...told.filter((line) => !toldBefore.includes(line)), find(".dock-news")?.textContent, prompt].join(" ");
+  toldBefore = told;
   const status = document.getElementById("table-news");
   if (status.textContent !== news) status.textContent = news;
   const mine = find(".is-my-turn");
