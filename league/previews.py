@@ -1,10 +1,18 @@
-"""Carrying out only what a preview showed."""
+"""Carrying out only what a preview showed, or a confirmation page promised."""
 
+from collections.abc import Callable
+from copy import copy
 from hashlib import sha256
 
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from league.refusals import Refused
+
+PROMISED = "promised"
+"""A confirmation page's `promise_of`: its name in the page's context, and that of the hidden input."""
 
 
 def fingerprint_of(*facts: object) -> str:
@@ -16,3 +24,32 @@ def require_as_previewed(previewed: str, fingerprint: str) -> None:
     """A caller that showed no preview passes an empty string."""
     if previewed and previewed != fingerprint:
         raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+
+
+def promise_of(*said: object) -> str:
+    """The fingerprint of the sentences and figures on a confirmation page."""
+    return fingerprint_of(*map(str, said))
+
+
+def act_as_promised(request: HttpRequest, view: Callable[[HttpRequest], HttpResponse]) -> HttpResponse:
+    """Let a confirmation through only if its page, opened now, would say the same. Otherwise ask again."""
+    if PROMISED not in request.POST:
+        return view(request)
+    opening = copy(request)
+    opening.method = "GET"
+    vars(opening)["POST"] = QueryDict()
+    page = view(opening)
+    if not isinstance(page, TemplateResponse):
+        # There is nothing left to confirm, and the view has said why.
+        return page
+    context = page.context_data or {}
+    if context.get(PROMISED) == request.POST[PROMISED]:
+        return view(request)
+    for field in context.get("form") or ():
+        field.form.initial[field.name] = field.field.widget.value_from_datadict(
+            request.POST, {}, field.html_name
+        )
+    messages.warning(
+        request, _("Things have changed since you opened this page, so nothing was done. Check it again.")
+    )
+    return page

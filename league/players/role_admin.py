@@ -1,22 +1,28 @@
 """The base of every admin page: roles decide who may do what, and a refusal is shown as a sentence."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial, wraps
 from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
+from league.concurrent_edits import SHOWN, merge_changes
+from league.players.club import lock_club
 from league.players.models import User
 from league.players.roles import Role, has_role
 from league.players.sent_forms import act_once
+from league.previews import PROMISED, act_as_promised, promise_of
 from league.refusals import Refused
 
 View = Callable[..., HttpResponse]
@@ -39,15 +45,35 @@ def _show_refusal(request: HttpRequest, refusal: Refused, fallback: str) -> Http
     return redirect(came_from if safe and not loops else fallback)
 
 
-def role_view(view: View, *roles: Role) -> View:
-    """An admin page for these roles. A refusal goes back to the page before, as a message."""
+def outside_transaction(view: View) -> View:
+    """Mark a view whose slow work, such as a search for seating, must not keep other writers waiting."""
+    vars(view)["outside_transaction"] = True
+    return view
+
+
+def role_view(view: View, *roles: Role, lock: Callable[[int], object] | None = None) -> View:
+    """An admin page for these roles. A refusal goes back to the page before, as a message.
+
+    `lock` takes the row that the address names, if the club's lock does not cover it.
+    """
+    is_atomic = not getattr(view, "outside_transaction", False)
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not has_role(request.user, *roles):
             raise PermissionDenied
+
+        def act() -> HttpResponse:
+            with transaction.atomic() if is_atomic and request.method == "POST" else nullcontext():
+                if is_atomic and request.POST.keys() & {SHOWN, PROMISED}:
+                    # What the form is compared with must not change before it has acted.
+                    lock_club()
+                    if lock and "pk" in kwargs:
+                        lock(kwargs["pk"])
+                return act_as_promised(request, lambda asked: view(asked, *args, **kwargs))
+
         try:
-            return act_once(request, partial(view, request, *args, **kwargs))
+            return act_once(request, act)
         except Refused as refusal:
             return _show_refusal(request, refusal, reverse("admin:index"))
 
@@ -73,14 +99,19 @@ def confirmation_page(
     back: str,
     form: forms.BaseForm | None = None,
     danger: bool = False,
+    figures: Iterable[object] = (),
     template: str = "admin/players/confirm.html",
     **context: object,
 ) -> TemplateResponse:
     """Say what will happen. The button posts to the same address, where `is_confirmed` is then true.
 
     It serves a list's action too: the selection is posted again. A template that extends the
-    default one can fill its `preview` block.
+    default one can fill its `preview` block, and what that promises goes into `figures`.
+    If the page would say something else by the time that it is confirmed, `role_view` asks again.
     """
+    consequences = list(consequences)
+    if request.method != "POST" or PROMISED in request.POST:
+        context[PROMISED] = promise_of(title, *consequences, *figures)
     repeated = ("action", "select_across", "_selected_action")
     carried = [(name, value) for name in repeated for value in request.POST.getlist(name)]
     context |= {"consequences": consequences, "button": button, "back": back, "form": form}
@@ -98,6 +129,9 @@ class RoleAdmin(admin.ModelAdmin):
     add_roles: Sequence[Role] | None = None
     """The same as `change_roles` unless given."""
     delete_roles: Sequence[Role] = ()
+
+    def lock_row(self, pk: int) -> None:
+        """Override it where a row can change without the club's lock."""
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)
@@ -119,16 +153,33 @@ class RoleAdmin(admin.ModelAdmin):
 
     def role_path(self, route: str, view: View, name: str, *roles: Role) -> URLPattern:
         """For `get_urls`: a page named `admin:<app>_<model>_<name>`, by default for `change_roles`."""
-        guarded = role_view(view, *(roles or self.change_roles))
+        guarded = role_view(view, *(roles or self.change_roles), lock=self.lock_row)
         return path(route, guarded, name=f"{self.opts.app_label}_{self.opts.model_name}_{name}")
 
     def url(self, name: str, *args: object) -> str:
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{name}", args=args)
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        page = partial(super().changeform_view, request, *args, **kwargs)
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        page = partial(super().changeform_view, request, object_id, *args, **kwargs)
+        if request.method != "POST":
+            return page()
+
+        @transaction.atomic
+        def save() -> HttpResponse:
+            if object_id and SHOWN in request.POST and self.has_change_permission(request):
+                lock_club()
+                edited = self.get_object(request, object_id)
+                if edited and not self.has_change_permission(request, edited):
+                    messages.error(request, _("This can no longer be changed, so nothing was saved."))
+                    return redirect(self.url("change", edited.pk))
+                if edited:
+                    self.lock_row(edited.pk)
+            return page()
+
         try:
-            return act_once(request, page)
+            return act_once(request, save)
         except Refused as refusal:
             # The first pass was rolled back. The second fails validation, and so shows the form again.
             vars(request)["refusal"] = refusal
@@ -138,13 +189,15 @@ class RoleAdmin(admin.ModelAdmin):
         self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any
     ) -> type[forms.ModelForm]:
         form = super().get_form(request, obj, change, **kwargs)
-        if not (refusal := vars(request).get("refusal")):
-            return form
 
-        def clean(_form: forms.ModelForm) -> None:
-            raise forms.ValidationError(refusal.message)
+        def build(built: forms.ModelForm, *args: Any, **kwargs: Any) -> None:
+            form.__init__(built, *args, **kwargs)
+            if obj is not None:
+                merge_changes(built)
+            if refusal := vars(request).get("refusal"):
+                built.add_error(None, refusal.message)
 
-        return cast(type[forms.ModelForm], type(form.__name__, (form,), {"clean": clean}))
+        return cast(type[forms.ModelForm], type(form.__name__, (form,), {"__init__": build}))
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:

@@ -52,9 +52,12 @@ def set_opening_points(season: Season, openings: Mapping[int, Opening], *, by: A
     }
     if not changes:
         return
-    season.opening_points.filter(player__in=changes).delete()
+    earlier = season.opening_points.filter(player__in=changes)
+    # A row keeps its id, which is in the address of any page that somebody has open on it.
+    ids = dict(earlier.values_list("player_id", "pk"))
+    earlier.delete()
     OpeningPoints.objects.bulk_create(
-        OpeningPoints(season=season, player_id=pk, points=new.points, played=new.played)
+        OpeningPoints(pk=ids.get(pk), season=season, player_id=pk, points=new.points, played=new.played)
         for pk, new in changes.items()
         if any(new)
     )

@@ -8,13 +8,14 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
-from league.players.role_admin import RoleAdmin
+from league.players.role_admin import RoleAdmin, outside_transaction
 from league.players.roles import Role
 from tournaments.desk import night_page, scheduling_pages
 from tournaments.desk.calendar import admin as series_admin  # noqa: F401 - registers its pages
 from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
 from tournaments.desk.door.urls import door_urls
 from tournaments.events.field_size import FIELD_SIZE
+from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Tournament
 
 
@@ -33,6 +34,9 @@ class TournamentAdmin(RoleAdmin):
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     change_list_template = "desk/tournament_list.html"
+
+    def lock_row(self, pk: int) -> None:
+        lock_tournament(pk)
 
     def get_changelist(self, request: HttpRequest, **kwargs: object) -> type[ChangeList]:
         return TournamentList
@@ -61,7 +65,7 @@ class TournamentAdmin(RoleAdmin):
             self.role_path("<int:pk>/", night_page.night_page, "night", *DIRECTORS),
             self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),
             self.role_path("<int:pk>/enter/", scheduling_pages.enter_page, "enter"),
-            self.role_path("<int:pk>/start/", night_page.start_page, "start"),
+            self.role_path("<int:pk>/start/", outside_transaction(night_page.start_page), "start"),
             self.role_path("<int:pk>/pause/", night_page.pause_now, "pause", *DIRECTORS),
             self.role_path("<int:pk>/resume/", night_page.resume_now, "resume", *DIRECTORS),
             self.role_path("<int:pk>/withdraw/<int:entry_id>/", night_page.withdraw_page, "withdraw"),

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from league.concurrent_edits import merge_changes
 from league.players.models import Player
 from league.players.role_admin import actor, admin_page
 from league.refusals import Refused
@@ -24,6 +25,8 @@ def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if tournament:
         require_not_over(tournament)
     form = TournamentForm(request.POST if request.method == "POST" else None, tournament=tournament)
+    if tournament:
+        merge_changes(form)
     if form.is_valid():
         try:
             return _save(request, form, tournament)

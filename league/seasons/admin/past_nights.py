@@ -12,6 +12,7 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
+from league.concurrent_edits import merge_changes
 from league.players.role_admin import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role
 from league.refusals import Refused
@@ -92,6 +93,8 @@ class PastNightAdmin(RoleAdmin):
         night = None if pk is None else get_object_or_404(past_nights(), pk=pk)
         initial = _as_typed(night) if night else {"season": open_season()}
         form = PastNightForm(request.POST if request.method == "POST" else None, initial=initial)
+        if night:
+            merge_changes(form)
         if form.is_valid():
             given = dict(form.cleaned_data)
             text, add_new = given.pop("results"), given.pop("add_new")
@@ -119,6 +122,7 @@ class PastNightAdmin(RoleAdmin):
                 _("Its results leave the season's table, and ratings are worked out again without it.")
             ],
             button=_("Delete the night"),
+            figures=[as_text(night)],
             back=self.url("change", pk),
             danger=True,
         )

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from league.concurrent_edits import merge_changes
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.calendar.copy_page import week_on
@@ -73,6 +74,8 @@ def settings_page(request: HttpRequest, pk: int | None = None, like_id: int | No
         like = get_object_or_404(managed(), pk=like_id)
         like.name, like.starts_at, like.status = "", week_on(like), Tournament.Status.SCHEDULED
     form = SeriesForm(request.POST or None, like=like, series=series)
+    if series:
+        merge_changes(form)
     if form.is_valid():
         try:
             if series:
@@ -154,6 +157,7 @@ def move_page(request: HttpRequest, pk: int, day: str) -> HttpResponse:
     made = Tournament.objects.filter(series_night__series=series, series_night__day=when).first()
     initial = {"starts_at": made.starts_at if made else start_on(series, when, club_zone())}
     form = MoveForm(request.POST or None, initial=initial)
+    merge_changes(form)
     if form.is_valid():
         try:
             move_night(series, when, form.cleaned_data["starts_at"], by=actor(request))

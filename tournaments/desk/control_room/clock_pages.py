@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from league.concurrent_edits import merge_changes
 from league.players.role_admin import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.local_time import LocalTimeField
@@ -97,6 +98,7 @@ def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = RoundTimesForm(request, tournament)
     if not form.fields:
         raise Refused(_("There is no later round to set a time for."))
+    merge_changes(form)
     if form.is_valid():
         with transaction.atomic():
             for name in form.changed_data:

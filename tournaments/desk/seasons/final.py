@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from league.players.role_admin import actor, admin_page, is_confirmed
+from league.previews import PROMISED, promise_of
 from league.seasons.models import Season
 from tournaments.events.models import Tournament
 from tournaments.events.season_final import enter_finalists, qualifiers
@@ -40,4 +41,7 @@ def final_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("admin:events_tournament_night", form.cleaned_data["tournament"].pk)
     chosen = qualifiers(season, **form.cleaned_data) if form.is_valid() else None
     context = {"season": season, "form": form, "chosen": chosen, "has_tournament": SCHEDULED.exists()}
+    if chosen:
+        lines = [(line.player_id, line.place) for line in (*chosen.finalists, *chosen.alternates)]
+        context[PROMISED] = promise_of(*lines, form.cleaned_data["tournament"].buy_in)
     return admin_page(request, "admin/seasons/final.html", _("The season's final"), **context)

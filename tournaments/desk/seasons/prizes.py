@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from league.concurrent_edits import merge_changes
 from league.players.role_admin import actor, admin_page, is_confirmed
 from league.players.roles import Role, has_role
 from league.refusals import Refused
@@ -28,6 +29,7 @@ def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(request.path)
     rules = SeasonPool.objects.filter(season=season).first()
     form = PoolForm(request.POST if request.method == "POST" else None, instance=rules)
+    merge_changes(form)
     if form.is_valid():
         try:
             set_season_pool(season, by=actor(request), **form.cleaned_data)

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from league.concurrent_edits import merge_changes
 from league.players.role_admin import actor, confirmation_page, is_confirmed
 from league.refusals import Refused
 from tournaments.disputes.judges import name_arbiter, uninvolved_members
@@ -27,6 +28,7 @@ def name_page(request: HttpRequest, pk: int) -> HttpResponse:
         empty_label=_("Only the referees"),
         initial=dispute.arbiter_id,
     )
+    merge_changes(form)
     if form.is_valid():
         name_arbiter(dispute, form.cleaned_data["member"], by=actor(request))
         return redirect(back)

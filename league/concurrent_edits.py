@@ -1,0 +1,91 @@
+"""Two people edit one thing: both changes are kept, or the second to save is told.
+
+A form carries a digest of each value that was stored when it was drawn. So when it comes back, a field that
+its sender left alone can be told from one that they changed, and from one that somebody else changed.
+"""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from league.previews import fingerprint_of
+
+SHOWN = "shown"
+"""The hidden input, which components/shown.html draws."""
+MAX_QUOTED = 200
+
+Inputs = dict[str, list[str]]
+
+
+def merge_changes(form: forms.BaseForm) -> None:
+    """Call it on a form whose initial values are the stored ones, before it is validated.
+
+    A field that only somebody else changed takes their value. One that both changed gets an error, and
+    sending the form again then replaces theirs.
+    """
+    stored = {field.name: _inputs(field, field.initial) for field in form}
+    vars(form)[SHOWN] = " ".join(f"{name}:{_digest(inputs)}" for name, inputs in stored.items())
+    if not isinstance(form.data, QueryDict) or SHOWN not in form.data:
+        return
+    shown = dict(word.partition(":")[::2] for word in str(form.data[SHOWN]).split())
+    data, clashes = form.data.copy(), []
+    for field in form:
+        theirs, sent = _digest(stored[field.name]), _digest(_inputs(field, field.data))
+        if theirs in (shown.get(field.name), sent):
+            continue
+        if field.name in shown and sent != shown[field.name]:
+            clashes.append(field)
+            continue
+        for name, values in stored[field.name].items():
+            data.setlist(name, values)
+    form.data = data
+    if shown.keys() - stored.keys():
+        form.add_error(
+            None, _("Part of this form closed while you had it open. Check the rest and save again.")
+        )
+    if clashes:
+        form.add_error(
+            None, _("Someone else changed this while you had it open. Their other changes are kept.")
+        )
+    for field in clashes:
+        message = _("Someone else has just set this to “%(value)s”. Save again to replace it with yours.")
+        form.add_error(field.name, message % {"value": _in_words(field.field.widget, stored[field.name])})
+
+
+def _digest(inputs: Inputs) -> str:
+    return fingerprint_of(inputs)[:12]
+
+
+def _inputs(field: forms.BoundField, value: Any) -> Inputs:
+    """What a browser sends for this value, which is either a stored one or one that was sent."""
+    widget, value = field.field.widget, field.field.prepare_value(value)
+    if not isinstance(widget, forms.MultiWidget):
+        return {field.html_name: _texts(widget, value)}
+    parts = value if isinstance(value, list | tuple) else widget.decompress(value)
+    return {
+        field.html_name + suffix: _texts(part, parts[index] if index < len(parts) else None)
+        for index, (suffix, part) in enumerate(zip(widget.widgets_names, widget.widgets, strict=True))
+    }
+
+
+def _texts(widget: forms.Widget, value: Any) -> list[str]:
+    if isinstance(widget, forms.CheckboxInput):
+        return ["on"] if value else []
+    formatted: Any = widget.format_value(value)
+    texts = formatted if isinstance(formatted, list) else [formatted]
+    return sorted(filter(None, (str(text or "").replace("\r\n", "\n").strip() for text in texts)))
+
+
+def _in_words(widget: forms.Widget, inputs: Inputs) -> str:
+    texts = [text for values in inputs.values() for text in values]
+    if isinstance(widget, forms.CheckboxInput):
+        return _("Yes") if texts else _("No")
+    if isinstance(widget, forms.DateTimeInput):
+        texts = [text.replace("T", " ") for text in texts]
+    chooser = widget.widgets[0] if isinstance(widget, forms.MultiWidget) else widget
+    labels = {str(value): str(label) for value, label in getattr(chooser, "choices", ())}
+    words = ", ".join(labels.get(text, text).replace("\n", ", ") for text in texts or [""])
+    return Truncator(words or "—").chars(MAX_QUOTED)
