@@ -5,9 +5,11 @@ from django.test.utils import CaptureQueriesContext
 
 from league.ledger.accounts import club_balance
 from league.live.feeds import FEEDS, Viewer
+from league.players.members import add_player
 from league.players.models import Player
 from league.players.sign_in import login_for
 from tests.nights import deal_next, make_night, make_players, play, start_night, table_of
+from tournaments.desk.membership.merging import merge
 from tournaments.events.entries import enter_all, withdraw
 from tournaments.events.models import Entry
 
@@ -114,6 +116,24 @@ def test_a_part_of_a_members_name_is_never_guessed_at(organiser):
     assert night.entries.get().player == member
     at_the_door(organiser, night, name="Player 1", new="yes")
     assert night.entries.count() == 2
+
+
+@pytest.mark.parametrize(
+    "typed", ["Alexandr Pavlov", "Alexandra Pavolva", "Александра Павлова", "Pavlova A."]
+)
+def test_a_name_like_a_members_is_a_question(organiser, typed):
+    night = make_night(0)
+    add_player("Alexandra Pavlova", by=None)
+    assert ": Alexandra Pavlova</span></button>" in at_the_door(organiser, night, name=typed)
+    assert (night.entries.count(), Player.objects.count()) == (0, 1)
+
+
+def test_a_name_is_known_in_any_order_and_after_a_merge(organiser):
+    night, kept = make_night(0), add_player("Alexandra Pavlova", by=None)
+    merge(kept, add_player("Sasha P", by=None), by=None)
+    for typed in ("pavlova alexandra", "Sasha P"):
+        assert "Alexandra Pavlova: " in at_the_door(organiser, night, name=typed)
+    assert Player.objects.count() == 1
 
 
 @pytest.mark.parametrize("page", ["check-in", "scorers", "confirm-round", "copy"])

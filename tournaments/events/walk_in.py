@@ -9,10 +9,11 @@ from league.ledger.accounts import club_balance
 from league.ledger.welcome import admit_member
 from league.live.heartbeat import outage_start
 from league.players.club import lock_club
+from league.players.matching import MAX_CANDIDATES, Matcher
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.spelling import fold, tidy
+from league.spelling import tidy
 from tournaments.events.advancing import advance
 from tournaments.events.entries import check_in, enter
 from tournaments.events.locking import lock_tournament
@@ -53,12 +54,22 @@ def _newcomer(name: str, tournament: Tournament, by: Actor) -> Player:
     return player
 
 
+class WhichMember(Refused):
+    """The typed name may be any of `candidates`, or someone new."""
+
+    def __init__(self, name: str, candidates: list[Player]) -> None:
+        message = _("Who is “%(name)s”? Choose the member, or add this name as a new member.")
+        super().__init__(message % {"name": tidy(name)}, "which_member")
+        self.candidates = candidates
+
+
 def _member_called(name: str) -> Player | None:
-    key = fold(tidy(name))
-    if not key:
+    if not tidy(name):
         raise Refused(_("Type a name first."), "no_name")
-    alike = list(Player.objects.members().search(name))
-    same = [player for player in alike if key in (player.name_key, player.nickname_key)]
-    if alike and len(same) != 1:
-        raise Refused(_("Choose the member from the list, or add this name as a new member."), "which_member")
-    return same[0] if same else None
+    match = Matcher().match_name(name)
+    if match.known:
+        return match.known.player
+    partly = Player.objects.members().filter(anonymised=False).search(name)[:MAX_CANDIDATES]
+    if candidates := list(dict.fromkeys([*match.candidates, *partly])):
+        raise WhichMember(name, candidates[:MAX_CANDIDATES])
+    return None

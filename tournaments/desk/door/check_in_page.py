@@ -18,7 +18,7 @@ from tournaments.desk.topic import Link
 from tournaments.events.entries import check_in
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.walk_in import walk_in
+from tournaments.events.walk_in import WhichMember, walk_in
 from tournaments.tables.models import Seat
 
 LISTED = (Entry.Status.ENTERED, Entry.Status.WAITING)
@@ -35,11 +35,13 @@ def list_context(tournament_id: int) -> dict[str, Any]:
 def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     require_not_over(tournament)
-    problem, way_out = "", None
+    problem, way_out, question = "", None, None
     if request.method == "POST":
         try:
             _act(request, tournament)
             return redirect(night_url(tournament, "check_in"))
+        except WhichMember as refusal:
+            question = refusal
         except Refused as refusal:
             problem, way_out = refusal.message, _way_out(refusal, request)
     entered = tournament.entries.filter(status__in=LISTED).values("player_id")
@@ -49,6 +51,7 @@ def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
         "others": [(str(pk), *names) for pk, *names in rows],
         "problem": problem,
         "way_out": way_out,
+        "question": question,
         "typed": request.POST.get("name", ""),
     }
     return admin_page(request, "desk/door/check_in.html", _("Check-in"), tournament=tournament, **context)
