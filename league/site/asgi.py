@@ -52,7 +52,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
     elif is_plain_asset(scope):
         await (await assets.answer(scope)).send_to(send)
     else:
-        await lanes.serve(scope, body, send)
+        await lanes.serve(scope, body, send, receive)
 
 
 async def lifespan(receive: Receive, send: Send) -> None:

@@ -2,20 +2,22 @@
 
 A process runs one thread's Python at a time, so a move that shared it with many pages would wait behind
 each of them at every query. Moves and staff therefore have threads of their own, and other pages go one
-by one and let play go first.
+by one and let play go first. Downloads, and pages that have proved costly, wait in a lane of their own.
 """
 
 import asyncio
 import re
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import BytesIO
 from typing import Any, NamedTuple
 
 from a2wsgi import WSGIMiddleware
 from a2wsgi.wsgi import build_environ
 
-from league.live.asgi_types import Message, Send
+from league.live.asgi_types import Message, Receive, Send
 
 THREADS = 4
 """In each lane. The pool of database connections, in `environment`, is sized to match."""
@@ -24,6 +26,12 @@ GIVE_WAY_SECONDS = 0.1
 """However far behind play is, a page starts this often."""
 TURN_SECONDS = 0.25
 """A page that takes longer is likely to be waiting for the database, so the next starts beside it."""
+COSTLY = re.compile(r".*\.(xlsx|csv|ics)|/embed/.*")
+COSTLY_SECONDS = 0.25
+"""Of CPU time. An address that last took more is costly too."""
+MAX_COSTLY_ADDRESSES = 1000
+HANG_UP_SECONDS = 0.05
+"""A costly answer waits this long, to see whether its client stays."""
 
 Wsgi = Callable[..., Iterable[bytes]]
 
@@ -32,6 +40,7 @@ class Answer(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes
+    cpu_seconds: float = 0
 
     async def send_to(self, send: Send) -> None:
         await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
@@ -55,6 +64,7 @@ class Lane:
 
     def _answer(self, environ: Any) -> Answer:
         head: list[Any] = []
+        began = time.thread_time()
         response: Any = self.application(environ, lambda *status_and_headers: head.extend(status_and_headers))
         try:
             body = b"".join(response)
@@ -63,19 +73,26 @@ class Lane:
         headers = [
             (name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in head[1]
         ]
-        return Answer(int(head[0][:3]), headers, body)
+        return Answer(int(head[0][:3]), headers, body, time.thread_time() - began)
 
 
 class Lanes:
     def __init__(self, application: Wsgi, drawings: Callable[[], list[asyncio.Future[Any]]]) -> None:
         """`drawings` gives the tables that are waiting to be drawn."""
         self.moves, self.pages = Lane(application, "moves"), Lane(application, "pages")
+        self.costly = Lane(application, "costly")
         # Staff download backups, which are too large to hold whole.
         self.desk: Any = WSGIMiddleware(application, workers=THREADS)
         self.drawings = drawings
-        self.turn = asyncio.Lock()
+        self.turn, self.costly_turn = asyncio.Lock(), asyncio.Lock()
+        self.costly_paths: set[str] = set()
+        self.overdue: dict[str, asyncio.Future[Answer]] = {}
+        """By path, the pages that have outlasted their turn."""
+        self.rest_until = 0.0
 
-    async def serve(self, scope: Message, body: bytes, send: Send) -> None:
+    async def serve(self, scope: Message, body: bytes, send: Send, hang_up: Receive) -> None:
+        """`hang_up` returns when the client has gone."""
+
         async def receive() -> Message:
             return {"type": "http.request", "body": body}
 
@@ -83,15 +100,72 @@ class Lanes:
             await self.desk(scope, receive, send)
         elif URGENT.fullmatch(scope["path"]):
             await (await self.moves.start(scope, body)).send_to(send)
-        else:
+        elif scope["method"] not in ("GET", "HEAD"):
             await (await self.page(scope, body)).send_to(send)
+        else:
+            gone = asyncio.ensure_future(hang_up())
+            try:
+                if answer := await self._read(scope, gone):
+                    await answer.send_to(send)
+            finally:
+                gone.cancel()
 
     async def page(self, scope: Message, body: bytes = b"") -> Answer:
         async with self.turn:
             await self._give_way()
-            answer = self.pages.start(scope, body)
-            await asyncio.wait([answer], timeout=TURN_SECONDS)
+            answer = await self._start_page(scope, body)
         return await answer
+
+    async def _start_page(self, scope: Message, body: bytes) -> asyncio.Future[Answer]:
+        answer = self.pages.start(scope, body)
+        await asyncio.wait([answer], timeout=TURN_SECONDS)
+        return answer
+
+    async def _read(self, scope: Message, gone: asyncio.Future[Any]) -> Answer | None:
+        """None if the client left before its turn came."""
+        path = scope["path"]
+        while not (COSTLY.fullmatch(path) or path in self.costly_paths):
+            async with self.turn:
+                if not (gone.done() or path in self.overdue):
+                    await self._give_way()
+                if gone.done():
+                    return None
+                if path in self.costly_paths:
+                    break
+                earlier = self.overdue.get(path)
+                answer = earlier or await self._start_page(scope, b"")
+                if not earlier:
+                    self.overdue[path] = answer
+                    answer.add_done_callback(partial(self._note_cost, path))
+            if not earlier:
+                return await answer
+            # It may prove costly, and then no more requests for it may have taken the pages' threads.
+            await asyncio.wait([earlier])
+        return await self._costly(scope, gone)
+
+    def _note_cost(self, path: str, answer: asyncio.Future[Answer]) -> None:
+        self.overdue.pop(path, None)
+        if answer.cancelled() or answer.exception() or answer.result().cpu_seconds <= COSTLY_SECONDS:
+            self.costly_paths.discard(path)
+        else:
+            if len(self.costly_paths) >= MAX_COSTLY_ADDRESSES:
+                self.costly_paths.clear()
+            self.costly_paths.add(path)
+
+    async def _costly(self, scope: Message, gone: asyncio.Future[Any]) -> Answer | None:
+        """One at a time, each followed by as long a rest, so that they take at most half of the process."""
+        await asyncio.wait([gone], timeout=HANG_UP_SECONDS)
+        async with self.costly_turn:
+            await asyncio.wait([gone], timeout=max(0, self.rest_until - time.monotonic()))
+            if not gone.done():
+                await self._give_way()
+            if gone.done():
+                return None
+            making = self.costly.start(scope, b"")
+            making.add_done_callback(partial(self._note_cost, scope["path"]))
+            answer = await making
+            self.rest_until = time.monotonic() + answer.cpu_seconds
+            return answer
 
     async def _give_way(self) -> None:
         loop = asyncio.get_running_loop()

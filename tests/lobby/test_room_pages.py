@@ -63,7 +63,7 @@ def test_a_round_lists_who_banked_which_hands_and_why(client, club):
     for next_deck in (PLAYER_WINS, PLAYER_LOSES):
         play(table, "bet 10", "stand")
         deal_next(night, next_deck)
-    [rotation] = rotations(night.rounds.first())
+    [rotation] = rotations(night.rounds.first(), [night.rounds.first().tables.get().pk])
     assert [(run.player.pk, run.first, run.last) for run in rotation.runs] == [(first, 1, 2), (second, 3, 3)]
     assert "because the last banker lost" in page(client, "banks", night.pk, 1)
 

@@ -60,10 +60,11 @@ def django():
     django.release.set()
 
 
-def ask(lanes, address):
+def ask(lanes, address, hung_up=None, method="GET"):
     async def answer():
         sent = asyncio.Queue()
-        await asyncio.wait_for(lanes.serve(scope(address), b"", sent.put), 20)
+        request, hang_up = scope(address) | {"method": method}, (hung_up or asyncio.Event()).wait
+        await asyncio.wait_for(lanes.serve(request, b"", sent.put, hang_up), 20)
         return b"".join(sent.get_nowait().get("body", b"") for _message in range(sent.qsize())).decode()
 
     return asyncio.create_task(answer())
@@ -75,7 +76,7 @@ def test_moves_and_the_desk_are_answered_while_every_page_is_stuck(django, monke
 
     async def story():
         lanes = Lanes(django, list)
-        stuck = [ask(lanes, "/season/?hold") for _page in range(THREADS + 1)]
+        stuck = [ask(lanes, "/season/?hold", method="POST") for _page in range(THREADS + 1)]
         while len(django.begun) < THREADS and not stuck[0].done():
             await asyncio.sleep(0.01)
         for address in [*MOVES, "/admin/", "/healthz"]:
@@ -110,6 +111,53 @@ def test_a_page_is_answered_though_play_never_catches_up(django):
     async def story():
         never = asyncio.get_running_loop().create_future()
         assert await ask(Lanes(django, lambda: [never]), "/season/") == "/season/"
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize("path", ["/season/1/results.xlsx", "/players/7/"])
+def test_costly_answers_are_made_one_at_a_time_and_hold_up_no_page(django, monkeypatch, path):
+    """A download is known to be costly. A page is found to be."""
+    monkeypatch.setattr(lanes_module, "TURN_SECONDS", 0.01)
+    monkeypatch.setattr(lanes_module, "COSTLY_SECONDS", -1)
+
+    async def story():
+        lanes = Lanes(django, list)
+        costly = [ask(lanes, f"{path}?hold") for _request in range(30)]
+        await asyncio.sleep(0.2)
+        assert await ask(lanes, "/season/") == "/season/"
+        assert django.begun.count(path) == 1
+        django.release.set()
+        assert await asyncio.gather(*costly) == [path] * 30
+        assert path in lanes.costly_paths
+
+    asyncio.run(story())
+
+
+def test_the_costly_lane_rests_for_as_long_as_it_worked(django, monkeypatch):
+    monkeypatch.setattr(lanes_module.time, "thread_time", iter([0, 60]).__next__)
+
+    async def story():
+        lanes, hung_up = Lanes(django, list), asyncio.Event()
+        await ask(lanes, "/first.xlsx")
+        second = ask(lanes, "/second.xlsx", hung_up)
+        await asyncio.sleep(0.2)
+        hung_up.set()
+        assert (await second, django.begun) == ("", ["/first.xlsx"])
+
+    asyncio.run(story())
+
+
+def test_nothing_is_made_for_a_client_that_has_gone_but_what_it_sent_is_done(django):
+    async def story():
+        lanes, hung_up = Lanes(django, list), asyncio.Event()
+        first = ask(lanes, "/first/?hold")
+        late = [ask(lanes, address, hung_up) for address in ("/season/", "/season/1/results.xlsx")]
+        late.append(ask(lanes, "/enter/", hung_up, "POST"))
+        hung_up.set()
+        django.release.set()
+        await asyncio.gather(first, *late)
+        assert django.begun == ["/first/", "/enter/"]
 
     asyncio.run(story())
 

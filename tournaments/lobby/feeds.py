@@ -2,10 +2,13 @@
 
 from league.live.feeds import register, template_feed
 from tournaments.lobby import home_page, personal, season_page, table_page, tournament_page
+from tournaments.lobby.caching import cached_feed
 from tournaments.lobby.disputes import following
 from tournaments.lobby.getting_in import own_entry
 from tournaments.lobby.results import feeds as results
 from tournaments.lobby.room import projector
+
+COSTLY = ("season", "standings", "seating")
 
 # A tournament's topic is told of every hand at every table, so its feeds are drawn at a calmer pace.
 for name, topic_kind, context, min_interval in [
@@ -20,7 +23,8 @@ for name, topic_kind, context, min_interval in [
     ("projector", "tournament", projector.projector_context, 2.0),
     ("table_news", "tournament", table_page.news_context, 2.0),
 ]:
-    register(template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval))
+    feed = template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval)
+    register(cached_feed(feed) if name in COSTLY else feed)
 
 register(personal.personal_feed("your_table", "lobby/live/your_table.html", personal.seat_context))
 register(personal.personal_feed("next_step", "lobby/live/next_step.html", personal.next_step_context))

@@ -12,7 +12,7 @@ LIVE_ONLY = {
     *("hand", "table_hands", "my_hands", "share_tournament", "share_season"),
 }
 """Public pages that make no sense without the running site, and hands, of which a season has thousands."""
-PLAIN_QUERY = re.compile(r"((page|game)=\w{1,20}(&|$)){0,2}", re.ASCII)
+PLAIN_QUERY = re.compile(r"((page|game|round)=\w{1,20}(&|$)){0,2}", re.ASCII)
 """Any other query is a search, an order or a choice, and following those might never end."""
 
 

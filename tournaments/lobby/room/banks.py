@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from league.players.models import Player
 from tournaments.events.models import Round
 from tournaments.lobby.listing import listed
+from tournaments.lobby.tournament_page import TABLES_A_PAGE
 from tournaments.tables.models import Hand
 
 
@@ -27,10 +29,10 @@ class Rotation(NamedTuple):
     totals: list[tuple[Player, int]]
 
 
-def rotations(round: Round) -> list[Rotation]:
+def rotations(round: Round, table_ids: list[int]) -> list[Rotation]:
     reasons = round.tournament.engine.dealer_reasons
     players = {entry.player_id: entry.player for entry in round.tournament.entries.select_related("player")}
-    hands = Hand.objects.filter(table__rounds=round).order_by("table__number", "number")
+    hands = Hand.objects.filter(table__in=table_ids).order_by("table__number", "number")
     rows = hands.values_list("table__number", "dealer_id", "number", "dealer_reason")
     found = []
     for table, at_table in groupby(rows, key=lambda row: row[0]):
@@ -46,5 +48,8 @@ def rotations(round: Round) -> list[Rotation]:
 def banks_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     tournament = get_object_or_404(listed(), pk=pk)
     round = get_object_or_404(tournament.rounds, number=number)
-    context = {"tournament": tournament, "round": round, "rotations": rotations(round)}
+    tables = round.tables.order_by("number").values_list("pk", flat=True)
+    page = Paginator(tables, TABLES_A_PAGE).get_page(request.GET.get("page"))
+    context = {"tournament": tournament, "round": round, "page": page}
+    context["rotations"] = rotations(round, list(page))
     return render(request, "lobby/room/banks.html", context)

@@ -16,6 +16,7 @@ from league.seasons.table import table_lines
 from league.sheets.writing import sheet_response
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
+from tournaments.lobby.caching import cached_view
 from tournaments.lobby.listing import listed
 from tournaments.lobby.season_page import shown_season
 from tournaments.lobby.sharing.framing import MOST_ROWS, embedded
@@ -24,21 +25,25 @@ from tournaments.lobby.sharing.sheets import results_sheet, season_sheet, tourna
 FRAME = '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0" loading="lazy"></iframe>'
 
 
+@cached_view()
 def tournament_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     tournament = get_object_or_404(listed(), pk=pk)
     return sheet_response(tournament.name, extension, *tournament_sheet(tournament))
 
 
+@cached_view()
 def season_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
     return sheet_response(season.name, extension, *season_sheet(season))
 
 
+@cached_view()
 def results_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
     return sheet_response(f"{_('Results')} - {season.name}", extension, *results_sheet(season))
 
 
+@cached_view("rows")
 @embedded
 def embedded_tournament(pk: int) -> dict[str, Any]:
     tournament = get_object_or_404(listed(), pk=pk)
@@ -51,6 +56,7 @@ def embedded_tournament(pk: int) -> dict[str, Any]:
     }
 
 
+@cached_view("rows")
 @embedded
 def embedded_season(pk: int | None = None) -> dict[str, Any]:
     """With no season named it follows the current one, so that the snippet outlasts a season."""
