@@ -119,7 +119,9 @@ def test_a_club_that_shows_nicknames_only_shows_no_name(client, scheduled, membe
     assert [address for address in addresses(scheduled) if "Vera" in client.get(address).text] == []
 
 
-def test_queries_do_not_grow_with_the_field(client, members):
+def test_queries_do_not_grow_with_the_field(client, members, monkeypatch):
+    monkeypatch.setattr("tournaments.lobby.caching.cached", lambda name, make, keep: make())
+
     def queries(players):
         tournament = schedule_for(players)
         start_now(tournament, by=None)

@@ -3,6 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from bench import tour
 from bench.club_history import fill
+from tournaments.lobby import caching
 
 
 def queries_of_each_page(**size):
@@ -19,7 +20,8 @@ def queries_of_each_page(**size):
     return counts
 
 
-def test_no_page_makes_more_queries_in_a_larger_club(db):
+def test_no_page_makes_more_queries_in_a_larger_club(db, monkeypatch):
+    monkeypatch.setattr(caching, "cached", lambda name, make, keep: make())
     small = queries_of_each_page(members=10, nights=2, field=6, hands=1)
     large = queries_of_each_page(members=30, nights=7, field=12, hands=2)
     grown = {
