@@ -10,6 +10,9 @@ TO_LATIN = str.maketrans(
     dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюя", LATIN.replace("-", "").split(" "), strict=True))
     | {"x": "ks", "y": "i", "j": "i", "w": "v", "'": ""}
 )
+EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]*+@[\w-]++(?:\.[\w-]++)*\.[^\W\d]{2,}\b")
+# Ten digits or more, or a local number that is written as one: 555-01-01, 555-0101.
+PHONE = re.compile(r"(?<![\w+])(?:\+?\(?\d(?:[ ().‐‑–-]{0,3}\d){9,14}|\d{3}-\d\d-?\d\d)(?!\d)")
 
 
 def tidy(text: str) -> str:
@@ -46,3 +49,13 @@ def any_case(word: str) -> str:
         else re.escape(letter)
         for letter in word
     )
+
+
+def split_contacts(text: str) -> tuple[str, str, str]:
+    """What is left of the text without any e-mail address or phone number, then the first of each."""
+    rest = EMAIL.sub("", text)
+    email, phone = EMAIL.search(text), PHONE.search(rest)
+    if not (email or phone):
+        return text, "", ""
+    rest = re.sub(r"[<(\[] *[>)\]]|mailto:", "", PHONE.sub("", rest))
+    return tidy(rest).strip(' ,;:/"-–—'), email[0] if email else "", phone[0] if phone else ""

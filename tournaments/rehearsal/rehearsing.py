@@ -18,7 +18,7 @@ from league.players.models import Player
 from league.refusals import Refused
 from league.seasons.calendar import close_season, reopen_season, save_season
 from league.seasons.models import Season
-from league.sheets.reading import read_file
+from league.sheets.files import read_file
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.rehearsal.bots import play_out, schedule_unhurried

@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from league.players.members import DETAILS, prepare
 from league.players.models import Player
 from league.players.roster import cells
+from league.players.roster.files import likeliest_sheet, read_sheets
 from league.players.roster.headings import VOCABULARY, Column
 from league.players.roster.layout import Layout, find_layout, is_name_heading
 from league.refusals import Refused
 from league.sheets.columns import is_remark, is_totals
 from league.sheets.numbers import find_decimal_mark
-from league.sheets.reading import likeliest_sheet, read_sheets
 from league.sheets.sheet import MAX_ROWS, Row, Sheet, too_many_rows
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from league.players.roster.files import likeliest_sheet, read_sheets
 from league.players.roster.headings import FULL_NAME, GIVEN_NAME, PATRONYMIC, PERSON, SURNAME
 from league.players.roster.layout import NOTHING, is_name_heading
 from league.refusals import Refused
@@ -15,7 +16,6 @@ from league.seasons.importing.headings import VOCABULARY, Column
 from league.seasons.importing.lines import split_night_line, split_points_line
 from league.sheets.columns import is_remark, is_totals
 from league.sheets.numbers import find_decimal_mark, looks_like_number
-from league.sheets.reading import likeliest_sheet, read_sheets
 from league.sheets.sheet import SPARE_ROWS, Row, Sheet
 
 TOTAL_WORDS = ("итого", "всего", "сумма", "total")

@@ -8,7 +8,7 @@ from league.ledger.roster_import import OUTCOMES, Plan, carry_out, plan_import
 from league.players.roster.notes import reading_notes
 from league.players.roster.reading import Choices, read_roster
 from league.sheets.decoding import ENCODINGS
-from league.sheets.reading import read_file
+from league.sheets.files import read_file
 
 
 class Command(TrikonCommand):

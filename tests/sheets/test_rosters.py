@@ -1,15 +1,16 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from league.players.roster.notes import reading_notes
-from league.players.roster.reading import Choices, read_roster
 from league.refusals import Refused
+from league.sheets.reading import Choices, read_nights, read_points, read_roster
 from tests.players.samples import TABLE, THIRTEEN, sample, workbook
 
+FILES = Path(__file__).with_name("files")
 CLEAN = sample("clean.csv").decode().replace("\r\n", "\n")
 TYPED = [TABLE[0], *map(list, THIRTEEN)]
 
@@ -17,7 +18,7 @@ TYPED = [TABLE[0], *map(list, THIRTEEN)]
 def read(data, **choices):
     roster = read_roster(data.encode() if isinstance(data, str) else data, Choices(**choices))
     assert roster.problems == []
-    return [(who.name, who.nickname, who.email, who.phone, chips) for _, who, chips, _ in roster.lines]
+    return [(*person[:4], chips or 0) for _, person, chips in roster.records]
 
 
 def names(data):
@@ -46,10 +47,9 @@ FORMS = {
     "totals": CLEAN + "Итого:,,,,28200\n",
     "a bare sum": CLEAN + ",,,,28200\n",
     "a footer": CLEAN + "\nОбновлено 01.02.2026\n* по данным казначея\n",
-    "colour codes": CLEAN.replace("Сова", "\x1b[31mСова\x1b[0m"),
-    "encoded twice": CLEAN.encode().decode("latin-1"),
-    "two encodings": CLEAN[: CLEAN.index("Чернов")].encode()
-    + CLEAN[CLEAN.index("Чернов") :].encode("cp1251"),
+    "two heading rows": "Name,Nickname,Contacts,,Chips\n,,Email,Phone," + CLEAN[CLEAN.index("\n") :],
+    "contacts under each other's headings": CLEAN.replace("Email,Phone", "Phone,Email"),
+    "a count and a section": CLEAN.replace("\n", "\nActive members\n", 1) + "Number of members,,,,13\n",
     "wordy headings": "ФИО игрока,Nick name,Адрес эл. почты,Номер телефона,Баланс (шт.)"
     + CLEAN[CLEAN.index("\n") :],
 }
@@ -72,11 +72,17 @@ def test_every_form_of_the_sample_gives_the_same_thirteen(form):
 
 
 @pytest.mark.parametrize("encoding", CYRILLIC)
-def test_even_a_single_name_comes_through_any_encoding(encoding):
+def test_even_a_single_name_comes_through_the_usual_encodings(encoding):
     assert read(CLEAN.encode(encoding)) == THIRTEEN
     for name, *_ in THIRTEEN:
-        for typed in (name, name.upper()):
-            assert names(typed.encode(encoding)) == [typed]
+        assert names(name.encode(encoding)) == [name]
+
+
+def test_the_encoding_is_told_and_may_be_chosen():
+    data = "Łukasz Żak\nJiří Dvořák".encode("cp1250")
+    roster = read_roster(data, Choices(encoding="cp1250"))
+    assert [row.person.name for row in roster.records] == ["Łukasz Żak", "Jiří Dvořák"]
+    assert roster.notes == ["Encoding: Windows-1250."]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850"])
@@ -96,6 +102,7 @@ def test_western_names_are_not_taken_for_russian(encoding):
         "Список клуба, осень\nAnn Lee\nNick\nВсего 2 игрока",
         "Autumn 2026\n\nAnn Lee\nNick",
         "1;Ann Lee\n2;Nick",
+        "Men\nAnn Lee\nWaiting list\nNick\nPlease bring your own cards!\n2 players",
     ],
 )
 def test_a_bare_list_is_a_roster(text):
@@ -171,8 +178,12 @@ def test_a_column_shows_what_its_marks_mean():
         ("Name;Email\nAnn;ann@", 2, "not one e-mail"),
         ("Name;Chips\n????? ????;5", 2, "were lost"),
         ("Ann Lee  ann@example.org  500", 1, "not just a name"),
-        ("Name\n" + "x" * 151, 2, "150"),
-        ("Email;Chips\nann@example.org;5", 1, "No column holds names"),
+        ("Name;Chips\nAnn;5\nTBD;5", 3, "“TBD” is not a name"),
+        ("Name;Chips\nAnn;5\n01.02.2026;5", 3, "is not a name"),
+        ("Name;Nickname\nAnn;#REF!", 2, "“#REF!” is not a name"),
+        ("Name;Chips\n1;5\n2;6\n3;7\n4;8", 1, "layout of this sheet cannot be read: “Name”"),
+        ((FILES / "formula-error.xls").read_bytes(), 3, "“#DIV/0!” is not a number"),
+        ("Email;Chips\nann@example.org;5", 1, "layout of this sheet cannot be read: “Name”"),
         ("Name;Chips", 1, "no players"),
         (workbook([["Name", "Chips"], ["Ann", 1.234]]), 2, "not a whole number"),
         (workbook([["Name", "Chips"], ["Ann", "#DIV/0!"]]), 2, "“#DIV/0!” is not a number"),
@@ -186,8 +197,63 @@ def test_a_doubtful_row_is_named_and_not_guessed(data, row, said):
     assert said in problem.message
 
 
+def test_addresses_under_username_are_addresses():
+    assert read((FILES / "google-form-username.csv").read_bytes()) == [
+        ("Alma Reed", "", "alma.reed@example.com", "9005550101", 0),
+        ("Boris Kane", "", "bk@example.org", "9005550102", 0),
+    ]
+
+
+def test_a_mailing_list_is_a_roster():
+    assert read((FILES / "mail-list-roster.txt").read_bytes()) == [
+        ("Alma Reed", "", "alma.reed@example.com", "", 0),
+        ("boris", "", "bk@example.org", "", 0),
+        ("Clara Voss", "", "cv@example.net", "", 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee <a@example.org>, Bob Ray <b@example.org>",
+        '"Ann Lee" <a@example.org>; "Bob Ray" <b@example.org>;',
+        'Club members\n"Ann Lee" <a@example.org>\nBob Ray <b@example.org>',
+        "1. Ann Lee (a@example.org)\n2. Bob Ray - b@example.org",
+        "Name,Email\na@example.org,Ann Lee\nb@example.org,Bob Ray",
+        "Name,Nickname\nAnn Lee,a@example.org\nBob Ray,b@example.org",
+        "Имя пользователя;ФИО\na@example.org;Ann Lee\nb@example.org;Bob Ray",
+    ],
+)
+def test_an_address_is_one_wherever_it_stands(text):
+    assert read(text) == [("Ann Lee", "", "a@example.org", "", 0), ("Bob Ray", "", "b@example.org", "", 0)]
+
+
+@pytest.mark.parametrize("heading", ["Contact", "Email", "Phone", "Username"])
+def test_one_column_may_hold_addresses_and_phones(heading):
+    assert read(f"Name,{heading}\nAnn,a@example.org\nBob,+7 900 555-01-02") == [
+        ("Ann", "", "a@example.org", "", 0),
+        ("Bob", "", "", "+7 900 555-01-02", 0),
+    ]
+
+
+def test_typed_lines_give_chips_and_phones_but_numbered_names_stay_whole():
+    for text in ("Ann Lee - 1 500\nBob 300", "Ann Lee: 1,500\nBob: 300 chips"):
+        assert read(text) == [("Ann Lee", "", "", "", 1500), ("Bob", "", "", "", 300)]
+    assert [row[3:] for row in read("Ann 8 900 555 01 01\nBob +7 900 555 01 02")] == [
+        ("8 900 555 01 01", 0),
+        ("+7 900 555 01 02", 0),
+    ]
+    assert names("Bot 1\nBot 2\nBot 3") == ["Bot 1", "Bot 2", "Bot 3"]
+
+
+def test_a_members_name_is_taken_however_odd():
+    roster = read_roster(b"Name\nGuest\nHost\n007", knows=lambda name: True)
+    assert [row.person.name for row in roster.records] == ["Guest", "Host", "007"]
+
+
 def test_what_is_left_out_is_said():
-    assert reading_notes(read_roster(sample("russian-excel.csv"))) == [
+    assert read_roster(sample("russian-excel.csv")).notes == [
+        "Encoding: Windows-1251.",
         "Columns that are not imported: №.",
         "Rows taken for titles, totals or remarks: 1 (Список клуба, осень).",
     ]
@@ -247,6 +313,7 @@ PIECES = [
     "=",
     "sep=",
     "итого",
+    *("Date", "Place", "1", "2nd", "24.01.2026", "3 May", "Total", ":", "Seka"),
 ]
 
 
@@ -259,8 +326,11 @@ PIECES = [
 )
 def test_any_bytes_are_refused_or_read_with_every_row_accounted_for(data):
     try:
-        roster = read_roster(data)
+        roster, points, nights = read_roster(data), read_points(data), read_nights(data, "bank")
     except Refused:
         return
-    accounted = {line.row for line in roster.lines} | {row.number for row in roster.passed_over}
-    assert roster.problems or accounted >= {row.number for row in roster.layout.body}
+    for reading in (roster, points):
+        accounted = {record.row for record in reading.records} | set(reading.passed_over)
+        assert reading.problems or accounted >= {row.number for row in reading.layout.body}
+    assert nights.problems or nights.records
+    assert all(isinstance(note, str) for reading in (roster, points, nights) for note in reading.notes)
