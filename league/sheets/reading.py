@@ -232,7 +232,9 @@ class Reading(Generic[T]):
             for index in columns:
                 cells = [cell for row in (*above, last) if not values.is_blank(cell := row.cell(index))]
                 mark = values.find_decimal_mark(cells, whole=True, separator=self.sheet.separator)
-                *numbers, total = [n for cell in cells if (n := values.read_number(cell, mark))] or [Decimal(-1)]
+                *numbers, total = [n for cell in cells if (n := values.read_number(cell, mark))] or [
+                    Decimal(-1)
+                ]
                 is_count = bool(numbers) and total == len(numbers) == max(numbers)
                 if not (is_count or (total == sum(numbers) and (len(numbers) > 2 or len(columns) < 2))):
                     return False
@@ -423,7 +425,10 @@ def _dated_results(reading: Reading[NightRows]) -> Iterator[tuple[Row, Record]]:
     starts = {} if dated else {row: said for row in layout.body if (said := _night_begun_by(row, layout))}
     rows = reading.data_rows(row for row in layout.body if row not in starts)
     # A pivot table may have each player's nights under their name, instead of each night's players.
-    by_player, player = bool(starts) and layout.body[0] not in starts and _ends_in_dates(layout, starts), Record()
+    by_player, player = (
+        bool(starts) and layout.body[0] not in starts and _ends_in_dates(layout, starts),
+        Record(),
+    )
     for row, record in layout.results(sorted([*rows, *starts], key=lambda row: row.number)):
         if by_player:
             if row in starts:

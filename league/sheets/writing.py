@@ -48,7 +48,9 @@ def write_csv(headings: Sequence[object], rows: Rows) -> bytes:
 def write_xlsx(headings: Sequence[object], rows: Rows, title: str = "") -> bytes:
     table = [[_plain(value) for value in row] for row in (headings, *rows)]
     book = Workbook(write_only=True)
-    sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]'\x00-\x1f]", " ", title)[:31].strip() or None)
+    # Excel takes 31 UTF-16 units, of which an emoji is two. Half of one is dropped.
+    units = re.sub(r"[\\/*?:\[\]'\x00-\x1f]", " ", title).encode("utf-16-le", "ignore")[: 2 * 31]
+    sheet = book.create_sheet(units.decode("utf-16-le", "ignore").strip() or None)
     sheet.freeze_panes = "A2"
     for column in range(len(headings)):
         longest = max(len(str(row[column] or "")) for row in table[:500] if column < len(row))
