@@ -35,7 +35,7 @@ _PAYMENTS = {
 
 
 def tell(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
-    """The whole story, and those of its sentences that pay somebody, with the main pot first."""
+    """The whole story, and those sentences of its last deal that pay somebody, with the main pot first."""
     story: list[Text] = []
     main: list[Text] = []
     sides: list[Text] = []
@@ -48,6 +48,7 @@ def tell(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
             story.append(say(_PAYMENTS[kind], who=who, amount=detail, worth=shown.get(seat)))
             (sides if kind in ("side", "back") else main).append(story[-1])
         elif kind == "deal":
+            main, sides, shown = [], [], {}
             story.extend(_deal(who, detail, all_open))
         elif kind == "shown":
             shown[seat] = name_worth(detail[1])

@@ -35,6 +35,8 @@ class Shown(NamedTuple):
 
 class SekaDetails(NamedTuple):
     rules: SekaRules
+    ante: int
+    """Of this deal: 0 in a svara that takes none."""
     price: int
     raises_left: int
     svara: int
@@ -43,7 +45,7 @@ class SekaDetails(NamedTuple):
     """The tied seats, while they vote or others are asked to join."""
     fee: int
     last_showdown: tuple[Shown, ...]
-    """During a svara, the showdown that led to it."""
+    """During a svara, the cards whose tie led to it."""
 
 
 def draw_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
@@ -69,12 +71,13 @@ def draw_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
         result=tuple(payments) if over else (),
         details=SekaDetails(
             rules=table.rules,
+            ante=table.rules.ante if any(betting.deal.antes) else 0,
             price=0 if betting.to_act is None else betting.price,
             raises_left=table.rules.max_raises - betting.raises,
             svara=hand.decks_used - 1,
             tied=tie.tied if tie else (),
             fee=tie.fee if tie else 0,
-            last_showdown=_last_showdown(hand) if hand.decks_used > 1 else (),
+            last_showdown=_last_showdown(hand) if hand.decks_used > 1 and not tie else (),
         ),
     )
 
@@ -101,9 +104,9 @@ def _seat(hand: "SekaHand", seat: int, own: bool) -> SeatView:
 
 def _status(hand: "SekaHand", seat: int) -> Text | None:
     betting, tie = hand.betting, hand.tie
-    if tie and seat in tie.tied:
+    if tie and tie.voting and seat in tie.tied:
         return Text(gettext_noop("in the tie"))
-    if tie and seat in tie.joined:
+    if tie and seat in tie.tied + tie.joined:
         return Text(gettext_noop("in the svara"))
     if seat not in betting.deal.order:
         return Text(gettext_noop("sits out"))
@@ -124,4 +127,6 @@ def _last_showdown(hand: "SekaHand") -> tuple[Shown, ...]:
             before, latest = latest, []
         elif kind == "shown":
             latest.append(Shown(seat, detail[0], name_worth(detail[1])))
+        elif kind == "tie":
+            latest = [shown for shown in latest if shown.seat in detail.tied]
     return tuple(before)

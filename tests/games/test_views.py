@@ -99,3 +99,25 @@ def test_the_bank_moves_for_a_reason(hand, rules, stacks, vacated, dealer):
     bank, last = GAMES["bank"], play("bank", [500, 500], *hand, bank_run=1, **rules)
     assert bank.pick_dealer(bank.parse_rules(rules), stacks, last, vacated=vacated) == dealer
     assert dealer is None or dealer.reason in bank.dealer_reasons
+
+
+# As TIE, but Anna stays in. Vera bets more than Boris has, so that 80 of it goes back to her.
+UNEVEN = [50, 50, 500], SVARA, "2 look,2 bet 120,1 call,0 call,2 svara"
+
+
+def test_the_result_of_a_svara_tells_nothing_of_the_deal_before():
+    view = play("seka", *UNEVEN).view(None)
+    assert "Vera takes back 80 that nobody matched." in words(view.story)
+    assert words(view.result) == ["Vera wins 150 with 31."]
+
+
+def test_only_the_cards_that_tied_are_kept_in_view():
+    assert [shown.seat for shown in play("seka", *UNEVEN).view(None).details.last_showdown] == [2, 1]
+
+
+def test_the_tied_are_in_the_svara_once_the_vote_is_over():
+    voting, inviting = (
+        play("seka", [500] * 3, SVARA, moves).view(None) for moves in (TIED, TIED + ",2 svara")
+    )
+    assert [str(seat.status) for seat in voting.seats] == ["folded", "in the tie", "in the tie"]
+    assert [str(seat.status) for seat in inviting.seats] == ["folded", "in the svara", "in the svara"]
