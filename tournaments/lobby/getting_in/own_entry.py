@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from league.live.feeds import Feed, Frame, Viewer, version_now
+from league.players.models import Player
 from tournaments.events.entries import why_entry_is_closed, why_no_rebuy, why_no_return
 from tournaments.events.models import Entry, Sitting, TableResult, Tournament
 
@@ -53,12 +54,14 @@ def _chairs(tournament: Tournament, player_ids: Collection[int]) -> dict[int, Ch
 
 
 def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnEntry]:
+    """A practice guest is left out, and so is asked to sign in as any visitor is."""
     waiting = tournament.entries.filter(status=Entry.Status.WAITING).in_order()
     queue = {pk: place for place, pk in enumerate(waiting.values_list("pk", flat=True), 1)}
     scorers = set(tournament.scorers.values_list("player_id", flat=True)) if tournament.real_cards else set()
     chairs = _chairs(tournament, player_ids)
-    found = {pk: OwnEntry(signed_in=True, is_scorer=pk in scorers) for pk in player_ids}
-    for entry in tournament.entries.filter(player__in=player_ids):
+    members = Player.objects.filter(pk__in=player_ids, is_guest=False).values_list("pk", flat=True)
+    found = {pk: OwnEntry(signed_in=True, is_scorer=pk in scorers) for pk in members}
+    for entry in tournament.entries.filter(player__in=found):
         found[entry.player_id] = found[entry.player_id]._replace(
             status="disqualified" if entry.disqualified else entry.status,
             checked_in=entry.checked_in,

@@ -26,7 +26,7 @@ def players_own(act: Act) -> Callable[[HttpRequest, int], HttpResponse]:
     def view(request: HttpRequest, pk: int) -> HttpResponse:
         tournament = get_object_or_404(listed(), pk=pk)
         player = getattr(request.user, "player", None)
-        if player is None:
+        if player is None or player.is_guest:
             return redirect("players:sign_in_help")
         try:
             if page := act(request, tournament, player):
