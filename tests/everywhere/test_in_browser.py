@@ -13,6 +13,11 @@ FAULTS = """async (withAxe) => {
     document.getAnimations().filter(a => a.effect.getTiming().iterations < Infinity).forEach(a => a.finish());
     const page = document.documentElement;
     const faults = page.scrollWidth > page.clientWidth ? [`scrolls sideways to ${page.scrollWidth}`] : [];
+    for (const part of document.querySelectorAll("main :is([data-live], .notice, .card, .btn-primary)")) {
+        const onPurpose = part.closest("[hidden], details:not([open]), .print-only");
+        const text = part.textContent.trim();
+        if (text && !onPurpose && !part.checkVisibility()) faults.push(`a style hides ${text.slice(0, 40)}`);
+    }
     if (!withAxe) return faults;
     const options = {preload: false, resultTypes: ["violations"]};
     const found = (await axe.run(options)).violations.filter(v => ["serious", "critical"].includes(v.impact));

@@ -33,6 +33,7 @@ def test_one_stream_updates_every_part_and_keeps_what_the_reader_was_doing(start
 
     site.get("/announce/go/")
     expect(page).to_have_url(f"{site.url}/elsewhere/")
+    page.wait_for_selector(CONNECTED)
     page.goto("/page/")
     page.wait_for_selector(CONNECTED)
     assert page.url == f"{site.url}/page/"

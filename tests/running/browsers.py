@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Locator, expect, sync_playwright
+from playwright.sync_api import Locator, LocatorAssertions, expect, sync_playwright
 
 from tests.running.sites import HOST
 
@@ -34,8 +34,21 @@ def once_scripts_have_run(act):
     return patiently
 
 
+def in_visible_text(check):
+    """Playwright's own checks also read text that a style rule hides. Styles may change its case."""
+
+    def visibly(assertions, expected, **options):
+        check(assertions, expected, **{"use_inner_text": True, "ignore_case": True} | options)
+        if expected and not isinstance(expected, list):
+            assertions.to_be_visible()
+
+    return visibly
+
+
 @pytest.fixture
 def chromium(monkeypatch):
+    for name in ("to_contain_text", "to_have_text"):
+        monkeypatch.setattr(LocatorAssertions, name, in_visible_text(getattr(LocatorAssertions, name)))
     for name in ("check", "click", "fill"):
         monkeypatch.setattr(Locator, name, once_scripts_have_run(getattr(Locator, name)))
     # Playwright keeps an event loop on this thread, which Django would take for async code.

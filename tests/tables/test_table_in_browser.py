@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from league.players.models import Club, Player
 from league.players.sign_in import sign_in_path
-from tests.nights import start_night, table_of
+from tests.nights import play, start_night, table_of
 from tournaments.tables.models import Move, Table
 
 # In playing order: 20, 19 and 5 against the banker's 8 and a hidden 9; in Seka 31, 21 and 11.
@@ -124,6 +124,7 @@ def test_a_phone_with_a_wrong_clock_and_bad_wifi_still_plays_each_move_once(new_
     expect(page.locator(".clock b")).to_have_text(re.compile(r"^[6-9]:\d\d$"))
 
     page.get_by_label("Amount, from 10 to 100").fill("500")
+    expect(page.get_by_role("button", name="Bet 500")).to_be_enabled()
     page.keyboard.press("Enter")
     expect(page.locator("#table-message")).to_have_text("Choose an amount from 10 to 100.")
 
@@ -189,3 +190,102 @@ def test_ten_seats_fit_a_small_phone_in_russian_in_under_150_kb(new_site, new_pa
             for at, size in (("x", "width"), ("y", "height"))
         )
     assert Axe().run(page).response["violations"] == []
+
+
+def test_a_seat_outlasts_a_reload_and_a_restart_and_its_takeover_is_told_to_all(new_site, new_page):
+    site = new_site()
+    night = site.call(seat_a_table, "seka", turn_seconds=600)
+    site.start()
+    own, other, neighbour = (new_page(site, allow=["net::ERR_", "503"]) for _ in range(3))
+    heard_by_own, heard_by_other = listen(own), listen(other)
+    sit_down(own, night, 0)
+    sit_down(neighbour, night, 1)
+    sit_down(other, night, 0)
+    press(own, "Look at the cards")
+    expect(other.locator(".dock")).to_contain_text("looks at the cards")
+    expect(other.locator(".dock")).to_contain_text("Your seat is open on another device.")
+
+    own.reload()
+    site.kill()
+    own.wait_for_selector("html[data-offline]")
+    site.start()
+    press(own, "Bet 10")
+    expect(other.locator(".dock")).to_contain_text("bets 10")
+    expect(neighbour.locator(".dock")).to_contain_text("bets 10")
+    expect(neighbour.locator(".game-notice")).to_have_count(0)
+    assert (cards_in(heard_by_own), cards_in(heard_by_other)) == ({"Ah", "Kh", "Qh"}, set())
+
+    press(other, "Play on this device")
+    expect(other.locator(".is-own .seat-worth")).to_have_text("31")
+    expect(own.locator(".dock")).to_contain_text("Another device has taken your seat over.")
+    expect(own.locator("[data-card]")).to_have_count(0)
+    expect(neighbour.locator(".game-notice")).to_contain_text("another device has taken this seat over.")
+
+
+# Playwright's own clicks wait for a button to be enabled, and a loaded machine is late with any. So the
+# page's clock is held, and the mouse taps blindly where a button is.
+@pytest.mark.parametrize("network_ms", [50, 2000])
+def test_a_new_turns_buttons_take_no_tap_until_they_could_be_read(new_site, new_page, network_ms):
+    site = new_site()
+    night = site.call(seat_a_table, "seka", turn_seconds=600)
+    page = new_page(site.start())
+    page.clock.install()
+    sit_down(page, night, 0)
+    expect(page.get_by_role("button", name="Look at the cards")).to_be_enabled()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    sent = []
+    page.route("**/move/", lambda route: sent.append(route))
+    with page.expect_request("**/move/"):
+        press(page, "Look at the cards")
+    page.clock.run_for(network_ms)
+    sent[0].continue_()
+    fold = page.get_by_role("button", name="Fold")
+    box = fold.bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 20)
+
+    page.clock.run_for(400)
+    page.mouse.down()
+    page.mouse.up()
+    page.keyboard.press(fold.get_attribute("aria-keyshortcuts"))
+    page.mouse.down()
+    page.clock.run_for(400)
+    page.mouse.up()
+    expect(fold).to_be_enabled()
+    assert len(sent) == 1
+
+    page.unroute("**/move/")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".dock-news")).to_contain_text("folds")
+
+
+def play_to_a_tie(**rules):
+    """Two tie on 21. Given rules for it, they choose a svara. Returns the table's address."""
+    Club.objects.get_or_create(pk=1, name="Sample club")
+    table = table_of(start_night(2, "Ah As Kh Ks Qc Jd", game="seka", turn_seconds=600, house_rules=rules))
+    play(table, "look", "bet 10", "call", "show")
+    if rules:
+        play(table, "svara")
+    return f"/tables/{table.pk}/"
+
+
+def svara_tables():
+    return [play_to_a_tie(), *(play_to_a_tie(svara_ante=ante) for ante in (False, True))]
+
+
+def test_a_tie_and_a_svara_say_what_is_so_in_both_languages(new_site, new_page):
+    site = new_site()
+    tied, free, with_ante = site.call(svara_tables)
+    site.start()
+    for language, tie, svara, ante in (
+        ("en", "A tie", "Svara", "Ante"),
+        ("ru", "Равенство", "Свара", "Анте"),
+    ):
+        page = new_page(site, language=language)
+        page.goto(tied)
+        expect(page.locator(".felt-title")).to_have_text(tie)
+        assert "поровну" not in page.locator(".game").inner_text().lower()
+        for table, has_ante in ((free, False), (with_ante, True)):
+            page.goto(table)
+            expect(page.locator(".felt-title")).to_have_text(svara)
+            assert (ante in page.locator(".felt-middle").inner_text()) == has_ante

@@ -39,7 +39,7 @@ def sign_out(request):
 
 urlpatterns = [
     path("page/", page),
-    path("elsewhere/", lambda request: HttpResponse('<link rel="icon" href="data:,">Elsewhere')),
+    path("elsewhere/", page),
     path("announce/<text>/", announce),
     path("as/<name>/", sign_in),
     path("out/", sign_out),

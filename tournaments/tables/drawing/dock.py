@@ -55,7 +55,8 @@ class Dock:
     def _buttons(self, offers: tuple[Offer, ...]) -> str:
         worded = tuple((offer.name, offer.label.render(_), offer.span, offer.gives_up) for offer in offers)
         buttons = part("dock_buttons", self.language, offers=worded, picker=picker_for(offers))
-        # A page keeps what was typed into a field of the same id, so each turn's fields get new ones.
+        # A page keeps what was typed into a field of the same id, and takes a button of the same value as
+        # already read, so each turn gets new ones.
         return buttons.replace('-TURN"', f'-{self.table.turn_version}"')
 
     def _prompt(self) -> str:

@@ -5,32 +5,41 @@
   const RETRY_MS = [300, 1000, 2000, 3000];
   const OFFLINE_AFTER_MS = 1000;
   const PRESS_MS = 700;
+  const READ_MS = 700; // A new button takes no tap until it has been in view for this long.
+  const BUTTONS = "button, a.btn";
   const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
 
   const root = document.documentElement;
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const shown = new WeakMap();
+  const buttonsSince = new WeakMap(); // For each part: when each of its buttons, by meaning, came into view.
+  const meanings = new WeakMap();
   let source, silenceTimer, retryTimer, offlineTimer, pressed;
   let failures = 0;
   let ended = false;
+  let leaving = false;
 
   const Live = (window.Live = {
     offset: 0, // The server's clock minus the page's own, which nobody can set, in milliseconds.
     now: () => performance.now() + Live.offset,
     show,
     reconnect: connect,
+    reload: () => leaving || location.reload(), // A reload would cancel a trip that has begun.
+    holdButtons,
+    READ_MS,
   });
 
   // Storage may be switched off; both of its uses can do without.
-  function remember(key, value) {
+  function withStorage(use) {
     try {
-      const before = sessionStorage.getItem(key);
-      sessionStorage.setItem(key, value);
-      return before;
+      return use(sessionStorage);
     } catch {
       return null;
     }
   }
+
+  const recall = (key) => withStorage((storage) => storage.getItem(key));
+  const remember = (key, value) => withStorage((storage) => storage.setItem(key, value));
 
   // The stream
 
@@ -90,8 +99,9 @@
     ended = true;
     disconnect();
     root.setAttribute("data-offline", "");
-    const justDid = Math.abs(Date.now() - Number(remember("live:reloaded", Date.now()))) < SILENCE_MS;
-    setTimeout(() => location.reload(), justDid ? SILENCE_MS : 0);
+    const justDid = Math.abs(Date.now() - Number(recall("live:reloaded"))) < SILENCE_MS;
+    remember("live:reloaded", Date.now());
+    setTimeout(Live.reload, justDid ? SILENCE_MS : 0);
   }
 
   // Showing a frame
@@ -112,8 +122,55 @@
     part.replaceChildren(next.content);
     restore();
     tick();
-    part.dispatchEvent(new CustomEvent("live:update", { bubbles: true, detail: { version } }));
+    noteButtons(part, performance.now());
     follow(part);
+    part.dispatchEvent(new CustomEvent("live:update", { bubbles: true, detail: { version } }));
+  }
+
+  // A tap meant for one button must not land on another that has just taken its place.
+
+  function noteButtons(part, now) {
+    const [before, since] = [buttonsSince.get(part), new Map()];
+    for (const button of all(BUTTONS, part)) {
+      const traits = ["id", "name", "value", "href", "formaction"].map((name) => button.getAttribute(name));
+      const meaning = [...traits, button.form?.getAttribute("action"), button.textContent.trim()].join("|");
+      meanings.set(button, meaning);
+      since.set(meaning, before?.get(meaning) ?? now);
+    }
+    buttonsSince.set(part, since);
+    markUnread(part);
+  }
+
+  // Treats all of a part's buttons as new.
+  function holdButtons(part) {
+    const since = buttonsSince.get(part);
+    for (const meaning of since.keys()) since.set(meaning, performance.now());
+    markUnread(part);
+  }
+
+  function markUnread(part) {
+    const waits = [];
+    for (const button of all(BUTTONS, part)) {
+      const wait = buttonsSince.get(part).get(meanings.get(button)) + READ_MS - performance.now();
+      if (wait > 0) waits.push(wait);
+      if (wait > 0 === button.hasAttribute("data-unread")) continue;
+      if (button.toggleAttribute("data-unread")) button.setAttribute("aria-disabled", "true");
+      else button.removeAttribute("aria-disabled");
+    }
+    if (waits.length) setTimeout(markUnread, Math.min(...waits) + 1, part);
+  }
+
+  // A finger that came down too early does not count, however late it is lifted.
+  function takeClick(event) {
+    const early = event.target.closest("[data-unread]") || (event.detail > 0 && pressed?.early);
+    pressed = null;
+    if (!early || !event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
+  function notePress({ target }) {
+    pressed = { target, at: performance.now(), early: Boolean(target.closest("[data-unread]")) };
   }
 
   // Names each match so that its counterpart can be found in the next frame.
@@ -166,13 +223,19 @@
     };
   }
 
-  // Goes once to each new destination, so that a player may leave their table to look at the standings.
+  // Goes to each new destination until it has arrived there once, so that a player may then leave their
+  // table to look at the standings.
   function follow(part) {
     const sign = part.querySelector("[data-go]");
     if (!sign?.dataset.go) return;
     const url = new URL(sign.dataset.go, location.href);
-    if (url.origin !== location.origin || remember("live:went", url.href) === url.href) return;
-    if (url.pathname !== location.pathname) location.assign(url);
+    if (url.origin !== location.origin) return;
+    if (url.pathname === location.pathname) remember("live:arrived", url.href);
+    else if (!leaving && recall("live:arrived") !== url.href) {
+      leaving = true;
+      setTimeout(() => (leaving = false), SILENCE_MS); // The reader may have stopped the trip.
+      location.assign(url);
+    }
   }
 
   // Countdowns
@@ -192,7 +255,10 @@
   function start() {
     const parts = all("[data-live]");
     if (parts.length) Live.offset = Number(parts[parts.length - 1].dataset.now) - performance.now();
-    for (const part of parts) shown.set(part, part.innerHTML);
+    for (const part of parts) {
+      shown.set(part, part.innerHTML);
+      noteButtons(part, -Infinity);
+    }
     tick();
     setInterval(tick, 200);
     connect();
@@ -203,8 +269,9 @@
     addEventListener("pagehide", disconnect);
     addEventListener("online", connect);
     addEventListener("offline", () => source && lost());
-    addEventListener("pointerdown", (event) => (pressed = { target: event.target, at: performance.now() }), true);
-    for (const type of ["click", "pointercancel"]) addEventListener(type, () => (pressed = null), true);
+    addEventListener("pointerdown", notePress, true);
+    addEventListener("pointercancel", () => (pressed = null), true);
+    addEventListener("click", takeClick, true);
   }
 
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);

@@ -2,18 +2,17 @@
 const RETRY_MS = [300, 700, 1500, 3000];
 const GIVE_UP_ON_REQUEST_MS = 6000;
 const STREAM_LATE_MS = 1500;
-const DOUBLE_TAP_MS = 400;
 const MESSAGE_MS = 7000;
 
 const play = document.getElementById("play");
 const part = play.querySelector("[data-live]");
 const message = document.getElementById("table-message");
+const afterPlay = document.querySelector(".after-play");
 const find = (selector) => part.querySelector(selector);
 const turn = () => find(".game").dataset.turn;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 let latestTap, answeredTurn, messageTimer;
-let tappedAt = -Infinity;
 
 function say(sentence, lasting = false) {
   clearTimeout(messageTimer);
@@ -63,19 +62,17 @@ function settle(answer) {
   setTimeout(() => Number(part.dataset.version) < answer.version && Live.reconnect(), STREAM_LATE_MS);
 }
 
-// The next turn's buttons can appear between the two halves of a double tap.
-const isBusy = () => answeredTurn === turn() || performance.now() - tappedAt < DOUBLE_TAP_MS;
+// live.js marks a button as unread until it has been in view long enough.
+const isBusy = (button) => answeredTurn === turn() || button.hasAttribute("data-unread");
 
 function markBusy() {
-  for (const button of part.querySelectorAll("[data-move]")) button.setAttribute("aria-disabled", isBusy());
+  for (const button of part.querySelectorAll("[data-move]")) button.setAttribute("aria-disabled", isBusy(button));
 }
 
 function makeMove(button) {
-  if (isBusy()) return;
+  if (isBusy(button)) return;
   answeredTurn = turn();
-  tappedAt = performance.now();
   markBusy();
-  setTimeout(markBusy, DOUBLE_TAP_MS + 10);
   const amount = button.querySelector("[data-amount]")?.textContent ?? "";
   send(play.dataset.moveUrl, { move: button.dataset.move, amount, version: part.dataset.version, key: newKey() });
 }
@@ -132,10 +129,20 @@ document.addEventListener("keydown", (event) => {
 
 function refresh() {
   // The player was seated while watching this table. Loading the page is what opens a seat.
-  if (find("[data-seat-free]")) location.reload();
+  if (find("[data-seat-free]")) Live.reload();
+  // The way on from a closed table appears where the last move's button was.
+  if (find(".is-closed")) setTimeout(() => (afterPlay.inert = false), Live.READ_MS);
+  else afterPlay.inert = true;
   showAmount();
   markBusy();
 }
 
+// A table that opens, or is woken, under a finger is as new as a turn.
+function holdButtons() {
+  Live.holdButtons(part);
+  refresh();
+}
+
 part.addEventListener("live:update", refresh);
-refresh();
+document.addEventListener("DOMContentLoaded", holdButtons);
+document.addEventListener("visibilitychange", () => document.hidden || holdButtons());
