@@ -1,8 +1,31 @@
-"""Whole numbers in sentences, written as the pages write them."""
+"""Whole numbers as the pages write them and as people type them."""
 
+import re
+from typing import Any
+
+from django import forms
 from django.utils.formats import get_format
 
 
 def grouped(number: int) -> str:
     """Digits grouped as the reader's language does, and a true minus sign."""
     return f"{number:,}".replace(",", get_format("THOUSAND_SEPARATOR")).replace("-", "−")
+
+
+def ungrouped(text: str) -> str:
+    """“1 000” and “1,000” as “1000”. Any other comma stays, since “2,5” is not twenty-five."""
+    digits = "".join(text.split())
+    return digits.replace(",", "") if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", digits) else digits
+
+
+class ChipsField(forms.IntegerField):
+    """A text box. In a number box a scroll wheel changes the amount, and a Russian “1,000” is one chip."""
+
+    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+
+    def to_python(self, value: Any) -> int | None:
+        digits = ungrouped("" if value is None else str(value))
+        # Django would read “1.000” as one chip.
+        if digits and not re.fullmatch(r"-?\d{1,20}", digits):
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return super().to_python(digits)

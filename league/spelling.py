@@ -11,8 +11,9 @@ TO_LATIN = str.maketrans(
     | {"x": "ks", "y": "i", "j": "i", "w": "v", "'": ""}
 )
 EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]*+@[\w-]++(?:\.[\w-]++)*\.[^\W\d]{2,}\b")
-# Ten digits or more, or a local number that is written as one: 555-01-01, 555-0101.
-PHONE = re.compile(r"(?<![\w+])(?:\+?\(?\d(?:[ ().‐‑–-]{0,3}\d){9,14}|\d{3}-\d\d-?\d\d)(?!\d)")
+_DIGIT = r"(?:[ ().‐‑–-]{0,3}\d)"
+# Ten digits or more, eight after a plus, or a local number that is written as one: 555-01-01, 555-0101.
+PHONE = re.compile(rf"(?<![\d+])(?:\+{_DIGIT}{{8,15}}|\(?\d{_DIGIT}{{9,14}}|\d{{3}}-\d\d-?\d\d)(?!\d)")
 
 
 def tidy(text: str) -> str:

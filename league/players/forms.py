@@ -6,6 +6,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from league.figures import ChipsField
 from league.players.club_settings import SETTINGS, time_zones
 from league.players.long_select import LongSelect
 from league.players.models import Club, Player, User
@@ -58,6 +59,8 @@ class ClubForm(forms.ModelForm):
     class Meta:
         model = Club
         fields = SETTINGS
+        field_classes = {"welcome_chips": ChipsField}
+        widgets = {"welcome_chips": ChipsField.widget}
 
 
 class MemberField(forms.ModelChoiceField):

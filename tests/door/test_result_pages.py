@@ -21,7 +21,7 @@ def test_the_second_scorer_is_shown_the_first_and_keeps_what_they_typed(client, 
     client.force_login(treasurer)
     page = send(client, table, 1111, 889)
     assert all(part in page.text for part in ("already sent other chips", "1,234", 'value="1111"'))
-    send(client, table, 1111, 889, replaces=page.context["replaces"])
+    send(client, table, "1,111", 889, replaces=page.context["replaces"])
     assert list(result_of(table).chips.values()) == [1111, 889]
     confirm_round(table.rounds.get().tournament, by=None)
     assert "round is closed" in send(client, table, 1000, 1000).text

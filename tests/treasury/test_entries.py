@@ -27,9 +27,10 @@ def confirm(desk, name, players, times=1, **answers):
     return [desk.post(url, answers | {"key": key, "confirmed": "yes"}) for _ in range(times)]
 
 
-def test_a_form_sent_twice_posts_once(desk):
+@pytest.mark.parametrize("amount", ["1 000", "1,000"])
+def test_a_form_sent_twice_posts_once(desk, amount):
     players = make_players(3)
-    first, second = confirm(desk, "issue", players[:2], times=2, amount="1 000")
+    first, second = confirm(desk, "issue", players[:2], times=2, amount=amount)
     assert (held(players), first.url) == ([1000, 1000, 0], second.url)
     assert AuditEntry.objects.get(act="Issued chips").reason == "Sample reason"
 

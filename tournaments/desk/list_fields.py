@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from league.figures import ungrouped
 from tournaments.events.models import Tournament
 
 
@@ -18,7 +19,11 @@ class LevelsField(forms.CharField):
         return ", ".join(map(str, value)) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[int]:
-        words = re.findall(r"[^\s,;/]+", super().clean(self.prepare_value(value)))
+        text = super().clean(self.prepare_value(value))
+        # In “10,100” the comma parts two levels, but not in “1,000” or “500, 1,500”.
+        if re.search(r"[\s;/]|,0", text):
+            text = " ".join(map(ungrouped, re.split(r",?\s+|[;/]", text)))
+        words = re.findall(r"[^\s,]+", text)
         if not all(word.isascii() and word.isdigit() for word in words):
             raise forms.ValidationError(_("Levels are whole numbers that never fall, such as 10, 20, 50."))
         return [int(word) for word in words]

@@ -3,28 +3,19 @@
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from django import forms
 from django.utils.translation import gettext as _
 
+from league.figures import ChipsField
 from league.ledger.posting import MAX_AMOUNT
 from tournaments.events.models import Round, Sitting, TableMove, TableResult
 from tournaments.tables.models import Table
 
 
-class ChipsField(forms.IntegerField):
-    """A text box, which neither a scroll wheel nor a space between thousands can spoil."""
-
+class CountedChipsField(ChipsField):
     def __init__(self, **kwargs: Any) -> None:
-        box = forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "data-chips": ""})
         wrong = dict.fromkeys(("invalid", "min_value", "max_value"), _("Chips are whole numbers, from 0 up."))
-        super().__init__(min_value=0, max_value=MAX_AMOUNT, widget=box, error_messages=wrong, **kwargs)
-
-    def to_python(self, value: Any) -> int | None:
-        digits = "".join(str(value or "").split())
-        # Django would read "1.000" as one chip.
-        if digits and not digits.isdecimal():
-            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
-        return super().to_python(digits)
+        super().__init__(min_value=0, max_value=MAX_AMOUNT, error_messages=wrong, **kwargs)
+        self.widget.attrs["data-chips"] = ""
 
 
 class Line(NamedTuple):

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from league.concurrent_edits import merge_changes
+from league.figures import ChipsField
 from league.players.role_admin import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role
 from league.refusals import Refused
@@ -43,7 +44,7 @@ class PastNightForm(forms.Form):
     weight = forms.DecimalField(
         label=_("weight in the season"), initial=1, min_value=0, max_value=MOST_WEIGHT, decimal_places=3
     )
-    buy_in = forms.IntegerField(
+    buy_in = ChipsField(
         label=_("buy-in"),
         initial=0,
         min_value=0,

@@ -14,7 +14,7 @@ from tournaments.desk.night_page import ask_first, managed, night_url
 from tournaments.events.directing import correctable_move, move_player
 from tournaments.events.entries import rebuy, why_no_rebuy
 from tournaments.events.models import Entry
-from tournaments.events.result_sheets import ChipsField
+from tournaments.events.result_sheets import CountedChipsField
 from tournaments.tables.models import Table
 
 
@@ -34,7 +34,7 @@ class MoveForm(forms.Form):
             )
         self.fields["table"] = forms.ChoiceField(label=_("Move to"), choices=choices)
         if entry.tournament.real_cards:
-            self.fields["chips"] = ChipsField(label=_("Chips that they take along"))
+            self.fields["chips"] = CountedChipsField(label=_("Chips that they take along"))
 
 
 def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:

@@ -1,6 +1,6 @@
 """The form for issuing, taking back or moving chips. Whatever is wrong shows beside its field."""
 
-import re
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from league.figures import grouped
+from league.figures import ChipsField, grouped
 from league.ledger.models import Account, Reason
 from league.ledger.treasury import LONGEST_REASON, MOST_AT_ONCE, Order
 from league.players.long_select import LongSelect
@@ -19,15 +19,13 @@ HOUSE = "house"
 NAMED_AT_MOST = 5
 
 
-class AmountField(forms.CharField):
-    """Text, so that what was typed comes back as it was. “1 000” is a thousand; “1.000” is not guessed at."""
-
+class AmountField(ChipsField):
     def clean(self, value: Any) -> int:
-        digits = "".join(super().clean(value).split())
-        if not re.fullmatch("[0-9]{1,12}", digits) or not 0 < int(digits) <= MOST_AT_ONCE:
-            message = _("An amount is a whole number of chips from 1 to %(most)s.")
-            raise forms.ValidationError(message % {"most": grouped(MOST_AT_ONCE)})
-        return int(digits)
+        with suppress(forms.ValidationError):
+            if 0 < (amount := super().clean(value)) <= MOST_AT_ONCE:
+                return int(amount)
+        message = _("An amount is a whole number of chips from 1 to %(most)s.")
+        raise forms.ValidationError(message % {"most": grouped(MOST_AT_ONCE)})
 
 
 class ReasonForm(forms.Form):
@@ -42,10 +40,7 @@ class ReasonForm(forms.Form):
 
 class OrderForm(ReasonForm):
     payer = forms.ChoiceField(label=pgettext_lazy("chips", "From whom"))
-    amount = AmountField(
-        label=gettext_lazy("Chips for each player"),
-        widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
-    )
+    amount = AmountField(label=gettext_lazy("Chips for each player"))
     field_order = ["payer", "amount", "reason"]
 
     def __init__(self, kind: Reason, *args: Any, **kwargs: Any) -> None:

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from tournaments.events.models import Sitting
 from tournaments.events.real_cards import LONGEST_REASON
-from tournaments.events.result_sheets import ChipsField, Sheet
+from tournaments.events.result_sheets import CountedChipsField, Sheet
 
 
 class ResultForm(forms.Form):
@@ -16,7 +16,7 @@ class ResultForm(forms.Form):
         self.sittings = {f"chips-{line.sitting.entry_id}": line.sitting for line in sheet.lines}
         for name, (sitting, chips) in zip(self.sittings, sheet.lines, strict=True):
             player = sitting.entry.player
-            self.fields[name] = ChipsField(
+            self.fields[name] = CountedChipsField(
                 label=player.full_label if is_staff else player.label, initial=chips
             )
         if is_staff:

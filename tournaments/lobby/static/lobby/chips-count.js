@@ -9,7 +9,7 @@
   const figures = new Intl.NumberFormat(document.documentElement.lang);
 
   function count() {
-    const typed = boxes.map((box) => box.value.replace(/\s/g, ""));
+    const typed = boxes.map((box) => box.value.replace(/\s|,(?=\d{3}\b)/g, ""));
     const missing = typed.reduce((rest, text) => rest - Number(text), Number(form.dataset.total));
     const words = output.dataset;
     let [tone, text] = ["good", words.exact];
