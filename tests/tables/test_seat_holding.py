@@ -99,6 +99,14 @@ def test_a_takeover_is_told_to_the_old_device_the_table_and_the_trail(client, or
     assert (on_its_way.json()["code"], cards(on_its_way.json()["html"])) == ("stale", set())
 
 
+def test_devices_that_pass_a_seat_back_and_forth_cannot_fill_the_trail():
+    night = Night()
+    devices = [night.holder(), night.device()]
+    for turn in range(1, 26):
+        devices[turn % 2].post(night.url + "back/")
+    assert (len(trail()), cards(devices[1].get(night.url).text)) == (20, FIRST)
+
+
 def test_the_table_is_told_for_two_more_hands():
     night = Night()
     night.holder()
