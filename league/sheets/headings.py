@@ -30,13 +30,8 @@ class Column(models.TextChoices):
     PLAYED = "played", _("Tournaments played")
 
 
-FULL_NAME, SURNAME, GIVEN_NAME, PATRONYMIC, PERSON = NAME_PARTS = (
-    "full",
-    "surname",
-    "given",
-    "middle",
-    "person",
-)
+NAME_PARTS = ("full name", "surname", "given name", "patronymic", "person")
+FULL_NAME, SURNAME, GIVEN_NAME, PATRONYMIC, PERSON = NAME_PARTS
 HEADINGS = {
     FULL_NAME: "фио, ф и о, фи, ф и, фамилия имя, имя фамилия, фамилия и имя, имя и фамилия, полное имя, "
     "фамилия имя отчество, фамилия и о, фамилия и инициалы, full name, fullname, real name, fio, name and "

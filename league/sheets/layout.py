@@ -3,17 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from league.refusals import Refused
+from league.sheets import lines
 from league.sheets.files import SPARE_ROWS, Row, Sheet
 from league.sheets.headings import (
-    FULL_NAME,
-    GIVEN_NAME,
     LOOSE,
     NAME_PARTS,
-    PATRONYMIC,
-    PERSON,
-    SURNAME,
     Column,
     count_headings,
     is_label,
@@ -21,23 +19,17 @@ from league.sheets.headings import (
     is_totals,
     recognise,
 )
-from league.sheets.lines import (
-    NIGHT_COLUMNS,
-    describe_night,
-    end_in_amounts,
-    night_rows,
-    split_amount,
-    split_names,
-)
 from league.sheets.values import (
     DATE,
     NOTHING,
     SERIAL_DATE,
+    find_decimal_mark,
     games_by_word,
     is_blank,
     is_date,
     is_number,
     place_in,
+    read_number,
 )
 from league.spelling import EMAIL, PHONE, fold, split_contacts
 
@@ -50,6 +42,7 @@ ROUND = re.compile(r"(round|night|week|game|r|тур|вечер|этап|игр�
 PIVOT = re.compile(
     r"(sum|count|min|max|average) (of|-) |(сумма|количество|минимум|максимум|среднее) по полю ", re.I
 )
+CONTACTS = (Column.EMAIL, Column.PHONE, Column.ID)
 Record = dict[str, str]
 """One person's cells, by `Column`."""
 
@@ -93,22 +86,60 @@ class Layout(NamedTuple):
                 record[held] = f"{record[held]} {cell}" if held in record else cell
         return record
 
+    def is_data(self, row: Row, knows: Callable[[str], object]) -> bool:
+        """As against totals, a remark or the headings again. `knows` tells a member's name."""
+        record, filled = self.record(row), row.filled
+        name = record.get(Column.NAME, "")
+        contacts = re.search(r"[\d@]", "".join(record.get(held, "") for held in CONTACTS))
+        if name and contacts:
+            return True
+        if not record or is_totals(filled) or filled in [heading.filled for heading in self.headings]:
+            return False
+        if is_label(name):
+            return " " not in name and bool(knows(name))
+        is_footnote = name.startswith("* ") and len(filled) == 1 < len(self.columns)
+        return not (is_footnote or (is_remark(filled) and not (contacts or knows(name))))
+
+    def ends_in_sums(self, rows: Sequence[Row]) -> bool:
+        """Whether the last row adds up its columns or counts a grid's players, whatever it calls itself."""
+        *above, last = rows
+        if (record := self.record(last)).keys() in ({Column.CHIPS}, {Column.POINTS}):
+            [(held, total)] = record.items()
+            cells = [cell for row in above if not is_blank(cell := self.record(row).get(held, ""))]
+            mark = find_decimal_mark([*cells, total], held == Column.CHIPS)
+            with suppress(Refused):
+                return read_number(total, mark) == sum(read_number(cell, mark) for cell in cells)
+        grid = [i for i, held in enumerate(self.columns) if held == Column.PLACE]
+        places = {i: found for i in grid if (found := [p for row in above if (p := place_in(row.cell(i)))])}
+        return len(places) > 1 and all(
+            place_in(last.cell(i)) == len(found) == max(found) or place_in(last.cell(i)) == sum(found) > 3
+            for i, found in places.items()
+        )
+
+    def night_begun_by(self, row: Row) -> Record:
+        """The night of a row that only names one: a line over its results, or a pivot table's subtotal."""
+        record, text = self.record(row), ", ".join(row.filled)
+        if is_date(name := record.get(Column.NAME, "")):
+            return lines.describe_night(name)
+        is_result = Column.DATE in self.columns or place_in(record.get(Column.PLACE, ""))
+        names_night = len(row.filled) == 1 or is_date(text) or not is_result
+        return lines.describe_night(text) if names_night and not is_totals(row.filled) else {}
+
     def groups(self) -> list[tuple[Record, list[int]]]:
         """The columns of a grid, whose headings are dates, places or names, with what the heading says."""
         groups: dict[object, tuple[Record, list[int]]] = {}
         seen: Counter[object] = Counter()
+        lacking = {Column.DATE, Column.PLACE, Column.NAME}.difference(self.columns)
         for index, (title, held) in enumerate(zip(self.titles, self.columns, strict=True)):
-            if held != Column.IGNORED and Column.DATE not in self.columns and (said := describe_night(title)):
+            if held != Column.IGNORED and Column.DATE in lacking and (said := lines.describe_night(title)):
                 night = tuple(said.values())
                 seen[night, held] += 1
                 if (count := seen[night, held]) > 1:
                     said[Column.TITLE] = f"{said.get(Column.TITLE, said[Column.DATE])} ({count})"
                 groups.setdefault((night, count), (said, []))[1].append(index)
-            elif (
-                held == Column.NAME and Column.PLACE not in self.columns and (place := _place_heading(title))
-            ):
+            elif held == Column.NAME and Column.PLACE in lacking and (place := _place_heading(title)):
                 groups[index] = ({Column.PLACE: str(place)}, [index])
-            elif held == Column.PLACE and Column.NAME not in self.columns and _is_name_over_places(title):
+            elif held == Column.PLACE and Column.NAME in lacking and _is_name_over_places(title):
                 groups[index] = ({Column.NAME: title.split(" / ")[0]}, [index])
         return list(groups.values())
 
@@ -123,7 +154,7 @@ class Layout(NamedTuple):
             for said, group in groups:
                 own = self.record(row, group)
                 if any(self.columns[index] == Column.NAME for index in group):
-                    names = [] if is_blank(name := own.get(Column.NAME, "")) else split_names(name)
+                    names = [] if is_blank(name := own.get(Column.NAME, "")) else lines.split_names(name)
                     yield from ((row, common | said | own | {Column.NAME: name}) for name in names)
                 elif not (NOTHING.fullmatch(place := own.get(Column.PLACE, "")) or ABSENT.fullmatch(place)):
                     yield row, common | said | own
@@ -142,11 +173,12 @@ def find_layout(sheet: Sheet, wanted: Sequence[Column]) -> Layout:
     amount = Column.POINTS if Column.POINTS in wanted else Column.CHIPS
     has_places = any(_mostly(cells, place_in) and 1 in map(place_in, cells) for cells in values)
     if of_nights and not (is_table or has_places):
-        return Layout([], [], list(night_rows(rows)), [""] * len(NIGHT_COLUMNS), list(NIGHT_COLUMNS))
+        columns = list[str](lines.NIGHT_COLUMNS)
+        return Layout([], [], list(lines.night_rows(rows)), [""] * len(columns), columns)
     # In typed lines a comma is part of a number.
-    is_typed = (width == 1 or sheet.separator == ",") and end_in_amounts([row.filled[0] for row in body])
+    is_typed = (width == 1 or sheet.separator == ",") and lines.end_in_amounts([r.filled[0] for r in body])
     if not (of_nights or is_table) and (is_typed or (width == 1 and amount == Column.POINTS)):
-        body = [Row(row.number, split_amount(",".join(row.filled))) for row in body]
+        body = [Row(row.number, lines.split_amount(",".join(row.filled))) for row in body]
         return Layout(rows[:end], [], body, ["", ""], [Column.NAME, amount])
     _by_headings(layout, values, wanted)
     if of_nights:
@@ -185,43 +217,33 @@ def _find_headings(rows: list[Row], of_nights: bool) -> tuple[int, int]:
     end = start + 1
     while end < min(len(rows), start + 3) and _continues_headings(rows[end]):
         end += 1
-    if start and rows[start - 1].number + 1 == rows[start].number:
-        dates = sum(len(DATE.findall(cell)) == 1 for cell in rows[start - 1].filled) * of_nights
-        repeats = len(set(rows[start].filled)) < len(rows[start].filled)
-        heads_blank = (
-            _means(c, needed) and not rows[start].cell(i) for i, c in enumerate(rows[start - 1].cells)
-        )
-        start -= dates > 1 or (len(rows[start - 1].filled) > 1 and (any(heads_blank) or repeats))
+    if start and rows[start - 1].number + 1 == rows[start].number and len(rows[start - 1].filled) > 1:
+        upper, lower = rows[start - 1], rows[start]
+        has_dates = of_nights and sum(len(DATE.findall(cell)) == 1 for cell in upper.filled) > 1
+        fills_gap = any(_means(cell, needed) and not lower.cell(i) for i, cell in enumerate(upper.cells))
+        if has_dates or fills_gap or len(set(lower.filled)) < len(lower.filled):
+            start -= 1
     return start, end
 
 
 def _count_titles(rows: list[Row]) -> int:
     for count, row in enumerate(rows[:-1]):
-        first, is_alone = row.filled[0], len(row.filled) == 1
+        first, filled = row.filled[0], row.filled
         stands_apart = rows[count + 1].number > row.number + 1 or is_label(first)
-        is_dated = is_alone and stands_apart and re.search(r"\b20\d\d\b", first)
-        is_title = (
-            len(row.filled) <= 2 and TITLE.search(fold(first)) and not EMAIL.search(" ".join(row.filled))
-        )
-        if not (
-            is_dated
-            or is_title
-            or (is_remark(row.filled) and not re.search(r"\w: [-−\d][\d ,.]*( \w+)?$", first))
-        ):
+        is_dated = len(filled) == 1 and stands_apart and re.search(r"\b20\d\d\b", first)
+        is_title = len(filled) <= 2 and TITLE.search(fold(first)) and not EMAIL.search(" ".join(filled))
+        is_entry = re.search(r"\w: [-−\d][\d ,.]*( \w+)?$", first)
+        if not (is_dated or is_title or (is_remark(filled) and not is_entry)):
             return count
     return len(rows) - 1
 
 
 def _heads_figures(rows: list[Row], of_nights: bool) -> bool:
     """Whether the first row is all words or a grid's dates, with one over numbers or addresses."""
-    first, rest = rows[0], rows[1:50]
-    return all(
-        _is_words(c) or (of_nights and i and is_date(c)) for i, c in enumerate(first.cells) if c
-    ) and any(
-        not NOTHING.fullmatch(cell)
-        and _mostly([row.cell(index) for row in rest if row.cell(index)], lambda value: not _is_words(value))
-        for index, cell in enumerate(first.cells)
-    )
+    cells = {index: cell for index, cell in enumerate(rows[0].cells) if not NOTHING.fullmatch(cell)}
+    under = ([row.cell(index) for row in rows[1:50] if row.cell(index)] for index in cells)
+    is_words = all(_is_words(cell) or (of_nights and i and is_date(cell)) for i, cell in cells.items())
+    return is_words and any(_mostly(column, lambda cell: not _is_words(cell)) for column in under)
 
 
 def _continues_headings(row: Row) -> bool:
@@ -254,21 +276,19 @@ def _by_headings(layout: Layout, values: list[list[str]], wanted: Sequence[Colum
     is_export = any(_means(title, [Column.ID]) for title in layout.titles)
     found = []
     for index, (title, cells) in enumerate(zip(layout.titles, values, strict=True)):
-        if (heading := recognise(title, wanted)) and not (Column.PLACE in wanted and describe_night(title)):
+        if (heading := recognise(title, wanted)) and not (Column.PLACE in wanted and DATE.search(title)):
             doubt, meaning = heading
             if meaning == Column.GAME and _mostly(cells, is_number):
                 meaning = Column.TITLE
             if is_export or not cells or _mostly(cells, BELIEVED.get(meaning, bool), share=0.25):
                 # Beside “Points” for one night, “Total” is the season's.
-                found.append(
-                    (not cells, not re.search("total|итог|всего|сумма", fold(title)), doubt, index, meaning)
-                )
+                is_total = re.search("total|итог|всего|сумма", fold(title))
+                found.append((not cells, not is_total, doubt, index, meaning))
     best = {meaning: index for *_order, index, meaning in sorted(found, reverse=True)}
-    name = [SURNAME, GIVEN_NAME, PATRONYMIC]
-    if FULL_NAME in best and (values[best[FULL_NAME]] or SURNAME not in best):
-        name = [FULL_NAME]
-    elif not best.keys() & {SURNAME, GIVEN_NAME}:
-        name = [PERSON]
+    full_name, surname, given_name, patronymic, person = NAME_PARTS
+    name = [surname, given_name, patronymic] if best.keys() & {surname, given_name} else [person]
+    if full_name in best and (values[best[full_name]] or surname not in best):
+        name = [full_name]
     for meaning, index in best.items():
         if meaning in name or meaning not in NAME_PARTS:
             layout.columns[index] = Column.NAME if meaning in name else meaning
@@ -278,31 +298,24 @@ def _find_grid(layout: Layout, values: list[list[str]], sample: list[Row]) -> No
     """Columns for each night, for each place or for each player. Any other place is the season's."""
     columns, titles = layout.columns, list(enumerate(layout.titles))
     days = next((cells for cells in values if _mostly(cells, is_date)), [])
+    dated = [index for index, title in titles if lines.describe_night(title)]
+    names = [index for index, _title in titles if _mostly(values[index], _is_name)]
     grid: dict[int, str] = {}
-    if not days and (dated := [index for index, title in titles if describe_night(title)]):
-        said = {i: found.meaning for i in dated if (found := recognise(layout.titles[i]))}
-        grid = {
-            i: held for i, held in said.items() if held in (Column.PLACE, Column.BUY_IN, Column.CHIPS_WON)
-        }
-        grid |= {
-            i: Column.NAME
-            for i in dated
-            if _mostly(values[i], _is_name) and said.get(i, PERSON) in NAME_PARTS
-        }
+    if len(dated) > bool(days):
+        said = {index: found.meaning for index in dated if (found := recognise(layout.titles[index]))}
+        grid = {i: it for i, it in said.items() if it in (Column.PLACE, Column.BUY_IN, Column.CHIPS_WON)}
+        grid |= {i: Column.NAME for i in dated if i in names and (i not in said or said[i] in NAME_PARTS)}
         plain = [i for i in dated if said.get(i) in (None, Column.DATE, Column.TITLE) and i not in grid]
         if Column.PLACE not in grid.values() and _holds_places(layout, values, sample, plain):
             grid |= dict.fromkeys(plain, Column.PLACE)
-    elif (
-        len(named := [i for i, title in titles if _place_heading(title) and _mostly(values[i], _is_name)]) > 1
-    ):
-        grid = dict.fromkeys(named, Column.NAME)
-        columns[:] = [Column.IGNORED if held == Column.PLACE else held for held in columns]
+        given = [*grid.values(), Column.DATE]
+    elif len(placed := [index for index in names if _place_heading(layout.titles[index])]) > 1:
+        grid, given = dict.fromkeys(placed, Column.NAME), [Column.NAME, Column.PLACE]
     elif not {Column.NAME, Column.PLACE} & {*columns} and 2 * len(set(days)) > len(days):
         players = [i for i, title in titles if _is_name_over_places(title) and _mostly(values[i], _is_mark)]
-        grid = dict.fromkeys(players if len(players) > 1 else (), Column.PLACE)
-    for index, held in enumerate(columns):
-        is_displaced = held in grid.values() or (held == Column.DATE and grid and not values[index])
-        columns[index] = grid.get(index, Column.IGNORED if is_displaced else held)
+        grid, given = dict.fromkeys(players if len(players) > 1 else (), Column.PLACE), []
+    if grid:
+        columns[:] = [grid.get(i, Column.IGNORED if it in given else it) for i, it in enumerate(columns)]
 
 
 def _holds_places(layout: Layout, values: list[list[str]], sample: list[Row], nights: list[int]) -> bool:
@@ -335,31 +348,29 @@ def _by_cells(layout: Layout, values: list[list[str]], wanted: Sequence[Column],
     take(Column.PHONE, free(PHONE.fullmatch)[:1])
     take(Column.EMAIL, free(lambda cell: EMAIL.fullmatch(cell) or PHONE.fullmatch(cell))[:1])
     take(Column.GAME, free(lambda cell: fold(cell) in games_by_word()))
-    if not any(Column.DATE in said for said, _group in layout.groups()):
+    in_headings = {held for said, _group in layout.groups() for held in said if Column.PLACE in wanted}
+    if Column.DATE not in in_headings:
         take(Column.DATE, free(is_date))
-    is_grid = Column.PLACE in wanted and any(Column.NAME in said for said, _group in layout.groups())
     words = [i for i in free(_is_name) if not is_label(titles[i]) or recognise(titles[i]) or not i]
-    if words and not (
-        is_grid or Column.NAME in columns or (Column.NICKNAME in columns and Column.CHIPS not in wanted)
-    ):
+    if Column.NICKNAME in columns:
+        # The nickname can stand for the name, so a town or a team must not be taken for it.
+        words = [i for i in words if Column.CHIPS in wanted and _mostly(values[i], lambda cell: " " in cell)]
+    if words and Column.NAME not in {*columns, *in_headings}:
         first, *others = sorted(words, key=lambda index: len(values[index]) < 0.8 * max(map(len, values)))
         columns[first] = Column.NAME
         if others and not layout.headings and Column.PLACE not in wanted:
-            is_split = len(values[first]) == len(values[others[0]]) and _mostly(
-                values[first], lambda c: " " not in c
-            )
+            is_full = len(values[first]) == len(values[others[0]])
+            is_split = is_full and _mostly(values[first], lambda cell: " " not in cell)
             columns[others[0]] = Column.NAME if is_split else Column.NICKNAME
             if is_split and others[1:]:
                 is_patronymic = _mostly(values[others[1]], lambda cell: fold(cell).endswith(("ич", "на")))
                 columns[others[1]] = Column.NAME if is_patronymic else Column.NICKNAME
-    # “№” beside a list of names may only count the rows, but beside a column for each night it is the place.
-    has_nights = Column.PLACE in wanted and any(Column.DATE in said for said, _group in layout.groups())
     places = [i for i in free(place_in) if 1 in map(place_in, values[i]) and not DATE.search(titles[i])]
-    if has_nights or not any(_place_heading(title) for title in titles):
-        take(
-            Column.PLACE,
-            [i for i in places if has_nights or not titles[i] or _is_name_over_places(titles[i])],
-        )
+    if Column.DATE not in in_headings:
+        # “№” beside a list of names may only count the rows. Beside a column for each night it is the place.
+        places = [i for i in places if not titles[i] or _is_name_over_places(titles[i])]
+    if Column.PLACE not in in_headings:
+        take(Column.PLACE, places)
     if not layout.headings:
         take(amount, [index for index in free(is_number) if not _counts_rows(values[index])])
 

@@ -6,13 +6,13 @@ Each reader refuses a file that cannot be opened. What is wrong with its layout 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from functools import cache, partial
+from functools import partial
 from itertools import islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
@@ -20,9 +20,9 @@ from openpyxl.utils import get_column_letter
 from league.refusals import Refused
 from league.sheets import values
 from league.sheets.files import ENCODINGS, SPARE_ROWS, Row, read_sheets
-from league.sheets.headings import PLACEHOLDER, Column, is_label, is_prose, is_remark, is_totals
+from league.sheets.headings import PLACEHOLDER, Column, is_label, is_prose
 from league.sheets.layout import Layout, Record, find_layout, heading_score
-from league.sheets.lines import describe_night, split_chips, split_place
+from league.sheets.lines import NIGHT_COLUMNS, describe_night, split_chips, split_place
 from league.sheets.workbooks import MAX_ROWS, too_long
 from league.spelling import fold, split_contacts, tidy
 
@@ -110,9 +110,7 @@ class Reading(Generic[T]):
         self.wanted, self.choices, self.knows = wanted, choices, knows
         score = partial(heading_score, wanted=wanted)
         self.sheets = read_sheets(data, score, choices.encoding)
-        self.sheet = max(
-            self.sheets, key=lambda sheet: max(score(row.cells) for row in sheet.rows[:SPARE_ROWS])
-        )
+        self.sheet = max(self.sheets, key=lambda it: max(score(row.cells) for row in it.rows[:SPARE_ROWS]))
         if choices.sheet is not None and 0 <= choices.sheet < len(self.sheets):
             self.sheet = self.sheets[choices.sheet]
         self.layout: Layout = find_layout(self.sheet, wanted)
@@ -121,7 +119,7 @@ class Reading(Generic[T]):
         self.records: list[T] = []
         self.problems: list[Problem] = []
         self.skipped = list(self.layout.above)
-        self._unfit: Counter[Column] = Counter()
+        self._codes: Counter[str] = Counter()
 
     @property
     def passed_over(self) -> list[int]:
@@ -153,98 +151,63 @@ class Reading(Generic[T]):
             notes.append(_("Only the sheet “%(sheet)s” is read.") % {"sheet": self.sheet.name})
         if not self.layout.headings and len(columns) > 1:
             held = ", ".join(f"{view.title} — {Column(view.held).label}" for view in columns if view.samples)
-            notes.append(
-                _("There are no headings, so the columns are read as: %(columns)s.") % {"columns": held}
-            )
+            message = _("There are no headings, so the columns are read as: %(columns)s.")
+            notes.append(message % {"columns": held})
         elif ignored := [view.title for view in columns if view.held == Column.IGNORED and view.samples]:
             notes.append(_("Columns that are not imported: %(columns)s.") % {"columns": ", ".join(ignored)})
         if rows := sorted(self.skipped):
             listed = [f"{row.number} ({' '.join(row.filled)[:40]})" for row in rows[:8]]
             listed += [str(row.number) for row in rows[8:100]] + ["…"] * (len(rows) > 100)
-            notes.append(
-                _("Rows taken for titles, totals or remarks: %(rows)s.") % {"rows": ", ".join(listed)}
-            )
+            message = _("Rows taken for titles, totals or remarks: %(rows)s.")
+            notes.append(message % {"rows": ", ".join(listed)})
         return notes
 
     def has(self, *needed: Column) -> bool:
         """Whether the layout gives all these. If it does not, that is the sheet's one problem."""
         groups = self.layout.groups() if Column.PLACE in self.wanted else []
         held = [*self.layout.columns, *(column for said, _group in groups for column in said)]
-        for column in needed:
-            if column not in held and not (column == Column.NAME and Column.NICKNAME in held):
-                return self.lacks(column)
-        for column in self.wanted[2:] if not groups else ():
-            if held.count(column) > 1:
-                message = _("Only one column can be “%(column)s”. Choose which.")
-                return self.fail(message % {"column": column.label})
-        return True
+        held += [Column.NAME] * (Column.NICKNAME in held)
+        if missing := [column for column in needed if column not in held]:
+            self.lacks(missing[0])
+        elif not groups and (twice := [column for column in self.wanted[2:] if held.count(column) > 1]):
+            self.fail(_("Only one column can be “%(column)s”. Choose which.") % {"column": twice[0].label})
+        return not self.problems
 
-    def lacks(self, column: Column) -> bool:
+    def lacks(self, column: Column) -> None:
         message = _(
             "The layout of this sheet cannot be read: “%(column)s” was not found. "
             "Give it a column with that heading, or say in the preview what each column holds."
         )
-        return self.fail(message % {"column": column.label})
+        self.fail(message % {"column": column.label})
 
-    def fail(self, message: str, row: Row | None = None) -> bool:
-        self.records, self.problems = (
-            [],
-            [Problem((row or [*self.layout.headings, *self.sheet.rows][0]).number, message)],
-        )
-        return False
+    def fail(self, message: str, row: Row | None = None) -> None:
+        row = row or (self.layout.headings or self.sheet.rows)[0]
+        self.records, self.problems = [], [Problem(row.number, message)]
 
     def data_rows(self, rows: Iterable[Row]) -> list[Row]:
         """Without totals, remarks and the headings again, which go to `skipped`."""
         kept: list[Row] = []
         for row in rows:
-            (kept if self._is_data(row) else self.skipped).append(row)
-        while len(kept) > 2 and self._sums_up(kept[-1], kept[:-1]) and len(self.skipped) < MAX_ROWS:
-            self.skipped.append(kept.pop())
+            (kept if self.layout.is_data(row, self.knows) else self.skipped).append(row)
         if len(kept) > MAX_ROWS:
             raise too_long()
+        for _row in kept[2:5]:
+            if self.layout.ends_in_sums(kept):
+                self.skipped.append(kept.pop())
         return kept
 
-    def _is_data(self, row: Row) -> bool:
-        record, filled = self.layout.record(row), row.filled
-        name = record.get(Column.NAME, "")
-        contacts = any(re.search(r"[\d@]", record.get(held, "")) for held in (*_PERSON[3:], Column.ID))
-        if name and contacts:
-            return True
-        if (
-            not record
-            or is_totals(filled)
-            or any(filled == heading.filled for heading in self.layout.headings)
-        ):
-            return False
-        if is_label(name):
-            return " " not in name and bool(self.knows(name))
-        is_footnote = name.startswith("* ") and len(filled) == 1 < len(self.layout.columns)
-        return not (is_footnote or (is_remark(filled) and not (contacts or self.knows(name))))
-
-    def _sums_up(self, last: Row, above: list[Row]) -> bool:
-        """Whether the last row adds up the columns or counts a grid's players, whatever it calls itself."""
-        summed = (Column.CHIPS, Column.POINTS, Column.PLACE)
-        columns = [i for i, held in enumerate(self.layout.columns) if held in summed and last.cell(i)]
-        record = self.layout.record(last)
-        if not columns or (len(columns) < 2 and record.keys() & _PERSON):
-            return False
-        with suppress(Refused):
-            for index in columns:
-                cells = [cell for row in (*above, last) if not values.is_blank(cell := row.cell(index))]
-                mark = values.find_decimal_mark(cells, whole=True, separator=self.sheet.separator)
-                *numbers, total = [n for cell in cells if (n := values.read_number(cell, mark))] or [
-                    Decimal(-1)
-                ]
-                is_count = bool(numbers) and total == len(numbers) == max(numbers)
-                if not (is_count or (total == sum(numbers) and (len(numbers) > 2 or len(columns) < 2))):
-                    return False
-            return True
-        return False
-
     def decimal_mark(self, column: Column, records: Iterable[Record]) -> str:
-        cells, separator = (record.get(column, "") for record in records), self.sheet.separator
-        found = values.find_decimal_mark(cells, whole=column != Column.POINTS, separator=separator)
-        return self.choices.decimal_mark or found
+        cells, whole = (record.get(column, "") for record in records), column != Column.POINTS
+        return self.choices.decimal_mark or values.find_decimal_mark(cells, whole, self.sheet.separator)
+
+    def person(self, row: Row, record: Record) -> Person:
+        width = max((len(heading.cells) for heading in self.layout.headings), default=len(row.cells))
+        if self.sheet.separator == "," and any(row.cells[width:]):
+            message = _("There are more cells than headings. Put quotation marks round a value with a comma.")
+            raise Refused(message)
+        if Column.NAME not in record and (self.wanted != ROSTER or Column.NAME not in self.layout.columns):
+            record = record | {Column.NAME: record.get(Column.NICKNAME, ""), Column.NICKNAME: ""}
+        return read_person(record, self.knows)
 
     @contextmanager
     def reporting(self, row: Row) -> Iterator[None]:
@@ -253,23 +216,12 @@ class Reading(Generic[T]):
             yield
         except Refused as refusal:
             self.problems.append(Problem(row.number, refusal.message))
-            if unfit := {"not_name": Column.NAME, "not_place": Column.PLACE}.get(refusal.code):
-                self._unfit[unfit] += 1
+            self._codes[refusal.code] += 1
 
-    def person(self, row: Row, record: Record) -> Person:
-        width = max((len(heading.cells) for heading in self.layout.headings), default=len(row.cells))
-        if self.sheet.separator == "," and any(row.cells[width:]):
-            raise Refused(
-                _("There are more cells than headings. Put quotation marks round a value with a comma.")
-            )
-        is_roster = self.wanted == ROSTER
-        will_do = not (is_roster and Column.NAME in self.layout.columns)
-        return read_person(record, self.knows, check_contacts=is_roster, nickname_will_do=will_do)
-
-    def finish(self, count: int, if_empty: str) -> "Reading[T]":
+    def finish(self, count: int, if_empty: str) -> Self:
         """Where most of the `count` entries have no name or no place, it is the layout that is at fault."""
-        for column, unfit in self._unfit.items():
-            if unfit > max(2, count / 2):
+        for code, column in (("not_place", Column.PLACE), ("not_name", Column.NAME)):
+            if self._codes[code] > max(2, count / 2):
                 self.lacks(column)
         if not (self.records or self.problems):
             self.fail(if_empty)
@@ -277,82 +229,65 @@ class Reading(Generic[T]):
         return self
 
 
-def read_person(
-    record: Record, knows: Knows, *, check_contacts: bool = False, nickname_will_do: bool = False
-) -> Person:
+def read_person(record: Record, knows: Knows) -> Person:
     """An address or a phone number is taken for one in whichever of a person's cells it stands."""
     name, nickname, email, phone, exported_id = (record.get(held, "") for held in (*_PERSON[1:], Column.ID))
-    found = [split_contacts(cell) for cell in (email, phone, nickname, name)]
-    email = "" if found[0][2] and not found[0][0] else email
-    phone = "" if found[1][1] and not found[1][0] else phone
-    email, phone = (
-        next((parts[index] for parts in found if parts[index]), cell) if values.is_blank(cell) else cell
-        for index, cell in ((1, email), (2, phone))
-    )
-    nickname = "" if re.fullmatch(r"[-–—]*|#?N/A|n/a|NULL|нет", nickname) else found[2][0]
+    rests, emails, phones = zip(*map(split_contacts, (email, phone, nickname, name)), strict=True)
+    if not rests[0] or values.is_blank(email):
+        email = email if emails[0] and not phones[0] else next(filter(None, emails), "")
+    if not rests[1] or values.is_blank(phone):
+        phone = phone if phones[1] and not emails[1] else next(filter(None, phones), "")
+    nickname = "" if re.fullmatch(r"[-–—]*|#?N/A|n/a|NULL|нет", nickname) else rests[2]
     # What an export holds was typed on purpose, however odd it looks.
     if exported_id and name:
         return Person(name, nickname, email, phone, exported_id)
-    if not name and nickname_will_do:
-        name, nickname = nickname, ""
-    elif not knows(name):
-        name = LIST_MARK.sub("", found[3][0]).rstrip(",; ")
     for text in (name, nickname):
         if "\ufffd" in text or "???" in text:
             message = _("The letters of “%(value)s” were lost. Save the original as XLSX or as CSV UTF-8.")
             raise values.refusal(message, text)
+    if not knows(name):
+        if (emails[3] or phones[3]) and re.search(r"\d", LIST_MARK.sub("", rests[3])):
+            message = _("“%(value)s” is not just a name. Give each detail a column of its own.")
+            raise values.refusal(message, name, "not_name")
+        name = LIST_MARK.sub("", rests[3]).rstrip(",; ")
     if not name.strip("-–— "):
         raise Refused(_("There is no name. Type it, or delete the row."), "not_name")
-    is_mixed = ("@" in name[1:] and "." in name) or (any(found[3][1:]) and re.search(r"\d", name))
-    if (is_mixed or _is_no_name(name, has_contacts=bool(email or phone))) and not knows(name):
-        message = _("“%(value)s” is not just a name. Give each detail a column of its own.")
-        message = message if is_mixed else _("“%(value)s” is not a name. Type the name, or delete the row.")
-        raise values.refusal(message, record.get(Column.NAME, name), "not_name")
-    if values.FORMULA_ERROR.fullmatch(nickname):
-        raise values.refusal(_("“%(value)s” is not a name. Type the name, or delete the row."), nickname)
-    if check_contacts:
-        email, phone = values.read_email(email), values.read_phone(phone)
-    return Person(name, nickname, email, phone)
-
-
-def _is_no_name(name: str, *, has_contacts: bool) -> bool:
-    is_value = values.is_number(name) or values.is_date(name) or values.FORMULA_ERROR.fullmatch(name)
+    is_value = values.is_number(name) or values.is_date(name) or values.NOTHING.fullmatch(name)
     is_words = is_label(name) or is_prose(name) or PLACEHOLDER.fullmatch(fold(name))
-    return bool(
-        is_value or values.NOTHING.fullmatch(name) or "://" in name or (is_words and not has_contacts)
-    )
+    wrong = [text for text in (name, nickname) if values.FORMULA_ERROR.fullmatch(text) or "://" in text]
+    if wrong or ((is_value or (is_words and not (email or phone))) and not knows(name)):
+        message = _("“%(value)s” is not a name. Type the name, or delete the row.")
+        raise values.refusal(message, [*wrong, name][0], "not_name")
+    return Person(name, nickname, email, phone)
 
 
 def read_roster(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nobody) -> Reading[MemberRow]:
     reading = Reading[MemberRow](data, ROSTER, choices, knows)
-    if not reading.has(Column.NAME):
-        return reading
-    rows = {row: reading.layout.record(row) for row in reading.data_rows(reading.layout.body)}
-    mark = reading.decimal_mark(Column.CHIPS, rows.values())
-    for row, record in rows.items():
+    rows = reading.data_rows(reading.layout.body) if reading.has(Column.NAME) else []
+    records = [reading.layout.record(row) for row in rows]
+    mark = reading.decimal_mark(Column.CHIPS, records)
+    for row, record in zip(rows, records, strict=True):
         with reading.reporting(row):
-            person = reading.person(row, record)
-            reading.records.append(
-                MemberRow(row.number, person, values.read_chips(record.get(Column.CHIPS, ""), mark))
-            )
+            who = reading.person(row, record)
+            if not who.exported_id:
+                who = who._replace(email=values.read_email(who.email), phone=values.read_phone(who.phone))
+            chips = values.read_chips(record.get(Column.CHIPS, ""), mark)
+            reading.records.append(MemberRow(row.number, who, chips))
     return reading.finish(len(rows), _("There are no players under the headings. Add a row for each."))
 
 
 def read_points(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nobody) -> Reading[PointsRow]:
     reading = Reading[PointsRow](data, POINTS, choices, knows)
-    if not reading.has(Column.NAME, Column.POINTS):
-        return reading
-    rows = {row: reading.layout.record(row) for row in reading.data_rows(reading.layout.body)}
-    mark = reading.decimal_mark(Column.POINTS, rows.values())
-    for row, record in rows.items():
-        if not record.get(Column.POINTS, "").strip("-–— "):
+    rows = reading.data_rows(reading.layout.body) if reading.has(Column.NAME, Column.POINTS) else []
+    records = [reading.layout.record(row) for row in rows]
+    mark = reading.decimal_mark(Column.POINTS, records)
+    for row, record in zip(rows, records, strict=True):
+        if not (points := record.get(Column.POINTS, "")).strip("-–— "):
             reading.skipped.append(row)
             continue
         with reading.reporting(row):
-            person, played = reading.person(row, record), values.read_whole(record.get(Column.PLAYED, ""))
-            reading.records.append(
-                PointsRow(row.number, person, values.read_number(record[Column.POINTS], mark), played)
-            )
+            who, played = reading.person(row, record), values.read_whole(record.get(Column.PLAYED, ""))
+            reading.records.append(PointsRow(row.number, who, values.read_number(points, mark), played))
     return reading.finish(len(rows), _("There are no results under the headings."))
 
 
@@ -361,109 +296,72 @@ def read_nights(
 ) -> Reading[NightRows]:
     """`game` is for rows that name none. The nights are in the order of their dates."""
     reading = Reading[NightRows](data, NIGHTS, choices, knows)
-    results = (
-        list(islice(_dated_results(reading), MAX_ROWS + 1)) if reading.has(Column.NAME, Column.PLACE) else []
-    )
-    if len(results) > MAX_ROWS:
-        raise Refused(_("This sheet has more than 20,000 results. Split it into smaller files."))
+    results = _dated_results(reading) if reading.has(Column.NAME, Column.PLACE) else []
     records = [record for _row, record in results]
-    if records and not any(Column.DATE in record for record in records):
-        reading.lacks(Column.DATE)
-    if reading.problems:
-        return reading
-    written = [
-        tuple(record.get(held, "") for held in (Column.DATE, Column.GAME, Column.TITLE)) for record in records
-    ]
+    written = [tuple(record.get(held, "") for held in NIGHT_COLUMNS[:3]) for record in records]
     order = choices.date_order or values.find_date_order(day for day, _game, _title in written)
-    marks = {column: reading.decimal_mark(column, records) for column in (Column.BUY_IN, Column.CHIPS_WON)}
+    won_mark, buy_in_mark = (reading.decimal_mark(c, records) for c in (Column.CHIPS_WON, Column.BUY_IN))
     nights: dict[tuple[date, str, str], NightRows] = {}
     night_of: dict[tuple[str, ...], NightRows | None] = {}
     for (row, _record), (day, named, title) in zip(results, written, strict=True):
         if (day, named, title) not in night_of:
             night_of[day, named, title] = None
             with reading.reporting(row):
-                if not day:
-                    raise Refused(_("There is no date. Type it, or delete the row."))
-                night = NightRows(
-                    values.read_date(day, order), values.read_game(named) if named else game, title
-                )
-                night_of[day, named, title] = nights.setdefault((night.day, night.game, fold(title)), night)
+                when, played = values.read_date(day, order), values.read_game(named) if named else game
+                new = NightRows(when, played, title)
+                night_of[day, named, title] = nights.setdefault((when, played, fold(title)), new)
     times = Counter(written)
     for index, (row, record) in enumerate(results):
-        if (found := night_of[written[index]]) is None:
-            # A slip in one row: it belongs to the night above or to the one below.
-            for near in written[max(index - 1, 0) : index + 2] if times[written[index]] == 1 else ():
-                if neighbour := night_of[near]:
-                    neighbour.spoiled = True
-            continue
-        was_spoiled, found.spoiled = found.spoiled, True
-        with reading.reporting(row):
-            person, place = reading.person(row, record), values.read_place(record.get(Column.PLACE, ""))
-            won = values.read_whole(
-                record.get(Column.CHIPS_WON, ""), marks[Column.CHIPS_WON], least=-values.MAX_WHOLE
-            )
-            if found.buy_in is None:
-                found.buy_in = values.read_whole(record.get(Column.BUY_IN, ""), marks[Column.BUY_IN])
-            found.results.append(ResultRow(row.number, person, place, won))
-            found.spoiled = was_spoiled
+        if night := night_of[written[index]]:
+            count = len(night.results)
+            with reading.reporting(row):
+                who, place = reading.person(row, record), values.read_place(record.get(Column.PLACE, ""))
+                won = values.read_whole(record.get(Column.CHIPS_WON, ""), won_mark, least=-values.MAX_WHOLE)
+                if night.buy_in is None:
+                    night.buy_in = values.read_whole(record.get(Column.BUY_IN, ""), buy_in_mark)
+                night.results.append(ResultRow(row.number, who, place, won))
+            night.spoiled |= len(night.results) == count
+        elif times[written[index]] == 1:
+            # A slip in one row's date: the row belongs to the night above or to the one below.
+            for near in filter(None, map(night_of.get, written[max(index - 1, 0) : index + 2])):
+                near.spoiled = True
     reading.records = sorted(nights.values(), key=lambda night: night.day)
+    if results and not any(day for day, _game, _title in written):
+        reading.lacks(Column.DATE)
     return reading.finish(len(results), _("There are no results under the headings."))
 
 
-def _dated_results(reading: Reading[NightRows]) -> Iterator[tuple[Row, Record]]:
+def _dated_results(reading: Reading[NightRows]) -> list[tuple[Row, Record]]:
     """A date, game or title that is written once holds for the rows under it."""
-    layout, describe = reading.layout, cache(describe_night)
+    layout, night, results = reading.layout, Record(), []
     dated = [index for said, group in layout.groups() if Column.DATE in said for index in group]
     for row in layout.body:
         if sum(values.is_date(row.cell(index)) for index in dated) > 1:
             reading.fail(_("Another table begins here. Import one table at a time."), row)
-            return
-    night: Record = {}
+            return []
     if Column.DATE not in layout.columns:
-        titles = [reading.sheet.name, *(", ".join(row.filled) for row in layout.above)]
-        night = next(filter(None, map(describe, reversed(titles))), {})
-    starts = {} if dated else {row: said for row in layout.body if (said := _night_begun_by(row, layout))}
-    rows = reading.data_rows(row for row in layout.body if row not in starts)
+        for title in (reading.sheet.name, *(", ".join(row.filled) for row in layout.above)):
+            night = describe_night(title) or night
+    starts = {} if dated else {row: said for row in layout.body if (said := layout.night_begun_by(row))}
+    rows = sorted([*reading.data_rows(row for row in layout.body if row not in starts), *starts])
     # A pivot table may have each player's nights under their name, instead of each night's players.
-    by_player, player = (
-        bool(starts) and layout.body[0] not in starts and _ends_in_dates(layout, starts),
-        Record(),
-    )
-    for row, record in layout.results(sorted([*rows, *starts], key=lambda row: row.number)):
-        if by_player:
-            if row in starts:
-                yield row, record | starts[row] | player
-            else:
-                player = {Column.NAME: record.get(Column.NAME, "")}
-            continue
-        if row in starts:
-            night = starts[row]
-            continue
-        if (day := record.pop(Column.DATE, "")) and day != night.get(Column.DATE):
-            night = describe(day) or {Column.DATE: day}
-        night = night | {held: record[held] for held in (Column.GAME, Column.TITLE) if held in record}
-        if not night and len(row.filled) == 1:
-            reading.skipped.append(row)
-        elif record.keys() & {Column.NAME, Column.NICKNAME, Column.PLACE}:
-            yield row, record | night
-        if dated:
-            night = {}
-
-
-def _ends_in_dates(layout: Layout, starts: dict[Row, Record]) -> bool:
-    last = next((row for row in reversed(layout.body) if not is_totals(row.filled)), None)
-    return last in starts and len(last.filled) > 1
-
-
-def _night_begun_by(row: Row, layout: Layout) -> Record:
-    """A row that only names a night: a line over its results, or a pivot table's subtotal."""
-    record, text = layout.record(row), ", ".join(row.filled)
-    if is_totals(row.filled):
-        return {}
-    if values.is_date(name := record.get(Column.NAME, "")):
-        return describe_night(name)
-    is_result = Column.DATE in layout.columns or values.place_in(record.get(Column.PLACE, ""))
-    return describe_night(text) if len(row.filled) == 1 or values.is_date(text) or not is_result else {}
+    by_player = rows and rows[0] not in starts and rows[-1] in starts and len(rows[-1].filled) > 1
+    for row, record in layout.results(rows):
+        if by_player and row in starts:
+            results.append((row, record | starts[row] | night))
+        elif by_player or row in starts:
+            night = starts.get(row) or {Column.NAME: record.get(Column.NAME, "")}
+        else:
+            if (day := record.pop(Column.DATE, "")) and (dated or day != night.get(Column.DATE)):
+                night = describe_night(day) or {Column.DATE: day}
+            night = night | {held: record[held] for held in (Column.GAME, Column.TITLE) if held in record}
+            if not night and len(row.filled) == 1:
+                reading.skipped.append(row)
+            elif record.keys() & {Column.NAME, Column.NICKNAME, Column.PLACE}:
+                results.append((row, record | night))
+        if len(results) > MAX_ROWS:
+            raise Refused(_("This sheet has more than 20,000 results. Split it into smaller files."))
+    return results
 
 
 def read_typed_night(text: str, *, knows: Knows = _nobody) -> list[ResultRow]:
@@ -474,11 +372,8 @@ def read_typed_night(text: str, *, knows: Knows = _nobody) -> list[ResultRow]:
     for number, (line, chips) in enumerate(lines, 1):
         name, place = split_place(line) if numbered else (line, str(number))
         try:
-            person, won = (
-                read_person({Column.NAME: name}, knows),
-                values.read_whole(chips, least=-values.MAX_WHOLE),
-            )
-            results.append(ResultRow(number, person, values.read_place(place), won or 0))
+            who, won = read_person({Column.NAME: name}, knows), int(chips.replace("−", "-") or 0)
+            results.append(ResultRow(number, who, values.read_place(place), won))
         except Refused as refusal:
             message = _("Line %(number)s: %(problem)s")
             raise Refused(message % {"number": number, "problem": refusal.message}, refusal.code) from None

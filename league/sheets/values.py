@@ -104,7 +104,7 @@ def is_number(cell: str) -> bool:
     return bool(_readings(cell))
 
 
-def find_decimal_mark(cells: Iterable[str], *, whole: bool, separator: str = "") -> str:
+def find_decimal_mark(cells: Iterable[str], whole: bool, separator: str = "") -> str:
     """The mark that a column's own values show it to use, or nothing when they leave it open."""
     spelled = [_digits(cell)[1] for cell in cells if cell and not isinstance(cell, StoredNumber)]
     if shown := {mark for marks in map(_readings, set(spelled)) if len(marks) == 1 for mark in marks}:
@@ -181,6 +181,8 @@ def find_date_order(cells: Iterable[str]) -> str:
 
 def read_date(cell: str, order: str = "") -> date:
     """Refuses what is no date, and one such as 03/04/2026 when the order is not known."""
+    if not cell:
+        raise Refused(_("There is no date. Type it, or delete the row."))
     if serial := SERIAL_DATE.fullmatch(cell):
         return date(1899, 12, 30) + timedelta(days=int(serial[1]))
     found = _date_in(cell)

@@ -49,6 +49,7 @@ LAYOUTS = {
     "Updated 01.03.2026",
     "blocks side by side": "D1,,,D2,\nPlace,Name,,Place,Name\n1,@A,,1,@B\n2,@B,,2,@A\n3,@C,,3,",
     "grid": "Player,D1,D2,Points,Place\n@A,1,2,4,1\n@B,2,1,4,1\n@C,3,-,1,3",
+    "grid with other dates": "Player,Date joined,D1,D2\n@A,1.1.2020,1,2\n@B,2.1.2020,2,1\n@C,3.1.2020,3,",
     "grid, empty corner": ",D1,D2\n@A,1st,2nd\n@B,2nd,1st\n@C,3rd,dnp",
     "grid, counted in other words": "Игрок;D1;D2\n@A;1;2\n@B;2;1\n@C;3;\nПришло;3;2",
     "grid, prize pool": "Player,D1,D2\n@A,1,2\n@B,2,1\n@C,3,\nPrize pool,300,200\nEntrants,3,2",
