@@ -118,6 +118,8 @@ class Game(Protocol):
     house_rules: tuple[HouseRule, ...]
     presets: tuple[Preset, ...]
     """The first is the default."""
+    prize_preset: str = ""
+    """The one to offer when prizes or points are at stake, if the default can be exploited."""
     knockout_rules: Mapping[str, RuleValue]
     """House rules without which a knockout might never end."""
     counts_runs: bool

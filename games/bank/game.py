@@ -27,6 +27,7 @@ class Bank(Game):
     usual_table_size = 4
     house_rules = HOUSE_RULES
     presets = PRESETS
+    prize_preset = "bank_goes_round"
     knockout_rules = {"stake_first": True}
     counts_runs = True
     dealer_reasons = rotation.REASONS

@@ -25,7 +25,7 @@ def open_season() -> Season | None:
 
 
 def current_season() -> Season:
-    """The season that a new tournament counts in. One is opened if none is open."""
+    """The open season. One is opened if there is none."""
     if season := open_season():
         return season
     with transaction.atomic():
@@ -71,7 +71,7 @@ def save_season(season: Season, *, by: Actor) -> Season:
 
 @transaction.atomic
 def close_season(season: Season, *, by: Actor) -> None:
-    """Keep the table as it now stands."""
+    """Keep the table as it now stands. The caller sees to the tournaments ahead."""
     require_role(by, Role.ORGANISER)
     season = lock_season(season)
     if season.is_closed:

@@ -104,7 +104,7 @@ def record_night(
 ) -> Night:
     """Replace all that `source` reported before.
 
-    A closed season takes the results too, but its table shows them only once it is reopened.
+    A closed season's table shows a correction only once it is reopened.
     """
     night = Night(source=source, season=season, name=name, game=game, held_at=held_at)
     night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal

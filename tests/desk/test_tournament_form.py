@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.contrib.messages import get_messages
 from django.urls import reverse
 from django.utils import timezone
 
@@ -39,7 +40,8 @@ def test_the_form_as_it_opens_schedules_a_usual_night(send):
     answer = send(starts_at="2027-03-26T19:00")
     made = Tournament.objects.get()
     assert answer.url == reverse("admin:events_tournament_enter", args=[made.pk])
-    assert (made.name, made.game, made.rules, made.table_size) == ("Bank, 26 March", "bank", {}, 4)
+    assert (made.name, made.game, made.table_size) == ("Bank, 26 March", "bank", 4)
+    assert made.preset == "bank_goes_round"
     assert (made.starts_at, made.self_entry) == (datetime(2027, 3, 26, 18, tzinfo=UTC), True)
     assert made.season is not None
 
@@ -74,6 +76,8 @@ def test_a_start_at_a_clock_change_follows_the_rule_book(send, typed, utc):
         ({"starts_at": "0001-01-01T00:00"}, "starts_at"),
         ({"starts_at": "2027-02-30T19:00"}, "starts_at"),
         ({"format": "knockout"}, "bank_preset"),
+        ({"format": "knockout", "bank_preset": "stake_first", "real_cards": "on"}, "real_cards"),
+        ({"format": "knockout", "bank_preset": "stake_first", "final_table": "4"}, "final_table"),
         ({"shares": "50/30"}, "shares"),
         ({"buy_in": "-5"}, "buy_in"),
         ({"buy_in": "2.5"}, "buy_in"),
@@ -134,8 +138,16 @@ def test_once_play_has_started_the_rules_are_out_of_reach(send, scheduled):
     assert "game" not in TournamentForm(tournament=scheduled).fields
 
 
-def test_settings_that_do_not_apply_to_the_format_cannot_hold_it_up(send):
-    left_over = {"final_table": "4", "real_cards": "on", "round_count": "", "hands_per_round": "many"}
-    send(format="knockout", bank_preset="stake_first", levels="10, 20", **left_over)
-    made = Tournament.objects.get()
-    assert (made.levels, made.final_table, made.real_cards) == ([10, 20], None, False)
+def test_settings_that_do_not_apply_cannot_hold_the_form_up_and_are_named(send):
+    left_over = {"round_count": "", "hands_per_round": "many", "scoring": "place", "seka_rule_ante": "5"}
+    answer = send(format="knockout", bank_preset="stake_first", levels="10, 20", **left_over)
+    assert Tournament.objects.get().levels == [10, 20]
+    said = [str(message) for message in get_messages(answer.wsgi_request)]
+    assert said[-1].endswith("were left out: Hands in a round; Scoring; Ante.")
+
+
+def test_a_name_that_the_form_gave_follows_a_change_in_the_form(send):
+    send(starts_at="2028-01-05T19:00")
+    address = reverse("admin:events_tournament_change", args=[Tournament.objects.get().pk])
+    send(address, game="seka", starts_at="2028-01-07T19:00")
+    assert Tournament.objects.get().name == "Seka, 7 January"

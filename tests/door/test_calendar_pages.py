@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime
+from functools import partial
 
 import pytest
 from django.test import Client
@@ -7,10 +8,13 @@ from icalendar import Calendar
 
 from league.players.members import change_player
 from league.players.sign_in import login_for
+from tests.events.test_series import JAN_22, fridays
 from tests.nights import make_night, make_players
 from tournaments.events.directing import cancel
 from tournaments.events.models import Series, Tournament
 from tournaments.events.scheduling import reschedule
+from tournaments.events.series.changing import end_series
+from tournaments.events.series.nights import move_night, restore_night, skip_night
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -88,6 +92,41 @@ def test_the_feed_follows_a_night_that_is_moved_and_cancelled(client):
     assert (before["summary"], before["status"]) == ("Сека; a, b END:VEVENT", "CONFIRMED")
     assert (after["uid"], after["status"]) == (before["uid"], "CANCELLED")
     assert after.start == datetime(2027, 4, 2, 17, tzinfo=UTC)
+
+
+def test_an_event_is_stamped_and_numbered_by_its_last_change_and_not_by_the_fetch(client, clock):
+    def seen():
+        clock.shift(60)
+        (event,) = events(client)
+        return event["sequence"], f"{event['dtstamp'].dt:%H:%M}"
+
+    night = make_night(0)
+    assert [seen(), seen()] == [(0, "18:00")] * 2
+    reschedule(night, by=None, turn_seconds=30)
+    assert seen() == (0, "18:00")
+    reschedule(night, by=None, starts_at=datetime(2027, 4, 2, 17, tzinfo=UTC))
+    assert seen() == (1, "18:03")
+    cancel(night, by=None)
+    assert seen() == (2, "18:04")
+
+
+def test_an_empty_feed_has_the_one_component_that_a_calendar_must_have(client):
+    (zone,) = Calendar.from_ical(client.get("/calendar.ics").content).subcomponents
+    assert (zone.name, [part.name for part in zone.subcomponents]) == ("VTIMEZONE", ["STANDARD"])
+
+
+def test_a_night_that_is_held_after_all_is_one_event(client):
+    series, seen = fridays(weeks_ahead=1), []
+    later = datetime(2027, 1, 23, 18, tzinfo=UTC)
+    for act in (skip_night, restore_night, skip_night, partial(move_night, starts_at=later)):
+        act(series, JAN_22, by=None)
+        seen += events(client)
+    assert [day.day for day, nights in client.get("/calendar/").context["days"] if nights] == [23]
+    end_series(series, by=None)
+    seen += events(client)
+    assert len({event["uid"] for event in seen}) == 1
+    assert [event["sequence"] for event in seen] == [1, 2, 3, 4, 5]
+    assert [event["status"] for event in seen] == ["CANCELLED", "CONFIRMED"] * 2 + ["CANCELLED"]
 
 
 def test_a_members_only_club_gives_its_feed_to_a_members_address_alone(client, club):

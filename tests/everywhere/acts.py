@@ -50,7 +50,7 @@ ACTS = [
     Act("membership:merge idle twin"),
     Act("admin:seasons_season_add", {"name": "Another season"}),
     Act("admin:seasons_season_change season", {"least_played": "2"}),
-    Act("admin:seasons_season_close spare_season"),
+    Act("seasons:close spare_season"),
     Act("admin:seasons_season_reopen closed_season", {"reason": "A night was left out"}),
     Act("admin:seasons_night_add", {"day": "2025-03-01", "results": "Пётр Ёлкин\nАнна Белова"}),
     Act("admin:seasons_night_change past_night", {"weight": "2"}),

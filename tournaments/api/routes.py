@@ -48,6 +48,8 @@ urlpatterns = [
     route("tournaments/", get=tournaments.list_tournaments, post=tournaments.schedule_tournament),
     route(TOURNAMENT, get=tournaments.get_tournament, patch=tournaments.change_tournament),
     route(TOURNAMENT + "copies/", post=tournaments.copy_tournament),
+    route(TOURNAMENT + "season/", put=seasons.move_to_season),
+    route(TOURNAMENT + "season/preview/", post=seasons.preview_season_move),
     route(TOURNAMENT + "standings/", get=tournaments.list_standings),
     route(TOURNAMENT + "start/", post=directing.start_tournament),
     route(TOURNAMENT + "pause/", post=directing.pause_tournament),

@@ -1,5 +1,7 @@
 """The list of tournaments, and the addresses of the pages that run one."""
 
+from datetime import datetime
+
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Case, F, Model, QuerySet, When
@@ -14,9 +16,11 @@ from tournaments.desk import night_page, scheduling_pages
 from tournaments.desk.calendar import admin as series_admin  # noqa: F401 - registers its pages
 from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
 from tournaments.desk.door.urls import door_urls
+from tournaments.desk.seasons import nights
 from tournaments.events.field_size import FIELD_SIZE
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Tournament
+from tournaments.events.models.tournament import HELD_AT
 
 
 class TournamentList(ChangeList):
@@ -29,7 +33,7 @@ class TournamentList(ChangeList):
 class TournamentAdmin(RoleAdmin):
     view_roles = DIRECTORS
     change_roles = (Role.ORGANISER,)
-    list_display = ["name", "state", "starts_at", "game", "players"]
+    list_display = ["name", "state", "start", "game", "players"]
     list_filter = ["status", "game", "season"]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -43,13 +47,17 @@ class TournamentAdmin(RoleAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         """What is not over, soonest first, and then the past, latest first."""
-        ahead = Case(When(finished_at=None, then=F("starts_at")))
+        ahead = Case(When(finished_at=None, then=HELD_AT))
         tournaments = night_page.managed().annotate(field_size=FIELD_SIZE, ahead=ahead)
-        return tournaments.order_by(F("ahead").asc(nulls_last=True), "-starts_at")
+        return tournaments.order_by(F("ahead").asc(nulls_last=True), HELD_AT.desc())
 
     @admin.display(description=_("status"))
     def state(self, tournament: Tournament) -> str:
         return render_to_string("components/tournament_badge.html", {"tournament": tournament})
+
+    @admin.display(description=_("start time"), ordering=HELD_AT)
+    def start(self, tournament: Tournament) -> datetime:
+        return tournament.held_at
 
     @admin.display(description=_("players"))
     def players(self, tournament: Tournament) -> int:
@@ -64,6 +72,7 @@ class TournamentAdmin(RoleAdmin):
             self.role_path("add/", scheduling_pages.settings_page, "add"),
             self.role_path("<int:pk>/", night_page.night_page, "night", *DIRECTORS),
             self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),
+            self.role_path("<int:pk>/season/", nights.move_page, "season"),
             self.role_path("<int:pk>/enter/", scheduling_pages.enter_page, "enter"),
             self.role_path("<int:pk>/start/", outside_transaction(night_page.start_page), "start"),
             self.role_path("<int:pk>/pause/", night_page.pause_now, "pause", *DIRECTORS),

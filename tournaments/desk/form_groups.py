@@ -1,6 +1,6 @@
 """How the tournament form is laid out: a few questions first, and all the rest folded away."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from django import forms
@@ -27,13 +27,15 @@ ONLY_FOR = {
 }
 """Settings that apply only to a knockout, to Rounds and Swiss, or where the site deals."""
 NEEDS = {name: need for need, names in ONLY_FOR.items() for name in names.split()}
+NEVER_IGNORED = {"real_cards", "final_table"}
+"""A knockout is refused with either, so each stays in sight for as long as it is set."""
 
 
 def out_of_sight(format: str, real_cards: bool) -> set[str]:
     """The settings that do not apply. tournament-form.js hides the same ones."""
     knockout = format == "knockout"
     holds = {"knockout": knockout, "rounds": not knockout, "dealt": knockout or not real_cards}
-    return {name for name, need in NEEDS.items() if not holds[need]}
+    return {name for name, need in NEEDS.items() if not holds[need]} - NEVER_IGNORED
 
 
 class Group(NamedTuple):
@@ -49,9 +51,9 @@ class Group(NamedTuple):
         return bool(self.problem) or any(field.errors for field in self.fields)
 
 
-def folded_groups(form: forms.Form, settings: list[str]) -> Iterator[Group]:
+def folded_groups(form: forms.Form, settings: list[str], shown_first: Collection[str]) -> Iterator[Group]:
     """A setting that no group names goes into the last, so that none is ever missing from the form."""
     rest = " ".join(name for name in settings if name not in NAMED)
     for title, names in [*FOLDED, (_("More"), rest)]:
-        if fields := [form[name] for name in names.split() if name in form.fields]:
+        if fields := [form[name] for name in names.split() if name not in shown_first]:
             yield Group(str(title), fields)

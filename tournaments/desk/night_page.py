@@ -70,6 +70,8 @@ def start_page(request: HttpRequest, pk: int) -> HttpResponse:
             seated % {"count": count},
             _("The game, the format and the rules can no longer change."),
         ]
+        if season := tournament.expected_season:
+            consequences.append(_("It counts in “%(season)s”.") % {"season": season})
         if tournament.check_in:
             consequences.append(_("Whoever has not checked in is left out and refunded."))
     return confirmation_page(

@@ -32,15 +32,19 @@ def rule_name(game: Game, rule: HouseRule) -> str:
     return f"{game.name}_rule_{rule.name}"
 
 
-def preset_field(game: Game) -> forms.Field:
+def preset_field(game: Game, *, for_prizes: bool) -> forms.Field:
+    """Each choice tells the page's script when it is the one to offer."""
+    suits = {p.name: "knockout" for p in game.presets if game.knockout_rules.items() <= p.rules.items()}
+    if game.prize_preset:
+        suits[game.prize_preset] = f"{suits.get(game.prize_preset, '')} prizes".strip()
     return forms.ChoiceField(
         label=_("preset"),
         required=False,
-        initial=game.presets[0].name,
+        initial=(for_prizes and game.prize_preset) or game.presets[0].name,
         choices=[(preset.name, _(preset.label)) for preset in game.presets],
         widget=DescribedRadios(
             {preset.name: _(preset.help) for preset in game.presets},
-            {p.name: "knockout" for p in game.presets if game.knockout_rules.items() <= p.rules.items()},
+            suits,
         ),
     )
 

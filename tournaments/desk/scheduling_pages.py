@@ -29,13 +29,21 @@ def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         merge_changes(form)
     if form.is_valid():
         try:
-            return _save(request, form, tournament)
+            saved = _save(request, form, tournament)
+            tell_ignored(request, form)
+            return saved
         except BadSettings as refusal:
             form.show_problems(refusal.problems)
         except Refused as refusal:
             form.add_error(None, refusal.message)
     title = _("Settings") if tournament else _("Schedule a tournament")
     return admin_page(request, "desk/tournament_form.html", title, form=form, tournament=tournament)
+
+
+def tell_ignored(request: HttpRequest, form: TournamentForm) -> None:
+    if form.ignored:
+        said = _("These do not apply to the chosen game and format, and were left out: %(labels)s.")
+        messages.warning(request, said % {"labels": "; ".join(form.ignored)})
 
 
 def _save(request: HttpRequest, form: TournamentForm, tournament: Tournament | None) -> HttpResponse:

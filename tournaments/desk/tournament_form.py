@@ -1,25 +1,28 @@
 """The organiser's form. It only reads what was typed: the use cases judge it."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import Q
-from django.utils import formats, timezone
+from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
-from league.seasons.calendar import open_season
 from league.seasons.models import Season
-from tournaments.desk.form_groups import FIRST, NEEDS, Group, folded_groups, out_of_sight
+from tournaments.desk.form_groups import FIRST, NEEDS, NEVER_IGNORED, Group, folded_groups, out_of_sight
 from tournaments.desk.form_words import FORMATS, HELP
 from tournaments.desk.list_fields import LevelsField, TieBreaksField
 from tournaments.desk.local_time import LocalTimeField
 from tournaments.desk.rule_fields import DescribedRadios, preset_field, preset_name, rule_field, rule_name
 from tournaments.events.models import Tournament
+from tournaments.events.names import usual_name
 from tournaments.events.scheduling import OPEN_DURING_PLAY, SETTINGS
+from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, choice_of, open_seasons, several_are_open
 
 USUAL_HOUR = 19
+NO_SEASON = "none"
 PLAIN = [name for name in SETTINGS if name not in ("game", "preset", "house_rules")]
 
 
@@ -29,18 +32,56 @@ def usual_start() -> datetime:
     return max(hour.replace(hour=USUAL_HOUR), hour + timedelta(hours=2))
 
 
+class SeasonField(forms.ChoiceField):
+    """Gives a `SeasonChoice`. Left empty, it is whichever season is open at the start."""
+
+    def __init__(self, *, must_choose: bool, other_than: Collection[Season | None] = ()) -> None:
+        self.seasons = {str(season.pk): season for season in open_seasons()} | {NO_SEASON: None}
+        labels = {
+            key: season or _("None: it earns no points")
+            for key, season in self.seasons.items()
+            if season not in other_than
+        }
+        super().__init__(
+            label=_("season"),
+            choices=[
+                ("", _("Choose a season") if must_choose else _("The one that is open at the start")),
+                *labels.items(),
+            ],
+            required=must_choose,
+            error_messages={
+                "required": _("Choose which season this counts in."),
+                "invalid_choice": _("That season is closed. Choose an open one."),
+            },
+        )
+
+    def clean(self, value: Any) -> SeasonChoice:
+        return self.seasons.get(super().clean(value), OPEN_SEASON)
+
+
+def season_value(choice: SeasonChoice) -> str:
+    """As a `SeasonField` shows it."""
+    if isinstance(choice, Season):
+        return "" if choice.is_closed else str(choice.pk)
+    return "" if choice else NO_SEASON
+
+
 class TournamentForm(forms.Form):
     def __init__(self, data: Any = None, *, tournament: Tournament | None = None) -> None:
         super().__init__(data, initial=_initial(tournament) if tournament else None)
         self.rules_problem = ""
+        self.ignored: list[str] = []
+        """The labels of what was filled in, but does not apply to the chosen game and format."""
+        self.has_own_preset = tournament is not None
         self.is_in_play = tournament is not None and tournament.is_running
         notes = {name: str(note) for name, note in HELP.items()}
         self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=notes))
         if self.is_in_play:
             self.fields = {name: self.fields[name] for name in OPEN_DURING_PLAY}
             return
-        self._add_games()
-        self._add_season(tournament)
+        self._add_games(for_prizes=not tournament or bool(tournament.buy_in or choice_of(tournament)))
+        self.asks_season = several_are_open()
+        self.fields["season"] = SeasonField(must_choose=self.asks_season)
         self.fields.update(levels=LevelsField(), tie_breaks=TieBreaksField())
         self.fields["format"] = forms.ChoiceField(
             label=_("format"),
@@ -50,12 +91,14 @@ class TournamentForm(forms.Form):
         )
         for name, need in NEEDS.items():
             self.fields[name].widget.attrs["data-needs"] = need
+        for name in NEVER_IGNORED:
+            self.fields[name].widget.attrs["data-never-ignored"] = True
         zone = _("Club time: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
         self.fields["starts_at"] = LocalTimeField(label=_("start time"), help_text=zone, initial=usual_start)
         self.fields["name"].required = False
         self.fields["name"].help_text = _("Leave it empty to name it by the game and the day.")
 
-    def _add_games(self) -> None:
+    def _add_games(self, *, for_prizes: bool) -> None:
         seats = _("Up to %(most)s at a table.")
         notes = {game.name: seats % {"most": game.max_seats} for game in GAMES.values()}
         self.fields["game"] = forms.ChoiceField(
@@ -65,36 +108,24 @@ class TournamentForm(forms.Form):
             widget=DescribedRadios(notes, {game.name: game.usual_table_size for game in GAMES.values()}),
         )
         for game in GAMES.values():
-            self.fields[preset_name(game)] = preset_field(game)
+            self.fields[preset_name(game)] = preset_field(game, for_prizes=for_prizes)
             self.fields.update({rule_name(game, rule): rule_field(game, rule) for rule in game.house_rules})
 
-    def _add_season(self, tournament: Tournament | None) -> None:
-        season = open_season()
-        if season is None and tournament is None:
-            # Scheduling opens one.
-            del self.fields["season"]
-            return
-        own = tournament.season_id if tournament else None
-        self.fields["season"] = forms.ModelChoiceField(
-            Season.objects.filter(Q(closed_at=None) | Q(pk=own)),
-            label=_("season"),
-            initial=season,
-            required=False,
-            empty_label=_("None: it earns no points"),
-        )
-
     def clean(self) -> None:
-        # The other games' fields are out of sight, so they must not hold the form up.
-        for game in GAMES.values():
-            if game.name != self.cleaned_data.get("game"):
-                for name in (preset_name(game), *(rule_name(game, rule) for rule in game.house_rules)):
-                    self.errors.pop(name, None)
+        """What is out of sight does not hold the form up. If it was filled in, `ignored` names it."""
         typed = self.cleaned_data
-        for name in out_of_sight(typed.get("format", ""), typed.get("real_cards", False)):
+        if self.is_in_play:
+            return
+        unused = out_of_sight(typed.get("format", ""), typed.get("real_cards", False))
+        for game in GAMES.values():
+            if game.name != typed.get("game"):
+                self.errors.pop(preset_name(game), None)
+                unused.update(rule_name(game, rule) for rule in game.house_rules)
+        for name in filter(unused.__contains__, self.fields):
+            if self[name].data not in self.fields[name].empty_values and name in self.changed_data:
+                self.ignored.append(capfirst(str(self[name].label)))
             self.errors.pop(name, None)
             typed.pop(name, None)
-        if typed.get("format") == Tournament.Format.KNOCKOUT:
-            typed.update(real_cards=False, final_table=None)
 
     def settings(self) -> dict[str, Any]:
         """What to pass to `schedule` or `reschedule`."""
@@ -104,9 +135,8 @@ class TournamentForm(forms.Form):
             return settings
         game = GAMES[typed["game"]]
         rules = {rule.name: typed[rule_name(game, rule)] for rule in game.house_rules}
-        day = formats.date_format(timezone.localtime(typed["starts_at"]), "j E")
         return settings | {
-            "name": typed["name"] or f"{_(game.label)}, {day}",
+            "name": typed["name"] or usual_name(game.name, typed["starts_at"]),
             "game": game.name,
             "preset": typed[preset_name(game)],
             "house_rules": {name: value for name, value in rules.items() if value is not None},
@@ -139,13 +169,12 @@ class TournamentForm(forms.Form):
             )
             for game in GAMES.values()
         ]
-        return [*house_rules, *folded_groups(self, PLAIN)]
+        return [*house_rules, *folded_groups(self, PLAIN, shown_first={"season"} if self.asks_season else ())]
 
 
 def _initial(tournament: Tournament) -> dict[str, Any]:
     game = tournament.engine
     initial = {name: getattr(tournament, name) for name in (*PLAIN, "game")}
+    initial["season"] = season_value(choice_of(tournament))
     initial[preset_name(game)] = tournament.preset or game.presets[0].name
-    return initial | {
-        rule_name(game, rule): tournament.house_rules.get(rule.name) for rule in game.house_rules
-    }
+    return initial | {rule_name(game, rule): tournament.own_rules.get(rule.name) for rule in game.house_rules}

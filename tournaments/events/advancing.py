@@ -11,6 +11,7 @@ from tournaments.events.locking import lock_tournament, open_round, store
 from tournaments.events.models import Round, Tournament
 from tournaments.events.round_play import play_round
 from tournaments.events.rounds import end_round, start_round, start_tournament
+from tournaments.events.seasons import open_a_season_for
 from tournaments.events.seating import plan_is_current, ready_entries, work_out_plan
 
 MISSED_AFTER = timedelta(minutes=10)
@@ -76,12 +77,17 @@ def _may_start(tournament: Tournament, now: datetime) -> bool:
 
 
 def plan_ahead(tournament_id: int, *, due_only: bool = True) -> None:
-    """Search for the next round's seating before the lock is taken, which on SQLite stops every table."""
+    """Search for the next round's seating before the lock is taken, which on SQLite stops every table.
+
+    If the tournament is about to start and no season is open, this opens one.
+    """
     waiting = Tournament.objects.filter(pk=tournament_id, finished_at=None)
     tournament = (waiting.filter(wake_at__lte=timezone.now()) if due_only else waiting).first()
     if tournament is None or tournament.round_number >= tournament.round_count or open_round(tournament):
         return
     field = ready_entries(tournament)
+    if tournament.is_scheduled and len(field) >= 2:
+        open_a_season_for(tournament)
     coming = tournament.rounds.filter(number=tournament.round_number + 1).first()
     if len(field) >= 2 and not plan_is_current(coming, field):
         work_out_plan(tournament, field)

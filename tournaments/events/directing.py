@@ -223,6 +223,7 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
     tournament.adjustments.update(waiting=False)
     refund(tournament, list(tournament.entries.all()), by)
     stop(tournament, Tournament.Status.CANCELLED, now)
+    tournament.revise(now)
     store(tournament)
     if tournament.kind != Tournament.Kind.PRACTICE:
         record(by, gettext_noop("Cancelled a tournament"), tournament, reason=reason)

@@ -10,13 +10,18 @@ from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.floor import Floor
 from tournaments.events.locking import CALENDAR_TOPIC
 from tournaments.events.models import Adjustment, Entry, Round, Sitting, Tournament
+from tournaments.events.names import name_after_change
 from tournaments.events.pool import lock_payers, refund
+from tournaments.events.seasons import join_season
 from tournaments.events.seating import planned_round, ready_entries
 from tournaments.tables.models import Move, Seat
 
 
 def start_tournament(tournament: Tournament, now: datetime) -> None:
-    """Leave out whoever has not checked in, and freeze the rules."""
+    """Leave out whoever has not checked in, and freeze the rules and the season."""
+    join_season(tournament)
+    tournament.name = name_after_change(tournament, tournament.game, now)
+    tournament.revise(now)
     if tournament.check_in:
         lock_payers(tournament, tournament.entries.values_list("player_id", flat=True))
         _leave_out(

@@ -1,5 +1,6 @@
 """Creating a tournament and changing its settings."""
 
+from copy import copy
 from datetime import datetime
 from typing import Any
 
@@ -14,29 +15,43 @@ from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.calendar import current_season
+from league.seasons.models import Season
 from tournaments.events.checks import BadSettings, settings_problems
 from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, look_again, require_not_over
 from tournaments.events.models import Payment, Round, Tournament
+from tournaments.events.names import name_after_change
+from tournaments.events.seasons import (
+    OPEN_SEASON,
+    SeasonChoice,
+    choice_of,
+    require_an_answer,
+    require_open,
+    set_season,
+)
 from tournaments.events.seating import forget_plan
 
 SETTINGS = tuple(field.name for field in Tournament._meta.fields if field.editable and not field.primary_key)
 OPEN_DURING_PLAY = ("name", "break_seconds", "self_entry", "max_entries", "late_entry")
 """Everything else is frozen at the start."""
 SHAPE_OF_SEATING = {"format", "table_size", "round_count", "final_table"}
+IN_THE_CALENDAR = {"name", "starts_at", "game", "format"}
 
 
 @transaction.atomic
-def schedule(*, by: Actor, **settings: Any) -> Tournament:
-    """Create a tournament. Unless `season` is given, even as None, it counts in the current season."""
+def schedule(*, by: Actor, season: SeasonChoice = OPEN_SEASON, **settings: Any) -> Tournament:
+    """Create a tournament. The club's first also opens its first season."""
     require_role(by, Role.ORGANISER)
     if game := GAMES.get(settings.get("game", "")):
         settings.setdefault("table_size", game.usual_table_size)
     tournament = Tournament(**settings)
     if problems := settings_problems(tournament):
         raise BadSettings(problems)
-    if "season" not in settings:
-        tournament.season = current_season()
+    require_open(season)
+    require_an_answer(season, by)
+    if season == OPEN_SEASON and not Season.objects.exists():
+        current_season()
+    set_season(tournament, season)
     tournament.wake_at = tournament.starts_at
     look_again(tournament, timezone.now())
     if tournament.kind != Tournament.Kind.PRACTICE:
@@ -51,12 +66,22 @@ def reschedule(tournament: Tournament, *, by: Actor, **settings: Any) -> Tournam
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_not_over(tournament)
-    changes = {name: settings[name] for name in SETTINGS if name in settings}
+    before = copy(tournament)
+    changes = {name: settings[name] for name in SETTINGS if name in settings and name != "season"}
     changes = {name: value for name, value in changes.items() if getattr(tournament, name) != value}
     for name, value in changes.items():
         setattr(tournament, name, value)
+    season = settings.get("season", choice_of(before))
+    if season != choice_of(before) and not (tournament.is_running and season == before.season):
+        require_open(season)
+        set_season(tournament, season)
+        changes["season"] = season
     if problems := _frozen(tournament, set(changes)) or settings_problems(tournament):
         raise BadSettings(problems)
+    if "name" not in changes:
+        tournament.name = name_after_change(before, tournament.game, tournament.held_at)
+    if IN_THE_CALENDAR & changes.keys():
+        tournament.revise(timezone.now())
     if "starts_at" in changes:
         tournament.wake_at, tournament.holdup = tournament.starts_at, ""
     if SHAPE_OF_SEATING & changes.keys():

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import BigIntegerField, Exists, OuterRef, Prefetch, QuerySet
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from league.players.models import Player
 from league.seasons.models import Night, Result
 from tournaments.events.field_size import FIELD_SIZE
 from tournaments.events.models import Tournament
+from tournaments.events.models.tournament import HELD_AT
 
 
 class PlayedNight(NamedTuple):
@@ -19,8 +21,17 @@ class PlayedNight(NamedTuple):
 
 def listed() -> QuerySet[Tournament]:
     """Every tournament but practice tables, soonest first, each with its `field_size`."""
-    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).order_by("starts_at", "pk")
-    return tournaments.annotate(field_size=FIELD_SIZE)
+    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).alias(held=HELD_AT)
+    return tournaments.order_by("held", "pk").annotate(field_size=FIELD_SIZE)
+
+
+def in_the_calendar() -> QuerySet[Tournament]:
+    """A cancelled night gives way to the one that is held after all."""
+    later = Tournament.objects.filter(
+        event_id=Coalesce(OuterRef("event_id"), OuterRef("pk"), output_field=BigIntegerField()),
+        pk__gt=OuterRef("pk"),
+    )
+    return listed().exclude(Exists(later))
 
 
 def on_now() -> QuerySet[Tournament]:

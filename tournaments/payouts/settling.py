@@ -20,10 +20,12 @@ from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
 from league.refusals import Refused
+from league.seasons.models import Night
 from league.seasons.results import record_night
 from tournaments.events.locking import lock_tournament, store
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.pool import POOL_KEY, pool_account
+from tournaments.events.seasons import join_season
 from tournaments.payouts.models import Payout, Settlement
 from tournaments.payouts.outcome import Outcome, outcome
 from tournaments.payouts.season_figures import count_figures
@@ -39,6 +41,8 @@ def settle(tournament_id: int, *, by: Actor = None) -> None:
     tournament = lock_tournament(tournament_id)
     if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
         return
+    if not Night.objects.filter(source=tournament.topic).exists():
+        join_season(tournament)
     result = outcome(tournament)
     _report(tournament, result)
     sheet, deadline = sheet_of(tournament, result), tournament.disputes_until
@@ -97,7 +101,7 @@ def _report(tournament: Tournament, result: Outcome) -> None:
         season=tournament.season,
         name=tournament.name,
         game=tournament.game,
-        held_at=tournament.starts_at,
+        held_at=tournament.held_at,
         weight=tournament.weight,
         buy_in=tournament.buy_in,
         finishes=[line.finish for line in result.lines],

@@ -20,7 +20,7 @@ from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
 from tournaments.events.series.changing import start_series
-from tournaments.payouts.settling import pay
+from tournaments.payouts.settling import pay, settle
 from tournaments.rehearsal.bots import play_out, schedule_unhurried
 from tournaments.tables.models import Hand
 
@@ -68,6 +68,7 @@ def _found_the_club() -> None:
             pass
         # It was played just now, but is listed under its own evening.
         Tournament.objects.filter(pk=tournament.pk).update(started_at=tournament.starts_at)
+        settle(tournament.pk)
         if week < len(PAST_NIGHTS) - 1:
             pay(tournament, by=None)
         else:

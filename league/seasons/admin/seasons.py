@@ -13,7 +13,7 @@ from django.utils.translation import pgettext
 
 from league.players.role_admin import RoleAdmin, actor, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
-from league.seasons.calendar import close_season, reopen_season, save_season
+from league.seasons.calendar import reopen_season, save_season
 from league.seasons.models import Season
 from league.seasons.schemes import SCHEMES
 
@@ -83,28 +83,9 @@ class SeasonAdmin(RoleAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [
-            self.role_path("<int:pk>/close/", self.close_view, "close"),
             self.role_path("<int:pk>/reopen/", self.reopen_view, "reopen"),
             *super().get_urls(),
         ]
-
-    def close_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        season = get_object_or_404(Season, pk=pk)
-        if is_confirmed(request):
-            close_season(season, by=actor(request))
-            messages.success(request, _("The season is closed."))
-            return redirect(self.url("changelist"))
-        return confirmation_page(
-            request,
-            title=_("Close “%(season)s”?") % {"season": season},
-            consequences=[
-                _("Its table is kept as it stands. Later results and rulings do not change it."),
-                _("New tournaments count in the next season."),
-                _("If it has prizes, the treasurer can then pay them."),
-            ],
-            button=_("Close the season"),
-            back=self.url("change", pk),
-        )
 
     def reopen_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         season = get_object_or_404(Season, pk=pk)

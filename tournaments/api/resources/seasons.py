@@ -25,6 +25,9 @@ from tournaments.api.protocol.fields import (
 )
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Paging
+from tournaments.api.resources.tournaments import find, with_season
+from tournaments.events.seasons import close_season as close_with_nights
+from tournaments.payouts import season_moves
 
 
 class Season(Input, s.ModelSerializer):
@@ -113,8 +116,11 @@ def change_season(call: Call, season_id: int) -> SeasonRow:
 
 @operation(ORGANISER, gives=Season)
 def close_season(call: Call, season_id: int) -> SeasonRow:
-    """Close a season, keeping its table as it stands."""
-    calendar.close_season(get_object_or_404(SeasonRow, pk=season_id), by=call.by)
+    """Close a season, keeping its table as it stands.
+
+    Its nights ahead count in the season that is open when they start. It is refused while one is in play.
+    """
+    close_with_nights(get_object_or_404(SeasonRow, pk=season_id), by=call.by)
     return SeasonRow.objects.get(pk=season_id)
 
 
@@ -148,3 +154,46 @@ def list_ratings(call: Call) -> QuerySet[RatingRow]:
     for other in others:
         ratings |= other
     return ratings.filter(**call.filters).order_by("game", *first.query.order_by)
+
+
+class OtherSeason(Input):
+    season = Id(source="season_id", allow_null=True, help_text="Null for none.")
+
+
+class ConfirmedSeason(OtherSeason):
+    previewed = s.CharField(default="", help_text="The preview's `fingerprint`, to do only what it showed.")
+
+
+class PlaceAndPoints(s.Serializer):
+    place = s.IntegerField(allow_null=True)
+    points = Figure(allow_null=True)
+
+
+class LineChange(s.Serializer):
+    player = PlayerName()
+    before = PlaceAndPoints()
+    after = PlaceAndPoints()
+
+
+class SeasonChange(s.Serializer):
+    season = s.IntegerField(source="season.pk")
+    pool_before = s.IntegerField()
+    pool_after = s.IntegerField()
+    lines = LineChange(many=True)
+
+
+class SeasonMove(s.Serializer):
+    seasons = SeasonChange(many=True)
+    fingerprint = s.CharField()
+
+
+@operation(ORGANISER, takes=OtherSeason, gives=SeasonMove)
+def preview_season_move(call: Call, tournament_id: int) -> season_moves.SeasonMove:
+    """What moving a finished tournament would change in each season's table and pool. Nothing is saved."""
+    return season_moves.preview_season_move(find(tournament_id), by=call.by, **with_season(call.body))
+
+
+@operation(ORGANISER, takes=ConfirmedSeason, gives=SeasonMove)
+def move_to_season(call: Call, tournament_id: int) -> season_moves.SeasonMove:
+    """Move a finished tournament to an open season, or to none."""
+    return season_moves.move_to_season(find(tournament_id), by=call.by, **with_season(call.body))

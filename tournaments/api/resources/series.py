@@ -14,7 +14,7 @@ from tournaments.events.series import changing
 class NightSettings(TournamentSettings):
     class Meta:
         model = Tournament
-        fields = [name for name in SETTINGS if name not in ("name", "starts_at", "season")]
+        fields = [name for name in SETTINGS if name not in ("name", "starts_at")]
 
 
 class Series(s.Serializer):

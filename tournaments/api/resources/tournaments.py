@@ -1,11 +1,12 @@
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, Case, Q, QuerySet, Value, When
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from games.catalogue import GAMES
+from league.seasons.calendar import open_season
 from league.seasons.models import Season
 from tournaments.api import finding
 from tournaments.api.protocol.access import ANYONE, ORGANISER
@@ -32,9 +33,20 @@ PROGRESS = [
 ]
 
 
+def with_season(body: dict[str, Any]) -> dict[str, Any]:
+    if "season_id" in body:
+        body["season"] = finding.named_if_given(
+            Season.objects.all(), "season", {"season": body.pop("season_id")}
+        )
+    return body
+
+
 class TournamentSettings(Input, s.ModelSerializer):
     season = Id(
-        source="season_id", allow_null=True, required=False, help_text="The open season, unless given."
+        source="season_id",
+        allow_null=True,
+        required=False,
+        help_text="Unless given, the one that is open when play starts. Needed if several are open.",
     )
     weight = s.DecimalField(5, 2, min_value=Decimal(0), coerce_to_string=False, required=False)
     starts_at = Moment()
@@ -48,13 +60,15 @@ class TournamentSettings(Input, s.ModelSerializer):
         fields = SETTINGS
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
-        if "season_id" in settings:
-            asked = {"season": settings.pop("season_id")}
-            settings["season"] = finding.named_if_given(Season.objects.all(), "season", asked)
-        return settings
+        return with_season(settings)
 
 
 class Tournament(TournamentSettings):
+    season = Id(
+        source="counts_in",
+        allow_null=True,
+        help_text="Until play starts, the one that it is expected to join.",
+    )
     field_size = s.IntegerField(help_text="Entries that hold or have held a place in the field.")
 
     class Meta:
@@ -73,13 +87,14 @@ class TournamentFilters(Paging):
     status = s.ChoiceField(TournamentRow.Status.values)
     game = s.ChoiceField(list(GAMES))
     format = s.ChoiceField(TournamentRow.Format.values)
-    season = Id(source="season_id")
+    season = Id(source="counts_in")
     starts_from = Moment(source="starts_at__gte")
     starts_before = Moment(source="starts_at__lt")
 
 
 class Start(Input):
     starts_at = Moment()
+    season = Id(source="season_id", allow_null=True, required=False, help_text="As for a new tournament.")
 
 
 class RoundScore(s.Serializer):
@@ -100,7 +115,10 @@ class Standing(s.Serializer):
 
 
 def listed() -> QuerySet[TournamentRow]:
-    return finding.tournaments().annotate(field_size=FIELD_SIZE)
+    awaits = Q(status=TournamentRow.Status.SCHEDULED, season=None, season_chosen=False)
+    expected = Value(season.pk if (season := open_season()) else None, BigIntegerField())
+    counts_in = Case(When(awaits, then=expected), default="season", output_field=BigIntegerField())
+    return finding.tournaments().annotate(field_size=FIELD_SIZE, counts_in=counts_in)
 
 
 def find(tournament_id: int) -> TournamentRow:
@@ -138,7 +156,7 @@ def change_tournament(call: Call, tournament_id: int) -> TournamentRow:
 @operation(ORGANISER, takes=Start, gives=Tournament, creates=True)
 def copy_tournament(call: Call, tournament_id: int) -> TournamentRow:
     """Schedule another with the same settings."""
-    return find(make_copy(find(tournament_id), call.body["starts_at"], by=call.by).pk)
+    return find(make_copy(find(tournament_id), by=call.by, **with_season(call.body)).pk)
 
 
 @operation(ANYONE, lists=Standing)

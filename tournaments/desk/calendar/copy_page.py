@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -12,8 +12,11 @@ from league.players.role_admin import actor, admin_page
 from league.refusals import Refused
 from tournaments.desk.local_time import LocalTimeField
 from tournaments.desk.night_page import managed, night_url
+from tournaments.desk.tournament_form import SeasonField, season_value
 from tournaments.events.copying import copy_tournament
 from tournaments.events.models import Tournament
+from tournaments.events.names import usual_name
+from tournaments.events.seasons import choice_of, several_are_open
 
 WEEK = timedelta(weeks=1)
 
@@ -36,13 +39,18 @@ def week_on(tournament: Tournament) -> datetime:
 
 def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(managed(), pk=pk)
-    form = CopyForm(request.POST or None, initial={"starts_at": week_on(source)})
+    form = CopyForm(
+        request.POST or None,
+        initial={"starts_at": week_on(source), "season": season_value(choice_of(source))},
+    )
+    form.fields["season"] = SeasonField(must_choose=several_are_open())
     if form.is_valid():
         starts_at = form.cleaned_data["starts_at"]
-        day = formats.date_format(timezone.localtime(starts_at), "j E")
-        name = form.cleaned_data["name"] or f"{source.get_game_display()}, {day}"
+        name = form.cleaned_data["name"] or usual_name(source.game, starts_at)
         try:
-            copy = copy_tournament(source, starts_at, name=name, by=actor(request))
+            copy = copy_tournament(
+                source, starts_at, name=name, season=form.cleaned_data["season"], by=actor(request)
+            )
         except Refused as refusal:
             form.add_error(None, refusal.message)
         else:

@@ -22,14 +22,9 @@ class SeriesForm(TournamentForm):
         self.fields["last_day"].widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
         self.fields["name"].help_text = _("Each night gets this name and its date.")
         self.fields["starts_at"].label = _("first night")
-        self.fields["season"] = forms.BooleanField(
-            label=_("The nights earn points in the open season"), required=False
-        )
-        self.initial["season"] = like is None or like.season_id is not None
         if series:
             self.initial.update({name: getattr(series, name) for name in RULE_FIELDS})
             self.initial["starts_at"] = datetime.combine(series.first_day, series.time)
-            self.initial["season"] = "season" not in series.settings
 
     def rule_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in RULE_FIELDS]
@@ -43,5 +38,5 @@ class SeriesForm(TournamentForm):
         return rule | {
             "first_day": first.date(),
             "time": first.time(),
-            "settings": self.settings() | {"season": typed["season"] or None},
+            "settings": self.settings(),
         }

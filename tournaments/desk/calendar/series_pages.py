@@ -21,6 +21,7 @@ from tournaments.desk.calendar.copy_page import week_on
 from tournaments.desk.calendar.series_form import SeriesForm
 from tournaments.desk.local_time import LocalTimeField
 from tournaments.desk.night_page import managed
+from tournaments.desk.scheduling_pages import tell_ignored
 from tournaments.events.checks import BadSettings
 from tournaments.events.local_time import YEARS
 from tournaments.events.models import Series, Tournament
@@ -86,6 +87,7 @@ def settings_page(request: HttpRequest, pk: int | None = None, like_id: int | No
             form.show_problems(refusal.problems)
         else:
             messages.success(request, _("The series is saved."))
+            tell_ignored(request, form)
             return redirect(series_url(series))
     title = series.name if series else _("Start a series")
     return admin_page(request, "desk/calendar/series_form.html", title, form=form, series=series)

@@ -2,7 +2,7 @@ from django.urls import path
 
 from league.players.role_admin import role_view
 from league.players.roles import Role
-from tournaments.desk.seasons import final, importing, prizes
+from tournaments.desk.seasons import final, importing, nights, prizes
 
 app_name = "seasons"
 urlpatterns = [
@@ -19,5 +19,6 @@ urlpatterns = [
         role_view(prizes.prizes_page, Role.ORGANISER, Role.TREASURER),
         name="prizes",
     ),
+    path("season/<int:pk>/close/", role_view(nights.close_page, Role.ORGANISER), name="close"),
     path("season/<int:pk>/final/", role_view(final.final_page, Role.ORGANISER), name="final"),
 ]

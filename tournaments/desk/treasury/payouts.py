@@ -41,7 +41,7 @@ def unpaid() -> QuerySet[Tournament]:
 def payouts_page(request: HttpRequest) -> HttpResponse:
 
     others = with_books().exclude(Q(in_pool__gt=0) & Q(status=Tournament.Status.FINISHED))
-    page = Paginator(others.order_by("-starts_at", "-pk"), 50).get_page(request.GET.get("page"))
+    page = Paginator(others.order_by("-started_at", "-pk"), 50).get_page(request.GET.get("page"))
     return admin_page(request, "desk/treasury/payouts.html", _("Prizes"), unpaid=unpaid(), page=page)
 
 

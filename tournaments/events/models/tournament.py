@@ -1,17 +1,24 @@
+from collections.abc import Mapping
+from datetime import datetime
 from decimal import Decimal
 from secrets import randbelow
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from games.contract import Game, RuleValue
 from league.live.clocks import Clocked
+from league.seasons.calendar import open_season
 from league.seasons.models import Season
 
 MOST_CHIPS = 1_000_000_000
+HELD_AT = Coalesce("started_at", "starts_at")
+"""`Tournament.held_at`, for a query."""
 
 
 def between(least: int, most: int) -> list[Any]:
@@ -70,6 +77,8 @@ class Tournament(Clocked):
     season = models.ForeignKey(
         Season, models.PROTECT, null=True, blank=True, related_name="tournaments", verbose_name=_("season")
     )
+    season_chosen = models.BooleanField(default=False, editable=False)
+    """Whether `season`, or having none, was chosen by hand. If not, it is settled when play starts."""
     weight = models.DecimalField(
         _("weight in the season"),
         max_digits=5,
@@ -172,6 +181,11 @@ class Tournament(Clocked):
         _("status"), max_length=10, choices=Status, default=Status.SCHEDULED, editable=False, db_index=True
     )
     holdup = models.CharField(max_length=10, choices=Holdup, blank=True, editable=False)
+    event_id = models.PositiveBigIntegerField(null=True, editable=False, db_index=True)
+    """For a cancelled night that is held after all, the first one's id: to a calendar they are one event."""
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    revised_at = models.DateTimeField(default=timezone.now, editable=False)
+    """When what a calendar shows of it last changed."""
     round_number = models.PositiveSmallIntegerField(default=0, editable=False)
     """The latest round to have started."""
     level = models.PositiveSmallIntegerField(default=0, editable=False)
@@ -195,6 +209,20 @@ class Tournament(Clocked):
     def __str__(self) -> str:
         return self.name
 
+    def revise(self, now: datetime) -> None:
+        self.revision, self.revised_at = self.revision + 1, now
+
+    @property
+    def held_at(self) -> datetime:
+        """When it really started, or else when it is set for."""
+        return self.started_at or self.starts_at
+
+    @property
+    def expected_season(self) -> Season | None:
+        """Its season, or the one that it would join if it started now."""
+        awaits_one = self.is_scheduled and not self.season_chosen
+        return self.season or (open_season() if awaits_one else None)
+
     @property
     def engine(self) -> Game:
         return GAMES[self.game]
@@ -202,8 +230,17 @@ class Tournament(Clocked):
     @property
     def rules(self) -> dict[str, RuleValue]:
         """The house rules that differ from the game's defaults."""
-        preset = next((p.rules for p in self.engine.presets if p.name == self.preset), {})
-        return {**preset, **self.house_rules}
+        return {**self._preset_rules, **self.house_rules}
+
+    @property
+    def own_rules(self) -> dict[str, RuleValue]:
+        """`house_rules` without the preset's, which are copied into them when play starts."""
+        copied = self._preset_rules.items() if self.started_at else ()
+        return {name: value for name, value in self.house_rules.items() if (name, value) not in copied}
+
+    @property
+    def _preset_rules(self) -> Mapping[str, RuleValue]:
+        return next((p.rules for p in self.engine.presets if p.name == self.preset), {})
 
     @property
     def topic(self) -> str:

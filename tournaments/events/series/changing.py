@@ -15,15 +15,15 @@ from league.audit.trail import record
 from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons.calendar import current_season
 from tournaments.events.checks import BadSettings, settings_problems
 from tournaments.events.directing import cancel
 from tournaments.events.local_time import YEARS
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament
 from tournaments.events.models import Entry, Series, SeriesNight, Tournament
 from tournaments.events.scheduling import SETTINGS, reschedule
+from tournaments.events.seasons import OPEN_SEASON, require_an_answer, require_open, set_season
 from tournaments.events.series.days import club_zone, coming_days, falls_on, start_on, week_of_month
-from tournaments.events.series.nights import extend, lock_series, night_name
+from tournaments.events.series.nights import extend, lock_series, night_name, series_season
 
 RULE = ("name", "repeat", "first_day", "time", "last_day", "weeks_ahead")
 SHARED = [name for name in SETTINGS if name not in ("name", "starts_at", "season")]
@@ -38,13 +38,11 @@ class LeftAlone(NamedTuple):
 
 @transaction.atomic
 def start_series(*, settings: dict[str, Any], by: Actor, **rule: Any) -> Series:
-    """`rule` holds any of `RULE`, and `settings` is as for `schedule`. The first nights are made at once.
-
-    Each night counts in the season that is open when it is made, unless `season` is given as None.
-    """
+    """`rule` holds any of `RULE`, and `settings` is as for `schedule`. The first nights are made at once."""
     require_role(by, Role.ORGANISER)
     series = Series()
     _set(series, rule, settings)
+    require_an_answer(series_season(series), by)
     if next(coming_days(series, club_zone()), None) is None:
         raise BadSettings({"last_day": _("No night of this series is still ahead. Choose a later day.")})
     series.save()
@@ -63,7 +61,7 @@ def change_series(
     if series.ended:
         raise Refused(_("This series has ended. Start a new one."), "ended")
     before = copy(series)
-    _set(series, rule, series.settings | (settings or {}))
+    _set(series, rule, series.settings | {"season": series_season(series)} | (settings or {}))
     series.save()
     left_alone = _bring_in_line(series, before, by)
     extend(series)
@@ -87,7 +85,9 @@ def end_series(series: Series, *, by: Actor) -> list[LeftAlone]:
 def sample_night(series: Series) -> Tournament:
     """A night as the series would make it. It is not saved."""
     starts_at = start_on(series, series.first_day, club_zone())
-    sample = Tournament(**series.settings, name=series.name, starts_at=starts_at)
+    shared = {name: value for name, value in series.settings.items() if name != "season"}
+    sample = Tournament(**shared, name=series.name, starts_at=starts_at)
+    set_season(sample, series_season(series))
     sample.weight = Tournament._meta.get_field("weight").to_python(sample.weight)
     return sample
 
@@ -98,8 +98,9 @@ def _set(series: Series, rule: dict[str, Any], settings: dict[str, Any]) -> None
     if problems := _rule_problems(series):
         raise BadSettings(problems)
     series.settings = {name: settings[name] for name in SHARED if name in settings}
-    if "season" in settings and settings["season"] is None:
-        series.settings["season"] = None
+    if (season := settings.get("season", OPEN_SEASON)) != OPEN_SEASON:
+        require_open(season)
+        series.settings["season"] = season and season.pk
     if game := GAMES.get(settings.get("game", "")):
         series.settings.setdefault("table_size", game.usual_table_size)
     if problems := settings_problems(sample_night(series)):
@@ -127,8 +128,8 @@ def _bring_in_line(series: Series, before: Series, by: Actor) -> list[LeftAlone]
     left_alone, zone, now = [], club_zone(), timezone.now()
     old, new = sample_night(before), sample_night(series)
     changes = {name: getattr(new, name) for name in SHARED if getattr(old, name) != getattr(new, name)}
-    if ("season" in series.settings) != ("season" in before.settings):
-        changes["season"] = None if "season" in series.settings else current_season()
+    if series_season(series) != series_season(before):
+        changes["season"] = series_season(series)
     ahead = series.nights.filter(tournament__status=Tournament.Status.SCHEDULED)
     # All are locked first: a night that admits its waiting list locks accounts, which come after tournaments.
     locked = [
@@ -156,6 +157,9 @@ def _drop(night: SeriesNight, tournament: Tournament, by: Actor) -> None:
     if tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]).exists():
         raise Refused(_("Players have entered, so it stays in the calendar. Hold it, move it or cancel it."))
     night.delete()
+    if tournament.event_id:
+        # Were it deleted, calendars would be given the older night that it stands for.
+        return cancel(tournament, by=by)
     try:
         tournament.delete()
     except ProtectedError:

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from itertools import takewhile
 
 from django.db import transaction
-from django.utils import formats, timezone, translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -16,7 +16,9 @@ from league.refusals import Refused
 from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Series, SeriesNight, Tournament
+from tournaments.events.names import dated_name
 from tournaments.events.scheduling import reschedule, schedule
+from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, open_seasons
 from tournaments.events.series.days import club_zone, coming_days, falls_on, start_on
 
 logger = logging.getLogger(__name__)
@@ -30,7 +32,14 @@ def lock_series(series: Series) -> Series:
 
 def night_name(series: Series, starts_at: datetime) -> str:
     with translation.override(current_club().language):
-        return f"{series.name}, {formats.date_format(starts_at.astimezone(club_zone()), 'j E')}"
+        return dated_name(series.name, starts_at)
+
+
+def series_season(series: Series) -> SeasonChoice:
+    """Its settings hold a season's id, None, or nothing for whichever is open."""
+    if "season" in series.settings and series.settings["season"] is None:
+        return None
+    return open_seasons().filter(pk=series.settings.get("season")).first() or OPEN_SEASON
 
 
 def extend_all() -> None:
@@ -48,7 +57,7 @@ def extend_all() -> None:
 def extend(series: Series) -> None:
     """Under the series' lock."""
     for day in _days_to_make(series):
-        _make(series, day, start_on(series, day, club_zone()), None)
+        _make(series, day, start_on(series, day, club_zone()))
 
 
 def _days_to_make(series: Series) -> list[date]:
@@ -58,11 +67,12 @@ def _days_to_make(series: Series) -> list[date]:
     return sorted(days - set(series.nights.filter(day__in=days).values_list("day", flat=True)))
 
 
-def _make(series: Series, day: date, starts_at: datetime, by: Actor) -> Tournament:
+def _make(series: Series, day: date, starts_at: datetime) -> Tournament:
+    settings = series.settings | {"season": series_season(series), "name": night_name(series, starts_at)}
+    if skipped := Tournament.objects.filter(series_night__series=series, series_night__day=day).first():
+        settings |= {"event_id": skipped.event_id or skipped.pk, "revision": skipped.revision + 1}
     with timezone.override(club_zone()):
-        tournament = schedule(
-            by=by, **series.settings, name=night_name(series, starts_at), starts_at=starts_at
-        )
+        tournament = schedule(by=None, **settings, starts_at=starts_at)
     SeriesNight.objects.update_or_create(series=series, day=day, defaults={"tournament": tournament})
     return tournament
 
@@ -97,7 +107,9 @@ def restore_night(series: Series, day: date, *, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
     series = lock_series(series)
     if _scheduled_on(series, day) is None:
-        series.nights.filter(day=day).delete()
+        series.nights.filter(day=day, tournament=None).delete()
+        if series.nights.filter(day=day).exists():
+            _make(series, day, start_on(series, day, club_zone()))
         extend(series)
         record(by, gettext_noop("Restored a night"), series, day=day.isoformat())
 
@@ -112,7 +124,5 @@ def move_night(series: Series, day: date, starts_at: datetime, *, by: Actor) -> 
     tournament = _scheduled_on(series, day)
     record(by, gettext_noop("Moved a night"), series, day=day.isoformat())
     if tournament is None:
-        return _make(series, day, starts_at, by)
-    own_name = tournament.name != night_name(series, tournament.starts_at)
-    name = tournament.name if own_name else night_name(series, starts_at)
-    return reschedule(tournament, by=by, starts_at=starts_at, name=name)
+        return _make(series, day, starts_at)
+    return reschedule(tournament, by=by, starts_at=starts_at)

@@ -11,14 +11,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone
 
 from league.live.address import site_url
 from league.players.club import current_club
 from league.players.models import User
 from league.spelling import tidy
 from tournaments.events.models import Tournament
-from tournaments.lobby.listing import listed
+from tournaments.lobby.listing import in_the_calendar
 
 SALT = "calendar feed"
 LOOK_BACK = timedelta(days=90)
@@ -52,8 +52,13 @@ def calendar_feed(request: HttpRequest) -> HttpResponse:
     calendar.add("prodid", "-//Trikon//Club calendar//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", tidy(club.name))
-    for tournament in listed().filter(kind=Tournament.Kind.REAL, starts_at__gte=timezone.now() - LOOK_BACK):
+    for tournament in in_the_calendar().filter(
+        kind=Tournament.Kind.REAL, held__gte=timezone.now() - LOOK_BACK
+    ):
         calendar.add_component(_event(tournament, site))
+    if not calendar.subcomponents:
+        # RFC 5545 allows no calendar without a component.
+        calendar.add_component(Timezone.from_tzid("UTC"))
     response = HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8")
     response["Content-Disposition"] = 'inline; filename="calendar.ics"'
     return response
@@ -61,10 +66,15 @@ def calendar_feed(request: HttpRequest) -> HttpResponse:
 
 def _event(tournament: Tournament, site: str) -> Event:
     event, url = Event(), site + reverse("lobby:tournament", args=[tournament.pk])
-    starts_at = tournament.started_at or tournament.starts_at
+    starts_at = tournament.held_at
     # It leaves out the site's address, which changes with the laptop's.
-    event.add("uid", f"{signing.Signer(salt='event').signature(str(tournament.pk))}@trikon")
-    event.add("dtstamp", timezone.now())
+    event.add(
+        "uid", f"{signing.Signer(salt='event').signature(str(tournament.event_id or tournament.pk))}@trikon"
+    )
+    # In a calendar with no METHOD, DTSTAMP is when the event was last revised.
+    event.add("dtstamp", tournament.revised_at)
+    event.add("last-modified", tournament.revised_at)
+    event.add("sequence", tournament.revision)
     event.add("dtstart", starts_at)
     event.add("dtend", starts_at + USUAL_LENGTH)
     event.add("summary", tidy(tournament.name))

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tournaments.events.local_time import YEARS, from_wall_clock
 from tournaments.lobby.calendar.ical import feed_url
-from tournaments.lobby.listing import coming_up, listed
+from tournaments.lobby.listing import coming_up, in_the_calendar
 
 
 def month_page(request: HttpRequest, year: int | None = None, month: int = 1) -> HttpResponse:
@@ -20,8 +20,8 @@ def month_page(request: HttpRequest, year: int | None = None, month: int = 1) ->
     zone = timezone.get_current_timezone()
     start, end = (from_wall_clock(datetime.combine(day, time()), zone) for day in (first, following))
     by_day = defaultdict(list)
-    for tournament in listed().filter(starts_at__gte=start, starts_at__lt=end):
-        by_day[timezone.localdate(tournament.starts_at)].append(tournament)
+    for tournament in in_the_calendar().filter(held__gte=start, held__lt=end):
+        by_day[timezone.localdate(tournament.held_at)].append(tournament)
     days = [(day, by_day.get(day)) for day in Calendar().itermonthdates(first.year, first.month)]
     context = {
         "first": first,

@@ -1,0 +1,34 @@
+"""Automatic names, such as "Bank, 5 January", which follow a tournament's game and day."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.utils import formats, translation
+from django.utils.translation import gettext as _
+
+from games.catalogue import GAMES
+from tournaments.events.models import Series, Tournament
+from tournaments.events.series.days import club_zone
+
+
+def dated_name(title: str, at: datetime) -> str:
+    return f"{title}, {formats.date_format(at.astimezone(club_zone()), 'j E')}"
+
+
+def usual_name(game: str, at: datetime) -> str:
+    return dated_name(_(GAMES[game].label), at)
+
+
+def name_after_change(before: Tournament, game: str, at: datetime) -> str:
+    """An automatic name follows, in the language that it is in. Any other stays."""
+    if ", " not in before.name or (game, at) == (before.game, before.held_at):
+        return before.name
+    series = Series.objects.filter(nights__tournament=before.pk).first()
+    for language, _label in settings.LANGUAGES:
+        with translation.override(language):
+            for old in (before.held_at, before.starts_at):
+                if series and before.name == dated_name(series.name, old):
+                    return dated_name(series.name, at)
+                if before.name == usual_name(before.game, old):
+                    return usual_name(game, at)
+    return before.name
