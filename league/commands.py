@@ -13,12 +13,15 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
-from league.disk import disk_is_full, full_disk_sentence
+from league.disk import PRIVATE, disk_is_full, full_disk_sentence, make_home_private
 from league.refusals import Refused
 
 T = TypeVar("T")
@@ -100,16 +103,69 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
 
 def open_database(*, create: bool) -> None:
     """Bring the database up to date, or refuse."""
+    make_home_private(settings.TRIKON_HOME)
+    require_no_lost_club = import_string("league.backups.shelf.require_no_lost_club")
     embedded = connection.vendor == "sqlite"
     if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
+        require_no_lost_club()
         raise Refused(
             _("There is no club in %(folder)s; set TRIKON_HOME to the club's folder.")
             % {"folder": settings.TRIKON_HOME}
         )
     with migration_lock():
+        require_known_migrations()
+        require_no_lost_club()
         if not create and not has_tables():
             raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
-        migrate()
+        executor = MigrationExecutor(connection)
+        plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        # `backup` may still save what a damaged file holds, and `verify` looks for itself.
+        if (create or plan) and (damage := find_damage()):
+            raise Refused(damaged_sentence(damage), "damaged_database")
+        if plan:
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def require_known_migrations() -> None:
+    if not set(MigrationRecorder(connection).applied_migrations()) <= set(
+        MigrationLoader(None).disk_migrations
+    ):
+        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
+        raise Refused(message, "newer_database")
+
+
+def find_damage(*, thorough: bool = False) -> str:
+    """What SQLite finds wrong with its file, if anything. PostgreSQL looks after its own."""
+    if connection.vendor != "sqlite":
+        return ""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA integrity_check(1)" if thorough else "PRAGMA quick_check(1)")
+            finding: str = cursor.fetchall()[0][0]
+    except DatabaseError as error:
+        if not is_damage(error):
+            raise
+        finding = str(error)
+    return "" if finding == "ok" else finding.splitlines()[-1]
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def damaged_sentence(reason: str) -> str:
+    values = {"folder": settings.TRIKON_HOME, "reason": reason}
+    if newest := import_string("league.backups.shelf.newest_sound")():
+        message = _(
+            "The database in %(folder)s is damaged (%(reason)s); "
+            'to go back to the newest backup, run: trikon restore "%(backup)s"'
+        )
+        return message % (values | {"backup": newest})
+    message = _(
+        "The database in %(folder)s is damaged (%(reason)s), and no backup lies beside it; "
+        "find your latest copy of one, and run “trikon restore FILE”."
+    )
+    return message % values
 
 
 def has_tables() -> bool:
@@ -125,7 +181,7 @@ def lock_embedded() -> AbstractContextManager[object]:
     folder = Path(connection.settings_dict["NAME"]).parent
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(folder / "migrate.lock").acquire()
+        return FileLock(folder / "migrate.lock", mode=PRIVATE).acquire()
     except OSError as error:
         raise cannot_write(folder, error) from error
 
@@ -152,16 +208,12 @@ def cannot_write(folder: Path, error: OSError) -> Refused:
     return Refused(message % {"folder": folder})
 
 
-def migrate() -> None:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-
-
 def database_trouble(error: Exception) -> str:
     if disk_is_full(error):
         return full_disk_sentence(settings.TRIKON_HOME if connection.vendor == "sqlite" else "PostgreSQL")
     reason = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
+    if is_damage(error):
+        return damaged_sentence(reason)
     if connection.vendor == "sqlite":
         return _("Cannot use the database in %(folder)s (%(reason)s); check TRIKON_HOME and the disk.") % {
             "folder": settings.TRIKON_HOME,

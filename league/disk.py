@@ -1,8 +1,12 @@
-"""Telling a full disk from other failures."""
+"""Private files, writes that outlast a power cut, and telling a full disk from other failures."""
 
 import errno
+import os
 import shutil
+import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import IO, Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -11,6 +15,48 @@ from league.refusals import Refused
 
 POSTGRESQL_DISK_FULL = "53100"
 NO_ROOM_BYTES = 2**20
+PRIVATE = 0o600
+PRIVATE_FILES = ("trikon.*", "secret_key*", "*.lock", "backups", "backups/*.trikon", "demo")
+
+
+def make_private(*paths: Path) -> None:
+    """Of those that exist. Some disks, such as a FAT memory stick, have no modes to set."""
+    for path in paths:
+        with suppress(OSError):
+            path.chmod(0o700 if path.is_dir() else PRIVATE)
+
+
+def create_private(path: Path) -> None:
+    # It must not open a file that exists: closing it would drop this process's locks on a database.
+    with suppress(FileExistsError):
+        path.touch(PRIVATE, exist_ok=False)
+
+
+def make_home_private(home: Path) -> None:
+    """The folder itself may be used for other things too, so only Trikon's own files are changed."""
+    make_private(*(path for pattern in PRIVATE_FILES for path in home.glob(pattern)))
+
+
+def flush_to_disk(file: IO[Any]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There `fsync` stops at the drive's cache. Network drives refuse to go further.
+        with suppress(OSError):
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+
+
+def replace_durably(draft: Path, path: Path) -> None:
+    draft.replace(path)
+    # The new name is in the folder's own blocks. Windows, and some file systems, cannot flush a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def free_bytes() -> int:

@@ -4,20 +4,27 @@ import gzip
 import hashlib
 import json
 import os
+import re
 import struct
 import tempfile
+import time
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
+from league.disk import flush_to_disk, replace_durably
 from league.refusals import Refused
 
 FORMAT = "trikon-backup"
-VERSION = 1
+VERSION = 2
+VERSION_WITH_SECRETS = 1
 DRAFT_SUFFIX = ".unfinished"
+DRAFT_LIFE_SECONDS = 60 * 60
 OPENING = f'{{"format": "{FORMAT}"'.encode()
 BLOCK = 2**20
 
@@ -34,7 +41,7 @@ SEAL_BYTES = len(seal("0" * 64))
 
 def write(path: Path, header: dict[str, Any], lines: Iterable[object]) -> None:
     """The file appears whole or not at all, and only its owner may read it."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=DRAFT_SUFFIX)
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=_draft_prefix(), suffix=DRAFT_SUFFIX)
     try:
         with os.fdopen(handle, "w+b") as file:
             with gzip.open(file, "wt", compresslevel=6, encoding="utf-8", newline="\n") as text:
@@ -42,11 +49,33 @@ def write(path: Path, header: dict[str, Any], lines: Iterable[object]) -> None:
                 text.write(encode({"format": FORMAT, "version": VERSION} | header) + "\n")
                 text.writelines(encode(line) + "\n" for line in lines)
             file.write(seal(_digest(file, file.tell())))
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
+            flush_to_disk(file)
+        replace_durably(Path(draft), path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that killed backups left. Call it while this site writes none; another site's may be alive."""
+    for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
+        with suppress(OSError):
+            abandoned = time.time() - draft.stat().st_mtime > DRAFT_LIFE_SECONDS and version_of(draft)
+            if abandoned or draft.name.startswith(_draft_prefix()):
+                draft.unlink()
+
+
+def _draft_prefix() -> str:
+    return f".trikon-{zlib.crc32(os.fsencode(settings.TRIKON_HOME)):08x}-"
+
+
+def version_of(path: Path) -> int | None:
+    """From its first bytes alone. None if it is no backup."""
+    try:
+        with gzip.open(path) as unpacked:
+            opening = re.match(re.escape(OPENING) + rb', "version": (\d+)', unpacked.read(64))
+    except (OSError, EOFError, zlib.error):
+        return None
+    return int(opening[1]) if opening else None
 
 
 def looks_like_backup(file: IO[bytes]) -> bool:
@@ -67,7 +96,7 @@ def read(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
     file.seek(0)
     lines = _lines(file)
     header = next(lines)
-    if header.get("version") != VERSION:
+    if header.get("version") not in (VERSION_WITH_SECRETS, VERSION):
         raise too_new()
     return header, lines
 

@@ -4,8 +4,10 @@ The tables are built as the backup's release had them, filled, and then migrated
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.contrib.contenttypes.models import ContentType
@@ -14,11 +16,14 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from league.backups import archive, schema
+from league.backups.credentials import keep_hashes, with_new_links
 from league.backups.rows import columns_of, insert_rows
-from league.commands import progress
+from league.commands import find_damage, progress
+from league.players.sign_in_models import RestoredSecret
 from league.refusals import Refused
 
 
@@ -36,12 +41,13 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> Restored:
         raise archive.damaged() from error
     if not schema.are_known(migrations):
         raise archive.too_new()
+    hashes: list[RestoredSecret] = []
     # SQLite changes tables only with its foreign keys off, and turns them off only outside a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _clear_empty_site()
         _migrate(migrations)
         try:
-            rows = _load(schema.tables_after(migrations), lines)
+            rows = _load(schema.tables_after(migrations), with_new_links(lines, hashes))
             connection.check_constraints()
         except DataError as error:
             message = _("This database cannot hold a value in the backup (%(reason)s); restore it on SQLite.")
@@ -49,10 +55,24 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> Restored:
         except (KeyError, TypeError, ValueError, OverflowError, ValidationError, IntegrityError) as error:
             raise archive.damaged() from error
         _migrate(None)
+        keep_hashes(hashes)
         ContentType.objects.clear_cache()
         # This puts the triggers back.
         emit_post_migrate_signal(0, False, connection.alias)
     return Restored(made_at, rows)
+
+
+def set_damaged_database_aside() -> Path | None:
+    """It may hold more than the backup does, so it is only renamed."""
+    if not find_damage(thorough=True):
+        return None
+    connection.close()
+    path = Path(connection.settings_dict["NAME"])
+    aside = path.with_name(f"trikon.damaged-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3")
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    return aside
 
 
 def _clear_empty_site() -> None:

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import AutoField, Model
-from django.utils.translation import gettext as _
 
-from league.refusals import Refused
+from league.commands import require_known_migrations
 
 Migration = tuple[str, str]
 Tables = dict[str, type[Model]]
@@ -20,11 +19,8 @@ HOUSEKEEPING = {
 
 
 def applied_migrations() -> list[Migration]:
-    applied = sorted(MigrationLoader(connection).applied_migrations)
-    if not are_known(applied):
-        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
-        raise Refused(message, "newer_database")
-    return applied
+    require_known_migrations()
+    return sorted(MigrationLoader(connection).applied_migrations)
 
 
 def are_known(migrations: Iterable[Migration]) -> bool:

@@ -4,7 +4,7 @@ import logging
 import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.db import connection, models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
-from filelock import FileLock
 
 from league.audit.trail import record
-from league.backups.archive import DRAFT_SUFFIX
-from league.backups.making import Made, make_backup
-from league.backups.schema import holds_data
+from league.backups import archive
+from league.backups.making import Interrupted, Made, make_backup, remove_secrets
+from league.backups.schema import HOUSEKEEPING, holds_data
 from league.disk import file_trouble
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
@@ -66,18 +66,17 @@ def shelved(occasion: Occasion | None = None) -> list[Shelved]:
     return sorted(found, reverse=True)
 
 
-def shelve(occasion: Occasion) -> Made:
+def shelve(occasion: Occasion, stopping: threading.Event | None = None) -> Made:
     """Make one, and only then let the oldest of its kind go."""
     path = folder() / f"{timezone.now():{STAMP}}-{occasion.value}.trikon"
+    before = [old.path for old in shelved(occasion)]
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(folder().with_suffix(".lock")):
-            for draft in folder().glob(f".*{DRAFT_SUFFIX}"):
-                draft.unlink()
-            made = make_backup(path)
-            others = [old.path for old in shelved(occasion) if old.path != path]
-            for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
-                old.unlink()
+        made = make_backup(path, stopping)
+        # One that was made meanwhile is left to the next time.
+        others = [old for old in before if old != path]
+        for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
+            old.unlink(missing_ok=True)
     except OSError as error:
         raise file_trouble(folder(), error) from error
     return made
@@ -90,16 +89,66 @@ def back_up_now(*, by: Actor) -> Path:
     return path
 
 
+def with_secrets() -> list[Path]:
+    """The backups of version 1 in the site's folders, whatever their names."""
+    files = [*folder().glob("*"), *settings.TRIKON_HOME.glob("*.trikon")]
+    return sorted(path for path in files if archive.version_of(path) == archive.VERSION_WITH_SECRETS)
+
+
+def remove_old_secrets(*, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    damaged = []
+    for path in with_secrets():
+        try:
+            remove_secrets(path)
+        except Refused as refusal:
+            if refusal.code != "damaged_backup":
+                raise
+            damaged.append(path.name)
+        else:
+            record(by, gettext_noop("Removed the sign-in links from a backup"), file=path.name)
+    if damaged:
+        message = _("These files are damaged and cannot be restored, so delete them: %(names)s.")
+        raise Refused(message % {"names": ", ".join(damaged)}, "damaged_backup")
+
+
+def newest_sound() -> Path | None:
+    """The newest that is whole and holds a club."""
+    for backup in shelved():
+        with suppress(Refused, OSError), backup.path.open("rb") as file:
+            table = ""
+            for line in archive.read(file)[1]:
+                if isinstance(line, dict):
+                    table = line.get("table", "")
+                elif table not in HOUSEKEEPING:
+                    return backup.path
+    return None
+
+
+def require_no_lost_club() -> None:
+    """A new club here would hide the loss, and its daily backups would push out the old club's."""
+    if settings.TRIKON_DEMO or not shelved() or holds_data():
+        return
+    if newest := newest_sound():
+        message = _(
+            "The database is empty or missing, but %(folder)s holds a club's backups; move that folder away "
+            'to start a new club, or bring the club back with: trikon restore "%(backup)s"'
+        )
+        raise Refused(message % {"folder": folder(), "backup": newest}, "lost_database")
+
+
 def daily_is_due(grace: timedelta = timedelta(0)) -> bool:
     # One that is dated ahead was made under a wrong clock, and must not hold the others up.
     now = timezone.now()
     return not any(now - DAY - grace < old.made_at <= now for old in shelved(Occasion.DAILY))
 
 
-def make_daily_if_due(in_play: Callable[[], bool] = lambda: False) -> None:
+def make_daily_if_due(
+    in_play: Callable[[], bool] = lambda: False, stopping: threading.Event | None = None
+) -> None:
     """It would slow the tables, so it waits for play to end; but not for long, since play may never end."""
     if daily_is_due() and holds_data() and (daily_is_due(WAITS_FOR_PLAY) or not in_play()):
-        logger.info("Made the daily backup, %s.", shelve(Occasion.DAILY).path.name)
+        logger.info("Made the daily backup, %s.", shelve(Occasion.DAILY, stopping).path.name)
 
 
 @contextmanager
@@ -112,7 +161,9 @@ def daily_backups(in_play: Callable[[], bool]) -> Iterator[None]:
         while not stopping.wait(pause):
             pause = LOOK_EVERY_SECONDS
             try:
-                make_daily_if_due(in_play)
+                make_daily_if_due(in_play, stopping)
+            except Interrupted:
+                return
             except Exception as error:
                 logger.error("The daily backup failed: %s", error, exc_info=not isinstance(error, Refused))
                 pause = RETRY_SECONDS

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.players.models import Player, User, new_link_token
+from league.players.restored import digest_of
 from league.players.roles import Actor, Role, require_role
 from league.prepared import prepared
 
@@ -27,8 +28,12 @@ _read = prepared(_linked)
 _read_and_lock = prepared(lambda token: _linked(token).select_for_update(no_key=True))
 
 
+def _linked_before_restore(token: str) -> QuerySet[Player]:
+    return Player.objects.active().filter(restored_cards__digest=digest_of(token))
+
+
 def link_owner(token: str) -> Player | None:
-    return next(iter(_read(token)), None)
+    return next(iter(_read(token)), None) or _linked_before_restore(token).first()
 
 
 def login_for(player: Player) -> User:
@@ -46,6 +51,10 @@ def sign_in(request: HttpRequest, player: Player) -> None:
 def sign_in_by_link(request: HttpRequest, token: str) -> bool:
     """Under the row's lock, so that a link being revoked cannot slip a session in."""
     player = next(iter(_read_and_lock(token)), None)
+    if player is None:
+        restored = _linked_before_restore(token)
+        # Asked again once the lock is held, since a revocation may have been waiting to commit.
+        player = restored.select_for_update(no_key=True, of=["self"]).first() and restored.first()
     if player:
         sign_in(request, player)
     return player is not None
@@ -57,6 +66,7 @@ def revoke_link(player: Player, *, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
     player.link_token = new_link_token()
     player.save(update_fields=["link_token"])
+    player.restored_cards.all().delete()
     # A session is tied to its login's password, and each unusable password is a new random one.
     player.logins.filter(is_staff=False).update(password=make_password(None))
     player.desk_codes.filter(used_at=None).delete()

@@ -22,12 +22,12 @@ from league.audit.trail import record
 from league.live.changes import changed
 from league.players.club import lock_club
 from league.players.models import Player
+from league.players.restored import CARD_SECRET_DIGITS, card_digits, card_with_digits
 from league.players.roles import Actor, Role, require_role
 from league.players.sign_in import login_for, sign_in
 from league.players.sign_in_models import DeskCode, WrongCode
 from league.refusals import Refused
 
-CARD_SECRET_DIGITS = 12
 DESK_DIGITS, DESK_PREFIX_DIGITS = 8, 3
 DESK_CODE_LIFE = timedelta(minutes=5)
 DESK_CODE_TRIES = 5
@@ -41,9 +41,7 @@ def grouped(digits: str) -> str:
 
 
 def card_code(player: Player) -> str:
-    """The player's number, then digits drawn from their link, so that revoking one revokes both."""
-    secret = int.from_bytes(hashlib.sha256(f"card:{player.link_token}".encode()).digest())
-    return f"{player.pk:04}{secret % 10**CARD_SECRET_DIGITS:0{CARD_SECRET_DIGITS}}"
+    return f"{player.pk:04}{card_digits(player.link_token)}"
 
 
 def live_desk_codes() -> QuerySet[DeskCode]:
@@ -78,6 +76,7 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
         raise Refused(_("A code from the desk has 8 digits, and one on a card has 16."), "bad_code")
     # Every browser that can post the form holds this cookie, with no session to store for it.
     device = "device:" + hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
+    restored = None if len(digits) == DESK_DIGITS else _restored_card(digits, device)
     with transaction.atomic():
         # Guesses queue here, or a burst of them would all pass the count.
         lock_club()
@@ -85,12 +84,21 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
         # Or setting the computer's clock back would lengthen the wait.
         WrongCode.objects.filter(at__gt=timezone.now()).update(at=timezone.now())
         _require_tries_left(device)
-        player = _use_desk_code(digits) if len(digits) == DESK_DIGITS else _read_card(digits)
+        player = _use_desk_code(digits) if len(digits) == DESK_DIGITS else _read_card(digits, restored)
         if player:
             sign_in(request, player)
             return player
         WrongCode.objects.create(against=device, at=timezone.now())
     raise Refused(_("That code is wrong, or no longer works. Check it, or ask at the desk."), "wrong_code")
+
+
+def _restored_card(digits: str, device: str) -> int | None:
+    number = int(digits[:-CARD_SECRET_DIGITS])
+    # Whoever has run out of tries costs no slow hash.
+    recent = WrongCode.objects.filter(at__gt=timezone.now() - WRONG_WINDOW)
+    if any(recent.filter(against=against).count() >= MOST_WRONG for against in (device, f"card:{number}")):
+        return None
+    return card_with_digits(number, digits[-CARD_SECRET_DIGITS:])
 
 
 def _require_tries_left(against: str) -> None:
@@ -104,12 +112,13 @@ def _lock_member(pk: int) -> Player | None:
     return Player.objects.active().filter(pk=pk).select_for_update(no_key=True).first()
 
 
-def _read_card(digits: str) -> Player | None:
+def _read_card(digits: str, restored: int | None) -> Player | None:
     number = int(digits[:-CARD_SECRET_DIGITS])
     _require_tries_left(f"card:{number}")
     player = _lock_member(number)
-    if player and constant_time_compare(
-        digits[-CARD_SECRET_DIGITS:], card_code(player)[-CARD_SECRET_DIGITS:]
+    if player and (
+        constant_time_compare(digits[-CARD_SECRET_DIGITS:], card_digits(player.link_token))
+        or player.restored_cards.filter(pk=restored).exists()
     ):
         return player
     WrongCode.objects.create(against=f"card:{number}", at=timezone.now())

@@ -25,3 +25,21 @@ class WrongCode(models.Model):
 
     def __str__(self) -> str:
         return self.against
+
+
+class RestoredSecret(models.Model):
+    """The hash of something that people held when a backup was made, by which it works after a restore."""
+
+    class Kind(models.TextChoices):
+        CARD = "card"
+        CALENDAR = "calendar"
+        EVENT_IDS = "event_ids"
+
+    kind = models.CharField(max_length=10, choices=Kind, db_index=True)
+    digest = models.CharField(max_length=64, unique=True)
+    digits_hash = models.CharField(max_length=200, blank=True)
+    player = models.ForeignKey("players.Player", models.CASCADE, null=True, related_name="restored_cards")
+    user = models.ForeignKey("players.User", models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.kind

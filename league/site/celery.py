@@ -4,14 +4,18 @@ import logging
 import os
 import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 from celery import Celery, beat, signals
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import Error, close_old_connections, connection
+from django.db.backends.signals import connection_created
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
+from league.commands import require_known_migrations
+from league.refusals import Refused
 from league.site import environment
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
@@ -115,3 +119,27 @@ def prepare_worker(**kwargs: Any) -> None:
     database: dict[str, Any] = settings.DATABASES["default"]
     if database["OPTIONS"].pop("pool", None):
         database["CONN_MAX_AGE"] = None
+
+
+@signals.celeryd_init.connect
+@signals.beat_init.connect
+def refuse_later_database(**kwargs: Any) -> None:
+    if not broker:
+        return
+    # At each connection, since the database may be out of reach just now.
+    connection_created.connect(check_connection)
+    try:
+        with suppress(Error):
+            connection.ensure_connection()
+    except Refused as refusal:
+        sys.exit(refusal.message)
+    finally:
+        connection.close()
+
+
+def check_connection(**kwargs: Any) -> None:
+    try:
+        require_known_migrations()
+    except Refused:
+        connection.close()
+        raise

@@ -12,11 +12,12 @@ from tempfile import TemporaryDirectory
 
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import InterfaceError, OperationalError, connections
+from django.db.backends.signals import connection_created
 from django.db.utils import DatabaseError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from league.commands import TrikonCommand, database_trouble
+from league.commands import TrikonCommand, database_trouble, require_known_migrations
 from league.disk import disk_is_full, file_trouble
 from league.refusals import Refused
 from league.site import environment
@@ -54,6 +55,9 @@ def run(arguments: list[str]) -> None:
             case [name, *_rest] if name != "help" and name not in get_commands():
                 raise Refused(unknown_command(name))
             case _:
+                # Django's own commands do not pass through `open_database`, and some need no database.
+                if get_commands().get(arguments[0], "").startswith("django."):
+                    connection_created.connect(check_first_connection)
                 ManagementUtility(["trikon", *arguments]).execute()
     except (DatabaseError, InterfaceError) as error:
         # SQLite reports a damaged file as a bare DatabaseError. Other kinds are faults of ours.
@@ -64,6 +68,11 @@ def run(arguments: list[str]) -> None:
         if not error.filename and not disk_is_full(error):
             raise
         raise file_trouble(error.filename or environment.home(), error) from error
+
+
+def check_first_connection(**_signal: object) -> None:
+    connection_created.disconnect(check_first_connection)
+    require_known_migrations()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 import environ
 from platformdirs import user_data_path
@@ -52,8 +52,12 @@ def public_url() -> SplitResult:
 
 
 def redis_url() -> str:
-    address("REDIS_URL", "redis", "rediss", example="redis://localhost:6379/0")
-    return text("REDIS_URL")
+    url = address("REDIS_URL", "redis", "rediss", example="redis://localhost:6379/0")
+    if url.scheme != "rediss":
+        return text("REDIS_URL")
+    # Unless the address says otherwise, Celery takes any certificate.
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(url.query))
+    return url._replace(query=urlencode(options)).geturl()
 
 
 def database(folder: Path) -> dict[str, Any]:
@@ -62,6 +66,13 @@ def database(folder: Path) -> dict[str, Any]:
         return postgresql(text("DATABASE_URL"))
     # What is thrown away afterwards need not survive a power cut.
     synchronous = "OFF" if flag("TRIKON_THROWAWAY") else "FULL"
+    pragmas = [
+        *("journal_mode=WAL", f"synchronous={synchronous}"),
+        # On macOS a write otherwise stops at the drive's cache.
+        "fullfsync=ON",
+        # What anonymising erases must not linger in the file's free space.
+        "secure_delete=ON",
+    ]
     return {
         "ENGINE": "league.site.sqlite",
         "NAME": folder / "trikon.sqlite3",
@@ -69,7 +80,7 @@ def database(folder: Path) -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": f"PRAGMA journal_mode=WAL; PRAGMA synchronous={synchronous}",
+            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in pragmas),
         },
     }
 

@@ -3,14 +3,16 @@
 import logging
 import re
 import time
+from contextlib import suppress
 from logging.config import dictConfig
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
-from league.disk import disk_is_full
+from league.disk import create_private, disk_is_full
 
 HIDDEN = "[hidden]"
 SECRETS = [
@@ -84,11 +86,22 @@ class OneSentence(logging.Filter):
         return self.said_at.setdefault(sentence, now) is now
 
 
+class PrivateLogFile(RotatingFileHandler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            create_private(Path(self.baseFilename))
+        super().emit(record)
+
+    def doRollover(self) -> None:
+        super().doRollover()
+        create_private(Path(self.baseFilename))
+
+
 def also_log_to(path: Path) -> None:
     """A laptop's terminal is closed at the end of the night, and the question comes the day after."""
     # In the settings, because Django sets logging up afresh when the web process loads.
     config: dict[str, Any] = settings.LOGGING
-    rotating = {"class": "logging.handlers.RotatingFileHandler", "maxBytes": 2**20, "backupCount": 2}
+    rotating = {"class": "league.site.logs.PrivateLogFile", "maxBytes": 2**20, "backupCount": 2}
     file = {"filename": path, "encoding": "utf-8", "delay": True, "filters": [OneSentence()]}
     config["handlers"]["file"] = config["handlers"]["stderr"] | rotating | file
     config["root"]["handlers"].append("file")

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from league.disk import PRIVATE, flush_to_disk, replace_durably
+
 
 @cache
 def secret_key(home: Path) -> str:
@@ -16,9 +18,9 @@ def secret_key(home: Path) -> str:
     if key := read(path):
         return key
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(home / "secret_key.lock"):
+    with FileLock(home / "secret_key.lock", mode=PRIVATE):
         if not read(path):
-            draft(path, secrets.token_urlsafe(50)).replace(path)
+            replace_durably(draft(path, secrets.token_urlsafe(50)), path)
     return read(path)
 
 
@@ -29,17 +31,16 @@ def adopting_key(home: Path, key: str) -> Iterator[None]:
     waiting = draft(path, key)
     try:
         yield
-        waiting.replace(path)
+        replace_durably(waiting, path)
     finally:
         waiting.unlink(missing_ok=True)
 
 
 def draft(path: Path, key: str) -> Path:
     waiting = path.with_suffix(".new")
-    with open(waiting, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(waiting, "w", opener=lambda name, flags: os.open(name, flags, PRIVATE)) as file:
         file.write(key)
-        file.flush()
-        os.fsync(file.fileno())
+        flush_to_disk(file)
     return waiting
 
 

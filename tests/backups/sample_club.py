@@ -1,4 +1,4 @@
-"""A small club in mid-play. `make kept-backup` saves it as a backup that later releases must open."""
+"""A small club in mid-play, with values that are awkward to store."""
 
 from decimal import Decimal
 
@@ -15,6 +15,7 @@ from league.seasons.calendar import save_season
 from league.seasons.models import Season
 from tests.nights import open_tables, play, play_until, start_night
 from tournaments.events.models import Tournament
+from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move
 
 NAMES = ["Пётр Образцов", 'Sample "quoted" \\ player', "Sample player 🂡", "Анна Образцова"]
@@ -22,14 +23,16 @@ AWKWARD = {"float": 0.1 + 0.2, "large": 2**60 + 1, "nothing": None, "text": "a\n
 
 
 def fill():
-    """One finished night, and one with a hand open. Returns a player's sign-in link."""
+    """One finished night, and one paused with a hand open. Returns a player's sign-in link."""
     set_up_club("Sample club", username="organiser", password="correct horse")
     players = add_players([Player(name=name) for name in NAMES], by=None)
     give_opening_chips({player.pk: 1000 for player in players}, by=None)
     save_season(Season(name="Sample season", starts_on=timezone.localdate()), by=None)
     short = {"round_count": 1, "hands_per_round": 2, "buy_in": 100}
     play_until(start_night(players, game="seka", weight=Decimal("1.15"), **short))
-    play(open_tables(start_night(players, turn_seconds=600, **short))[0], "bet 20")
+    night = start_night(players, turn_seconds=600, **short)
+    play(open_tables(night)[0], "bet 20")
+    pause(night, by=None)
     record(None, "Set up the club", reason="", **AWKWARD)
     # The highest id now belongs to no row.
     Player.objects.create(pk=None, name="Deleted").delete()
@@ -38,7 +41,9 @@ def fill():
 
 def play_on():
     """Finish the open night, and add a player. Returns the statuses, and the new player's id."""
-    play_until(Tournament.objects.get(status="running"))
+    night = Tournament.objects.get(status="running")
+    resume(night, by=None)
+    play_until(night)
     (newcomer,) = add_players([Player(name="Newcomer")], by=None)
     return list(Tournament.objects.values_list("status", flat=True)), newcomer.pk
 

@@ -28,7 +28,7 @@ def refusal(data):
 
 def test_a_backup_is_plain_gzip(sound):
     assert gzip.decompress(sound).decode().splitlines()[:2] == [
-        '{"format": "trikon-backup", "version": 1}',
+        '{"format": "trikon-backup", "version": 2}',
         '["ё", 1]',
     ]
     assert list(archive.read(io.BytesIO(sound))[1]) == [["ё", 1]]
@@ -43,7 +43,7 @@ def test_a_cut_at_any_byte_and_a_change_to_any_byte_are_refused(sound):
 
 
 def test_a_backup_from_a_later_release_says_to_upgrade(tmp_path):
-    archive.write(tmp_path / "later", {"version": 2}, [])
+    archive.write(tmp_path / "later", {"version": 3}, [])
     assert refusal((tmp_path / "later").read_bytes()) == "newer_backup"
     with pytest.raises(Refused, match="upgrade Trikon"):
         restore({"made_at": "2040-01-01", "migrations": [["players", "0900_future"]]}, iter([]))

@@ -1,5 +1,6 @@
 """Every release must open the databases and backups of those before it. Never make a released one again."""
 
+import gzip
 import json
 import lzma
 from datetime import datetime
@@ -8,10 +9,12 @@ from pathlib import Path
 import pytest
 import time_machine
 
+from league.backups import archive
 from tests.backups import kept_club, sample_club
 from tests.nights import play_until
 from tournaments.desk.verifying import verify
 from tournaments.events.models import Tournament
+from tournaments.events.pausing import resume
 from tournaments.payouts.settling import settle
 
 KEPT = Path(__file__).with_name("kept")
@@ -38,11 +41,13 @@ def look_round(club):
             settle(night.pk)
         seen["settled again"] = kept_club.results()
         night = Tournament.objects.get(status="running")
+        seen["paused"] = night.paused_at is not None
+        resume(night, by=None)
         play_until(night)
         return seen | {"played on": [night.status, verify().problems]}
 
 
-def check(site, club):
+def check(site, club, *, signed_in):
     kept, seen = expected(club), site.call(look_round, club)
     held = kept["held"]
     assert seen["results"] == kept["results"]
@@ -53,11 +58,16 @@ def check(site, club):
     assert seen["links"] == seen["digits"] == [pk for pk, _link, _digits in held["cards"]]
     assert (seen["password"], seen["tokens"]) == (True, [200, 200])
     assert set(held["events"]) <= set(seen["events"])
-    assert seen["sessions"] == [pk for pk, _key in held["sessions"]]
+    assert seen["sessions"] == [pk if signed_in else None for pk, _key in held["sessions"]]
+    assert seen["paused"] != signed_in
+
+
+def holds_sessions(club):
+    return archive.version_of(KEPT / club / "club.trikon") == archive.VERSION_WITH_SECRETS
 
 
 @pytest.mark.parametrize("club", CLUBS)
-def test_a_kept_database_opens_whole(new_site, club):
+def test_a_kept_database_opens_whole_and_so_does_the_backup_made_before_its_upgrade(new_site, club):
     site = new_site(migrated=False)
     site.home.mkdir()
     (site.home / "trikon.sqlite3").write_bytes(
@@ -65,21 +75,29 @@ def test_a_kept_database_opens_whole(new_site, club):
     )
     (site.home / "secret_key").write_text(expected(club)["held"]["secret_key"])
     succeed(site, "verify")
-    check(site, club)
+    check(site, club, signed_in=True)
+    for made in site.home.glob("backups/*-upgrade.trikon"):
+        held = expected(club)["held"]
+        secrets = [held["secret_key"], *(key for _user, key in held["sessions"])]
+        secrets += [link.split("/")[2] for _player, link, _digits in held["cards"]]
+        assert not any(secret.encode() in gzip.decompress(made.read_bytes()) for secret in secrets)
+        again = new_site(migrated=False)
+        assert "Play is paused" in succeed(again, "restore", made)
+        check(again, club, signed_in=False)
 
 
 @pytest.mark.parametrize("club", CLUBS)
 def test_a_kept_backup_opens_whole_on_sqlite(new_site, club):
     site = new_site(migrated=False)
     succeed(site, "restore", KEPT / club / "club.trikon")
-    check(site, club)
+    check(site, club, signed_in=holds_sessions(club))
 
 
 @pytest.mark.parametrize("club", CLUBS)
 def test_a_kept_backup_opens_whole_on_postgresql(new_site, postgres_url, club):
     site = new_site(migrated=False, DATABASE_URL=postgres_url)
     succeed(site, "restore", KEPT / club / "club.trikon")
-    check(site, club)
+    check(site, club, signed_in=holds_sessions(club))
 
 
 def test_a_kept_backup_with_awkward_values_and_no_key_opens(new_site):

@@ -46,12 +46,12 @@ def check_that_play_goes_on(site):
 def test_a_backup_made_during_play_comes_back_exactly_and_the_links_still_work(laptop, new_site):
     site = restored(new_site(migrated=False), laptop.backup)
     assert site.call(fingerprints) == laptop.contents
-    assert (site.home / "secret_key").read_text() == (laptop.home / "secret_key").read_text()
     check_that_play_goes_on(site)
     site.start()
     with httpx.Client(base_url=site.local_url, trust_env=False, timeout=60) as phone:
         assert "Пётр Образцов" in phone.get(laptop.link).text
         assert phone.post(laptop.link, headers={"x-csrftoken": phone.cookies["csrftoken"]}).is_redirect
+    assert (site.home / "secret_key").read_text() != (laptop.home / "secret_key").read_text()
     assert "already running" in refusal(site.command("restore", laptop.backup))
 
 

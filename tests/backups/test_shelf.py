@@ -1,10 +1,12 @@
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from django.urls import reverse
 
 from league.audit.models import AuditEntry
 from league.backups import archive, schema, shelf
+from league.backups.making import Interrupted
 from tests.backups import sample_club
 from tests.nights import play_until, start_night
 from tests.running.processes import wait_until
@@ -48,6 +50,20 @@ def test_play_that_never_ends_puts_it_off_by_six_hours_at_most(clock):
         clock.shift(timedelta(minutes=minutes))
         shelf.make_daily_if_due(any_running)
         assert days() == expected
+
+
+def test_one_that_is_being_made_gives_way_when_the_site_stops(club):
+    stopping = Event()
+    stopping.set()
+    with pytest.raises(Interrupted):
+        shelf.make_daily_if_due(stopping=stopping)
+    assert list(shelf.folder().iterdir()) == []
+
+
+def test_a_backup_of_a_site_that_was_never_set_up_does_not_stop_it_starting(db):
+    shelf.shelve(shelf.Occasion.DAILY)
+    shelf.require_no_lost_club()
+    assert (len(shelf.shelved()), shelf.newest_sound()) == (1, None)
 
 
 def test_a_site_with_no_club_makes_none(db):

@@ -21,7 +21,7 @@ DESK = {
     **_for(STAFF, "trail:", "list, export csv"),
     **_for(NOBODY, "admin:", "autocomplete"),
     **_for(STAFF, "", "staff_tokens"),
-    **_for(ORGANISER, "backups:", "list, download none.zip"),
+    **_for(ORGANISER, "backups:", "list, remove_secrets, download none.zip"),
     # The club and its people
     **_for(STAFF, "admin:players_club_", "changelist, change 1, history 1"),
     **_for(NOBODY, "admin:players_club_", "add, delete 1"),

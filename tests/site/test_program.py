@@ -91,7 +91,7 @@ def test_an_unreachable_database_is_named_without_its_password(new_site):
 def test_a_damaged_database_is_reported_and_left_as_it_is(new_site):
     site = new_site()
     (site.home / "trikon.sqlite3").write_text("not a database " * 100)
-    assert "Cannot use the database" in sentence(site.command("serve", "--port", site.port))
+    assert "is damaged" in sentence(site.command("serve", "--port", site.port))
     assert (site.home / "trikon.sqlite3").read_text() == "not a database " * 100
 
 

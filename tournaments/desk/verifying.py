@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from league.audit.snapshot import snapshot
 from league.audit.triggers import missing_triggers
-from league.commands import progress
+from league.commands import damaged_sentence, find_damage, progress
 from league.ledger.models import Transfer
 from league.ledger.verifying import ledger_problems
 from tournaments.payouts.season_verifying import season_prize_problems
@@ -26,6 +26,8 @@ class Verdict(NamedTuple):
 
 
 def verify() -> Verdict:
+    if damage := find_damage(thorough=True):
+        return Verdict(0, 0, [damaged_sentence(damage)])
     with snapshot():
         message = _("The trigger %(name)s, which guards history, is missing. “trikon migrate” puts it back.")
         problems = [message % {"name": name} for name in missing_triggers()]

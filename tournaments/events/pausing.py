@@ -26,6 +26,15 @@ def resume(tournament: Tournament, *, by: Actor, table: Table | None = None) -> 
     _set_paused(tournament, table, False, by)
 
 
+def pause_all() -> bool:
+    """After a restore, when nobody is signed in to move. Returns whether anything was in play."""
+    running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
+    paused = list(running.exclude(kind=Tournament.Kind.PRACTICE).order_by("pk"))
+    for tournament in paused:
+        pause(tournament, by=None)
+    return bool(paused)
+
+
 @transaction.atomic
 def _set_paused(tournament: Tournament, only: Table | None, paused: bool, by: Actor) -> None:
     require_role(by, Role.ORGANISER, Role.REFEREE)

@@ -16,6 +16,7 @@ from league.players.models import Player
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.sign_in import revoke_link, sign_in_path
 from league.players.sign_in_codes import card_code, grouped, issue_desk_code
+from league.players.sign_in_models import RestoredSecret
 from league.refusals import Refused
 
 CARDS_AT_ONCE = 200
@@ -32,7 +33,10 @@ def _page(
     unreachable = is_this_machine_only(urlsplit(site).hostname or "")
     # Whoever sees a card can sign in with it.
     record(actor(request), gettext_noop("Opened sign-in cards"), players=[player.pk for player in players])
-    return admin_page(request, template, title, cards=cards, unreachable=unreachable, **more)
+    restored = RestoredSecret.objects.filter(player__in=players).exists()
+    return admin_page(
+        request, template, title, cards=cards, unreachable=unreachable, restored=restored, **more
+    )
 
 
 def one_card(request: HttpRequest, pk: int) -> HttpResponse:

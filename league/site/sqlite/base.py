@@ -13,6 +13,8 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
+from league.disk import create_private, make_private
+
 WRITES = ("INSERT", "UPDATE", "DELETE")
 LOCKS: dict[str, threading.Lock] = {}
 
@@ -26,8 +28,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not self.is_in_memory_db():
             try:
                 Path(name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # SQLite gives the files beside it the same mode.
+                create_private(Path(name))
             except OSError as error:
                 raise sqlite3.OperationalError(error.strerror) from error
+            make_private(*(Path(name + ending) for ending in ("", "-wal", "-shm")))
         return super().get_new_connection(conn_params)
 
     def create_cursor(self, name: str | None = None) -> Any:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.backups import shelf
-from league.players.role_admin import actor, admin_page
+from league.players.role_admin import actor, admin_page, outside_transaction
 from league.refusals import Refused
 from tournaments.events.progress import any_running
 from tournaments.tables.models import Table
@@ -23,6 +23,7 @@ def why_no_download() -> str | None:
     return None
 
 
+@outside_transaction
 def backups_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         shelf.back_up_now(by=actor(request))
@@ -33,11 +34,20 @@ def backups_page(request: HttpRequest) -> HttpResponse:
         "desk/backups.html",
         _("Backups"),
         backups=shelf.shelved(),
+        with_secrets=shelf.with_secrets(),
         why_not=why_no_download(),
         automatic=shelf.makes_its_own(),
         kept=settings.TRIKON_KEEP_BACKUPS,
         folder=shelf.folder(),
     )
+
+
+@outside_transaction
+def remove_secrets(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        shelf.remove_old_secrets(by=actor(request))
+        messages.success(request, _("No backup in the site's folder holds a sign-in link."))
+    return redirect("backups:list")
 
 
 def download(request: HttpRequest, name: str) -> FileResponse:
@@ -47,5 +57,7 @@ def download(request: HttpRequest, name: str) -> FileResponse:
         raise Refused(sentence, "in_play")
     if found is None:
         raise Http404
+    if found.path in shelf.with_secrets():
+        raise Refused(_("This backup holds sign-in links. Remove them first."), "holds_secrets")
     record(actor(request), gettext_noop("Downloaded a backup"), file=name)
     return FileResponse(found.path.open("rb"), as_attachment=True, content_type="application/octet-stream")

@@ -12,6 +12,7 @@ from league.players.roles import Role, has_role
 from tournaments.desk.topic import Link, Topic, Waiting
 
 LOW_DISK_BYTES = 200 * 2**20
+MAX_NAMED = 3
 
 
 def links(user: User) -> Iterator[Link]:
@@ -24,6 +25,10 @@ def waiting(user: User) -> Iterator[Waiting]:
         if (free := free_bytes()) < LOW_DISK_BYTES:
             detail = _("Only %(size)s is left. Free some space: play stops while the disk is full.")
             yield Waiting(_("The disk is nearly full"), detail % {"size": filesizeformat(free)}, link, True)
+        if old := shelf.with_secrets():
+            names = ", ".join(path.name for path in old[-MAX_NAMED:]) + (", …" if old[MAX_NAMED:] else "")
+            detail = _("Whoever finds one can sign in with it: %(names)s") % {"names": names}
+            yield Waiting(_("Older backups hold sign-in links"), detail, link)
         if shelf.shelved(shelf.Occasion.DAILY) and shelf.daily_is_due(shelf.DAY):
             detail = _("None has been made for two days. Make one now to see what is wrong.")
             yield Waiting(_("The daily backup is late"), detail, link)

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from django.contrib.auth.decorators import login_not_required
-from django.core import signing
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -16,11 +15,11 @@ from icalendar import Calendar, Event, Timezone
 from league.live.address import site_url
 from league.players.club import current_club
 from league.players.models import User
+from league.players.restored import calendar_key, calendar_key_owner, event_id, first_event_id_key
 from league.spelling import tidy
 from tournaments.events.models import Tournament
 from tournaments.lobby.listing import in_the_calendar
 
-SALT = "calendar feed"
 LOOK_BACK = timedelta(days=90)
 USUAL_LENGTH = timedelta(hours=3)
 
@@ -30,13 +29,11 @@ def feed_url(request: HttpRequest) -> str:
     url = site_url(request) + reverse("lobby:calendar_feed")
     if not current_club().members_only:
         return url
-    return f"{url}?{urlencode({'key': signing.Signer(salt=SALT).sign(str(request.user.pk))})}"
+    return f"{url}?{urlencode({'key': calendar_key(request.user.pk or 0)})}"
 
 
 def _is_a_members(key: str) -> bool:
-    try:
-        user_id = signing.Signer(salt=SALT).unsign(key)
-    except signing.BadSignature:
+    if (user_id := calendar_key_owner(key)) is None:
         return False
     belongs = Q(is_staff=True) | Q(player__retired=False, player__is_guest=False)
     return User.objects.filter(belongs, pk=user_id, is_active=True).exists()
@@ -52,10 +49,11 @@ def calendar_feed(request: HttpRequest) -> HttpResponse:
     calendar.add("prodid", "-//Trikon//Club calendar//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", tidy(club.name))
+    id_key = first_event_id_key()
     for tournament in in_the_calendar().filter(
         kind=Tournament.Kind.REAL, held__gte=timezone.now() - LOOK_BACK
     ):
-        calendar.add_component(_event(tournament, site))
+        calendar.add_component(_event(tournament, site, id_key))
     if not calendar.subcomponents:
         # RFC 5545 allows no calendar without a component.
         calendar.add_component(Timezone.from_tzid("UTC"))
@@ -64,13 +62,11 @@ def calendar_feed(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _event(tournament: Tournament, site: str) -> Event:
+def _event(tournament: Tournament, site: str, id_key: str) -> Event:
     event, url = Event(), site + reverse("lobby:tournament", args=[tournament.pk])
     starts_at = tournament.held_at
     # It leaves out the site's address, which changes with the laptop's.
-    event.add(
-        "uid", f"{signing.Signer(salt='event').signature(str(tournament.event_id or tournament.pk))}@trikon"
-    )
+    event.add("uid", f"{event_id(id_key, tournament.event_id or tournament.pk)}@trikon")
     # In a calendar with no METHOD, DTSTAMP is when the event was last revised.
     event.add("dtstamp", tournament.revised_at)
     event.add("last-modified", tournament.revised_at)

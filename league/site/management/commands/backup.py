@@ -23,5 +23,5 @@ class Command(TrikonCommand):
         if self.as_json:
             self.emit({"file": str(made.path.absolute()), "rows": made.rows, "bytes": made.size})
         else:
-            message = _("Saved the club to %(path)s. Keep it private: it holds sign-in links and cards.")
+            message = _("Saved the club to %(path)s. It holds the members' contact details.")
             self.stdout.write(message % {"path": made.path.absolute()})

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from league.backups import archive
-from league.backups.restoring import restore
+from league.backups.restoring import restore, set_damaged_database_aside
 from league.commands import TrikonCommand, migration_lock
 from league.site.claim import claim_folder
 from league.site.secret import adopting_key
@@ -24,12 +25,20 @@ class Command(TrikonCommand):
             header, lines = archive.read(held.enter_context(Path(file).open("rb")))
             held.callback(claim_folder().release)
             held.enter_context(migration_lock())
-            # With the old key, phones that were signed in stay signed in.
+            if aside := set_damaged_database_aside():
+                self.stderr.write(_("The damaged database is kept as %(path)s.") % {"path": aside})
+            # Version 1 holds the key, which its sessions and calendar addresses need.
             if settings.TRIKON_KEY_IS_GENERATED and isinstance(key := header.get("secret_key"), str):
                 held.enter_context(adopting_key(settings.TRIKON_HOME, key))
             restored = restore(header, lines)
+            signed_out = header["version"] != archive.VERSION_WITH_SECRETS
+            paused = signed_out and import_string("tournaments.events.pausing.pause_all")()
         if self.as_json:
             self.emit(restored._asdict())
         else:
             message = _("Restored the club as it was at %(time)s. Check it with “trikon verify”.")
             self.stdout.write(message % {"time": f"{restored.made_at:%Y-%m-%d %H:%M} UTC"})
+            if signed_out:
+                self.stdout.write(_("Everyone signs in again, with the card or password that they had."))
+            if paused:
+                self.stdout.write(_("Play is paused until they have; resume it in the control room."))

@@ -1,13 +1,14 @@
 import io
 import os
 import signal
+import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
 from typing import Any
 
 import segno
 from django.conf import settings
-from django.db import connections
+from django.db import DatabaseError, connection, connections
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
@@ -39,6 +40,7 @@ class Command(TrikonCommand):
         # uvicorn stops on either signal and then raises it again, to end up here.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        stop_when_terminal_closes()
         with suppress(KeyboardInterrupt), ExitStack() as running:
             listener = running.enter_context(server.listen(host, port))
             os.environ["TRIKON_HOST"] = settings.TRIKON_HOST = host
@@ -46,6 +48,7 @@ class Command(TrikonCommand):
                 running.callback(claim_folder().release)
                 also_log_to(settings.TRIKON_HOME / "trikon.log")
             setup_path = prepare_site()
+            running.callback(checkpoint)
             if not settings.REDIS_URL:
                 # Loading takes seconds on a slow laptop, and the clocks must not count them.
                 import_string("league.site.asgi.application")
@@ -108,6 +111,20 @@ def prepare_site() -> str | None:
         import_string("tournaments.rehearsal.demo.prepare")()
     path: str | None = import_string("league.players.first_start.setup_path")()
     return path
+
+
+def stop_when_terminal_closes() -> None:
+    """As cleanly as for Ctrl-C, unless it was started with `nohup`."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_frame: signal.raise_signal(signal.SIGTERM))
+
+
+def checkpoint() -> None:
+    """Leave the database whole in its one file. SQLite would only if every thread closed its connection."""
+    if connection.vendor == "sqlite":
+        # On a full disk the changes stay in the file beside it, where the next start finds them.
+        with suppress(DatabaseError), connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def ignore_signals() -> None:
