@@ -21,7 +21,7 @@ Matches = Sequence[Sequence[tuple[int, int]]]
 class Finish(NamedTuple):
     player_id: int
     place: int | None
-    """None for whoever has no place. They earn nothing, and are no part of the field."""
+    """None for whoever has no place. They earn nothing, but count in the size of the field."""
     chips_won: int = 0
     """Club chips won less club chips paid."""
 
@@ -38,7 +38,7 @@ class Report:
         """Save the night, in place of whatever its source reported before."""
         sharing = Counter(finish.place for finish in finishes if finish.place is not None)
         ranks = {(number, pk, rank) for number, match in enumerate(matches) for pk, rank in match}
-        night.field_size = sharing.total()
+        night.field_size = len(finishes)
         earlier = Night.objects.filter(source=night.source).first()
         night.pk = earlier.pk if earlier else None
         night.save()

@@ -60,8 +60,7 @@ def test_an_undone_disqualification_leaves_all_as_before_and_both_on_record(refe
     before = ([240, 0, 160, 0], [(1, 4), (4, 1), (2, 3), (3, 2)])
     assert (case.balances(), season_lines(case)) == before
     ruling = case.rule("disqualify", referee, entry=case.a)
-    # Three are left, and the usual shares for three give the winner everything.
-    assert (case.balances(), season_lines(case)) == ([0, 0, 400, 0], [None, (3, 1), (1, 3), (2, 2)])
+    assert (case.balances(), season_lines(case)) == ([0, 0, 240, 160], [None, (3, 2), (1, 4), (2, 3)])
     case.rule("undo", referee, undoes=ruling)
     assert (case.balances(), season_lines(case)) == before
     assert [one.kind for one in Ruling.objects.order_by("pk")] == ["disqualify", "undo"]
@@ -108,7 +107,7 @@ def test_a_prize_that_was_spent_is_owed_and_the_referee_is_warned(treasurer):
     draft = Draft("disqualify", entry=case.a)
     assert "will owe" in " ".join(consequences(case.night, draft, preview(case.night, draft, by=None)))
     case.rule("disqualify", entry=case.a)
-    assert case.balances() == [-200, 0, 400, 0] and verify().ok
+    assert case.balances() == [-200, 0, 240, 160] and verify().ok
     assert refusal(make_night, [case.a.player], buy_in=1) == "not_enough_chips"
 
 
@@ -167,11 +166,10 @@ def test_a_knockout_drops_what_a_seat_cannot_give_and_once_over_takes_only_disqu
         (second, 2000, 1),
         (first, 0, 2),
     ]
-    move = ruled(night, "move", **draft)
+    ruled(night, "move", **draft)
     fold_out(table)
     deal_next(night)
     assert night.is_finished and [row.score for row in standings(night)] == [2000, 0]
-    assert refusal(ruled, night, "undo", undoes=move) == "knockout_over"
     assert refusal(ruled, night, "penalty", entry=second, amount=5) == "knockout_over"
     ruled(night, "disqualify", entry=second)
     assert [(row.entry, row.place) for row in standings(night)] == [(first, 1), (second, None)]
@@ -269,7 +267,7 @@ def test_a_penalty_counts_in_a_round_of_timeouts_and_leaves_the_others_absence_s
 def test_a_correction_of_one_seat_is_no_penalty_for_a_player_who_left(club):
     night = start_night(3, real_cards=True, round_count=1)
     table, (leaver, second, third) = table_of(night), night.entries.order_by("pk")
-    withdraw(leaver, by=None)
+    withdraw(leaver, by=None, left_early=True)
     deal_next(night)
     submit_result(table, {leaver.pk: 1400, second.pk: 700, third.pk: 1000}, by=None, reason="Miscounted")
     confirm_round(night, by=None)

@@ -25,7 +25,33 @@ def test_swiss_parts_neighbours_who_have_met_or_are_named():
 
 def test_swiss_gives_the_bye_to_someone_who_has_had_none():
     history = [PlayedRound([[1, 4], [2, 7], [3, 6]], [5]), PlayedRound([[1, 5], [2, 6], [3, 8]], [7])]
-    assert as_sets(plan_swiss_round(range(1, 8), 2, history=history)) == [{1, 2}, {4, 5}, {6, 7}]
+    assert as_sets(plan_swiss_round(range(1, 8), 2, history=history)) == [{1, 2}, {3, 4}, {5, 7}]
+
+
+def test_the_bye_goes_to_the_lowest_and_not_to_the_leader():
+    history = [PlayedRound([[1, 2], [3, 4], [5, 6]], [7])]
+    assert as_sets(plan_swiss_round([1, 3, 5, 7, 6, 4, 2], 2, history=history)) == [{1, 3}, {5, 7}, {4, 6}]
+    history = [PlayedRound([[1, 2], [3, 6], [4, 7]], [5])]
+    assert 7 not in {pk for table in plan_swiss_round(range(1, 8), 2, history=history) for pk in table}
+
+
+@pytest.mark.parametrize(("players", "seed"), [(5, 0), (5, 1), (7, 0), (7, 1), (7, 2), (9, 0)])
+def test_the_bye_goes_to_the_lowest_who_has_had_none_unless_that_forces_a_rematch(players, seed):
+    def bye(tables):
+        [one] = set(range(players)) - {pk for table in tables for pk in table}
+        return one
+
+    def aims(tables):
+        had_one = any(bye(tables) in played.byes for played in history)
+        return had_one, count_meetings([*history, tables]).repeats, -ranked.index(bye(tables))
+
+    history, lot = [], Lot(seed)
+    for _ in range(players - 2):
+        ranked = lot.shuffled(range(players))
+        tables = plan_swiss_round(ranked, 2, history=history, seed=seed)
+        if history:
+            assert aims(tables) == min(map(aims, every_round(range(players), [2] * (players // 2))))
+        history.append(PlayedRound(tables, [bye(tables)]))
 
 
 @pytest.mark.parametrize(("players", "table_size"), [(8, 2), (8, 4), (9, 3), (10, 4)])

@@ -53,7 +53,7 @@ def test_totals_that_look_alike_are_still_two_places(season, report):
 def test_a_night_reported_again_replaces_its_results_and_matches(season, report):
     report("one", A=1, B=2, C=3)
     night = report("one", A=None, B=1, C=2)
-    assert table(season) == [(1, "B", 2), (2, "C", 1)]
+    assert table(season) == [(1, "B", 3), (2, "C", 2)]
     assert sorted(night.match_ranks.values_list("player__name", "rank")) == [("B", 1), ("C", 2)]
 
 

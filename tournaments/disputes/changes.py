@@ -8,8 +8,8 @@ from league.seasons.models import Night
 from league.seasons.schemes import points_for
 from tournaments.disputes.drafts import Draft, Effect, Kind
 from tournaments.disputes.models import Dispute
-from tournaments.events.adjustments import chips_that_can_move
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.adjustments import chips_that_can_move, stack_to_give_back, stacks_to_adjust
+from tournaments.events.models import Adjustment, Entry, Tournament
 from tournaments.events.scores import Change, Score
 from tournaments.events.standings import Proposal
 from tournaments.payouts.outcome import Outcome, outcome
@@ -45,13 +45,15 @@ class Line(NamedTuple):
 
 def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
     """A line for each player for whom something would change, in the new order."""
-    stacks = _stacks(tournament, effect)
+    stacks = _stacks(tournament, draft, effect)
     moved = chips_that_can_move(_to_move(draft, effect), stacks)
+    for pk, disqualified in effect.disqualified.items():
+        if not disqualified and (taken := stack_to_give_back(tournament, pk)):
+            stacks[pk], moved[pk] = 0, taken.amount
     # A round's scores change in full, whatever a stack can bear. A knockout has only its stacks.
     amounts = moved if tournament.is_knockout else effect.amounts
-    round_id = effect.round.pk if effect.round else None
-    is_penalty = (draft.undoes or draft).kind == Kind.PENALTY
-    proposed = [Change(pk, round_id, chips, is_penalty) for pk, chips in amounts.items()]
+    round_id, kind = effect.round.pk if effect.round else None, adjustment_kind(draft)
+    proposed = [Change(pk, round_id, chips, kind, draft.undoes is not None) for pk, chips in amounts.items()]
     proposal = Proposal(proposed, effect.disqualified)
     now, then = outcome(tournament), outcome(tournament, proposal)
     before = _positions(tournament, now, stacks)
@@ -60,6 +62,13 @@ def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
     entries = (line.entry for line in then.lines)
     lines = (Line(e, before[e.pk], after[e.pk], had.get(e.pk), e.pk in held) for e in entries)
     return [line for line in lines if line.before != line.after or line.difference]
+
+
+def adjustment_kind(draft: Draft) -> str:
+    if draft.undoes and draft.undoes.adjustment:
+        return draft.undoes.adjustment.kind
+    kinds: dict[str, str] = {Kind.PENALTY: Adjustment.Kind.PENALTY, Kind.MOVE: Adjustment.Kind.MOVE}
+    return kinds.get(draft.kind, Adjustment.Kind.CORRECTION)
 
 
 def _held_afterwards(tournament: Tournament, draft: Draft) -> set[int]:
@@ -71,25 +80,22 @@ def _held_afterwards(tournament: Tournament, draft: Draft) -> set[int]:
     return set(Entry.objects.filter(involved_in__in=still_open).values_list("pk", flat=True))
 
 
-def _stacks(tournament: Tournament, effect: Effect) -> dict[int, int]:
-    if effect.round is None or not effect.round.is_open or tournament.real_cards:
+def _stacks(tournament: Tournament, draft: Draft, effect: Effect) -> dict[int, int]:
+    if effect.round is None or tournament.real_cards or not (effect.round.is_open or tournament.is_knockout):
         return {}
-    sittings = effect.round.sittings.filter(entry__in=list(effect.amounts)).exclude(account=None)
-    if tournament.is_knockout:
-        sittings = sittings.filter(account__balance__gt=0)
-    return dict(sittings.values_list("entry_id", "account__balance"))
+    return stacks_to_adjust(effect.round, effect.amounts, draft.undoes.adjustment if draft.undoes else None)
 
 
 def _to_move(draft: Draft, effect: Effect) -> dict[int, int]:
     undone = draft.undoes.adjustment if draft.undoes else None
     if undone is None:
         return dict(effect.amounts)
-    return {line.entry_id: -line.moved for line in undone.lines.all()}
+    return {line.entry_id: -line.moved for line in undone.lines.order_by("pk")}
 
 
 def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, Position]:
     sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
-    night = Night(weight=tournament.weight, buy_in=tournament.buy_in, field_size=sharing.total())
+    night = Night(weight=tournament.weight, buy_in=tournament.buy_in, field_size=len(result.finishes))
     positions = {}
     for line in result.lines:
         row, points = line.standing, Fraction() if tournament.season else None

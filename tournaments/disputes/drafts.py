@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from league.figures import grouped
 from league.refusals import Refused
 from tournaments.disputes.models import Dispute, Ruling
-from tournaments.events.models import AdjustmentLine, Entry, Round, Tournament
+from tournaments.events.adjustments import played_out_since
+from tournaments.events.models import Adjustment, AdjustmentLine, Entry, Round, Tournament
 from tournaments.events.models.tournament import MOST_CHIPS
 from tournaments.events.result_sheets import table_totals
 from tournaments.tables.models import Hand, Table
@@ -58,13 +59,24 @@ def effect_of(tournament: Tournament, draft: Draft) -> Effect:
     if draft.kind != Kind.DISMISS and not (tournament.is_running or tournament.is_finished):
         raise Refused(_("Only a tournament that is in play or finished can be ruled on."), "not_started")
     effect = _KINDS[draft.kind](tournament, draft)
-    if effect.amounts and tournament.is_knockout and tournament.is_finished:
+    if (
+        effect.amounts
+        and tournament.is_knockout
+        and tournament.is_finished
+        and not _undoes_its_end(tournament, draft)
+    ):
         message = _(
             "This knockout is over, and nobody who is out comes back, so chips can change nothing. "
             "Only a disqualification changes its places now."
         )
         raise Refused(message, "knockout_over")
     return effect
+
+
+def _undoes_its_end(tournament: Tournament, draft: Draft) -> bool:
+    """Whether the draft undoes a ruling that moved chips after the knockout's last hand."""
+    undone = Adjustment.objects.filter(ruling=draft.undoes).first() if draft.undoes else None
+    return undone is not None and not played_out_since(tournament, undone.posting_id)
 
 
 def _dismiss(tournament: Tournament, draft: Draft) -> Effect:

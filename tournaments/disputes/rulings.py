@@ -11,7 +11,7 @@ from league.live.changes import changed
 from league.players.roles import Actor, Role, has_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Forbidden, Refused
-from tournaments.disputes.changes import Line, changes
+from tournaments.disputes.changes import Line, adjustment_kind, changes
 from tournaments.disputes.drafts import Draft, Effect, Kind, effect_of
 from tournaments.disputes.holding import set_status
 from tournaments.disputes.involved import at_the_hand, at_their_tables
@@ -21,6 +21,7 @@ from tournaments.disputes.writing import checked_text
 from tournaments.events.adjustments import adjust, set_disqualified, undo
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Adjustment, Tournament
+from tournaments.payouts.season_figures import recount_figures
 from tournaments.payouts.settling import settle
 
 
@@ -82,12 +83,15 @@ def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previe
     act = gettext_noop("Undid a ruling") if draft.undoes else gettext_noop("Made a ruling")
     record(by, act, ruling, reason=reason, kind=draft.kind, tournament=tournament.pk)
     settle(tournament.pk, by=by)
+    if effect.hand is not None:
+        recount_figures(tournament, effect.hand)
     return ruling
 
 
 def _as_it_stands(tournament: Tournament, draft: Draft) -> Draft:
-    """The draft with its dispute read again. An undoing has the dispute of what it undoes."""
-    undoes = draft.undoes if draft.kind == Kind.UNDO else None
+    """The draft with its rows read again. An undoing has the dispute of what it undoes."""
+    named = draft.undoes if draft.kind == Kind.UNDO else None
+    undoes = Ruling.objects.get(pk=named.pk) if named else None
     dispute_id = undoes.dispute_id if undoes else draft.dispute and draft.dispute.pk
     dispute = tournament.disputes.filter(pk=dispute_id).first() if dispute_id else None
     if dispute_id and dispute is None:
@@ -147,7 +151,9 @@ def _require_within_the_case(draft: Draft, effect: Effect, user_id: int) -> None
 def _adjust(tournament: Tournament, draft: Draft, effect: Effect) -> Adjustment | None:
     if draft.undoes is not None and draft.undoes.adjustment is not None:
         return undo(tournament, draft.undoes.adjustment)
-    return adjust(tournament, effect.round, effect.amounts) if effect.amounts else None
+    if not effect.amounts:
+        return None
+    return adjust(tournament, effect.round, effect.amounts, kind=adjustment_kind(draft))
 
 
 def _asked(draft: Draft) -> list[object]:

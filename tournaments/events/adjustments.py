@@ -1,17 +1,18 @@
 """Changes to scores and stacks that rulings ask for. Callers hold the tournament's lock."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from django.db.models import Q
 from django.utils import timezone
 
 from league.ledger.accounts import issuer
-from league.ledger.models import Reason
-from league.ledger.posting import post, signed_leg
+from league.ledger.models import Reason, Transfer
+from league.ledger.posting import Leg, post, signed_leg
 from tournaments.events.floor import Floor
 from tournaments.events.locking import look_again
-from tournaments.events.models import Adjustment, AdjustmentLine, Entry, Round, Sitting, Tournament
+from tournaments.events.models import Adjustment, AdjustmentLine, Entry, Round, Tournament
 from tournaments.tables.locking import seats_at
-from tournaments.tables.models import Table
+from tournaments.tables.models import Hand, Table
 
 
 def adjust(
@@ -19,12 +20,14 @@ def adjust(
     round: Round | None,
     amounts: Mapping[int, int],
     *,
+    kind: str = Adjustment.Kind.CORRECTION,
     undoes: Adjustment | None = None,
 ) -> Adjustment:
     """Change the scores of entries, given by id, and their stacks too while the round is open."""
     is_open = round is not None and tournament.rounds.get(pk=round.pk).is_open
+    waiting = is_open and not tournament.real_cards
     adjustment = Adjustment.objects.create(
-        tournament=tournament, round=round, undoes=undoes, waiting=is_open and not tournament.real_cards
+        tournament=tournament, round=round, kind=kind, undoes=undoes, waiting=waiting
     )
     AdjustmentLine.objects.bulk_create(
         AdjustmentLine(adjustment=adjustment, entry_id=pk, amount=amount) for pk, amount in amounts.items()
@@ -36,13 +39,49 @@ def adjust(
 def undo(tournament: Tournament, adjustment: Adjustment) -> Adjustment:
     """Scores go back in full, and stacks by as much as they had moved."""
     amounts = {line.entry_id: -line.amount for line in adjustment.lines.all()}
-    return adjust(tournament, adjustment.round, amounts, undoes=adjustment)
+    undoing = adjust(tournament, adjustment.round, amounts, kind=adjustment.kind, undoes=adjustment)
+    if tournament.is_knockout and tournament.is_finished:
+        _move_chips(tournament, undoing)
+    return undoing
 
 
 def set_disqualified(tournament: Tournament, entry: Entry, disqualified: bool) -> None:
     """A disqualified player has no place, and leaves the table after the hand in play."""
-    Entry.objects.filter(pk=entry.pk).update(disqualified=disqualified, move_to=None)
+    Entry.objects.filter(pk=entry.pk).update(disqualified=disqualified, outside_field=False, move_to=None)
+    if not disqualified and (taken := stack_to_give_back(tournament, entry.pk)):
+        leg = Leg(taken.target_id, taken.source_id, taken.amount, Reason.RULING)
+        post(f"reinstated:{taken.pk}", tournament.name, [leg])
+        _bring_back([entry.pk])
     look_again(tournament, timezone.now())
+
+
+def stack_to_give_back(tournament: Tournament, entry_id: int) -> Transfer | None:
+    """What a disqualification took out of a knockout, unless that has since been played to its end."""
+    out = tournament.entries.filter(pk=entry_id, status=Entry.Status.OUT).values("out_order")
+    taken = Transfer.objects.filter(
+        posting__in=out, source__sitting__entry=entry_id, reason=Reason.TAKE_BACK
+    ).first()
+    return None if taken is None or played_out_since(tournament, taken.posting_id) else taken
+
+
+def played_out_since(tournament: Tournament, posting_id: int | None) -> bool:
+    """Whether the tournament is over, with a hand that ended after this posting."""
+    later = Hand.objects.filter(table__group=tournament.topic, posting__gt=posting_id or 0)
+    return tournament.is_over and later.exists()
+
+
+def stacks_to_adjust(round: Round, entry_ids: Iterable[int], undoes: Adjustment | None) -> dict[int, int]:
+    """By entry id. Of those who are out of a knockout, only whoever the undone ruling itself put out."""
+    sittings = round.sittings.filter(entry__in=list(entry_ids)).exclude(account=None)
+    if round.tournament.is_knockout:
+        put_out = Q(entry__status=Entry.Status.OUT, entry__out_order=(undoes and undoes.posting_id) or 0)
+        sittings = sittings.filter(Q(account__balance__gt=0) | put_out)
+    return dict(sittings.values_list("entry_id", "account__balance"))
+
+
+def _bring_back(entry_ids: Iterable[int]) -> None:
+    out = Entry.objects.filter(pk__in=list(entry_ids), status=Entry.Status.OUT)
+    out.update(status=Entry.Status.ENTERED, out_order=None, out_stack=0)
 
 
 def apply_adjustments(floor: Floor) -> set[int]:
@@ -50,8 +89,7 @@ def apply_adjustments(floor: Floor) -> set[int]:
     held: set[int] = set()
     idle = {table.pk: table for table in floor.idle_tables()}
     for adjustment in floor.round.adjustments.filter(waiting=True).order_by("pk"):
-        lines = list(adjustment.lines.order_by("pk"))
-        sittings = floor.round.sittings.filter(entry__in=[line.entry_id for line in lines]).exclude(
+        sittings = floor.round.sittings.filter(entry__in=adjustment.lines.values("entry")).exclude(
             account=None
         )
         seated_at = Table.objects.filter(seats__account__sitting__in=sittings, closed=False)
@@ -59,27 +97,27 @@ def apply_adjustments(floor: Floor) -> set[int]:
         if touched - idle.keys() or touched & held:
             held |= touched
             continue
-        _move_chips(floor, adjustment, lines, {s.entry_id: s for s in sittings.select_related("account")})
+        _move_chips(floor.tournament, adjustment)
         floor.seats.update(seats_at(touched))
         for pk in touched:
             floor.touch(idle[pk])
     return held
 
 
-def _move_chips(
-    floor: Floor, adjustment: Adjustment, lines: list[AdjustmentLine], sittings: dict[int, Sitting]
-) -> None:
+def _move_chips(tournament: Tournament, adjustment: Adjustment) -> None:
+    assert adjustment.round is not None
+    lines = list(adjustment.lines.order_by("pk"))
     wanted = {line.entry_id: line.amount for line in lines}
     if adjustment.undoes is not None:
-        wanted = {line.entry_id: -line.moved for line in adjustment.undoes.lines.all()}
-    accounts = {pk: sitting.account for pk, sitting in sittings.items() if sitting.account}
-    stacks = {pk: account.balance for pk, account in accounts.items()}
-    if floor.tournament.is_knockout:
-        stacks = {pk: stack for pk, stack in stacks.items() if stack > 0}
-    moved = chips_that_can_move(wanted, stacks)
-    source = issuer(floor.tournament.chips).pk
-    legs = [signed_leg(source, accounts[pk].pk, chips, Reason.RULING) for pk, chips in moved.items()]
-    adjustment.posting = post(f"adjustment:{adjustment.pk}", floor.tournament.name, legs)
+        wanted = {line.entry_id: -line.moved for line in adjustment.undoes.lines.order_by("pk")}
+    moved = chips_that_can_move(wanted, stacks_to_adjust(adjustment.round, wanted, adjustment.undoes))
+    accounts = dict(
+        adjustment.round.sittings.filter(entry__in=list(moved)).values_list("entry_id", "account_id")
+    )
+    source = issuer(tournament.chips).pk
+    legs = [signed_leg(source, accounts[pk], chips, Reason.RULING) for pk, chips in moved.items()]
+    adjustment.posting = post(f"adjustment:{adjustment.pk}", tournament.name, legs)
+    _bring_back(pk for pk, chips in moved.items() if chips > 0)
     adjustment.waiting = False
     adjustment.save()
     for line in lines:

@@ -3,7 +3,6 @@
 from random import Random
 
 from tournaments.events.floor import Floor
-from tournaments.events.models import Entry
 from tournaments.tables.dealing import close
 from tournaments.tables.models import Seat, Table
 
@@ -12,19 +11,28 @@ def seat_arrivals(floor: Floor) -> None:
     """Late entries and rebuys take the emptiest table, or a new one if every chair is taken."""
     arrivals = floor.tournament.entries.active().filter(sitter__seat=None).in_order()
     for entry in arrivals:
-        table = min(floor.open_tables(), key=floor.size, default=None)
-        if table is None or floor.free_chair(table) is None:
-            [table] = floor.add_tables(1)
-        _seat(floor, entry, table)
+        if sitting := floor.round.sittings.filter(entry=entry).first():
+            floor.sit_again(sitting, *_emptiest(floor))
+        else:
+            floor.sit_down([(entry, *_emptiest(floor))])
 
 
-def _seat(floor: Floor, entry: Entry, table: Table) -> None:
+def seat_reinstated(floor: Floor) -> None:
+    """Those who have chips and no seat, because the ruling that put them out was undone."""
+    for sitting in floor.round.sittings.filter(account__balance__gt=0, entry__sitter__seat=None).order_by(
+        "pk"
+    ):
+        floor.sit_back(sitting, *_emptiest(floor))
+
+
+def _emptiest(floor: Floor) -> tuple[Table, int]:
+    """A table and a free chair at it."""
+    table = min(floor.open_tables(), key=floor.size, default=None)
+    if table is None or floor.free_chair(table) is None:
+        [table] = floor.add_tables(1)
     chair = floor.free_chair(table)
     assert chair is not None
-    if sitting := floor.round.sittings.filter(entry=entry).first():
-        floor.sit_again(sitting, table, chair)
-    else:
-        floor.sit_down([(entry, table, chair)])
+    return table, chair
 
 
 def break_and_balance(floor: Floor) -> None:

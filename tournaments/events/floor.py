@@ -83,14 +83,7 @@ class Floor:
     def sit_down(self, places: Sequence[tuple[Entry, Table, int]]) -> None:
         """Seat entries that are new to this round, each with the starting chips."""
         tournament, entries = self.tournament, [entry for entry, _table, _position in places]
-        newcomers = [entry for entry in entries if entry.sitter_id is None]
-        reserve = timedelta(seconds=tournament.reserve_seconds) // timedelta(milliseconds=1)
-        sitters = Sitter.objects.bulk_create(
-            Sitter(player_id=e.player_id, reserve_ms=reserve) for e in newcomers
-        )
-        for entry, sitter in zip(newcomers, sitters, strict=True):
-            entry.sitter = sitter
-        Entry.objects.bulk_update(newcomers, ["sitter"], batch_size=200)
+        self._add_sitters(entries)
         owners = {f"stack:{self.round.pk}:{entry.pk}": entry.player_id for entry in entries}
         accounts = open_accounts(Account.Kind.STACK, tournament.chips, owners)
         sittings = Sitting.objects.bulk_create(
@@ -99,6 +92,21 @@ class Floor:
         )
         self._give_chips(f"stacks:{accounts[0].pk}", [account.pk for account in accounts])
         self._take_seats(sittings)
+
+    def give_byes(self, entries: Sequence[Entry]) -> None:
+        """A bye is a round like any other: it gives the player a score, and so a place."""
+        self._add_sitters(entries)
+        Sitting.objects.bulk_create(Sitting(round=self.round, entry=entry) for entry in entries)
+
+    def _add_sitters(self, entries: Sequence[Entry]) -> None:
+        newcomers = [entry for entry in entries if entry.sitter_id is None]
+        reserve = timedelta(seconds=self.tournament.reserve_seconds) // timedelta(milliseconds=1)
+        sitters = Sitter.objects.bulk_create(
+            Sitter(player_id=e.player_id, reserve_ms=reserve) for e in newcomers
+        )
+        for entry, sitter in zip(newcomers, sitters, strict=True):
+            entry.sitter = sitter
+        Entry.objects.bulk_update(newcomers, ["sitter"], batch_size=200)
 
     def sit_again(self, sitting: Sitting, table: Table, position: int) -> None:
         """Seat a player who has bought back in."""

@@ -9,7 +9,7 @@ from league.ledger.accounts import issuer
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
 from tournaments.events.adjustments import apply_adjustments
-from tournaments.events.balancing import break_and_balance, seat_arrivals
+from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
 from tournaments.events.between_hands import deal_unless_deserted, is_due, make_asked_moves, wait
 from tournaments.events.entries import why_no_rebuy
 from tournaments.events.floor import Floor
@@ -31,6 +31,7 @@ def play_knockout(tournament: Tournament, round: Round, now: datetime, shuffler:
     else:
         _record_outs(floor, as_one=tournament.hand_for_hand)
         held = apply_adjustments(floor)
+        seat_reinstated(floor)
         _take_leavers_chips(floor)
         _record_outs(floor, as_one=False)
         seat_arrivals(floor)
@@ -85,7 +86,7 @@ def _one_from_the_prizes(floor: Floor) -> bool:
     tournament, tables = floor.tournament, floor.open_tables()
     if len(tables) < 2 or not pool_of(tournament).total:
         return False
-    field = tournament.entries.exclude(sitter=None).filter(disqualified=False).count()
+    field = tournament.entries.exclude(sitter=None).count()
     paid_places = sum(share > 0 for share in shares_of(tournament, field))
     return sum(map(floor.size, tables)) == paid_places + 1
 

@@ -9,7 +9,7 @@ from league.players.club import current_club
 from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.floor import Floor
 from tournaments.events.locking import CALENDAR_TOPIC
-from tournaments.events.models import Adjustment, Entry, Round, Sitting, Tournament
+from tournaments.events.models import Adjustment, Entry, Round, Tournament
 from tournaments.events.names import name_after_change
 from tournaments.events.pool import lock_payers, refund
 from tournaments.events.seasons import join_season
@@ -45,14 +45,14 @@ def start_round(tournament: Tournament, now: datetime) -> Round | None:
     tournament.round_number, tournament.holdup, tournament.break_ends_at = round.number, "", None
     if tournament.round_minutes and not tournament.is_knockout:
         tournament.round_ends_at = now + timedelta(minutes=tournament.round_minutes)
+    Seat.objects.filter(table__group=tournament.topic).delete()
+    floor, entries = Floor(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
     seating = round.seating
     if tournament.is_knockout:
         # Nobody sits a knockout out: the odd one waits at a table for an opponent.
         seating = [*seating, *([pk] for pk in round.byes)]
     else:
-        Sitting.objects.bulk_create(Sitting(round=round, entry_id=pk) for pk in round.byes)
-    Seat.objects.filter(table__group=tournament.topic).delete()
-    floor, entries = Floor(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
+        floor.give_byes([entries[pk] for pk in round.byes])
     floor.sit_down(
         [
             (entries[pk], table, position)

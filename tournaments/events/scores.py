@@ -2,19 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from fractions import Fraction
+from math import ceil
 from typing import Literal, NamedTuple
 
-from django.db.models import Q
-
-from tournaments.events.models import AdjustmentLine, Round, Tournament
+from tournaments.events.models import Adjustment, AdjustmentLine, Round, Tournament
 from tournaments.events.models import Sitting as SittingRow
 from tournaments.planning.places import percent_beaten
 
 Score = int | Fraction
 BYE_BY_PLACE = 50
-# Only its ruling tells a penalty from the correction of one seat's chips.
-PENALTY_OR_ITS_UNDOING = Q(adjustment__ruling__kind="penalty") | Q(adjustment__ruling__undoes__kind="penalty")
+WIN_BY_PLACE = 100
+"""Where a penalty in chips must count in points, or the other way, the starting chips are worth this."""
 
 
 class Change(NamedTuple):
@@ -23,7 +23,8 @@ class Change(NamedTuple):
     entry_id: int
     round_id: int | None
     amount: int
-    is_penalty: bool = False
+    kind: str = Adjustment.Kind.CORRECTION
+    is_undoing: bool = False
 
 
 class RoundScore(NamedTuple):
@@ -47,6 +48,24 @@ class Sat(NamedTuple):
         return self.left or self.all_timed_out
 
 
+@dataclass
+class Ruled:
+    """What rulings did to one round, or to the totals, by entry id."""
+
+    chips: Counter[int] = field(default_factory=Counter)
+    """Only what has not reached a stack: the rest is in its balance already."""
+    penalties: Counter[int] = field(default_factory=Counter)
+    taken: Counter[int] = field(default_factory=Counter)
+    """By penalties and by moves to other players."""
+
+    def add(self, change: Change, moved: int) -> None:
+        self.chips[change.entry_id] += change.amount - moved
+        if change.kind == Adjustment.Kind.PENALTY:
+            self.penalties[change.entry_id] -= change.amount
+        if change.kind != Adjustment.Kind.CORRECTION and (change.amount < 0) != change.is_undoing:
+            self.taken[change.entry_id] -= change.amount
+
+
 class Scores(NamedTuple):
     by_round: dict[int, dict[int, RoundScore]]
     """By round id, then entry id."""
@@ -60,60 +79,75 @@ def read_scores(
     entry_ids: Collection[int],
     proposed: Iterable[Change] = (),
 ) -> Scores:
-    lines = AdjustmentLine.objects.filter(adjustment__tournament=tournament)
-    made = lines.annotate(is_penalty=PENALTY_OR_ITS_UNDOING).values_list(
-        "entry_id", "adjustment__round_id", "amount", "is_penalty", "moved"
+    ruled: defaultdict[int | None, Ruled] = defaultdict(Ruled)
+    made = AdjustmentLine.objects.filter(adjustment__tournament=tournament).values_list(
+        "entry_id", "adjustment__round_id", "amount", "adjustment__kind", "adjustment__undoes_id", "moved"
     )
-    ruled: defaultdict[int | None, Counter[int]] = defaultdict(Counter)
-    penalties: defaultdict[int | None, Counter[int]] = defaultdict(Counter)
-    for entry_id, round_id, amount, is_penalty, moved in (*made, *((*change, 0) for change in proposed)):
-        # Only what has not reached a stack is added: the rest is in its balance already.
-        ruled[round_id][entry_id] += amount - moved
-        if is_penalty:
-            penalties[round_id][entry_id] -= amount
+    for entry_id, round_id, amount, kind, undoes_id, moved in made:
+        ruled[round_id].add(Change(entry_id, round_id, amount, kind, undoes_id is not None), moved)
+    for change in proposed:
+        ruled[change.round_id].add(change, 0)
     sat: defaultdict[int, list[Sat]] = defaultdict(list)
     columns = ("round_id", "entry_id", "table_id", "account__balance", "left", "all_timed_out")
     for row in SittingRow.objects.filter(round__tournament=tournament).values_list(*columns):
         sat[row[0]].append(Sat(*row))
-    by_round = {
-        r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], penalties[r.pk], entry_ids) for r in rounds
-    }
-    return Scores(by_round, ruled[None])
+    by_round = {r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], entry_ids) for r in rounds}
+    for round in rounds:
+        if round.is_final:
+            by_round[round.pk] = _less_penalties(tournament, by_round[round.pk], ruled[None].penalties)
+    return Scores(by_round, ruled[None].chips)
 
 
 def _score_round(
-    tournament: Tournament,
-    round: Round,
-    sat: list[Sat],
-    ruled: Counter[int],
-    penalties: Counter[int],
-    entry_ids: Collection[int],
+    tournament: Tournament, round: Round, sat: list[Sat], ruled: Ruled, entry_ids: Collection[int]
 ) -> dict[int, RoundScore]:
     by_place = tournament.scoring == Tournament.Scoring.PLACE and not round.is_final
     seated = [s for s in sat if s.stack is not None]
-    chips = {s.entry_id: (s.stack or 0) - tournament.starting_chips + ruled[s.entry_id] for s in seated}
-    # The absence score would swallow a penalty in chips, so that comes off afterwards.
-    deferred = Counter({s.entry_id: penalties[s.entry_id] for s in seated if s.absent and not by_place})
-    results: dict[int, Score] = {pk: won + deferred[pk] for pk, won in chips.items()}
-    if by_place:
-        tables: defaultdict[int | None, list[int]] = defaultdict(list)
-        for s in seated:
-            tables[s.table_id].append(s.entry_id)
-        for table in tables.values():
-            for pk in table:
-                others = [chips[other] for other in table if other != pk]
-                results[pk] = percent_beaten(chips[pk], others)
-    absence = min(results.values(), default=0)
+    chips = {s.entry_id: (s.stack or 0) - tournament.starting_chips + ruled.chips[s.entry_id] for s in seated}
+    results: dict[int, Score] = _percents_beaten(seated, chips) if by_place else dict(chips)
+    absence: Score
     if tournament.absence_score is not None and not round.is_final:
         absence = tournament.absence_score
-    scores = {} if round.is_final else {pk: RoundScore(absence + ruled[pk], "missed") for pk in entry_ids}
+    elif by_place:
+        absence = min(results.values(), default=0) if round.absence_is_lowest else 0
+    else:
+        absence = min((won + ruled.taken[pk] for pk, won in chips.items()), default=0)
+    missing = () if round.is_final else entry_ids
+    scores = {pk: RoundScore(absence + ruled.chips[pk], "missed") for pk in missing}
     for s in sat:
-        pk = s.entry_id
+        pk, penalty = s.entry_id, ruled.penalties[s.entry_id]
         if s.stack is None:
-            scores[pk] = RoundScore((BYE_BY_PLACE if by_place else 0) + ruled[pk], "bye")
+            scores[pk] = RoundScore((BYE_BY_PLACE if by_place else 0) + ruled.chips[pk], "bye")
         elif s.absent:
-            lower = min(absence, results[pk]) - deferred[pk]
+            # The absence score would swallow a penalty, so that comes off afterwards.
+            lower: Score
+            if by_place:
+                lower = min(absence, results[pk]) - Fraction(
+                    WIN_BY_PLACE * penalty, tournament.starting_chips
+                )
+            else:
+                lower = min(absence, results[pk] + penalty) - penalty
             scores[pk] = RoundScore(lower, "left" if s.left else "timed_out", s.table_id, chips[pk])
         else:
             scores[pk] = RoundScore(results[pk], "", s.table_id, chips[pk])
     return scores
+
+
+def _percents_beaten(seated: list[Sat], chips: dict[int, int]) -> dict[int, Score]:
+    tables: defaultdict[int | None, list[int]] = defaultdict(list)
+    for s in seated:
+        tables[s.table_id].append(s.entry_id)
+    return {
+        pk: percent_beaten(chips[pk], [chips[other] for other in table if other != pk])
+        for table in tables.values()
+        for pk in table
+    }
+
+
+def _less_penalties(
+    tournament: Tournament, final: dict[int, RoundScore], penalties: Counter[int]
+) -> dict[int, RoundScore]:
+    """The totals decide nothing between finalists, so a penalty on a total follows them into the final."""
+    by_place = tournament.scoring == Tournament.Scoring.PLACE
+    rate = Fraction(tournament.starting_chips, WIN_BY_PLACE) if by_place else 1
+    return {pk: one._replace(score=one.score - ceil(rate * penalties[pk])) for pk, one in final.items()}

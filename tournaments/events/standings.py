@@ -1,7 +1,7 @@
 """A tournament's standings, as they are now, with the reason for each step of the order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ TieBreak = Tournament.TieBreak
 class Proposal(NamedTuple):
     """What a ruling would do, for a preview."""
 
-    changes: Iterable[Change] = ()
+    changes: Sequence[Change] = ()
     """In a knockout, only the chips that can really move."""
     disqualified: Mapping[int, bool] = {}
 
@@ -59,14 +59,15 @@ Criterion = tuple[str, Callable[[Standing, list[Standing]], Any]]
 
 
 def standings(tournament: Tournament, proposed: Proposal | None = None) -> list[Standing]:
-    """Everyone who has sat at a table, best first, then the disqualified. Equals are in order of entry."""
+    """Everyone who has sat or had a bye, best first, then the disqualified. Equals are in order of entry."""
     proposed = proposed or Proposal()
     entries = list(tournament.entries.exclude(sitter=None).select_related("player").in_order())
     for entry in entries:
-        entry.disqualified = proposed.disqualified.get(entry.pk, entry.disqualified)
+        if entry.pk in proposed.disqualified:
+            entry.disqualified, entry.outside_field = proposed.disqualified[entry.pk], False
     rows, criteria = (_knockout if tournament.is_knockout else _rounds)(tournament, entries, proposed)
     ranked: list[Standing] = []
-    for level in _split([row for row in rows if not row.entry.disqualified], criteria):
+    for level in _split([row for row in rows if not row.entry.outside_field], criteria):
         for row in level:
             row.place = len(ranked) + 1
         ranked += level
@@ -74,16 +75,19 @@ def standings(tournament: Tournament, proposed: Proposal | None = None) -> list[
 
 
 def _split(group: list[Standing], criteria: list[Criterion]) -> list[list[Standing]]:
-    if len(group) < 2 or not criteria:
-        return [group]
+    """The disqualified drop out last, so that a tie-break among several keeps the others in their order."""
+    placed = [row for row in group if not row.entry.disqualified]
+    if len(placed) < 2 or not criteria:
+        return [placed] if placed else []
     (reason, key), *rest = criteria
     keys = {row.entry.pk: key(row, group) for row in group}
     ordered = sorted(group, key=lambda row: keys[row.entry.pk], reverse=True)
     levels: list[list[Standing]] = []
     for _key, level in groupby(ordered, key=lambda row: keys[row.entry.pk]):
-        if levels:
+        below = _split(list(level), rest)
+        if levels and below:
             levels[-1][-1].decided_by = reason
-        levels += _split(list(level), rest)
+        levels += below
     return levels
 
 
@@ -141,6 +145,9 @@ def _knockout(
     )
     for change in proposed.changes:
         stacks[change.entry_id] = (stacks.get(change.entry_id) or 0) + change.amount
+    for entry in entries:
+        if stacks.get(entry.pk):
+            entry.out_order, entry.out_stack = None, 0
     return [Standing(entry, stacks.get(entry.pk) or 0) for entry in entries], [
         ("stack", lambda row, _group: row.score),
         ("out_order", lambda row, _group: (row.entry.out_order is None, row.entry.out_order or 0)),

@@ -21,6 +21,7 @@ from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
 from league.seasons.calendar import lock_open_season, lock_season
 from league.seasons.models import Season
+from tournaments.events.models import Entry, Tournament
 from tournaments.payouts.models import Settlement
 from tournaments.payouts.season_models import SeasonPayment, SeasonPool, SeasonPrize
 from tournaments.planning.places import places
@@ -90,7 +91,7 @@ def season_prizes(season: Season) -> SeasonPrizes:
 def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Counter[int]:
     if not (placed and pool):
         return Counter()
-    percentages = parse_shares(shares) if shares else default_shares(len(placed))
+    percentages = parse_shares(shares) if shares else default_shares(_field_size(season, placed))
     # Whoever is out of the prizes changes nothing in the split, however many they are.
     winners = Player.objects.filter(pk__in=[pk for pk, place in placed.items() if place <= len(percentages)])
     # The last odd chip goes to the earlier entry, which in a season is the earlier first night.
@@ -99,6 +100,15 @@ def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Co
     order = sorted(began, key=lambda pk: (began[pk] is not None, began[pk], pk))
     amounts = split_pool(pool, percentages, places([-placed[pk] for pk in order]))
     return Counter(dict(zip(order, amounts, strict=True)))
+
+
+def _field_size(season: Season, placed: dict[int, int]) -> int:
+    """Those who have a place, and those who would have one but for a disqualification."""
+    finished = season.tournaments.filter(status=Tournament.Status.FINISHED)
+    lost = Entry.objects.filter(tournament__in=finished, disqualified=True, outside_field=False)
+    played = Counter(pk for pk in lost.values_list("player_id", flat=True) if pk not in placed)
+    played.update(dict(season.lines.filter(player__in=list(played)).values_list("player_id", "played")))
+    return len(placed) + sum(count >= season.least_played for count in played.values())
 
 
 def pool_key(season_id: int) -> str:

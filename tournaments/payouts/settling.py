@@ -104,7 +104,7 @@ def _report(tournament: Tournament, result: Outcome) -> None:
         held_at=tournament.held_at,
         weight=tournament.weight,
         buy_in=tournament.buy_in,
-        finishes=[line.finish for line in result.lines],
+        finishes=result.finishes,
         matches=result.matches,
         is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
     )

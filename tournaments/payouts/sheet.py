@@ -8,7 +8,7 @@ from django.db.models import Sum
 
 from league.previews import fingerprint_of
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.pool import Pool, shares_of
+from tournaments.events.pool import Pool
 from tournaments.payouts.holds import held
 from tournaments.payouts.models import Payout
 from tournaments.payouts.outcome import Outcome, outcome
@@ -71,7 +71,7 @@ def sheet_of(tournament: Tournament, result: Outcome | None = None) -> Sheet:
     result = result or outcome(tournament)
     had, holds = paid(tournament), held(tournament)
     sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
-    shares = [Fraction(share) for share in shares_of(tournament, sharing.total())[: sharing.total()]]
+    shares = [Fraction(share) for share in result.shares[: sharing.total()]]
     share_at: dict[int | None, Fraction] = {
         place: 100 * sum(shares[place - 1 : place - 1 + tied], Fraction()) / tied / sum(shares)
         for place, tied in sharing.items()

@@ -25,8 +25,13 @@ def default_shares(entries: int) -> list[int]:
     return next((list(shares) for least, shares in _DEFAULT_SHARES if entries >= least), [100])
 
 
-def split_pool(pool: int, shares: Sequence[Decimal | Fraction | int], places: Sequence[int]) -> list[int]:
-    """Each finisher's prize. `places` is in order of entry, which settles the last odd chip."""
+def split_pool(
+    pool: int, shares: Sequence[Decimal | Fraction | int], places: Sequence[int], earlier: Sequence[int] = ()
+) -> list[int]:
+    """Each finisher's prize. `places` is in order of entry, which settles the last odd chip.
+
+    `earlier` are their prizes before another player was disqualified. Nobody loses an odd chip by that.
+    """
     if pool < 0:
         raise Refused(_("A prize pool cannot be below zero."))
     _check_shares(shares)
@@ -43,6 +48,11 @@ def split_pool(pool: int, shares: Sequence[Decimal | Fraction | int], places: Se
     by_claim = sorted(range(len(places)), key=lambda entry: (-(due[places[entry]] % 1), places[entry]))
     for entry in by_claim[: pool - sum(prizes)]:
         prizes[entry] += 1
+    for entry, had in enumerate(earlier):
+        if prizes[entry] == had - 1:
+            gainers = [other for other in reversed(by_claim) if prizes[other] > earlier[other]]
+            prizes[max(gainers, key=lambda other: prizes[other] - due[places[other]])] -= 1
+            prizes[entry] = had
     return prizes
 
 

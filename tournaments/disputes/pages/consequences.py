@@ -34,6 +34,9 @@ def consequences(tournament: Tournament, draft: Draft, seen: Preview) -> Iterato
         yield _("The dispute is closed, and the prizes that it holds are released.")
     if not lines:
         yield _("No stack, place, prize or season points change.")
+    elif tournament.is_knockout and tournament.is_finished:
+        if any(line.before.stack != line.after.stack for line in lines):
+            yield _("The knockout stays finished. Those who have chips are placed by their stacks.")
     elif round is not None and round.is_open and not tournament.real_cards:
         yield _("Chips move once the hand in play is over. A seat gives up no more than it has.")
     elif round is not None:

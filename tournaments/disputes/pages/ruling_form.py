@@ -7,6 +7,7 @@ from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from league.figures import grouped
 from tournaments.disputes.drafts import Draft, Kind, result_at
 from tournaments.disputes.models import MOST_LETTERS, Dispute, Ruling
 from tournaments.events.models import Entry, Tournament
@@ -93,8 +94,9 @@ class RulingForm(forms.Form):
         rounds = self.tournament.rounds.exclude(started_at=None)
         by_place = self.tournament.scoring == Tournament.Scoring.PLACE
         note = _(
-            "In a round it is chips, and may change the places at the table. Off the total it is points."
-        )
+            "In a round it is chips, and may change the places at the table. A player who left the round "
+            "also loses 100 points for every %(chips)s chips. Off the total it is points."
+        ) % {"chips": grouped(self.tournament.starting_chips)}
         self.fields["round"] = forms.ModelChoiceField(
             rounds,
             label=_("round"),

@@ -9,6 +9,14 @@ from tournaments.events.models.tournament import Tournament
 class Adjustment(models.Model):
     """A change to scores, which counts at once, and to stacks, which waits for the tables to be idle."""
 
+    class Kind(models.TextChoices):
+        CORRECTION = "correction"
+        """Puts right what the cards gave."""
+        MOVE = "move"
+        PENALTY = "penalty"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.CORRECTION)
+    """An undoing has the kind of what it undoes."""
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="adjustments")
     round = models.ForeignKey(Round, models.PROTECT, null=True, related_name="adjustments")
     """With none, it changes the totals only."""

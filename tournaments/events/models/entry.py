@@ -36,8 +36,10 @@ class Entry(models.Model):
     entered_at = models.DateTimeField()
     checked_in = models.BooleanField(_("checked in"), default=False)
     disqualified = models.BooleanField(default=False)
+    outside_field = models.BooleanField(default=False)
+    """Disqualified under release 0.1.0, which worked out places, prizes and points as if they never came."""
     sitter = models.OneToOneField(Sitter, models.PROTECT, null=True, related_name="entry")
-    """Made when the player first sits at a table. Whoever has none has no place."""
+    """Made when the player first sits at a table or has a bye. Whoever has none has no place."""
     move_to = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
     """Where the organiser has asked to move them, after the hand in play."""
     rebuys = models.PositiveSmallIntegerField(default=0)

@@ -22,6 +22,8 @@ class Round(models.Model):
     """When it is to start. With none, it starts after the break."""
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
+    absence_is_lowest = models.BooleanField(default=False)
+    """Scored by place under release 0.1.0, whose default absence score was the lowest of the round."""
 
     class Meta:
         verbose_name = _("round")

@@ -123,7 +123,10 @@ class Tournament(Clocked):
         null=True,
         blank=True,
         validators=between(-MOST_CHIPS, MOST_CHIPS),
-        help_text=_("For a missed round. Leave it empty to give the lowest score of that round."),
+        help_text=_(
+            "For a missed round. Leave it empty to give the lowest score of that round, "
+            "or 0 with scoring by place."
+        ),
     )
     tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
     final_table = models.PositiveSmallIntegerField(

@@ -39,7 +39,8 @@ class _Seating:
         players, seats = problem.players, problem.shape[0]
         # Each unit outweighs all that the later aims can add up to, so one sum keeps them in order.
         distance = players * len(problem.history) + 1
-        again = distance * players * players * seats
+        bye = distance * players * players * seats
+        again = bye * players if problem.has_bye else bye
         self._repeat = again * players * seats * len(problem.history) ** 2
         named = self._repeat * players * seats
         self._price = [[distance * abs(a - b) for b in range(players)] for a in range(players)]
@@ -47,9 +48,9 @@ class _Seating:
             self._raise_price(a, b, self._repeat + again * (times * times - 1))
         for a, b in problem.apart:
             self._raise_price(a, b, named)
-        # Of those whose turn it is, the bye goes to the lowest in the standings, other things being equal.
+        # Of those whose turn it is, the bye goes to the lowest in the standings who leaves no more repeats.
         self._burden = [
-            burden * named * players - player if problem.has_bye else burden
+            burden * named * players - bye * player if problem.has_bye else burden
             for player, burden in enumerate(problem.burdens)
         ]
         self._reach = seats * (len(problem.history) + 3)
