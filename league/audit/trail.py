@@ -4,6 +4,8 @@ from django.db.models import Model
 
 from league.audit.models import AuditEntry
 
+MAX_REPEATS = 20
+
 
 def record(
     by: Model | None, act: str, subject: Model | None = None, *, reason: str = "", **details: object
@@ -21,3 +23,10 @@ def record(
         details=details,
         reason=reason,
     )
+
+
+def record_repeatable(by: Model | None, act: str, subject: Model, **details: object) -> None:
+    """For an act that a member may repeat at will. The first twenty say all that the trail has to say."""
+    same = AuditEntry.objects.filter(subject_type=subject._meta.label_lower, subject_id=subject.pk, act=act)
+    if same.filter(actor_id=by.pk if by else None).count() < MAX_REPEATS:
+        record(by, act, subject, reason="", **details)

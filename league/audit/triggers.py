@@ -1,12 +1,21 @@
 """Database triggers that refuse to change or delete a row of any model marked `append_only`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.apps import apps
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import Model
 
 MESSAGE = "Trikon never changes or deletes this history."
 POSTGRESQL_FUNCTION = f"""
     CREATE OR REPLACE FUNCTION trikon_append_only() RETURNS trigger LANGUAGE plpgsql AS $$
-    BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{MESSAGE}'; END $$
+    BEGIN
+        IF TG_OP = 'DELETE' AND TG_TABLE_NAME = current_setting('trikon.deleting_from', true) THEN
+            RETURN NULL;
+        END IF;
+        RAISE integrity_constraint_violation USING MESSAGE = '{MESSAGE}';
+    END $$
 """
 
 
@@ -60,13 +69,31 @@ def missing_triggers(using: str = DEFAULT_DB_ALIAS) -> list[str]:
 def install_triggers(using: str = DEFAULT_DB_ALIAS, **_signal: object) -> None:
     """Runs after every `migrate`, because SQLite drops a table's triggers when it rebuilds the table."""
     wanted = _wanted(using)
+    if connections[using].vendor == "postgresql":
+        with connections[using].cursor() as cursor:
+            cursor.execute(POSTGRESQL_FUNCTION)
     for name in missing_triggers(using):
         table, statement = wanted[name]
         with connections[using].cursor() as cursor:
             if connections[using].vendor == "postgresql":
-                cursor.execute(POSTGRESQL_FUNCTION)
                 cursor.execute(f"DROP TRIGGER IF EXISTS {name} ON {table}")
             cursor.execute(statement)
+
+
+@contextmanager
+def allowing_deletion(model: type[Model]) -> Iterator[None]:
+    """For practice games, which are no history. No other connection ever finds the table unguarded."""
+    connection, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT set_config('trikon.deleting_from', %s, true)", [table])
+            yield
+            cursor.execute("SELECT set_config('trikon.deleting_from', '', true)")
+        else:
+            name = f"{table}_no_delete"
+            cursor.execute(f"DROP TRIGGER {name}")
+            yield
+            cursor.execute(_wanted(DEFAULT_DB_ALIAS)[name][1])
 
 
 def lift_triggers(using: str = DEFAULT_DB_ALIAS) -> None:

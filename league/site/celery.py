@@ -88,6 +88,7 @@ CHORES = {
     "tournaments.clock.tasks.extend_series": 60.0,
     "tournaments.clock.tasks.pay_overdue_prizes": 60.0,
     "tournaments.desk.tasks.check_books": 60.0,
+    "league.site.tasks.prune_sessions": 60.0,
 }
 if environment.flag("TRIKON_DEMO"):
     CHORES["tournaments.rehearsal.tasks.keep_demo_playing"] = 30.0

@@ -1,11 +1,16 @@
-"""Django's database sessions, read with a prepared query."""
+"""Django's database sessions, read with a prepared query, and kept from piling up."""
 
+from collections import Counter
+
+from django.contrib.auth import SESSION_KEY, get_user_model
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.prepared import prepared
+
+MAX_DEVICES = 20
 
 
 @prepared
@@ -20,3 +25,22 @@ class SessionStore(db.SessionStore):
                 return session
         self._session_key = None
         return None
+
+
+def prune_sessions() -> None:
+    """Delete the expired. If there are still too many, sign each login out of all but its latest devices."""
+    if Session.objects.filter(expire_date__lt=timezone.now()).exists():
+        SessionStore.clear_expired()
+    # Whose a session is can be told only by decoding it, so this is not done while the total is in bounds.
+    if Session.objects.count() <= MAX_DEVICES * get_user_model().objects.count():
+        return
+    devices, surplus = Counter[str](), []
+    for session in Session.objects.order_by("-expire_date").iterator():
+        data = session.get_decoded()
+        # A visitor gets a session when messages outgrow their cookie. Others with no login expire soon.
+        if owner := data.get(SESSION_KEY, "visitors" if "_messages" in data else ""):
+            devices[owner] += 1
+            if devices[owner] > MAX_DEVICES:
+                surplus.append(session.pk)
+    for start in range(0, len(surplus), 500):
+        Session.objects.filter(pk__in=surplus[start : start + 500]).delete()

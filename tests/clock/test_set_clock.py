@@ -14,8 +14,9 @@ from league.live.heartbeat import note_serving
 from league.players.pacing import pace
 from league.refusals import Refused
 from league.site.celery import Scheduler, app
-from tests.nights import play, play_until, run_for, start_night, table_of, tick
+from tests.nights import make_night, make_players, play, play_until, run_for, start_night, table_of, tick
 from tests.running.processes import ROOT, wait_until
+from tournaments.events.entries import enter
 from tournaments.events.models import Tournament
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Sitter
@@ -117,7 +118,6 @@ def test_a_limit_on_visitors_runs_out_on_time(clock, monkeypatch):
 def start_two_nights():
     """One that waits for its players, and one that bots play."""
     from league.players.models import Club
-    from tests.nights import make_players
 
     Club.objects.create(pk=1, name="Sample club")
     start_night(make_players(2, is_bot=True), hands_per_round=200, starting_chips=10**6, gap_seconds=1)
@@ -155,3 +155,10 @@ def test_a_running_site_and_its_open_pages_go_on(mode, request, new_site, new_pa
         site.wait_until_healthy()
         assert abs(int(countdown.get_attribute("data-left")) - left) < 120
     assert site.command("verify").returncode == 0
+
+
+def test_nobody_jumps_the_waiting_list_when_the_clock_is_set_back(clock):
+    night = make_night(3, max_entries=2)
+    clock.shift(-60)
+    latest = enter(night, make_players(1)[0], by=None)
+    assert night.entries.filter(status="waiting").in_order().last() == latest

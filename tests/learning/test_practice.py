@@ -1,6 +1,8 @@
 import pytest
 from bs4 import BeautifulSoup
+from django.apps import apps
 from django.core.cache import cache
+from django.db import IntegrityError, transaction
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -8,7 +10,9 @@ from django.utils import timezone
 from league.players.club_settings import change_club
 from league.players.models import Player
 from league.refusals import Refused
+from league.site.sessions import prune_sessions
 from tests.nights import make_players, play_until, start_night
+from tournaments.desk.verifying import verify
 from tournaments.events.models import Tournament
 from tournaments.rehearsal import practice, practice_pages
 from tournaments.rehearsal.practice import start_practice
@@ -124,3 +128,38 @@ def test_an_abandoned_table_is_cleared_and_one_in_use_is_not(clock):
     clock.shift(50)
     clear_practice_tables()
     assert statuses() == ["cancelled", "running"]
+
+
+def row_counts():
+    return {model._meta.label: model._base_manager.count() for model in apps.get_models()}
+
+
+@pytest.mark.parametrize("game", ["bank", "seka"])
+def test_practice_is_deleted_whole_and_then_its_guest(client, clock, game):
+    night = start_night(2, round_count=1, hands_per_round=2)
+    play_until(night)
+    [member] = make_players(1)
+    start_practice(member, game)
+    practice.leave_practice(member)
+    clock.shift(practice.KEPT_FOR)
+    clear_practice_tables()
+    before = row_counts()
+    assert before["events.Tournament"] == 1
+
+    for _game in range(2):
+        table = client.post(f"/practice/{game}/").url
+    Table.objects.filter(closed=False).update(hands_planned=3, gap_seconds=0)
+    play_until(Tournament.objects.latest("pk"))
+    clear_practice_tables()
+    assert client.get(table).status_code == 200
+    clock.shift(practice.KEPT_FOR)
+    clear_practice_tables()
+    assert client.get(table).status_code == 404
+    clock.shift(practice.GUEST_KEPT_FOR)
+    clear_practice_tables()
+    prune_sessions()
+    assert row_counts() == before
+    assert not verify().problems
+    with pytest.raises(IntegrityError, match="never changes"), transaction.atomic():
+        Move.objects.all().delete()
+    assert client.get(client.post(f"/practice/{game}/").url).status_code == 200

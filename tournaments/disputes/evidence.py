@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from league.audit.trail import record
+from league.audit.trail import record_repeatable
 from league.players.roles import Actor
 from league.refusals import Refused
 from tournaments.disputes.judges import why_not_rule
@@ -44,7 +44,7 @@ def _open(dispute: Dispute, by: Actor, act: str) -> OpenedHand:
         raise refusal
     assert dispute.hand is not None
     opened = open_hand(dispute.hand)
-    record(by, act, dispute, hand=dispute.hand_id)
+    record_repeatable(by, act, dispute, hand=dispute.hand_id)
     _tell_players(dispute.tournament.topic, dispute.hand.players)
     return opened
 

@@ -17,6 +17,8 @@ from tournaments.events.models import Entry, Round, Tournament
 from tournaments.payouts.settling import settle
 from tournaments.tables.models import Hand
 
+MAX_WITHDRAWN = 5
+
 
 def why_no_dispute(tournament: Tournament, entry: Entry, hand: Hand | None = None) -> Refused | None:
     if tournament.kind == Tournament.Kind.PRACTICE or tournament.status == Tournament.Status.CANCELLED:
@@ -33,6 +35,9 @@ def why_no_dispute(tournament: Tournament, entry: Entry, hand: Hand | None = Non
     if entry.disputes.filter(status=Dispute.Status.OPEN).exists():
         message = _("You have a dispute open in this tournament. Wait for its ruling, or withdraw it.")
         return Refused(message, "already_open")
+    if entry.disputes.filter(status=Dispute.Status.WITHDRAWN).count() >= MAX_WITHDRAWN:
+        message = _("You have withdrawn %(most)s disputes in this tournament. Speak to the referee.")
+        return Refused(message % {"most": MAX_WITHDRAWN}, "too_many")
     return None
 
 

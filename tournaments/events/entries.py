@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -19,6 +20,8 @@ from tournaments.events.models import Entry, Sitting, Tournament
 from tournaments.events.pool import lock_payers, pay_in, refund
 
 Status = Entry.Status
+MAX_REFUNDS = 5
+"""Each stays in the ledger for good, so after that many only the desk enters the player again."""
 
 
 @transaction.atomic
@@ -61,10 +64,13 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
     if reason := why_no_return(tournament, entry):
         raise Refused(reason, "entry_closed")
     returning = entry.sitter_id is not None
+    if entry.pk and not _at_desk(by) and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS:
+        message = _("You have withdrawn from this tournament %(most)s times. Ask at the desk to enter again.")
+        raise Refused(message % {"most": MAX_REFUNDS}, "too_many")
     entry.status = Status.ENTERED if returning or _has_room(tournament) else Status.WAITING
     entry.checked_in = checked_in or tournament.is_running
     if not returning:
-        entry.entered_at = timezone.now()
+        entry.entered_at = _last_in_line(tournament) if entry.status == Status.WAITING else timezone.now()
     entry.save()
     if entry.status == Status.ENTERED and not returning:
         pay_in(tournament, entry, Reason.BUY_IN, by)
@@ -219,6 +225,12 @@ def fill_from_waiting_list(tournament: Tournament, *, present_only: bool = False
 
 def _waiting_list(tournament: Tournament) -> list[Entry]:
     return list(tournament.entries.filter(status=Status.WAITING).in_order())
+
+
+def _last_in_line(tournament: Tournament) -> datetime:
+    """Now, unless the computer's clock has been set back since someone joined the waiting list."""
+    ahead = tournament.entries.filter(status=Status.WAITING, entered_at__gt=timezone.now()).in_order().last()
+    return ahead.entered_at + timedelta(microseconds=1) if ahead else timezone.now()
 
 
 def _has_room(tournament: Tournament) -> bool:

@@ -26,6 +26,7 @@ from tournaments.tables.locking import lock_table, lock_tables, seats_at
 from tournaments.tables.models import Table
 
 Status = TableResult.Status
+MAX_PROPOSALS = 10
 LONGEST_REASON = 300
 
 
@@ -70,6 +71,9 @@ def submit_result(
         raise OtherResult(earlier)
     if earlier and earlier.counts and not scores:
         raise Forbidden(_("This result already counts. Ask a scorer or the organiser to correct it."))
+    if not scores and table.results.count() >= MAX_PROPOSALS:
+        message = _("This table has sent %(most)s results. Ask a scorer or the organiser to enter it.")
+        raise Refused(message % {"most": MAX_PROPOSALS}, "too_many")
     difference = sum(chips.values()) - table_totals(round)[table.pk]
     reason = " ".join(reason.split()) if difference else ""
     _require_total(difference, reason, by)

@@ -1,4 +1,4 @@
-"""A table of one player against bots. It touches no club chips, standings or ratings."""
+"""A table of one player against bots. It touches no club chips, standings or ratings, and is not kept."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -9,15 +9,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
+from league.audit.triggers import allowing_deletion
+from league.ledger.models import Account, Posting, Transfer
 from league.players.club import lock_club
 from league.players.members import add_guest
-from league.players.models import Player
+from league.players.models import Player, User
 from league.refusals import Refused
 from tournaments.events.directing import cancel, start_now
 from tournaments.events.entries import enter_all
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.models import Entry, Sitting, Tournament
 from tournaments.events.scheduling import schedule
-from tournaments.tables.models import Move, Table
+from tournaments.tables.models import Hand, HandSeat, Move, Seat, Sitter, Table
 
 BOT_SUITS = "♠♥♣"
 MOST_AT_ONCE = 30
@@ -26,6 +28,10 @@ MOST_FOR_GUESTS = 20
 MOST_STARTS, STARTS_WITHIN = 10, timedelta(minutes=10)
 ABANDONED_AFTER = timedelta(minutes=4)
 LONGEST = timedelta(hours=1)
+KEPT_FOR = timedelta(minutes=30)
+"""After its end, so that its player can look over the hands. It outlasts `STARTS_WITHIN`, which counts it."""
+GUEST_KEPT_FOR = timedelta(days=1)
+MAX_DELETED_AT_ONCE = 200
 
 
 def _running() -> QuerySet[Tournament]:
@@ -37,7 +43,11 @@ def _require_a_table_for(player: Player) -> None:
     practice = Q(tournament__kind=Tournament.Kind.PRACTICE)
     if entries.active().filter(~practice, tournament__status=Tournament.Status.RUNNING).exists():
         raise Refused(_("You are playing in a tournament. Practise when it is over."), "in_play")
-    if entries.filter(practice, entered_at__gt=timezone.now() - STARTS_WITHIN).count() >= MOST_STARTS:
+    now = timezone.now()
+    if (
+        entries.filter(practice, entered_at__gt=now - STARTS_WITHIN, entered_at__lte=now).count()
+        >= MOST_STARTS
+    ):
         raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
     if _running().exclude(entries__player=player).count() >= (
         MOST_FOR_GUESTS if player.is_guest else MOST_AT_ONCE
@@ -95,3 +105,49 @@ def _end(practices: QuerySet[Tournament]) -> None:
         # It may have ended by itself since it was read.
         with suppress(Refused):
             cancel(tournament, by=None)
+
+
+def delete_ended() -> None:
+    """Delete games that are over, each in a transaction of its own, and then the guests who have none."""
+    now = timezone.now()
+    ended = Tournament.objects.filter(kind=Tournament.Kind.PRACTICE, finished_at__lte=now - KEPT_FOR)
+    for pk in ended.values_list("pk", flat=True)[:MAX_DELETED_AT_ONCE]:
+        with transaction.atomic():
+            for tournament in ended.filter(pk=pk).select_for_update(no_key=True):
+                _delete(tournament)
+    guests = Player.objects.filter(is_guest=True, is_bot=False, entries=None)
+    gone = guests.exclude(logins__last_login__gt=now - GUEST_KEPT_FOR).values_list("pk", flat=True)
+    if gone.exists():
+        with transaction.atomic():
+            # Or one of them could be sitting down again.
+            lock_club()
+            ids = list(gone[:MAX_DELETED_AT_ONCE])
+            User.objects.filter(player__in=ids).delete()
+            Player.objects.filter(pk__in=ids).delete()
+
+
+def _delete(tournament: Tournament) -> None:
+    """Its chips are of a kind of their own, so no other account or posting is touched."""
+    tables = Table.objects.filter(group=tournament.topic)
+    hands = Hand.objects.filter(table__in=tables)
+    accounts = Account.objects.filter(chips=tournament.chips)
+    transfers = Transfer.objects.filter(source__in=accounts)
+    postings = {*transfers.values_list("posting", flat=True), *hands.values_list("posting", flat=True)}
+    sitters = list(tournament.entries.values_list("sitter", flat=True))
+    tables.update(hand=None, last_hand=None)
+    with allowing_deletion(Move):
+        Move.objects.filter(hand__in=hands).delete()
+    HandSeat.objects.filter(hand__in=hands).delete()
+    hands.delete()
+    Seat.objects.filter(table__in=tables).delete()
+    Sitting.objects.filter(round__tournament=tournament).delete()
+    tournament.rounds.all().delete()
+    tournament.entries.all().delete()
+    Sitter.objects.filter(pk__in=sitters).delete()
+    tables.delete()
+    with allowing_deletion(Transfer):
+        transfers.delete()
+    with allowing_deletion(Posting):
+        Posting.objects.filter(pk__in=postings).delete()
+    accounts.delete()
+    tournament.delete()

@@ -14,7 +14,7 @@ from league.players.pacing import pace
 from league.players.sign_in import sign_in
 from league.refusals import Refused
 from tournaments.events.models import Entry, Tournament
-from tournaments.rehearsal.practice import leave_practice, start_practice
+from tournaments.rehearsal.practice import GUEST_KEPT_FOR, leave_practice, start_practice
 
 NEW_GUESTS_IN_TEN_MINUTES = 15
 
@@ -49,6 +49,8 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
         return redirect("lobby:game", game)
     if known is None:
         sign_in(request, player)
+    if player.is_guest:
+        request.session.set_expiry(GUEST_KEPT_FOR)
     return redirect("lobby:table", table.pk)
 
 

@@ -7,6 +7,7 @@ from tournaments.rehearsal import demo, practice
 @shared_task
 def clear_practice_tables() -> None:
     practice.end_abandoned()
+    practice.delete_ended()
 
 
 @shared_task

@@ -19,6 +19,8 @@ from tournaments.tables.moves import KEY
 HEADER = "Idempotency-Key"
 REPLAYED = "Idempotency-Replayed"
 KEPT_FOR = timedelta(hours=48)
+MAX_KEYS = 1000
+"""Kept for one member. Moves have keys of their own, which do not count."""
 
 
 def key_of(request: Request, *, required: bool) -> str:
@@ -41,6 +43,9 @@ def once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tup
         if receipt.request != asked:
             message = _("This Idempotency-Key was used for a different request. Send a new one.")
             raise Refused(message, "idempotency_key_reused")
+        if new and not user.is_staff and Receipt.objects.filter(user=user).count() > MAX_KEYS:
+            message = _("You have used %(most)s keys in two days. Wait until the oldest are forgotten.")
+            raise Refused(message % {"most": MAX_KEYS}, "too_many")
         if new:
             receipt.answer = json.dumps(work(), cls=JSONEncoder)
             receipt.save(update_fields=["answer"])

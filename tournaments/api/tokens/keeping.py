@@ -31,8 +31,11 @@ def make_token(user: User, name: str, *, read_only: bool = False, by: Actor) -> 
         raise Forbidden(_("Only staff and active members can have a token."))
     if not 0 < len(name := tidy(name)) <= LONGEST_NAME:
         raise Refused(_("Give the token a name of up to %(most)s characters.") % {"most": LONGEST_NAME})
-    if len(working_tokens(user.api_tokens.all())) >= MOST_TOKENS:
+    working = [token.pk for token in working_tokens(user.api_tokens.all())]
+    if len(working) >= MOST_TOKENS:
         raise Refused(_("That is too many tokens. Revoke one that is no longer used."), "too_many_tokens")
+    ended = user.api_tokens.exclude(pk__in=working).order_by("-pk").values_list("pk", flat=True)
+    Token.objects.filter(pk__in=list(ended[MOST_TOKENS:])).delete()
     secret = PREFIX + secrets.token_hex(24)
     token = user.api_tokens.create(
         name=name, digest=digest_of(secret), ending=secret[-4:], seal=seal_of(user), read_only=read_only
