@@ -114,7 +114,7 @@ def test_the_organiser_opens_closes_and_reopens_a_season_in_the_admin(client, or
     client.post(reverse("admin:seasons_season_add"), form)
     pk = Season.objects.get(name="Spring").pk
 
-    client.post(reverse("admin:seasons_season_close", args=[pk]), {"confirmed": "1"})
+    client.post(reverse("seasons:close", args=[pk]), {"confirmed": "1"})
     assert "Reopen the season" in client.get(reverse("admin:seasons_season_change", args=[pk])).text
     reopen = reverse("admin:seasons_season_reopen", args=[pk])
     assert "This field is required" in client.post(reopen, {"confirmed": "1"}).text
