@@ -10,6 +10,7 @@ import pytest
 import time_machine
 
 from league.backups import archive
+from league.players.models import Player
 from tests.backups import kept_club, sample_club
 from tests.nights import play_until
 from tournaments.desk.verifying import verify
@@ -36,7 +37,8 @@ def look_round(club):
     held = expected(club)["held"]
     with time_machine.travel(datetime.fromisoformat(held["at"])):
         seen = {"results": kept_club.results(), "records": kept_club.records(), "problems": verify().problems}
-        seen |= kept_club.what_signs_in(held)
+        seen |= kept_club.what_signs_in(held) | {"rating changes": kept_club.first_rating_changes()}
+        seen["nicknames"] = list(Player.objects.values_list("nickname", flat=True))
         for night in Tournament.objects.filter(status="finished"):
             settle(night.pk)
         seen["settled again"] = kept_club.results()
@@ -54,6 +56,9 @@ def check(site, club, *, signed_in):
     assert seen["settled again"] == kept["results"]
     assert seen["records"] == kept["records"]
     assert seen["problems"] == []
+    first, tied, *others = seen["rating changes"]
+    assert first == tied > others[0] and others == sorted(others, reverse=True)
+    assert kept_club.ADDRESS not in seen["nicknames"] and "Туз" in seen["nicknames"]
     assert seen["played on"] == ["finished", []]
     assert seen["links"] == seen["digits"] == [pk for pk, _link, _digits in held["cards"]]
     assert (seen["password"], seen["tokens"]) == (True, [200, 200])
