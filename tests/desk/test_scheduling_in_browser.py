@@ -29,7 +29,9 @@ def test_the_form_offers_the_right_preset_asks_for_the_season_and_drops_no_choic
     desk.fill("[name=password]", "correct horse")
     desk.keyboard.press("Enter")
     season, real_cards = desk.get_by_label("Season", exact=True), desk.get_by_label("Played with real cards")
-    goes_round, traditional = (desk.locator(f"[value={name}]") for name in ("bank_goes_round", "traditional"))
+    goes_round, traditional = (
+        desk.locator(f"[name=bank_preset][value={name}]") for name in ("bank_goes_round", "traditional")
+    )
     save = desk.get_by_role("button", name="Schedule and choose players")
 
     expect(goes_round).to_be_checked()
