@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from league.ledger.accounts import member_key
-from league.ledger.models import CLUB_CHIPS, Account, Transfer
+from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
 from league.ledger.periods import Period
 from league.sheets.writing import sheet_response
 
 PAGE = 50
+SHOWN_WITH = ("posting__by__player", "posting__reversed_by", "source__player", "target__player")
 BY_SORTING = F("pk") + 0
 """Orders a few transfers by id. Asked for a page by plain id, PostgreSQL may walk the whole ledger."""
 
@@ -34,6 +35,13 @@ def account_name(account: Account, *, public: bool = False) -> str:
     return name if account.kind == Account.Kind.MEMBER else f"{account.get_kind_display()} · {name}"
 
 
+def reversal_note(posting: Posting) -> str:
+    """For an export: which posting took this one back, if any."""
+    if not hasattr(posting, "reversed_by"):
+        return ""
+    return _("Reversed by posting %(id)s") % {"id": posting.reversed_by.posting_id}
+
+
 def account_of(player_id: int) -> Account:
     """For reading. A member whose chips have never moved gets an empty one, which is not saved."""
     empty = Account(kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=player_id)
@@ -42,13 +50,12 @@ def account_of(player_id: int) -> Account:
 
 def with_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
     # Joined instead, these would be read for every row that is sorted, and not only for one page.
-    return transfers.prefetch_related("posting__by", "source__player", "target__player")
+    return transfers.prefetch_related(*SHOWN_WITH)
 
 
 def named_page(ids: Iterable[int]) -> QuerySet[Transfer]:
     """One page of transfers with their names, once its ids are known. For so few, one join is quickest."""
-    names = ("posting__by", "source__player", "target__player")
-    return Transfer.objects.filter(pk__in=list(ids)).select_related(*names)
+    return Transfer.objects.filter(pk__in=list(ids)).select_related(*SHOWN_WITH)
 
 
 def _with_earlier_records(account: Account) -> list[int]:
@@ -111,15 +118,22 @@ class Statement:
             yield Line(transfer, transfer.source if incoming else transfer.target, change, balance)
 
     def download(self, extension: str, *, public: bool = False) -> HttpResponse:
-        headings = [_("When"), _("What"), _("Details"), _("Other account"), _("Amount"), _("Balance")]
+        headings = [
+            _("When"),
+            _("What"),
+            _("Details"),
+            _("Other account"),
+            _("Amount"),
+            _("Balance"),
+            _("Note"),
+        ]
         rows: list[tuple[object, ...]] = [
             (self.period.since, pgettext("statement", "Opening balance"), None, None, None, self.opening)
         ]
         for transfer, other, change, balance in self.lines():
             what, posting = transfer.get_reason_display(), transfer.posting
-            rows.append(
-                (posting.at, what, posting.label, account_name(other, public=public), change, balance)
-            )
+            name, note = account_name(other, public=public), reversal_note(posting)
+            rows.append((posting.at, what, posting.label, name, change, balance, note or None))
         rows.append(
             (self.period.until, pgettext("statement", "Closing balance"), None, None, None, self.closing)
         )

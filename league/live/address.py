@@ -1,12 +1,15 @@
 """The address at which phones can reach the site, for links and QR codes."""
 
 from ipaddress import IPv4Address, ip_address
+from typing import Literal
+from urllib.parse import urlsplit
 
 import psutil
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+LOCAL_DOMAINS = (".local", ".lan", ".internal", ".home.arpa")
 NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "vethernet", "tun", "utun", "tap", "wg")
 """Interfaces of containers, virtual machines and tunnels, which no phone in the room can reach."""
 
@@ -19,6 +22,18 @@ def site_url(request: HttpRequest) -> str:
     if is_this_machine_only(host) and (room := room_host(settings.TRIKON_HOST)):
         return f"{request.scheme}://{room}:{port}" if port else f"{request.scheme}://{room}"
     return f"{request.scheme}://{request.get_host()}"
+
+
+def link_reach(url: str) -> Literal["computer", "network", "internet"]:
+    """From where an address can be opened."""
+    host = urlsplit(url).hostname or ""
+    if is_this_machine_only(host):
+        return "computer"
+    try:
+        is_local = not ip_address(host).is_global
+    except ValueError:
+        is_local = "." not in host or host.endswith(LOCAL_DOMAINS)
+    return "network" if is_local else "internet"
 
 
 def is_this_machine_only(host: str) -> bool:

@@ -177,3 +177,8 @@ class User(AbstractUser):
                 fields=["player"], condition=models.Q(is_staff=False), name="one_link_login_a_player"
             )
         ]
+
+    @property
+    def full_label(self) -> str:
+        """For staff to read. The username of a player's login is only an internal key."""
+        return self.player.full_label if self.player else self.get_full_name() or self.get_username()

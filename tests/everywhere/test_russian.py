@@ -1,11 +1,13 @@
 """On a club where nobody has typed a Latin letter, an English word on a Russian page is ours."""
 
 import re
+from datetime import UTC, datetime
 
 import polib
 import pytest
 from bs4 import BeautifulSoup
 from django.utils import translation
+from django.utils.formats import date_format
 
 from tests.everywhere.addresses import path_of
 from tests.everywhere.desk_addresses import DESK
@@ -75,6 +77,20 @@ def test_no_russian_page_has_an_english_word(things, browser_of, who):
             if "html" in page["Content-Type"]:
                 found |= dict.fromkeys(english_in(page.text), address)
     assert not found, "\n".join(f"{address}: {text}" for text, address in found.items())
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_date_at_the_end_of_a_sentence_has_one_stop(language):
+    sentence_ends = re.compile(r"""\|date(?::"([^"]*)")? ?(?:}}|%}[^{]*{{ \w+ }})\.""")
+    formats = {
+        found or "DATE_FORMAT"
+        for path in (ROOT / "templates").rglob("*.html")
+        for found in sentence_ends.findall(path.read_text())
+    }
+    assert formats
+    with translation.override(language):
+        said = [date_format(datetime(2027, 1, 15, 19, 30, tzinfo=UTC), one) for one in formats]
+    assert [text for text in said if text.endswith(".")] == []
 
 
 def test_a_count_takes_the_right_one_of_three_forms():

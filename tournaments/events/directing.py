@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -26,6 +27,7 @@ from tournaments.events.locking import (
 )
 from tournaments.events.models import Entry, Sitting, TableMove, TableResult, Tournament
 from tournaments.events.pool import refund
+from tournaments.events.progress import is_ending
 from tournaments.events.result_sheets import table_totals
 from tournaments.events.rounds import stop
 from tournaments.events.seating import ready_entries
@@ -72,16 +74,26 @@ def why_no_more_time(tournament: Tournament) -> str:
         )
     if not tournament.is_knockout and not open_round(tournament) and next_start(tournament)[1]:
         return _("The next round has a set time. Change that instead.")
-    if any(getattr(tournament, name) for name in Tournament.CLOCKS):
+    if is_ending(tournament):
+        return ""
+    tables = _open_tables(tournament).defer("record")
+    if not tournament.real_cards and tables and all(table.dealt_all for table in tables):
+        return _("Every table has reached its last hand, so more time would change nothing.")
+    if running_clock(tournament):
         return ""
     if tournament.is_knockout:
         return _("This level ends by its number of hands, so it has no clock to add to.")
     return _("This round ends by its number of hands, so it has no clock to add to.")
 
 
+def running_clock(tournament: Tournament) -> str | None:
+    """The name of the field that more time would be added to."""
+    return next((name for name in Tournament.CLOCKS if getattr(tournament, name)), None)
+
+
 @transaction.atomic
 def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
-    """Lengthen the round, level or break that is running."""
+    """Lengthen the round, level or break that is running, and take back an order to end the round."""
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
@@ -89,15 +101,18 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
         raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MOST_MINUTES_ADDED}, "bad_minutes")
     if reason := why_no_more_time(tournament):
         raise Refused(reason, "no_clock")
-    clock = next(name for name in Tournament.CLOCKS if getattr(tournament, name))
     now, more = timezone.now(), timedelta(minutes=minutes)
-    setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
+    if is_ending(tournament):
+        record(by, gettext_noop("Let a round go on"), tournament, round=tournament.round_number)
+    if clock := running_clock(tournament):
+        setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
+        record(by, gettext_noop("Added time"), tournament, minutes=minutes)
     for table in _lock_open_tables(tournament):
         if table.ends_at is not None:
             table.ends_at = max(table.ends_at, table.paused_at or now) + more
-            table_locking.store(table)
+        table.ending = False
+        table_locking.store(table)
     look_again(tournament, now)
-    record(by, gettext_noop("Added time"), tournament, minutes=minutes)
 
 
 def why_not_end_round(tournament: Tournament, number: int | None = None) -> str:
@@ -108,6 +123,8 @@ def why_not_end_round(tournament: Tournament, number: int | None = None) -> str:
         return _("No round is being played.")
     if number not in (None, tournament.round_number):
         return _("That round is already over.")
+    if is_ending(tournament):
+        return _("This round already ends after the hands in play.")
     return ""
 
 
@@ -120,7 +137,7 @@ def end_round_after_this_hand(tournament: Tournament, *, by: Actor, number: int 
         raise Refused(reason, "no_round")
     now = timezone.now()
     for table in _lock_open_tables(tournament):
-        table.hands_planned = table.hands_dealt
+        table.ending = True
         if table.is_idle:
             table.next_deal_at = table.paused_at or now
         table_locking.store(table)
@@ -229,5 +246,9 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
         record(by, gettext_noop("Cancelled a tournament"), tournament, reason=reason)
 
 
+def _open_tables(tournament: Tournament) -> QuerySet[Table]:
+    return Table.objects.filter(group=tournament.topic, closed=False)
+
+
 def _lock_open_tables(tournament: Tournament) -> list[Table]:
-    return table_locking.lock_tables(Table.objects.filter(group=tournament.topic, closed=False))
+    return table_locking.lock_tables(_open_tables(tournament))

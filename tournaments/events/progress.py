@@ -10,6 +10,7 @@ from tournaments.events.advancing import next_start
 from tournaments.events.announcing import shown_announcement
 from tournaments.events.levels import stake_at
 from tournaments.events.models import Round, Tournament
+from tournaments.tables.models import Table
 
 COUNTDOWN_SECONDS = 3600
 
@@ -40,6 +41,11 @@ def any_running() -> bool:
     """Practice tables do not count."""
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING)
     return running.exclude(kind=Tournament.Kind.PRACTICE).exists()
+
+
+def is_ending(tournament: Tournament) -> bool:
+    """Whether the organiser has ended the open round after the hands in play."""
+    return Table.objects.filter(group=tournament.topic, closed=False, ending=True).exists()
 
 
 def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
@@ -74,10 +80,12 @@ def level(tournament: Tournament) -> Level | None:
 def progress(tournament: Tournament) -> dict[str, Any]:
     """The context of the templates in components/progress/."""
     round = tournament.rounds.exclude(started_at=None).last()
+    last_hand = round is not None and round.is_open and is_ending(tournament)
     return {
         "tournament": tournament,
         "round": round,
-        "countdown": countdown(tournament, round),
+        "last_hand": last_hand,
+        "countdown": None if last_hand else countdown(tournament, round),
         "level": level(tournament),
         "announcement": shown_announcement(tournament),
     }

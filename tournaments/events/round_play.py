@@ -33,18 +33,13 @@ def play_round(tournament: Tournament, round: Round, now: datetime, shuffler: Sh
     for table in floor.idle_tables():
         if not is_due(floor, table) or table.pk in held:
             continue
-        if not _has_hands_left(table, now) or not deal_unless_deserted(
+        if not table.has_hands_left(now) or not deal_unless_deserted(
             floor, table, tournament.rules, shuffler
         ):
             close(table, floor.seats[table.pk])
             closed_any = True
     floor.store_touched()
     return closed_any and not Table.objects.filter(group=tournament.topic, closed=False).exists()
-
-
-def _has_hands_left(table: Table, now: datetime) -> bool:
-    in_time = table.ends_at is None or (table.paused_at or now) < table.ends_at
-    return in_time and (table.hands_planned is None or table.hands_dealt < table.hands_planned)
 
 
 def _let_leavers_go(floor: Floor) -> None:
@@ -55,7 +50,7 @@ def _let_leavers_go(floor: Floor) -> None:
             floor.stand_up(table, seat)
             # Whoever saw the table's last hand through has not left the round. Nor has a player who is
             # only disqualified: that may be undone.
-            if statuses[seat.sitter_id] != Entry.Status.ENTERED and _has_hands_left(table, floor.now):
+            if statuses[seat.sitter_id] != Entry.Status.ENTERED and table.has_hands_left(floor.now):
                 Sitting.objects.filter(account_id=seat.account_id).update(left=True)
 
 
@@ -102,7 +97,7 @@ def _seat_latecomers(floor: Floor, latecomers: list[Entry]) -> None:
         chairs = [
             (floor.size(table), table.number, table, chair)
             for table in floor.open_tables()
-            if _has_hands_left(table, floor.now) and (chair := floor.free_chair(table)) is not None
+            if table.has_hands_left(floor.now) and (chair := floor.free_chair(table)) is not None
         ]
         if not chairs:
             return

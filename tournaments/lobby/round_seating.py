@@ -68,10 +68,11 @@ def _planned(round: Round, players: dict[int, Player]) -> SeatedRound:
 
 
 def still_seated(tournament: Tournament, seated: SeatedRound) -> SeatedRound:
-    """An open round without those who have gone. With real cards, a leaver's chips must still be counted."""
-    if not seated.round.is_open or tournament.real_cards:
+    """An open round with only those who have a chair now. With real cards a leaver plays the round out."""
+    if not seated.round.is_open:
         return seated
-    here = set(tournament.entries.active().values_list("player_id", flat=True))
+    entries = tournament.entries.all() if tournament.real_cards else tournament.entries.active()
+    here = set(entries.filter(sitter__seat__table__rounds=seated.round).values_list("player_id", flat=True))
     tables = [t._replace(chairs=[c for c in t.chairs if c.player.pk in here]) for t in seated.tables]
     return seated._replace(tables=[table for table in tables if table.chairs])
 

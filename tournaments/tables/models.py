@@ -1,5 +1,8 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from league.ledger.models import Account, Posting
@@ -58,6 +61,8 @@ class Table(Clocked):
     last_hand = models.OneToOneField("Hand", models.PROTECT, null=True, related_name="+")
     hands_dealt = models.PositiveIntegerField(default=0)
     hands_planned = models.PositiveIntegerField(null=True)
+    ending = models.BooleanField(default=False)
+    """The organiser has ended the round after the hand in play."""
     closed = models.BooleanField(default=False)
     notices = models.JSONField(default=list)
     """What the whole table is told of who sees hidden cards: each is `[Notice, player id, hand number]`."""
@@ -90,6 +95,19 @@ class Table(Clocked):
     @property
     def is_idle(self) -> bool:
         return self.hand_id is None
+
+    def has_hands_left(self, now: datetime) -> bool:
+        """Whether another hand may be dealt after the latest one."""
+        in_time = self.ends_at is None or (self.paused_at or now) < self.ends_at
+        return in_time and not self.ending and not self.dealt_all
+
+    @property
+    def dealt_all(self) -> bool:
+        return self.hands_planned is not None and self.hands_dealt >= self.hands_planned
+
+    @property
+    def on_last_hand(self) -> bool:
+        return not (self.closed or self.real_cards or self.has_hands_left(timezone.now()))
 
 
 class Seat(models.Model):

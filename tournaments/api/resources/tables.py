@@ -31,6 +31,7 @@ class Table(s.Serializer):
     closed = s.BooleanField()
     hands_dealt = s.IntegerField()
     hands_planned = s.IntegerField(allow_null=True)
+    ending = s.BooleanField(help_text="The organiser has ended the round after the hand in play.")
 
 
 class Seat(s.Serializer):

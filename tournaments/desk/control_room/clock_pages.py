@@ -18,11 +18,13 @@ from tournaments.events.directing import (
     MOST_MINUTES_ADDED,
     add_time,
     end_round_after_this_hand,
+    running_clock,
     why_no_more_time,
     why_not_end_round,
 )
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Round, Tournament
+from tournaments.events.progress import is_ending
 from tournaments.events.scheduling import set_round_time
 
 
@@ -37,9 +39,12 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
     if reason := why_no_more_time(tournament):
         raise Refused(reason)
     form = MinutesForm(request.POST if is_confirmed(request) else None)
+    ending, timed = is_ending(tournament), running_clock(tournament)
+    if not timed:
+        form.fields["minutes"].widget = forms.HiddenInput()
     if form.is_valid():
         add_time(tournament, form.cleaned_data["minutes"], by=actor(request))
-        messages.success(request, _("The time is added."))
+        messages.success(request, _("The round goes on.") if ending else _("The time is added."))
         return redirect(night_url(tournament))
     if tournament.break_ends_at:
         consequence = _("The break lasts longer.")
@@ -47,8 +52,11 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
         consequence = _("This level lasts longer. The later ones keep their length.")
     else:
         consequence = _("The round lasts longer at every table that is still playing.")
-    consequences = [consequence, _("This cannot be undone.")]
-    return ask_first(request, tournament, _("Add time"), consequences, _("Add time"), form=form)
+    consequences = [consequence, _("This cannot be undone.")] if timed else []
+    if ending:
+        consequences.insert(0, _("The order to end the round is taken back. Finished tables stay finished."))
+    title = _("Add time") if timed else _("Let the round go on")
+    return ask_first(request, tournament, title, consequences, title, form=form)
 
 
 def end_round_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
@@ -67,7 +75,7 @@ def end_round_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         _("This is the last round, so the tournament ends.")
         if number >= tournament.last_round
         else _("Then the break begins."),
-        _("This cannot be undone."),
+        _("You can take this back at the tables that have not finished yet."),
     ]
     title = _("End round %(number)s after this hand?") % {"number": number}
     return ask_first(request, tournament, title, consequences, _("End the round"), danger=True)

@@ -43,6 +43,9 @@ def next_step(
         text = _("Table %(number)s is paused, and the round cannot end without it.")
         url = reverse("admin:events_tournament_resume_table", args=[tournament.pk, paused[0].pk])
         return Step(text % {"number": paused[0].number}, _("Resume the table"), url, posts=True)
+    if any(table.ending for table in playing):
+        text = _("The round ends when the hands in play are over.")
+        return Step(text, _("Let the round go on"), night_url(tournament, "add_time"))
     if tournament.real_cards:
         return _real_cards(tournament)
     return Step(_("Play goes on by itself. You need press nothing."))

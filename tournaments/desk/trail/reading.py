@@ -26,10 +26,8 @@ class Act(NamedTuple):
 
 def name_of(thing: Model) -> str:
     match thing:
-        case Player():
+        case Player() | User():
             return thing.full_label
-        case User():
-            return thing.player.full_label if thing.player else thing.get_full_name() or thing.get_username()
         case Entry():
             return f"{thing.player.full_label} · {thing.tournament}"
         case Account():

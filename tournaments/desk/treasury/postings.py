@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
 from league.ledger.periods import PeriodForm
-from league.ledger.statements import account_name, named_page, with_names
+from league.ledger.statements import account_name, named_page, reversal_note, with_names
 from league.ledger.treasury import reverse_posting, why_not_reversible
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.refusals import Refused
@@ -45,12 +45,14 @@ def export_journal(request: HttpRequest, extension: str) -> HttpResponse:
     rows = [
         (
             *(one.posting.at, one.posting_id, one.get_reason_display(), one.posting.label),
-            *(account_name(one.source), account_name(one.target), one.amount, one.posting.by),
+            *(account_name(one.source), account_name(one.target), one.amount),
+            one.posting.by.full_label if one.posting.by else _("The site itself"),
+            reversal_note(one.posting) or None,
         )
         for one in with_names(_club_transfers(PeriodForm(request.GET))).order_by("pk").iterator(900)
     ]
     name = f"{_('Journal')} {timezone.localdate()}"
-    response = sheet_response(name, extension, [*headings, _("Amount"), _("Who")], rows)
+    response = sheet_response(name, extension, [*headings, _("Amount"), _("Who"), _("Note")], rows)
     record(actor(request), gettext_noop("Exported the journal"))
     return response
 

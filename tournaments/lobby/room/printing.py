@@ -16,7 +16,9 @@ def sheet_page(request: HttpRequest, pk: int, number: int, sheet: str) -> HttpRe
         if not 1 <= number <= tournament.last_round:
             raise Http404
         return render(request, "lobby/room/sheet.html", {"tournament": tournament})
-    seated = still_seated(tournament, seated)
+    # A slip must count the chips of whoever has left the table, too.
+    if not (tournament.real_cards and sheet == "slips"):
+        seated = still_seated(tournament, seated)
     totals = table_totals(seated.round) if tournament.real_cards and seated.round.started_at else {}
     tables = [
         (table, totals.get(table.table_id or 0, len(table.chairs) * tournament.starting_chips))

@@ -52,7 +52,7 @@ class LinkPreview(template.Node):
 
 def _about(context: template.Context) -> str:
     if isinstance(tournament := context.get("tournament"), Tournament):
-        start = date_format(timezone.localtime(tournament.held_at), "DATETIME_FORMAT")
+        start = date_format(timezone.localtime(tournament.held_at), "j E Y, H:i")
         parts = [tournament.get_game_display(), start, tournament.get_status_display()]
         if tournament.is_finished:
             winners = Player.objects.filter(results__night__source=tournament.topic, results__place=1)

@@ -71,7 +71,8 @@ class Picture:
             "strip",
             language,
             number=table.hands_dealt,
-            total=table.hands_planned,
+            total=None if table.ending else table.hands_planned,
+            last=table.on_last_hand,
             round_ends="" if table.paused_at or table.closed else milliseconds(table.ends_at),
             reason=_(GAMES[table.game].dealer_reasons[shown.dealer_reason]) if shown else "",
         )
