@@ -136,6 +136,17 @@ def test_a_name_is_known_in_any_order_and_after_a_merge(organiser):
     assert Player.objects.count() == 1
 
 
+def test_the_second_device_to_add_a_walk_in_is_told_and_may_still_add_a_namesake(organiser):
+    night = make_night(2)
+    newest = Player.objects.latest("pk").pk
+    at_the_door(organiser, night, name="Nina Sample", new="yes", newest=newest)
+    assert "on another device" in at_the_door(organiser, night, name="sample nina", new="yes", newest=newest)
+    assert "was already checked in" in at_the_door(organiser, night, name="Nina Sample", newest=newest)
+    assert night.entries.count() == Player.objects.count() == 3
+    at_the_door(organiser, night, name="Nina Sample", new="yes", newest=Player.objects.latest("pk").pk)
+    assert night.entries.count() == 4
+
+
 @pytest.mark.parametrize("page", ["check-in", "scorers", "confirm-round", "copy"])
 def test_only_an_organiser_works_the_door(referee, page):
     night = make_night(2, real_cards=True)

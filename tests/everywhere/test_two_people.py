@@ -5,13 +5,16 @@ from decimal import Decimal
 import pytest
 from bs4 import BeautifulSoup
 
+from league.ledger.accounts import club_balance
+from league.ledger.models import Reason
+from league.ledger.treasury import Order, carry_out
 from league.players.models import Player
 from league.seasons.calendar import close_season
 from league.seasons.models import Season
 from league.seasons.opening import Opening, set_opening_points
-from tests.everywhere.acts import ACTS
+from tests.everywhere.acts import ACTS, Act
 from tests.everywhere.addresses import name_of, path_of
-from tests.everywhere.forms import filled, form_for, whole_database
+from tests.everywhere.forms import filled, form_for, open_form, whole_database
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Entry, Tournament
@@ -145,6 +148,12 @@ def _enter_idle(things):
     enter(Tournament.objects.get(pk=things["coming"]), Player.objects.get(pk=things["idle"]), by=None)
 
 
+def _gift(things):
+    carry_out(
+        Order(Reason.ISSUE, [Player.objects.get(pk=things["twin"])], 7, "A gift"), key="c" * 32, by=None
+    )
+
+
 def _new_leader(things):
     set_opening_points(
         Season.objects.get(pk=things["season"]), {things["idle"]: Opening(Decimal(900), 9)}, by=None
@@ -156,6 +165,7 @@ PROMISES = [
     (NIGHT + "start coming", {}, lambda things: withdraw(Entry.objects.get(pk=things["entry"]), by=None)),
     ("membership:retire idle", {}, _enter_idle),
     ("membership:anonymise idle", {"asked": "on"}, _enter_idle),
+    ("membership:merge idle twin", {}, _gift),
     ("seasons:final season?tournament={empty}&top=2&alternates=0", {}, _new_leader),
 ]
 
@@ -169,3 +179,27 @@ def test_a_promise_that_no_longer_holds_is_asked_about_again(things, desk, addre
     assert whole_database() == before
     assert page().status_code == 302
     assert whole_database() != before
+
+
+def test_chips_that_another_treasurer_has_just_issued_are_not_issued_again_unseen(things, desk):
+    page = desk("treasury:issue", "treasurer")
+    page({"players": "{twin}", "amount": "7", "reason": "A gift"})
+    _gift(things)
+    assert "The preview has changed" in page().text
+    assert club_balance(things["twin"]) == 5007
+    assert (page().status_code, club_balance(things["twin"])) == (302, 5014)
+
+
+def test_a_player_who_was_promised_a_refund_is_asked_again_once_play_has_started(things, browser_of):
+    player, client = Player.objects.get(pk=things["out_player"]), browser_of("player who is out")
+    night = Tournament.objects.get(pk=things["coming"])
+    Tournament.objects.filter(pk=night.pk).update(table_size=3)
+    Tournament.objects.filter(pk=things["paused"]).update(status=Tournament.Status.CANCELLED)
+    entry, paid = enter(night, player, by=None), club_balance(player.pk)
+    target, sent = open_form(client, Act("lobby:withdraw coming"), things)
+    _start(things)
+    asked = client.post(target, sent)
+    assert "Your buy-in is not refunded." in asked.text
+    assert Entry.objects.get(pk=entry.pk).is_active
+    client.post(target, form_for(target, asked))
+    assert (Entry.objects.get(pk=entry.pk).status, club_balance(player.pk)) == ("withdrawn", paid)

@@ -24,7 +24,10 @@ def lock_tournament(tournament_id: int) -> Tournament:
 def lock_entry(entry: Entry) -> tuple[Tournament, Entry]:
     """Lock the entry's tournament, and read the entry as it is now."""
     tournament = lock_tournament(entry.tournament_id)
-    return tournament, tournament.entries.select_related("player").get(pk=entry.pk)
+    if fresh := tournament.entries.select_related("player").filter(pk=entry.pk).first():
+        return tournament, fresh
+    # A merge folds two records' entries into one.
+    raise Refused(_("That entry no longer exists."), "not_found")
 
 
 def require_not_over(tournament: Tournament) -> None:

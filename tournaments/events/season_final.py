@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.models import Season, TableLine
@@ -40,6 +41,7 @@ def enter_finalists(
 ) -> Qualifiers:
     """Close the tournament to everyone else. A finalist who withdraws is replaced by the first alternate."""
     require_role(by, Role.ORGANISER)
+    lock_club()
     tournament = lock_tournament(tournament.pk)
     lock_seasons([season.pk])
     if not tournament.is_scheduled or tournament.kind != Tournament.Kind.REAL:

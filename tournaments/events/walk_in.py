@@ -13,32 +13,51 @@ from league.players.matching import MAX_CANDIDATES, Matcher
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.spelling import tidy
+from league.spelling import fold, tidy
 from tournaments.events.advancing import advance
 from tournaments.events.entries import check_in, enter
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Entry, Tournament
 
 
-def walk_in(tournament: Tournament, who: Player | str, *, by: Actor, is_new: bool = False) -> Entry:
+def walk_in(
+    tournament: Tournament,
+    who: Player | str,
+    *,
+    by: Actor,
+    is_new: bool = False,
+    newest_seen: int | None = None,
+) -> Entry:
     """Enter a member or a name, check them in, and seat them if the tournament has a chair for them now.
 
     A name that is like nobody's makes a new member, and so does any name with `is_new`.
-    If the entry is refused, no member is made.
+    `newest_seen` is the id of the last member that the desk's page knew: a namesake added since is
+    most likely this very person, on another device. If the entry is refused, no member is made.
     """
     require_role(by, Role.ORGANISER)
     with transaction.atomic():
-        if isinstance(who, str):
-            # A new member needs the club's lock, which comes before a tournament's.
-            lock_club()
+        lock_club()
         tournament = lock_tournament(tournament.pk)
         if isinstance(who, str):
+            if is_new and newest_seen is not None:
+                _require_not_just_added(who, newest_seen)
             who = (None if is_new else _member_called(who)) or _newcomer(who, tournament, by)
         entry = check_in(enter(tournament, who, by=by, checked_in=True), by=by)
     # The clock would do this in a moment; done here, the desk can name the seat.
     if tournament.is_running and outage_start(timezone.now()) is None:
         advance(tournament.pk)
     return entry
+
+
+def _require_not_just_added(name: str, newest_seen: int) -> None:
+    words = sorted(fold(tidy(name)).split())
+    for player in Player.objects.members().filter(pk__gt=newest_seen):
+        if sorted(player.name_key.split()) == words:
+            message = _(
+                "%(name)s was added on another device a moment ago, so nobody was added twice. "
+                "If this is another person of that name, add them again."
+            )
+            raise Refused(message % {"name": player.full_label}, "just_added")
 
 
 def _newcomer(name: str, tournament: Tournament, by: Actor) -> Player:

@@ -80,7 +80,7 @@ def list_disputes(call: Call) -> QuerySet[DisputeRow]:
 
 
 @operation(
-    signed_in("the player, a referee or the organiser"),
+    signed_in("the player or the organiser"),
     takes=NewDispute,
     gives=Dispute,
     creates=True,

@@ -1,3 +1,4 @@
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
@@ -10,6 +11,7 @@ from tournaments.api.protocol.access import ANYONE, ORGANISER, STAFF
 from tournaments.api.protocol.fields import Input, PlayerName
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Paging
+from tournaments.desk.membership.retiring import bring_back, lock_member, retire
 
 
 class Player(PlayerName):
@@ -61,6 +63,14 @@ def get_membership(call: Call, player_id: int) -> PlayerRow:
 
 
 @operation(ORGANISER, takes=Membership)
+@transaction.atomic
 def change_membership(call: Call, player_id: int) -> None:
-    """Change a member's details, or retire them."""
-    members.change_player(get_object_or_404(finding.players(), pk=player_id), by=call.by, **call.body)
+    """Change a member's details, retire them or bring them back.
+
+    Retiring revokes their link, and withdraws and refunds their coming entries. It is refused during their play.
+    """
+    player, details = lock_member(get_object_or_404(finding.players(), pk=player_id)), dict(call.body)
+    retired = details.pop("retired", player.retired)
+    members.change_player(player, by=call.by, **details)
+    if retired != player.retired:
+        (retire if retired else bring_back)(player, by=call.by)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -27,7 +28,7 @@ LISTED = (Entry.Status.ENTERED, Entry.Status.WAITING)
 def list_context(tournament_id: int) -> dict[str, Any]:
     tournament = managed().get(pk=tournament_id)
     listed = tournament.entries.filter(status__in=LISTED).select_related("player", "sitter__seat__table")
-    entries = list(listed.defer("sitter__seat__table__record").order_by("checked_in", "player__name_key"))
+    entries = list(listed.defer("sitter__seat__table__record").order_by("player__name_key", "pk"))
     here = sum(entry.checked_in or entry.sitter_id is not None for entry in entries)
     return {"tournament": tournament, "entries": entries, "here": here}
 
@@ -44,11 +45,14 @@ def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
             question = refusal
         except Refused as refusal:
             problem, way_out = refusal.message, _way_out(refusal, request)
+    # Read before the lists, so that whoever is newer than this is one that the page may not show.
+    newest = Player.objects.aggregate(newest=Max("pk", default=0))["newest"]
     entered = tournament.entries.filter(status__in=LISTED).values("player_id")
     others = Player.objects.active().exclude(pk__in=entered).order_by("name_key", "pk")
     rows = others.values_list("pk", "search_key", "full_label", "nickname")
     context = {
         "others": [(str(pk), *names) for pk, *names in rows],
+        "newest": newest,
         "problem": problem,
         "way_out": way_out,
         "question": question,
@@ -82,7 +86,11 @@ def _act(request: HttpRequest, tournament: Tournament) -> None:
         check_in(get_object_or_404(tournament.entries, player=_member(sent["absent"])), present=False, by=by)
         return
     who = _member(sent["player"]) if "player" in sent else sent.get("name", "")
-    entry = walk_in(tournament, who, by=by, is_new="new" in sent)
+    newest = int(sent["newest"][:18]) if sent.get("newest", "").isdecimal() else None
+    here = set(tournament.entries.filter(status__in=LISTED, checked_in=True).values_list("pk", flat=True))
+    entry = walk_in(tournament, who, by=by, is_new="new" in sent, newest_seen=newest)
+    if entry.pk in here:
+        messages.info(request, _("%(name)s was already checked in.") % {"name": entry.player.full_label})
     said = _where(entry)
     if not entry.player.logins.exists():
         card = reverse("admin:players_player_card", args=[entry.player_id])

@@ -49,6 +49,7 @@ def merge_page(request: HttpRequest, pk: int, other: int) -> HttpResponse:
     if reason := why_not_merge(keep, drop):
         raise Refused(reason)
     names = {"kept": keep.full_label, "dropped": drop.full_label}
+    rows = _comparison(keep, drop)
     return confirmation_page(
         request,
         title=_("Merge two records"),
@@ -63,5 +64,6 @@ def merge_page(request: HttpRequest, pk: int, other: int) -> HttpResponse:
         template="desk/membership/merge.html",
         keep=keep,
         drop=drop,
-        rows=_comparison(keep, drop),
+        rows=rows,
+        figures=[row[1:] for row in rows],
     )

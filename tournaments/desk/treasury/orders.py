@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from league.ledger.models import Reason
 from league.ledger.treasury import carry_out
 from league.players.role_admin import actor, admin_page, is_confirmed
+from league.previews import fingerprint_of
 from league.refusals import Refused
 from tournaments.desk.treasury.order_form import OrderForm
 
@@ -26,7 +27,9 @@ def order_page(request: HttpRequest, kind: Reason) -> HttpResponse:
         form = OrderForm(kind, initial={"players": chosen.getlist("players"), "payer": chosen.get("payer")})
         return admin_page(request, "desk/treasury/order.html", TITLES[kind], form=form)
     form = OrderForm(kind, request.POST)
-    if form.is_valid() and is_confirmed(request) and (key := _key(request)):
+    if form.is_valid() and is_confirmed(request) and _balances_have_changed(request, form):
+        messages.warning(request, _("The preview has changed. Look it over and confirm again."))
+    elif form.is_valid() and is_confirmed(request) and (key := _key(request)):
         try:
             posting = carry_out(form.order(), key=key, by=actor(request))
         except Refused as refusal:
@@ -41,7 +44,13 @@ def order_page(request: HttpRequest, kind: Reason) -> HttpResponse:
     order = form.order()
     # Each preview has a key of its own, so going back and changing a figure makes a new entry.
     context = {"order": order, "total": order.amount * len(order.players), "key": uuid.uuid4().hex}
+    context["previewed"] = fingerprint_of(form.changes())
     return admin_page(request, "desk/treasury/order_preview.html", TITLES[kind], form=form, **context)
+
+
+def _balances_have_changed(request: HttpRequest, form: OrderForm) -> bool:
+    """Another treasurer may just have made the same entry."""
+    return request.POST.get("previewed") not in (None, fingerprint_of(form.changes()))
 
 
 def _key(request: HttpRequest) -> str:

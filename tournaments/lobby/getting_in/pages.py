@@ -1,18 +1,23 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from league.figures import grouped
 from league.players.models import Player
 from league.players.role_admin import actor, is_confirmed
+from league.previews import PROMISED, act_as_promised, promise_of
 from league.refusals import Refused
 from tournaments.events.entries import check_in, enter, rebuy, why_no_rebuy, withdraw
-from tournaments.events.locking import require_not_over
+from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, Tournament
 from tournaments.lobby.listing import listed
 
@@ -28,12 +33,15 @@ def players_own(act: Act) -> Callable[[HttpRequest, int], HttpResponse]:
         player = getattr(request.user, "player", None)
         if player is None or player.is_guest:
             return redirect("players:sign_in_help")
+        back = redirect("lobby:tournament", pk)
         try:
-            if page := act(request, tournament, player):
-                return page
+            with transaction.atomic() if PROMISED in request.POST else nullcontext():
+                if PROMISED in request.POST:
+                    tournament = lock_tournament(pk)
+                return act_as_promised(request, lambda asked: act(asked, tournament, player) or back)
         except Refused as refusal:
             messages.error(request, refusal.message)
-        return redirect("lobby:tournament", pk)
+        return back
 
     return view
 
@@ -45,8 +53,9 @@ def _entry(tournament: Tournament, player: Player) -> Entry:
     return entry
 
 
-def _ask(request: HttpRequest, tournament: Tournament, **context: object) -> HttpResponse:
-    return render(request, "lobby/getting_in/confirm.html", {"tournament": tournament, **context})
+def _ask(request: HttpRequest, tournament: Tournament, **context: Any) -> HttpResponse:
+    context |= {"tournament": tournament, PROMISED: promise_of(*context["consequences"])}
+    return TemplateResponse(request, "lobby/getting_in/confirm.html", context)
 
 
 @require_POST

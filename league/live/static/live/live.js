@@ -118,6 +118,7 @@
     next.innerHTML = html;
     if (next.innerHTML === shown.get(part)) return;
     shown.set(part, next.innerHTML);
+    part.dispatchEvent(new CustomEvent("live:replace", { bubbles: true, detail: { content: next.content } }));
     const restore = noteState(part);
     part.replaceChildren(next.content);
     restore();
