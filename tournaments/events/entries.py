@@ -12,6 +12,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.ledger.models import Reason
 from league.live.changes import changed
+from league.players.club import lock_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, has_role, require_role, require_self_or_role
 from league.refusals import Refused
@@ -28,6 +29,7 @@ MAX_REFUNDS = 5
 def enter(tournament: Tournament, player: Player, *, by: Actor, checked_in: bool = False) -> Entry:
     """Enter a player and take the buy-in, or put them on the waiting list. Entering again changes nothing."""
     require_self_or_role(by, player.pk, Role.ORGANISER)
+    (player,) = _lock_players([player])
     tournament = lock_tournament(tournament.pk)
     entry = _enter(tournament, player, by, checked_in)
     look_again(tournament, timezone.now())
@@ -38,12 +40,23 @@ def enter(tournament: Tournament, player: Player, *, by: Actor, checked_in: bool
 def enter_all(tournament: Tournament, players: Iterable[Player], *, by: Actor) -> list[Entry]:
     """Enter every one of the players or, if one is refused, none."""
     require_role(by, Role.ORGANISER)
+    players = _lock_players(list(players))
     tournament = lock_tournament(tournament.pk)
-    players = list(players)
     lock_payers(tournament, (player.pk for player in players))
     entries = [_enter(tournament, player, by, checked_in=False) for player in players]
     look_again(tournament, timezone.now())
     return entries
+
+
+def _lock_players(players: list[Player]) -> list[Player]:
+    """Queue behind a retirement or a merge, and read the players as it left them."""
+    lock_club()
+    stored = Player.objects.in_bulk([player.pk for player in players])
+    if gone := [player for player in players if player.pk not in stored]:
+        raise Refused(
+            _("%(player)s is not an active member of the club.") % {"player": gone[0]}, "not_a_member"
+        )
+    return [stored[player.pk] for player in players]
 
 
 def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) -> Entry:

@@ -67,7 +67,7 @@ def get_membership(call: Call, player_id: int) -> PlayerRow:
 def change_membership(call: Call, player_id: int) -> None:
     """Change a member's details, retire them or bring them back.
 
-    Retiring revokes their link, and withdraws and refunds their coming entries. It is refused during their play.
+    Retiring revokes their link, and withdraws and refunds their coming entries. It is refused in play.
     """
     player, details = lock_member(get_object_or_404(finding.players(), pk=player_id)), dict(call.body)
     retired = details.pop("retired", player.retired)
