@@ -111,6 +111,17 @@ class Result(models.Model):
         return f"{self.night}: {self.place}. {self.player}"
 
 
+class Forfeit(models.Model):
+    """What a night cost a player who was disqualified from it. It counts in a season scored by chips."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="forfeits")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="forfeits")
+    chips_won = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.night}: {self.player}"
+
+
 class MatchRank(models.Model):
     """A player's rank in one of a night's matches, which ratings are worked out from, in order."""
 

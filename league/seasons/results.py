@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from league.seasons.models import MatchRank, Night, RatingStep, Result, Season
+from league.seasons.models import Forfeit, MatchRank, Night, RatingStep, Result, Season
 from league.seasons.ratings import lock_ratings, rate_since
 from league.seasons.tallying import lock_seasons, tally
 
@@ -47,6 +47,13 @@ class Report:
             Result(night=night, player_id=pk, place=place, shared_by=sharing[place], chips_won=chips_won)
             for pk, place, chips_won in finishes
             if place is not None
+        )
+        if earlier:
+            night.forfeits.all().delete()
+        Forfeit.objects.bulk_create(
+            Forfeit(night=night, player_id=pk, chips_won=chips_won)
+            for pk, place, chips_won in finishes
+            if place is None and chips_won
         )
         if earlier:
             stays = (earlier.game, earlier.held_at) == (night.game, night.held_at)

@@ -93,11 +93,13 @@ def scheme_choices() -> list[tuple[str, "StrOrPromise"]]:
 
 
 def points_for(
-    season: "Season", night: "Night", place: int, shared_by: int = 1, chips_won: int = 0
+    season: "Season", night: "Night", place: int | None, shared_by: int = 1, chips_won: int = 0
 ) -> Fraction:
     """Players who share a place get the mean of the places that they cover. `night` need not be saved."""
     for_place = SCHEMES[season.scheme].for_place
     if for_place is None:
         return chips_won * Fraction(night.weight)
+    if place is None:
+        return Fraction()
     total = sum((for_place(season, night, k) for k in range(place, place + shared_by)), Fraction())
     return total / shared_by * Fraction(night.weight)

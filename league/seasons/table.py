@@ -13,7 +13,8 @@ from league.seasons.models import Night, Season, TableLine
 
 class Score(NamedTuple):
     night: Night
-    place: int
+    place: int | None
+    """None if disqualified, which is listed only where chips decide."""
     points: Fraction
     counts: bool = True
     """False when it is not among the player's best results."""

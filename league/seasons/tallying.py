@@ -1,5 +1,6 @@
 """Working out a season's table and storing it, so that a page reads only the lines that it shows."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from league.live.changes import changed
-from league.seasons.models import Result, Season, TableLine
+from league.seasons.models import Forfeit, Result, Season, TableLine
 from league.seasons.schemes import CHIPS, points_for
 
 LATEST_SHOWN = 5
@@ -16,7 +17,8 @@ LATEST_SHOWN = 5
 
 class Earned(NamedTuple):
     night_id: int
-    place: int
+    place: int | None
+    """None for a forfeit."""
     points: Fraction
 
 
@@ -30,7 +32,7 @@ class Sheet:
 
     @property
     def played(self) -> int:
-        return self.played_before + len(self.earned)
+        return self.played_before + sum(one.place is not None for one in self.earned)
 
     def best(self, season: Season) -> list[Earned]:
         """Of two equal results, the earlier counts."""
@@ -88,6 +90,12 @@ def _read_sheets(season: Season) -> tuple[dict[int, Sheet], int | None]:
     for player_id, night_id, place, shared_by, chips_won in results.values_list(*columns):
         earned = points(night_id, place, shared_by, chips_won if season.scheme == CHIPS else 0)
         sheets[player_id].earned.append(Earned(night_id, place, earned))
+    if season.scheme == CHIPS:
+        order = {pk: number for number, pk in enumerate(nights)}
+        for forfeit in Forfeit.objects.filter(night__season=season):
+            lost = points_for(season, nights[forfeit.night_id], None, chips_won=forfeit.chips_won)
+            earlier = sheets[forfeit.player_id].earned
+            insort(earlier, Earned(forfeit.night_id, None, lost), key=lambda one: order[one.night_id])
     for opening in season.opening_points.all():
         sheets[opening.player_id].opening += Fraction(opening.points)
         sheets[opening.player_id].played_before += opening.played

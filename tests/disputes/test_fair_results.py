@@ -8,6 +8,7 @@ from django.urls import reverse
 from league.ledger.accounts import club_balance
 from league.seasons.calendar import close_season
 from league.seasons.careers import figures_of
+from league.seasons.models import Season
 from tests.backups.kept_scoring import (
     all_drawn,
     count_chips,
@@ -21,10 +22,12 @@ from tests.disputes.cases import TwoTables, fold_out, refusal, ruled
 from tests.nights import deal_next, open_tables, play_until, scores, start_night, table_of
 from tournaments.desk.verifying import verify
 from tournaments.disputes.drafts import Draft
+from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.rulings import preview
 from tournaments.events.entries import withdraw
 from tournaments.events.pool import pool_of
 from tournaments.events.standings import standings
+from tournaments.lobby.sharing.sheets import results_sheet
 from tournaments.payouts.prospects import prospects
 from tournaments.payouts.season_prizes import season_prizes, set_season_pool
 from tournaments.payouts.settling import pay, settle
@@ -55,6 +58,25 @@ def test_a_seasons_default_shares_count_a_player_whose_only_night_was_a_disquali
     case.rule("disqualify", entry=case.b)
     close_season(season, by=None)
     assert [prize.amount for prize in season_prizes(season).prizes] == [60, 40]
+
+
+def test_in_a_season_scored_by_chips_a_disqualification_does_not_wipe_out_the_buy_in(club, client):
+    case = TwoTables()
+    season = case.night.season
+    Season.objects.update(scheme="chips")
+    [line] = preview(case.night, Draft("disqualify", entry=case.b), by=None).lines
+    assert (line.before.points, line.after.points) == (-100, -100)
+    ruling = case.rule("disqualify", entry=case.b)
+    line = season.lines.get(player=case.b.player)
+    assert (line.place, line.played, line.points) == (None, 0, -100)
+    assert [row[3:5] for row in results_sheet(season).rows][-2:] == [[3, -100], [None, -100]]
+    listed = client.get(f"/api/v1/seasons/{season.pk}/standings/{case.b.player_id}/").json()
+    assert [(one["place"], one["points"]) for one in listed["results"]] == [(None, -100)]
+    assert (
+        "Disqualified" in client.get(reverse("lobby:season_working", args=[season.pk, case.b.player_id])).text
+    )
+    case.rule("undo", undoes=ruling)
+    assert points(season) == [140, 60, -100, -100]
 
 
 def test_a_disqualification_does_not_turn_a_tie_break_between_others(club):
@@ -136,6 +158,7 @@ def test_a_player_whose_only_round_was_a_bye_is_listed_with_its_score(
     assert rows[1].rounds[0].note == "bye" and club_balance(rows[1].entry.player_id) == 0
     listed = client.get(f"/api/v1/tournaments/{night.pk}/standings/").json()["results"]
     assert [row["place"] for row in listed] == [1, 2, 3]
+    assert open_dispute(rows[1].entry, by=None).round.number == 1
     assert ">bye<" in client.get(reverse("lobby:tournament", args=[night.pk])).text
     assert verify().ok
 

@@ -22,7 +22,7 @@ from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Entry, Sitting
 from tournaments.events.scores import Change
-from tournaments.events.standings import Proposal
+from tournaments.events.standings import Proposal, standings
 from tournaments.payouts.outcome import outcome
 from tournaments.payouts.settling import pay, settle
 from tournaments.rehearsal.bots import play_hand
@@ -187,6 +187,19 @@ def check_a_better_result_costs_nothing(night):
             assert_no_worse(before, night.gains(entry, Proposal([better])))
 
 
+def check_chips_from_another_player_never_lower_a_score(night):
+    def score(proposed=None):
+        return next(row.score for row in standings(night.tournament, proposed) if row.entry == taker.entry)
+
+    sittings = night.sittings()
+    for taker in [one for one in sittings if one.left] or sittings[:1]:
+        giver = night.rng.choice([one for one in sittings if one.round == taker.round and one != taker])
+        moved = [
+            Change(one.entry_id, one.round_id, chips, "move") for one, chips in ((taker, 30), (giver, -30))
+        ]
+        assert score(Proposal(moved)) >= score()
+
+
 def check_a_disqualification_lowers_no_other_place_or_prize(night):
     before = outcome(night.tournament)
     for entry in night.entries():
@@ -218,6 +231,7 @@ def test_any_night_is_fair_after_every_hand_and_once_it_is_paid(club, clock, nam
     night = RandomNight(clock, name, scoring, seed)
     for _stop in night.between_hands():
         check_a_better_result_costs_nothing(night)
+        check_chips_from_another_player_never_lower_a_score(night)
         check_a_disqualification_lowers_no_other_place_or_prize(night)
         for _ruling in range(3 if night.tournament.is_finished else 1):
             check_undoing_gives_everything_back(night)

@@ -94,15 +94,14 @@ def _to_move(draft: Draft, effect: Effect) -> dict[int, int]:
 
 
 def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, Position]:
-    sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
+    sharing = Counter(line.standing.place for line in result.lines)
     night = Night(weight=tournament.weight, buy_in=tournament.buy_in, field_size=len(result.finishes))
     positions = {}
     for line in result.lines:
-        row, points = line.standing, Fraction() if tournament.season else None
-        if tournament.season and row.place is not None:
-            points = points_for(
-                tournament.season, night, row.place, sharing[row.place], line.finish.chips_won
-            )
+        row, points, season = line.standing, None, tournament.season
+        if season is not None:
+            won = 0 if row.entry.outside_field else line.finish.chips_won
+            points = points_for(season, night, row.place, sharing[row.place], won)
         final = row.final.score if row.final else None
         positions[row.entry.pk] = Position(
             stacks.get(row.entry.pk), row.score, final, row.place, line.prize, points

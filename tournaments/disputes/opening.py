@@ -58,7 +58,8 @@ def open_dispute(
     if hand is not None:
         round, table_id, involved = hand.table.rounds.get(), hand.table_id, at_the_hand(tournament, hand)
     else:
-        round = round or entry.sittings.exclude(table=None).latest("round__number").round
+        played = entry.sittings.exclude(table=None) or entry.sittings.all()
+        round = round or played.latest("round__number").round
         if round.tournament_id != tournament.pk or round.started_at is None:
             raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
         table_id = entry.sittings.filter(round=round).values_list("table_id", flat=True).first()

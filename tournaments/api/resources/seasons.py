@@ -62,7 +62,7 @@ class NightResult(s.Serializer):
     name = s.CharField(source="night.name")
     held_at = s.DateTimeField(source="night.held_at")
     game = s.CharField(source="night.game")
-    place = s.IntegerField()
+    place = s.IntegerField(allow_null=True, help_text="Null if disqualified, in a season scored by chips.")
     points = Figure()
     counts = s.BooleanField(help_text="False if it is not among the player's best results.")
 

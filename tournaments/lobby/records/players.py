@@ -17,7 +17,7 @@ from league.ledger.merging import merged_into
 from league.players.models import Player
 from league.seasons import careers
 from league.seasons.models import Result, shown_rating
-from league.seasons.ratings import State
+from league.seasons.plackett_luce import State
 from league.seasons.table import line_of
 from tournaments.lobby.listing import coming_up, night_url
 from tournaments.lobby.records.charts import line_chart

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -67,7 +68,7 @@ def season_sheet(season: Season) -> Sheet:
 def results_sheet(season: Season) -> Sheet:
     """A row for each player of each night, oldest first."""
     scores = [(score, line.player) for line in season_table(season) for score in line.scores]
-    scores.sort(key=lambda pair: (pair[0].night.held_at, pair[0].night.pk, pair[0].place))
+    scores.sort(key=lambda pair: (pair[0].night.held_at, pair[0].night.pk, pair[0].place or inf))
     return Sheet(
         [
             _("Date"),
