@@ -1,6 +1,6 @@
 """Importing a roster: first a plan, which writes nothing, and then the plan carried out."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from django.db import transaction
@@ -10,29 +10,58 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.figures import grouped
 from league.ledger.models import Account
-from league.ledger.opening import already_opened, give_opening_chips
+from league.ledger.opening import already_opened, correct_opening_chips, give_opening_chips, opening_figures
 from league.ledger.welcome import give_welcome_chips
 from league.players.club import current_club, lock_club
-from league.players.members import DETAILS, add_players, change_players
+from league.players.importing import (
+    ADDED,
+    NO_DECISIONS,
+    UNCHANGED,
+    UPDATED,
+    Decisions,
+    Identified,
+    Plan,
+    details_of,
+)
+from league.players.matching import Identity, Matcher
+from league.players.members import DETAILS, change_players
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
-from league.players.roster.matching import match_lines
-from league.players.roster.reading import AS_FOUND, Choices, Line, Problem, Roster, read_roster
-from league.previews import fingerprint_of, require_as_previewed
+from league.previews import require_as_previewed
 from league.refusals import Refused
+from league.sheets.reading import Choices, MemberRow, Problem, Reading, read_roster
+from league.spelling import fold, phone_key
 
-OUTCOMES = ("added", "updated", "unchanged")
+DIFFERS = "differs"
+"""The outcome of a row in which only the chips are not those that the member started with."""
 
 
-class Step(NamedTuple):
-    line: Line
+class Difference(NamedTuple):
+    booked: int
+    listed: int
+    balance: int
+
+    @property
+    def amount(self) -> int:
+        return self.listed - self.booked
+
+
+class MemberStep(NamedTuple):
+    line: MemberRow
     player: Player
-    """Not yet saved, if new."""
     outcome: str
-    """One of `OUTCOMES`."""
-    changes: dict[str, str]
-    opening: int
+    changes: dict[str, str] = {}
+    opening: int = 0
     """The chips that will be given, which are none if the player's balance is already open."""
+    difference: Difference | None = None
+
+    @property
+    def players(self) -> list[Player]:
+        return [self.player]
+
+    @property
+    def facts(self) -> object:
+        return self.line, self.player.pk, self.changes, self.opening, self.difference and self.difference[:2]
 
     @property
     def replaced(self) -> list[tuple[str, str]]:
@@ -40,77 +69,128 @@ class Step(NamedTuple):
         return [(getattr(self.player, name), new) for name, new in self.changes.items()]
 
     def summary(self) -> dict[str, object]:
-        return {name: getattr(self.line.details, name) for name in DETAILS} | {"chips": self.line.chips}
+        return {name: getattr(self.line.person, name) for name in DETAILS} | {"chips": self.line.chips or 0}
 
 
-@dataclass
-class Plan:
-    problems: list[Problem]
-    steps: list[Step] = field(default_factory=list)
-    welcome: int = 0
-
-    def those(self, outcome: str) -> list[Step]:
-        return [step for step in self.steps if step.outcome == outcome]
-
-    @property
-    def chips(self) -> int:
-        return sum(step.opening for step in self.steps)
-
-    def in_words(self) -> str:
-        counts = {outcome: len(self.those(outcome)) for outcome in OUTCOMES} | {"chips": grouped(self.chips)}
-        words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
-        if not (self.welcome and any(not step.opening for step in self.those("added"))):
-            return words % counts
-        welcome = _("Welcome chips for each new member who brings none: %(chips)s.")
-        return f"{words % counts} {welcome % {'chips': grouped(self.welcome)}}"
-
-    @property
-    def fingerprint(self) -> str:
-        """Differs whenever carrying the plan out would."""
-        steps = [(step.summary(), step.player.pk, step.changes, step.opening) for step in self.steps]
-        return fingerprint_of(steps)
+def read_members(data: bytes, choices: Choices) -> Reading[MemberRow]:
+    return read_roster(data, choices, knows=Matcher(by_nickname=False).knows)
 
 
-def plan_import(roster: Roster) -> Plan:
-    matches, problems = match_lines(roster.lines, Player.objects.members())
-    plan = Plan(sorted(roster.problems + problems), welcome=current_club().welcome_chips)
-    opened = already_opened()
+def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> Plan[MemberStep]:
+    plan: Plan[MemberStep] = Plan(Matcher(by_nickname=False), answers, list(roster.problems))
+    opened, figures = already_opened(), opening_figures()
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
-    for match in matches:
-        line, player, changes = match.line, match.player, match.changes
-        # An export lists welcome chips as the balance, and must import again with no change.
-        stands = player and (player.pk in opened or balances.get(player.pk) == line.chips)
-        opening = 0 if stands else line.chips
-        outcome = "added" if player is None else "updated" if changes or opening else "unchanged"
-        plan.steps.append(Step(line, player or line.details, outcome, changes, opening))
+    people = plan.identify([(line.row, line.person) for line in roster.records])
+    for line, found in zip(roster.records, people, strict=True):
+        if found is None:
+            continue
+        player, chips = found.player, line.chips
+        if player.pk is None:
+            plan.steps.append(MemberStep(line, player, ADDED, opening=chips or 0))
+            continue
+        try:
+            changes = _changes(details_of(line.person), found, plan.matcher)
+        except Refused as refusal:
+            plan.problems.append(Problem(line.row, refusal.message))
+            continue
+        opening, difference, balance = 0, None, balances.get(player.pk, 0)
+        # A list may give today's balance, as an export does, and must then import with no change.
+        if chips is not None and chips != balance and not found.merged_id:
+            started = figures[player.pk]
+            if player.pk not in opened:
+                opening = chips
+            elif line.person.exported_id:
+                difference = Difference(balance, chips, balance)
+            elif not started.agrees_with(chips):
+                difference = Difference(started.total, chips, balance)
+        outcome = UPDATED if changes or opening else DIFFERS if difference else UNCHANGED
+        plan.steps.append(MemberStep(line, player, outcome, changes, opening, difference))
     return plan
 
 
+def _changes(listed: Player, found: Identified, matcher: Matcher) -> dict[str, str]:
+    """An empty cell erases nothing, and another spelling of the same thing is no change."""
+    player = found.player
+    if found.merged_id or player.anonymised:
+        return {}
+    renames = found.was_asked and not matcher.is_called(player, Identity.of(listed))
+    return {
+        field: new
+        for field in DETAILS
+        if (renames or field != "name")
+        and (new := getattr(listed, field))
+        and _compared(field, new) != _compared(field, getattr(player, field))
+    }
+
+
+def _compared(field: str, value: str) -> str:
+    return (field == "phone" and phone_key(value)) or fold(value)
+
+
+def missing_members(plan: Plan[MemberStep]) -> list[Player]:
+    """Those whom a full list leaves out. A list is full if it is at least half as long as the club's."""
+    members = list(Player.objects.active().filter(is_bot=False).order_by("name_key", "pk"))
+    if 2 * (len(plan.steps) + len(plan.unsettled)) < len(members):
+        return []
+    listed = {str(step.player.pk) for step in plan.steps}
+    listed |= {option.value for question in plan.unanswered for option in question.options}
+    return [member for member in members if str(member.pk) not in listed]
+
+
+def in_words(plan: Plan[MemberStep]) -> str:
+    words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
+    words %= plan.counts | {"chips": grouped(sum(step.opening for step in plan.steps))}
+    welcome = current_club().welcome_chips
+    if welcome and any(not step.opening for step in plan.those(ADDED)):
+        said = _("Welcome chips for each new member who brings none: %(chips)s.")
+        words += " " + said % {"chips": grouped(welcome)}
+    if differing := sum(bool(step.difference) for step in plan.steps):
+        words += " " + _("Balances that differ from the list and were left: %(count)s.") % {
+            "count": differing
+        }
+    return words
+
+
 @transaction.atomic
-def carry_out(roster: Roster, *, by: Actor, skip_problems: bool = False, previewed: str = "") -> Plan:
-    """Save all of the roster or none. `previewed` is the fingerprint of the plan that was agreed to."""
+def save_roster(roster: Reading[MemberRow], decisions: Decisions, *, by: Actor) -> Plan[MemberStep]:
+    """Save all of the roster or none."""
     require_role(by, Role.ORGANISER)
     lock_club()
-    plan = plan_import(roster)
-    if plan.problems and not (skip_problems and plan.steps):
-        message = _("Nothing was saved. Row %(row)s: %(message)s")
-        raise Refused(message % plan.problems[0]._asdict(), "roster_problems")
-    require_as_previewed(previewed, plan.fingerprint)
-    added, updated = plan.those("added"), plan.those("updated")
+    plan = plan_roster(roster, decisions.answers)
+    plan.require_agreed(decisions)
+    added, updated = plan.those(ADDED), plan.those(UPDATED)
     change_players([(step.player, step.changes) for step in updated], by=by)
-    add_players([step.player for step in added], by=by)
-    give_opening_chips({step.player.pk: step.opening for step in plan.steps}, by=by)
+    plan.add_newcomers(allowed=True, by=by)
+    give_opening_chips({step.player.pk: step.opening for step in plan.steps if step.opening}, by=by)
     give_welcome_chips([step.player.pk for step in added if not step.opening], by=by)
     if added or updated:
-        skipped = len(plan.problems)
+        skipped = len(roster.records) - len(plan.steps) + len(roster.problems)
         record(by, gettext_noop("Imported a roster"), added=len(added), updated=len(updated), skipped=skipped)
     return plan
 
 
-def import_roster(
-    data: bytes, *, by: Actor, skip_problems: bool = False, choices: Choices = AS_FOUND
-) -> list[Player]:
-    """Import a file, and return its players, new or not, in the file's order."""
-    plan = carry_out(read_roster(data, choices), by=by, skip_problems=skip_problems)
-    saved = Player.objects.in_bulk([step.player.pk for step in plan.steps])
-    return [saved[step.player.pk] for step in plan.steps]
+@transaction.atomic
+def post_differences(
+    roster: Reading[MemberRow], decisions: Decisions, player_ids: Collection[str], *, by: Actor
+) -> None:
+    """Bring these members' opening balances to the list's figures. Nothing else of the list is saved."""
+    require_role(by, Role.TREASURER)
+    lock_club()
+    plan = plan_roster(roster, decisions.answers)
+    require_as_previewed(decisions.previewed, plan.fingerprint)
+    due = {
+        step.player.pk: step.difference.amount
+        for step in plan.steps
+        if step.difference and str(step.player.pk) in player_ids
+    }
+    if not due:
+        raise Refused(_("Tick at least one member."), "no_players")
+    correct_opening_chips(due, by=by)
+
+
+def import_roster(data: bytes, decisions: Decisions = NO_DECISIONS, *, by: Actor) -> list[Player]:
+    """Import a file, and return its players, new or not, each once and in the file's order."""
+    plan = save_roster(read_members(data, Choices()), decisions, by=by)
+    listed = dict.fromkeys(step.player.pk for step in plan.steps)
+    saved = Player.objects.in_bulk(listed)
+    return [saved[pk] for pk in listed]

@@ -94,7 +94,7 @@ class Matcher:
     def __init__(self, *, by_nickname: bool = True) -> None:
         """`by_nickname` takes a nickname for a name, as a list of results may and a roster may not."""
         self._by_nickname = by_nickname
-        members = Player.objects.members().order_by("pk").in_bulk()
+        self.members = members = Player.objects.members().order_by("pk").in_bulk()
         names: list[tuple[Player, Identity, int, FormerName | None]] = [
             (member, Identity.of(member, pk), member.name_number, None) for pk, member in members.items()
         ]
@@ -132,6 +132,14 @@ class Matcher:
     def match_name(self, name: str) -> Match:
         return self.match([Identity.named(name)])[0]
 
+    def knows(self, name: str) -> bool:
+        return bool(self._named(Identity.named(name)))
+
+    def is_called(self, player: Player, row: Identity) -> bool:
+        """Whether the row's name is a way to write this member's, and not a new name for them."""
+        named = [*self._named(row), *self._having("nickname", row.name)]
+        return any(known.player == player and (known.is_merged or not known.former) for known in named)
+
     def lookalikes(self, person: HasDetails) -> list[Player]:
         """The other members with a name like this one, or with one of its contacts."""
         row = Identity.of(person)
@@ -148,7 +156,10 @@ class Matcher:
         return self._index.get((field, value), [])
 
     def _with_contact(self, row: Identity) -> list[KnownName]:
-        return [known for field in CONTACTS for known in self._having(field, getattr(row, field))]
+        return [known for field in CONTACTS for known in self._owners(row, field)]
+
+    def _owners(self, row: Identity, field: str) -> list[KnownName]:
+        return self._having(field, getattr(row, field))[:MAX_CANDIDATES]
 
     def _named(self, row: Identity) -> list[KnownName]:
         """Everyone whom the row's name may stand for, as it is written."""
@@ -221,7 +232,7 @@ class Matcher:
             owner
             for field in CONTACTS
             if getattr(row, field) != getattr(known.identity, field)
-            for owner in self._having(field, getattr(row, field))
+            for owner in self._owners(row, field)
             if owner.player.pk not in listed and not owner.former
         ]
 
@@ -233,7 +244,7 @@ class Matcher:
             *self._having("nickname", row.name),
             *self._having("words", Identity.named(re.sub(r" (#\d+|\(.*\))$", "", row.name)).words),
             *relatives,
-            *self._having("nickname", row.nickname),
+            *self._owners(row, "nickname"),
             *self._similar.to(row.name),
         ]
         yield from (known for known in others if not known.player.anonymised)

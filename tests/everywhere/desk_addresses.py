@@ -32,7 +32,8 @@ DESK = {
     **_for(NOBODY, "admin:players_player_", "delete idle"),
     **_for(ORGANISER, "admin:players_user_", "changelist, add, change staff, history staff, password staff"),
     **_for(NOBODY, "admin:players_user_", "delete staff"),
-    **_for(ORGANISER, "roster:", "import, preview gone, export csv"),
+    **_for(ORGANISER | TREASURER, "roster:", "import, preview gone"),
+    **_for(ORGANISER, "roster:", "export csv"),
     **_for(
         ORGANISER,
         "membership:",

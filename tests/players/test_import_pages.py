@@ -3,10 +3,15 @@ from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from league.ledger.accounts import club_balance
+from league.ledger.accounts import club_balance, issuer, member_account
+from league.ledger.models import Posting, Reason
+from league.ledger.posting import Leg, post
+from league.ledger.roster_import import import_roster
+from league.ledger.treasury import reverse_posting
 from league.players.members import add_player
 from league.players.models import Player
 from tests.players.samples import sample
+from tournaments.desk.verifying import verify
 
 
 @pytest.fixture
@@ -43,7 +48,7 @@ def test_an_import_is_summed_up_with_the_next_steps(desk):
 
 def test_the_organiser_can_change_how_a_column_is_read(desk):
     preview = desk.post(reverse("roster:import"), {"text": "Name\tPurse\nAnn\t1.000"}, follow=True)
-    assert [column["held"] for column in preview.context["columns"]] == ["name", "ignored"]
+    assert [column.held for column in preview.context["reading"].columns] == ["name", "ignored"]
     choices = {"column": ["name", "chips"], "sheet": "0", "columns_of": "0:", "decimal_mark": ","}
     send(desk, send(desk, preview, **choices), confirmed="yes", **choices)
     assert club_balance(Player.objects.get().pk) == 1000
@@ -68,3 +73,35 @@ def test_a_stale_preview_is_shown_again_instead_of_saved(desk):
 @pytest.mark.parametrize(("data", "said"), [(b"", "is empty"), (b"\xff\xd8\xff\xe0", "is a picture")])
 def test_an_unreadable_roster_gets_a_sentence(desk, data, said):
     assert said in upload(desk, data).text
+
+
+def test_a_treasurer_posts_a_changed_opening_balance_once_and_imports_nothing(client, organiser, treasurer):
+    ann, bob = import_roster(b"Name,Chips\nAnn,150\nBob,30", by=None)
+    post("prize", "Prize", [Leg(issuer().pk, member_account(ann.pk).pk, 70, Reason.PRIZE)])
+    mended, ticked = (
+        b"Name,Chips\nAnn,1500\nBob,-30\nCora,5",
+        {"confirmed": "differences", "difference": ann.pk},
+    )
+    client.force_login(organiser)
+    preview = upload(client, mended)
+    assert "In the books: 150. In the list: 1,500. Balance today: 220." in preview.text
+    assert "needs one of these roles" in send(client, preview, **ticked).text
+    client.force_login(treasurer)
+    preview = upload(client, mended)
+    assert "needs one of these roles" in send(client, preview, confirmed="yes").text
+    posted = send(client, preview, **ticked)
+    assert [step.player for step in posted.context["differing"]] == [bob]
+    assert "The preview has changed" in send(client, preview, **ticked).text
+    assert [club_balance(player.pk) for player in Player.objects.order_by("pk")] == [1570, 30]
+    assert verify().problems == []
+    reverse_posting(Posting.objects.latest("pk"), reason="A slip", by=treasurer)
+    assert "In the books: 150. In the list: 1,500." in upload(client, mended).text
+
+
+def test_many_questions_are_answered_at_once_but_not_those_between_namesakes(desk):
+    for name in ("Ivan Reo", "Maria Dun", "Ann Lee", "Ann Lee"):
+        add_player(name, by=None)
+    preview = send(desk, upload(desk, b"Ivan Roe\nMaria Dunn\nAnn Lee"), answer_all="same")
+    assert [asked.subject for asked in preview.context["unanswered"]] == ["Ann Lee"]
+    assert "Nothing was saved. Row 3" in send(desk, preview, confirmed="yes").text
+    assert "New: 1. Updated: 2." in send(desk, send(desk, preview, answer_all="new"), confirmed="yes").text

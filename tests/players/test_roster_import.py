@@ -12,11 +12,12 @@ from league.audit.models import AuditEntry
 from league.ledger.accounts import club_balance, issuer, member_account
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
-from league.ledger.roster_import import import_roster, plan_import
+from league.ledger.roster_import import import_roster, plan_roster
+from league.players.importing import Decisions
 from league.players.members import add_guest, add_player
 from league.players.models import Player
-from league.players.roster.reading import read_roster
 from league.refusals import Forbidden, Refused
+from league.sheets.reading import read_roster
 from tests.players.samples import ROSTERS, THIRTEEN, sample
 
 pytestmark = pytest.mark.usefixtures("club")
@@ -49,15 +50,7 @@ def test_nothing_is_saved_until_problems_are_mended_or_skipped():
     with pytest.raises(Refused, match="Row 7: There is no name"):
         import_roster(sample("with-problems.csv"), by=None)
     assert not Player.objects.exists()
-    assert len(import_roster(sample("with-problems.csv"), by=None, skip_problems=True)) == 3
-
-
-@pytest.mark.parametrize("row", ["Новый;;PETR@example.org;", "Новый;;;8 (900) 000-01-03", "ЕЛКИН  петр;еж;;"])
-def test_a_row_is_known_by_email_phone_or_name_with_nickname(row):
-    known = add_player("Ёлкин Пётр", nickname="Ёж", email="petr@example.org", phone="+79000000103", by=None)
-    [found] = load(f"Name;Nick;Email;Phone\n{row}")
-    assert (found.pk, found.nickname, found.email, found.phone) == (known.pk, "Ёж", known.email, known.phone)
-    assert found.label == ("Новый" if row.startswith("Новый") else "Ёлкин Пётр")
+    assert len(import_roster(sample("with-problems.csv"), Decisions(skip_problems=True), by=None)) == 3
 
 
 def test_namesakes_are_never_merged():
@@ -66,22 +59,6 @@ def test_namesakes_are_never_merged():
     players = load(text)
     assert [player.label for player in players] == ["Ann #1", "Ann #2", "Ann #3", "Ann (Owl)"]
     assert load(text) == players
-
-
-@pytest.mark.parametrize(
-    ("rows", "said"),
-    [
-        ("Ann;;", "Row 2: This fits more than one player: Ann #1, Ann #2"),
-        ("Cy;a@example.org;555-0102", "Row 2: This fits more than one player"),
-        ("Bob;;\nBOB;;", "Row 3: Row 2 looks like the same person"),
-        ("Bob;b@example.org;\nCy;b@example.org;", "Row 3: Row 2 has the same e-mail"),
-    ],
-)
-def test_a_row_that_could_be_two_people_is_a_problem(rows, said):
-    add_player("Ann", email="a@example.org", by=None)
-    add_player("Ann", phone="5550102", by=None)
-    with pytest.raises(Refused, match=said):
-        load(f"Name;Email;Phone\n{rows}")
 
 
 def test_opening_chips_are_given_once_and_a_negative_one_is_a_debt():
@@ -128,8 +105,8 @@ def test_an_export_imports_again_with_no_change(client, organiser, extension, la
     post("prize", "Prize", [Leg(issuer().pk, member_account(winner.pk).pk, 70, Reason.PRIZE)])
     client.force_login(organiser)
     client.cookies["django_language"] = language
-    plan = plan_import(read_roster(client.get(reverse("roster:export", args=[extension])).content))
-    assert (plan.problems, [step.outcome for step in plan.steps]) == ([], ["unchanged"] * 25)
+    plan = plan_roster(read_roster(client.get(reverse("roster:export", args=[extension])).content), {})
+    assert (plan.unsettled, [step.outcome for step in plan.steps]) == ([], ["unchanged"] * 25)
 
 
 def test_a_formula_stays_text_in_both_exports(client, organiser):
@@ -149,7 +126,7 @@ def test_the_command_answers_in_json_and_a_dry_run_saves_nothing(capsys):
     assert answer.pop("added")[1] == {
         "name": "Ким Виктор", "nickname": "", "email": "v.kim@example.org", "phone": "", "chips": 1000,
     }  # fmt: skip
-    assert answer == {"updated": [], "unchanged": [], "problems": []}
+    assert answer == {"updated": [], "unchanged": [], "differences": [], "problems": [], "missing": []}
     assert not Player.objects.exists()
 
 

@@ -1,23 +1,19 @@
-import io
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
-from openpyxl import Workbook
 
 from league.audit.models import AuditEntry
+from league.players.importing import NEW, SKIP, Decisions
 from league.players.members import add_player
 from league.players.models import Player
 from league.refusals import Forbidden, Refused
 from league.seasons.calendar import close_season
-from league.seasons.importing.dates import find_order, read_date
-from league.seasons.importing.headings import OF_NIGHTS, OF_POINTS
-from league.seasons.importing.layout import Choices, read_table
-from league.seasons.importing.nights import import_nights, plan_nights
-from league.seasons.importing.points import import_points, plan_points
+from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.models import Night, Rating
+from league.sheets.reading import read_nights, read_points
 from tests.seasons.past import member, night, table
 
 LIST = "Date,Name,Place\n2025-03-14,Анна Пикова,1\n2025-03-14,Ben,2\n"
@@ -30,76 +26,80 @@ def members(season):
     return add_player("Анна Пикова", nickname="Сова", by=None), member("Ben")
 
 
-def sheet(text, wanted=OF_NIGHTS, **choices):
-    return read_table(text.encode() if isinstance(text, str) else text, wanted, Choices(**choices))
+def sheet(text):
+    return read_nights(text.encode(), "bank")
 
 
-def read(text, **choices):
-    plan = plan_nights(sheet(text, **choices), None, "bank")
+def read(text):
+    plan = plan_nights(sheet(text), {}, None)
     nights = [(s.night.day.day, [(one.player.name, one.place) for one in s.placed]) for s in plan.steps]
-    return nights, [f"{row}: {message}" for row, message in plan.problems]
+    return nights, [f"{row}: {message}" for row, message in plan.unsettled]
 
 
-def workbook():
-    book, data = Workbook(), io.BytesIO()
-    book.active.append(["Results"])
-    book.active.append(["Place", "Player", "Date"])
-    for day, placed in READ:
-        for name, place in placed:
-            book.active.append([place, name, datetime.fromisoformat(f"2025-03-{day}T19:30")])
-    book.save(data)
-    return data.getvalue()
+def answered(text, season, answer):
+    """Import it, giving this answer to its one question."""
+    [key] = plan_nights(sheet(text), {}, season).questions
+    return import_nights(sheet(text), season, Decisions({key: str(answer)}, add_new=True), by=None)
 
 
-FORMS = [
-    LIST,
-    workbook(),
-    "Итоги весны\n\nДата;Фамилия;Имя;Место\n14.03.25;Пикова;Анна;1-е\n;;Ben;2\n"
-    "21.03.25;;Ben;I\n;ПИКОВА;анна;II\n"
-    "Итого;;;4".encode("cp1251"),
-    "Игрок\t14.03.2025\t21.03.2025\tОчки\tМесто\nСова\t1\t2\t3\t1\nBen\t2\t1\t3\t1\nCora\t\t-\t0\t3",
-    "14 марта 2025 г.\n1. Анна Пикова\n2. Ben\n\nMarch 21st, 2025\nBen - 1\nАнна Пикова 2",
-    "3/14/2025,Анна Пикова,1\n3/14/2025,Ben,2\n3/21/2025,Ben,1\n3/21/2025,Анна Пикова,2",
-    "14.03.2025 Анна Пикова 1\n14.03.2025 Ben 2\n21.03.2025 Ben 1\n21.03.2025 Анна Пикова 2",
-]
+def days():
+    return [
+        timezone.localdate(held).day
+        for held in Night.objects.order_by("held_at").values_list("held_at", flat=True)
+    ]
 
 
-@pytest.mark.parametrize("form", FORMS, ids=range(len(FORMS)))
-def test_the_same_nights_are_read_from_any_usual_form(members, form):
-    assert read(form) == (READ, [])
-
-
-@pytest.mark.parametrize(
-    "cell",
-    ["2025-04-03", "03.04.2025", "3.4.25", "3 апреля 2025", "03-Apr-25", "Thu, April 3, 2025", "45750"],
-)
-def test_the_third_of_april_is_read_however_it_is_spelled(cell):
-    assert read_date(cell, find_order([cell])) == date(2025, 4, 3)
-
-
-def test_an_ambiguous_date_is_named_until_the_organiser_chooses(members):
-    text = "Date,Name,Place\n03/04/2025,Ben,1\n03/04/2025,Сова,2"
-    assert read(text) == (
+def test_a_player_may_be_named_by_nickname_or_surname_first(members):
+    assert read(LIST.replace("14,Анна Пикова", "14,Сова").replace("21,Анна Пикова", "21,ПИКОВА анна")) == (
+        READ,
         [],
-        ["2: “03/04/2025” may be 2025-04-03 or 2025-03-04. Choose below how dates are written."],
     )
-    assert read(text, date_order="mdy")[0] == [(4, [("Ben", 1), ("Анна Пикова", 2)])]
 
 
-def test_dates_with_dots_do_not_settle_those_with_slashes():
-    assert (find_order(["14/03/2025", "03/04/2025"]), find_order(["14.03.2025", "03/04/2025"])) == ("dmy", "")
+def test_a_typo_is_asked_about_once_for_all_its_nights(season, members):
+    answered(LIST.replace("Анна", "Ана"), season, members[0].pk)
+    assert table(season) == [(1, "Анна Пикова", 3), (1, "Ben", 3)]
 
 
-def test_points_that_are_no_number_are_a_problem_and_an_empty_cell_is_passed_over(season):
-    plan = plan_points(sheet("Name,Points\nA,NaN\nB,\nC,3", OF_POINTS), season)
-    assert ([problem.row for problem in plan.problems], plan.passed_over) == ([2], [3])
+@pytest.mark.parametrize(("answer", "expected"), [("same", [15, 21]), (NEW, [14, 15, 21]), (SKIP, [14, 21])])
+def test_a_night_with_a_mended_date_is_recognised_and_asked_about(season, members, answer, expected):
+    import_nights(sheet(LIST), season, by=None)
+    mended, first = LIST.replace("03-14", "03-15"), Night.objects.earliest("held_at")
+    with pytest.raises(Refused, match=r"Row 2: This may be the night of .*14"):
+        import_nights(sheet(mended), season, by=None)
+    answered(mended, season, first.pk if answer == "same" else answer)
+    assert days() == expected
+    assert bool(plan_nights(sheet(mended), {}, season).questions) == (answer == SKIP)
+
+
+def test_the_same_places_on_a_new_date_beside_the_old_one_are_a_new_night(season, members):
+    import_nights(sheet(LIST), season, by=None)
+    import_nights(sheet(LIST + "2025-03-28,Ben,1\n2025-03-28,Сова,2"), season, by=None)
+    assert days() == [14, 21, 28]
+
+
+@pytest.mark.parametrize("rows", ["1. Ben\n2. Сова", "1. Cora\n2. Dmitri"])
+def test_a_sheet_takes_no_place_away_without_asking(season, members, rows):
+    import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None)
+    answered(f"14.3.2025\n{rows}", season, Night.objects.get().pk)
+    assert [f"{place}. {name}" for place, name, _points in table(season)] == rows.replace(
+        "Сова", "Анна Пикова"
+    ).split("\n")
+
+
+def test_a_night_that_was_played_on_the_site_is_not_counted_again(season, members):
+    import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None)
+    Night.objects.update(source="tournament:1")
+    assert import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None).counts["unchanged"] == 1
+    answered("15.3.2025\n1. Сова\n2. Ben", season, Night.objects.get().pk)
+    assert days() == [14]
 
 
 def test_namesakes_are_named_and_their_whole_night_waits(members):
     add_player("Ben", by=None)
     nights, problems = read(LIST.replace("21,Ben", "21,Ben #2"))
     assert nights == READ[1:]
-    assert problems == ["3: “Ben” fits more than one player: Ben #1, Ben #2. Write it as one of these."]
+    assert problems == ["3: “Ben” may be Ben #1, Ben #2, or someone new. Say which in the import's preview."]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_namesakes_are_named_and_their_whole_night_waits(members):
     [
         ("1.3.2025,A,1\n1.3.2025,B,3", "Place 3 comes where 2 is due"),
         ("1.3.2025,A,1\n1.3.2025,B,2\n1.3.2025,C,1\n1.3.2025,D,2", "Place 2 comes where 3 is due"),
-        ("1.3.2025,A,1\n1.3.2025,a,2", "listed twice"),
+        ("1.3.2025,A,1\n1.3.2025,a,2", "looks like the same person"),
         ("1.3.2025,A,1\n1.3.2025,B,2\n1.3.2025,C,last", "is not a place"),
         ("1.3.2025,A,1\n1.3.2025,B,2\n31.2.2025,C,3", "is not a whole date"),
         ("1.3.2999,A,1\n1.3.2999,B,2", "Check the year"),
@@ -129,40 +129,33 @@ def test_ties_may_be_written_without_a_gap_or_as_a_range(club):
 
 
 def test_importing_again_changes_nothing_and_a_mended_sheet_corrects(season, members, organiser):
-    import_nights(sheet(LIST), season, "bank", by=organiser)
+    import_nights(sheet(LIST), season, by=organiser)
     acts = AuditEntry.objects.count()
-    again = import_nights(sheet(LIST), season, "bank", by=organiser)
+    again = import_nights(sheet(LIST), season, by=organiser)
     assert ([step.outcome for step in again.steps], AuditEntry.objects.count()) == (["unchanged"] * 2, acts)
 
     longer = sheet(LIST + "2025-03-21,Cora,3")
     with pytest.raises(Refused, match="Not in the club: Cora"):
-        import_nights(longer, season, "bank", by=organiser)
-    import_nights(longer, season, "bank", by=organiser, add_new=True)
+        import_nights(longer, season, by=organiser)
+    import_nights(longer, season, Decisions(add_new=True), by=organiser)
     assert table(season) == [(1, "Анна Пикова", 4), (1, "Ben", 4), (3, "Cora", 1)]
     assert (Night.objects.count(), Rating.objects.count()) == (2, 3)
 
 
 def test_only_the_organiser_imports_and_only_into_an_open_season(season, members, referee):
     with pytest.raises(Forbidden):
-        import_nights(sheet(LIST), season, "bank", by=referee)
+        import_nights(sheet(LIST), season, by=referee)
     close_season(season, by=None)
     with pytest.raises(Refused, match="Reopen"):
-        import_nights(sheet(LIST + "2025-03-21,Cora,3"), season, "bank", by=None, add_new=True)
+        import_nights(sheet(LIST + "2025-03-21,Cora,3"), season, Decisions(add_new=True), by=None)
     assert (Night.objects.count(), Player.objects.count()) == (0, 2)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Место;Игрок;Игр;Очки\n1;Пикова Анна;3;1 200,5\n2;Ben;2;-7\nИтого;;5;1 193,5",
-        "Name,Round 1 points,Round 2 points,Total\nСова,1000,200.5,1200.5\nBen,0,-7,-7",
-        "1. Анна Пикова – 1200.5\n2. Ben -7",
-    ],
-)
-def test_opening_points_are_read_and_set_once(season, members, text):
-    import_points(sheet(text, OF_POINTS), season, by=None)
+def test_opening_points_are_set_once(season, members):
+    points = read_points("Name,Points\nСова,1200.5\nBen,-7".encode())
+    import_points(points, season, by=None)
     assert table(season) == [(1, "Анна Пикова", Decimal("1200.5")), (2, "Ben", -7)]
-    assert {step.outcome for step in plan_points(sheet(text, OF_POINTS), season).steps} == {"unchanged"}
+    assert {step.outcome for step in plan_points(points, {}, season).steps} == {"unchanged"}
 
 
 def test_the_preview_saves_nothing_until_it_is_confirmed_as_seen(client, season, members, organiser):
@@ -182,8 +175,10 @@ def test_a_night_is_typed_in_corrected_and_deleted(client, season, members, orga
     client.force_login(organiser)
     form = {"day": "2025-03-14", "game": "bank", "season": season.pk, "weight": 1, "buy_in": 0}
     add = reverse("admin:seasons_night_add")
-    assert "Not in the club: Bem" in client.post(add, form | {"results": "Сова\nBem"}).text
-    assert "Results only" in client.post(add, form | {"results": "Сова\nBen"}, follow=True).text
+    assert "Not in the club: Cora" in client.post(add, form | {"results": "Сова\nCora"}).text
+    typo = form | {"results": "Сова\nBem", "add_new": "on"}
+    [asked] = client.post(add, typo).context["questions"]
+    assert "Results only" in client.post(add, typo | {f"answer-{asked.key}": members[1].pk}, follow=True).text
     saved = Night.objects.get()
     assert timezone.localdate(saved.held_at) == date(2025, 3, 14)
 

@@ -14,12 +14,14 @@ from django.utils.translation import gettext_lazy as _
 from games.catalogue import GAMES
 from league.concurrent_edits import merge_changes
 from league.figures import ChipsField
+from league.players.import_views import answers_in
+from league.players.importing import Decisions
 from league.players.role_admin import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role
 from league.refusals import Refused
 from league.seasons.admin.seasons import DayInput
 from league.seasons.calendar import open_season
-from league.seasons.importing.typed import as_text, save_typed_night
+from league.seasons.importing import Questioned, as_text, save_typed_night
 from league.seasons.models import MOST_POINTS, Night, Season
 from league.seasons.past_nights import MOST_WEIGHT, PastNight, delete_past_night, past_nights
 
@@ -96,19 +98,25 @@ class PastNightAdmin(RoleAdmin):
         form = PastNightForm(request.POST if request.method == "POST" else None, initial=initial)
         if night:
             merge_changes(form)
+        questions = []
         if form.is_valid():
             given = dict(form.cleaned_data)
             text, add_new = given.pop("results"), given.pop("add_new")
             try:
                 typed = PastNight(finishes=(), replaces=night, **given)
-                saved = save_typed_night(typed, text, add_new=add_new, by=actor(request))
+                saved = save_typed_night(
+                    typed, text, Decisions(answers_in(request.POST), add_new=add_new), by=actor(request)
+                )
             except Refused as refusal:
                 form.add_error(None, refusal.message)
+                questions = refusal.questions if isinstance(refusal, Questioned) else []
             else:
                 messages.success(request, _("The results are saved, and the table and ratings follow them."))
                 return redirect("lobby:past_night", saved.pk)
         title = _("Correct the results") if night else _("Type in a past night")
-        return admin_page(request, "admin/seasons/night_form.html", title, form=form, night=night)
+        return admin_page(
+            request, "admin/seasons/night_form.html", title, form=form, night=night, questions=questions
+        )
 
     def deleting_page(self, request: HttpRequest, pk: int) -> HttpResponse:
         night = get_object_or_404(past_nights(), pk=pk)

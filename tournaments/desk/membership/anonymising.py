@@ -12,12 +12,12 @@ from league.audit.trail import record
 from league.ledger.models import Check
 from league.live.changes import changed
 from league.players.club import current_club
+from league.players.import_views import drop_uploads
 from league.players.matching import CONTACTS, Identity
 from league.players.members import change_player
 from league.players.models import JoinRequest, Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.sheets.uploads import drop_uploads
 from tournaments.desk.membership.handing_over import shut_link_login
 from tournaments.desk.membership.retiring import lock_member, retire, why_in_play
 

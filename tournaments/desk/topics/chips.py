@@ -20,6 +20,8 @@ def links(user: User) -> Iterator[Link]:
         yield Link(_("Balances"), reverse("treasury:balances"))
         yield Link(_("Journal"), reverse("treasury:journal"))
         yield Link(_("The books"), reverse("treasury:books"))
+        if not has_role(user, Role.ORGANISER):
+            yield Link(_("Compare with a list"), reverse("roster:import"))
 
 
 def waiting(user: User) -> Iterator[Waiting]:

@@ -4,11 +4,18 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from league.commands import TrikonCommand
-from league.ledger.roster_import import OUTCOMES, Plan, carry_out, plan_import
-from league.players.roster.notes import reading_notes
-from league.players.roster.reading import Choices, read_roster
-from league.sheets.decoding import ENCODINGS
-from league.sheets.files import read_file
+from league.figures import grouped
+from league.ledger.roster_import import (
+    MemberStep,
+    in_words,
+    missing_members,
+    plan_roster,
+    read_members,
+    save_roster,
+)
+from league.players.importing import ADDED, UNCHANGED, UPDATED, Decisions, Plan
+from league.sheets.files import ENCODINGS, read_file
+from league.sheets.reading import Choices
 
 
 class Command(TrikonCommand):
@@ -28,29 +35,45 @@ class Command(TrikonCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         choices = Choices(encoding=options["encoding"], decimal_mark=options["decimal"])
-        roster = read_roster(read_file(options["file"]), choices)
-        plan = plan_import(roster)
-        stopped = bool(plan.problems) and not (options["skip_problems"] and plan.steps)
+        roster = read_members(read_file(options["file"]), choices)
+        plan = plan_roster(roster, {})
+        stopped = bool(plan.unsettled) and not (options["skip_problems"] and plan.steps)
         if not stopped and not options["dry_run"]:
-            plan = carry_out(roster, by=None, skip_problems=options["skip_problems"])
+            plan = save_roster(roster, Decisions(skip_problems=options["skip_problems"]), by=None)
+        missing = [member.full_label for member in missing_members(plan)]
         if self.as_json:
-            answer = {outcome: [step.summary() for step in plan.those(outcome)] for outcome in OUTCOMES}
-            self.emit(answer | {"problems": [problem._asdict() for problem in plan.problems]})
+            self.emit(self.as_data(plan) | {"missing": missing})
         elif not stopped:
-            self.describe(plan, dry_run=options["dry_run"])
-        for problem in plan.problems:
+            self.describe(plan, missing, dry_run=options["dry_run"])
+        for problem in plan.unsettled:
             self.stderr.write(_("Row %(row)s: %(message)s") % problem._asdict())
         if stopped:
             advice = _("Nothing was saved. Mend these rows, or leave them out with --skip-problems.")
             raise CommandError(advice if plan.steps else _("Nothing was saved."))
-        for note in reading_notes(roster):
+        for note in roster.notes:
             self.stderr.write(note, style_func=str)
 
-    def describe(self, plan: Plan, *, dry_run: bool) -> None:
+    def as_data(self, plan: Plan[MemberStep]) -> dict[str, object]:
+        rows = {
+            outcome: [s.summary() for s in plan.those(outcome)] for outcome in (ADDED, UPDATED, UNCHANGED)
+        }
+        differences = [s.summary() | {"booked": s.difference.booked} for s in plan.steps if s.difference]
+        return {**rows, "differences": differences, "problems": [one._asdict() for one in plan.unsettled]}
+
+    def describe(self, plan: Plan[MemberStep], missing: list[str], *, dry_run: bool) -> None:
         for step in plan.steps:
-            if step.outcome != "unchanged":
+            if step.outcome in (ADDED, UPDATED):
                 details = " · ".join(str(value) for value in step.summary().values() if value)
-                self.stdout.write(f"{'+' if step.outcome == 'added' else '~'} {details}")
-        self.stdout.write(plan.in_words())
+                self.stdout.write(f"{'+' if step.outcome == ADDED else '~'} {details}")
+            if step.difference:
+                figures = {
+                    "booked": grouped(step.difference.booked),
+                    "listed": grouped(step.difference.listed),
+                }
+                said = _("In the books: %(booked)s. In the list: %(listed)s.") % figures
+                self.stdout.write(f"! {step.player.full_label} · {said}")
+        self.stdout.write(in_words(plan))
+        if missing:
+            self.stdout.write(_("Members who are not in this list") + ": " + ", ".join(missing))
         if dry_run:
             self.stdout.write(_("Nothing was saved."))

@@ -1,1 +1,0 @@
-"""From a sheet to members: which column is what, what each row says, and whom it means."""

@@ -1,1 +1,0 @@
-"""Past nights and opening points, from any sheet or typed text."""
