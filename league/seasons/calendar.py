@@ -24,6 +24,12 @@ def open_season() -> Season | None:
     return seasons.filter(starts_on__lte=timezone.localdate()).first() or seasons.last()
 
 
+def only_open_season() -> Season | None:
+    """What a form may start on. Between several, it asks."""
+    seasons = Season.objects.filter(closed_at=None)[:2]
+    return seasons[0] if len(seasons) == 1 else None
+
+
 def current_season() -> Season:
     """The open season. One is opened if there is none."""
     if season := open_season():

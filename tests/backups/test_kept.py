@@ -11,6 +11,7 @@ import time_machine
 
 from league.backups import archive
 from league.players.models import Player
+from league.seasons.models import Night
 from tests.backups import kept_club, sample_club
 from tests.nights import play_until
 from tournaments.desk.verifying import verify
@@ -39,6 +40,11 @@ def look_round(club):
         seen = {"results": kept_club.results(), "records": kept_club.records(), "problems": verify().problems}
         seen |= kept_club.what_signs_in(held) | {"rating changes": kept_club.first_rating_changes()}
         seen["nicknames"] = list(Player.objects.values_list("nickname", flat=True))
+        early = Tournament.objects.get(name="Started early, with a final")
+        seen["real day"] = (
+            Night.objects.get(source=early.topic).held_at == early.started_at != early.starts_at
+        )
+        seen["left ahead"] = Tournament.objects.get(name="Left ahead").expected_season.name
         for night in Tournament.objects.filter(status="finished"):
             settle(night.pk)
         seen["settled again"] = kept_club.results()
@@ -56,6 +62,7 @@ def check(site, club, *, signed_in):
     assert seen["settled again"] == kept["results"]
     assert seen["records"] == kept["records"]
     assert seen["problems"] == []
+    assert (seen["real day"], seen["left ahead"]) == (True, "Open season")
     first, tied, *others = seen["rating changes"]
     assert first == tied > others[0] and others == sorted(others, reverse=True)
     assert kept_club.ADDRESS not in seen["nicknames"] and "Туз" in seen["nicknames"]

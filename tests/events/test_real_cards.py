@@ -7,6 +7,7 @@ from league.audit.models import AuditEntry
 from league.ledger.models import Transfer
 from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
+from tests.api.callers import Caller
 from tests.desk.addresses import url
 from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
 from tests.running.racing import race
@@ -186,6 +187,8 @@ def test_a_player_withdrawn_before_the_slip_is_typed_keeps_the_round_that_they_p
     assert result() == (-400, "left")
     with pytest.raises(Forbidden):
         withdraw(winner, by=login_for(winner.player), left_early=False)
+    withdraw_at_the_desk(left_early="stays")
+    assert (night.entries.active().count(), result()) == (3, (600, ""))
     withdraw_at_the_desk(left_early="no")
     confirm_round(night, by=None)
     assert result() == (600, "")
@@ -215,6 +218,7 @@ def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organi
     assert totals() == [1940, 4060]
     move("1600")
     assert totals() == [1400, 4600]
+    assert f"{mover.player} went to another table with 1" in client.get(f"/tables/{first.pk}/result/").text
     waiting.refresh_from_db()
     assert waiting.status == "replaced"
     slips = client.get(f"/tournaments/{night.pk}/rounds/1/slips/")
@@ -224,6 +228,19 @@ def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organi
     assert not Transfer.objects.filter(reason="ruling").exists()
     assert scores(night)[mover.player_id] == 700
     assert verify().problems == []
+
+
+def test_a_program_moves_and_withdraws_as_the_desk_does(organiser):
+    night, api = night_of(6), Caller(organiser)
+    first, second = open_tables(night)
+    mover, stayer, leaver = (sitting.entry for sitting in sittings_at(first))
+    assert api.refusal("post", f"entries/{mover.pk}/reseat/", {"table": second.pk})[1] == "chips_needed"
+    api.post(f"entries/{mover.pk}/reseat/", {"table": second.pk, "chips": 40})
+    api.post(f"entries/{stayer.pk}/withdraw/")
+    api.post(f"entries/{leaver.pk}/withdraw/", {"left_early": True})
+    send(first, 140, 120)
+    send(second, 100, 100, 100, 40)
+    assert [scores(night)[entry.player_id] for entry in (mover, stayer, leaver)] == [-60, 40, -60]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,5 +1,6 @@
 """Which season a night counts in, and which day and name it goes by."""
 
+import re
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -149,6 +150,10 @@ def test_with_two_seasons_open_every_way_of_scheduling_asks(client, organiser):
         api.post(path, answered)
     assert "Choose which season" in client.post(url("copy", source), {"starts_at": "2027-01-22T19:00"}).text
     assert [night.season for night in ahead()] == [main] * 4
+    for page in ("night/add", "night/import", "openingpoints/add"):
+        shown = client.get(f"/admin/seasons/{page}/").context
+        season = (shown["adminform"].form if "adminform" in shown else shown["form"])["season"]
+        assert (season.field.required, season.value() or None) == (True, None), page
 
 
 def test_nothing_joins_a_closed_season(organiser):
@@ -172,6 +177,19 @@ def test_nothing_joins_a_closed_season(organiser):
     assert "is closed" in api.send("post", "tournaments/", NEXT_WEEK | {"season": closed.pk}).text
     assert copy_tournament(source, source.starts_at, by=organiser).season == current
     assert (closed.tournaments.get(), closed.nights.count()) == (source, 1)
+
+
+def test_an_import_whose_season_closes_under_its_preview_is_refused(client, organiser):
+    client.force_login(organiser)
+    season, (first, second) = open_season("Old"), make_players(2)
+    text = f"Date,Name,Place\n2027-01-01,{first.name},1\n2027-01-01,{second.name},2"
+    preview = client.post(
+        "/admin/seasons/night/import/", {"season": season.pk, "game": "bank", "text": text}
+    ).url
+    seen = re.search(r'name="previewed" value="(\w+)"', client.get(preview).text)[1]
+    close_season(season, by=None)
+    answer = client.post(preview, {"confirmed": "yes", "previewed": seen}, follow=True)
+    assert ("This season is closed" in answer.text, Night.objects.exists()) == (True, False)
 
 
 def test_a_season_is_not_closed_under_a_night_in_play(organiser):

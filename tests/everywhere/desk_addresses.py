@@ -42,7 +42,7 @@ DESK = {
     ),
     # Seasons
     **_for(STAFF, "admin:seasons_season_", "changelist, change season, history season"),
-    **_for(ORGANISER, "admin:seasons_season_", "add, close spare_season, reopen closed_season"),
+    **_for(ORGANISER, "admin:seasons_season_", "add, reopen closed_season"),
     **_for(NOBODY, "admin:seasons_season_", "delete season"),
     **_for(ORGANISER, "admin:seasons_night_", "changelist, add, change past_night, delete past_night"),
     **_for(
@@ -50,7 +50,9 @@ DESK = {
         "admin:seasons_openingpoints_",
         "changelist, add, change opening, history opening, delete opening",
     ),
-    **_for(ORGANISER, "seasons:", "import_nights, import_points, preview gone, final season"),
+    **_for(
+        ORGANISER, "seasons:", "import_nights, import_points, preview gone, final season, close spare_season"
+    ),
     **_for(ORGANISER | TREASURER, "seasons:", "prizes season"),
     # Nights
     **_for(
@@ -68,7 +70,7 @@ DESK = {
     **_for(
         ORGANISER,
         "admin:events_tournament_",
-        """add, change coming, copy finished, enter coming, start coming, cancel coming,
+        """add, change coming, copy finished, season finished, enter coming, start coming, cancel coming,
         withdraw coming entry,
         check_in entered, present entered absent, announce running, take_down running, add_time running,
         end_round running 1, round_times coming, move_player running seated, rebuy paused knockout_entry,

@@ -9,13 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
+from tournaments.desk.rule_fields import DescribedRadios
 from tournaments.events.directing import cancel, start_now, why_not_start
-from tournaments.events.entries import real_cards_sitting, withdraw
+from tournaments.events.entries import enter, real_cards_sitting, withdraw
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Sitting, Tournament
 from tournaments.events.pausing import pause, resume
@@ -98,30 +99,33 @@ def resume_now(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 class LeavingForm(forms.Form):
-    left_early = forms.TypedChoiceField(
-        label=gettext_lazy("Do they finish this round?"),
-        choices=[
-            ("no", gettext_lazy("Yes. Their chips count in full.")),
-            (
-                "yes",
-                gettext_lazy(
-                    "No, they left early. They get the lower of their result and the absence score."
-                ),
-            ),
-        ],
-        coerce="yes".__eq__,
-        empty_value=None,
-        required=False,
-        widget=forms.RadioSelect,
-    )
+    def __init__(self, request: HttpRequest, sitting: Sitting) -> None:
+        initial = {"left_early": "yes" if sitting.left else "no"}
+        super().__init__(request.POST if is_confirmed(request) else None, initial=initial)
+        notes = {
+            "no": _("Their chips count in full."),
+            "yes": _("They get the lower of their result and the absence score."),
+        }
+        choices = [("no", _("They play it to the end")), ("yes", _("They leave it early"))]
+        if sitting.entry.status == Entry.Status.WITHDRAWN:
+            choices.append(("stays", _("They stay in the tournament")))
+            notes["stays"] = _("The withdrawal is taken back.")
+        self.fields["left_early"] = forms.ChoiceField(
+            label=_("Do they finish this round?"),
+            choices=choices,
+            widget=DescribedRadios(notes),
+        )
 
 
 def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, sitting: Sitting) -> HttpResponse:
-    name, initial = {"name": entry.player.full_label}, {"left_early": "yes" if sitting.left else "no"}
-    form = LeavingForm(request.POST if is_confirmed(request) else None, initial=initial)
+    name, form = {"name": entry.player.full_label}, LeavingForm(request, sitting)
     if form.is_valid():
-        withdraw(entry, by=actor(request), **form.cleaned_data)
-        messages.success(request, _("%(name)s has been withdrawn.") % name)
+        answer = form.cleaned_data["left_early"]
+        withdraw(entry, by=actor(request), left_early=answer == "yes")
+        if answer == "stays":
+            enter(entry.tournament, entry.player, by=actor(request))
+        said = _("%(name)s is back in.") if answer == "stays" else _("%(name)s has been withdrawn.")
+        messages.success(request, said % name)
         return redirect(night_url(entry.tournament))
     consequences = [
         _("%(round)s: their chips are entered with the rest of their table's.") % {"round": sitting.round},
@@ -130,7 +134,9 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, sitting: Sitti
     title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
     if entry.status == Entry.Status.WITHDRAWN:
         title, button = _("%(name)s has been withdrawn.") % name, _("Save")
-    return ask_first(request, entry.tournament, title, consequences, button, form=form, danger=True)
+    return ask_first(
+        request, entry.tournament, title, consequences, button, form=form, danger=True, figures=[sitting.left]
+    )
 
 
 def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:

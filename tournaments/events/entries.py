@@ -72,7 +72,9 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         raise Refused(
             _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
         )
-    if reason := why_entry_is_closed(tournament, at_desk=_at_desk(by)):
+    # With real cards a withdrawal waits for the round's end, so until then it can be taken back.
+    still_seated = entry.pk and (sitting := real_cards_sitting(entry)) and not sitting.left
+    if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=_at_desk(by))):
         raise Refused(reason, "entry_closed")
     if reason := why_no_return(tournament, entry):
         raise Refused(reason, "entry_closed")

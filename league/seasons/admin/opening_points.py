@@ -13,7 +13,7 @@ from league.players.models import Player
 from league.players.role_admin import RoleAdmin, actor
 from league.players.roles import Role
 from league.refusals import Refused
-from league.seasons.calendar import open_season
+from league.seasons.calendar import only_open_season
 from league.seasons.models import OpeningPoints, Season
 from league.seasons.opening import Opening, set_opening_points
 
@@ -41,7 +41,7 @@ class OpeningPointsAdmin(RoleAdmin):
     def formfield_for_foreignkey(self, db_field: ForeignKey, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "player":
             return MemberField(Player.objects.members(), label=_("Player"))
-        return db_field.formfield(queryset=Season.objects.filter(closed_at=None), initial=open_season())
+        return db_field.formfield(queryset=Season.objects.filter(closed_at=None), initial=only_open_season())
 
     def save_model(
         self, request: HttpRequest, obj: OpeningPoints, form: forms.ModelForm, change: bool

@@ -20,7 +20,6 @@ from league.players.role_admin import RoleAdmin, actor, admin_page, confirmation
 from league.players.roles import Role
 from league.refusals import Refused
 from league.seasons.admin.seasons import DayInput
-from league.seasons.calendar import open_season
 from league.seasons.importing import Questioned, as_text, save_typed_night
 from league.seasons.models import MOST_POINTS, Night, Season
 from league.seasons.past_nights import MOST_WEIGHT, PastNight, delete_past_night, past_nights
@@ -53,6 +52,21 @@ class PastNightForm(forms.Form):
         max_value=MOST_POINTS,
         help_text=_("Only for working out points. No club chips move."),
     )
+
+    def offer_open_seasons(self) -> None:
+        """For a new night. Where several are open, none is taken for granted."""
+        seasons = {str(season.pk): season for season in Season.objects.filter(closed_at=None)}
+        none = _("In no season")
+        first = [("", _("Choose a season")), ("none", none)] if len(seasons) > 1 else [("", none)]
+        self.fields["season"] = forms.TypedChoiceField(
+            label=_("season"),
+            choices=[*first, *seasons.items()],
+            coerce=seasons.get,
+            empty_value=None,
+            required=len(seasons) > 1,
+            initial=next(iter(seasons)) if len(seasons) == 1 else "",
+            error_messages={"invalid_choice": _("That season is closed. Choose an open one.")},
+        )
 
 
 def _as_typed(night: Night) -> dict[str, object]:
@@ -94,10 +108,12 @@ class PastNightAdmin(RoleAdmin):
 
     def typing_page(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
         night = None if pk is None else get_object_or_404(past_nights(), pk=pk)
-        initial = _as_typed(night) if night else {"season": open_season()}
+        initial = _as_typed(night) if night else None
         form = PastNightForm(request.POST if request.method == "POST" else None, initial=initial)
         if night:
             merge_changes(form)
+        else:
+            form.offer_open_seasons()
         questions = []
         if form.is_valid():
             given = dict(form.cleaned_data)

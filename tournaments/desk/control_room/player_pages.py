@@ -32,6 +32,8 @@ class MoveForm(forms.Form):
             choices.append(
                 (str(move.target_id), stay % {"number": move.target.number, "chips": grouped(move.chips)})
             )
+            # Whoever came to correct the amount must not move the player again by default.
+            choices.insert(0, ("", _("Choose a table")))
         self.fields["table"] = forms.ChoiceField(label=_("Move to"), choices=choices)
         if entry.tournament.real_cards:
             self.fields["chips"] = CountedChipsField(label=_("Chips that they take along"))

@@ -15,7 +15,7 @@ from league.players.import_views import UploadForm, kept_upload, preview_page
 from league.players.importing import Decisions, Plan
 from league.players.matching import Matcher
 from league.players.role_admin import actor, admin_page
-from league.seasons.calendar import current_season, open_season
+from league.seasons.calendar import current_season, only_open_season, open_season
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.models import Season
 from league.sheets.reading import Choices, Reading, read_nights, read_points
@@ -26,7 +26,9 @@ TITLES = {"nights": gettext_lazy("Import past nights"), "points": gettext_lazy("
 
 class SheetForm(UploadForm):
     season = forms.ModelChoiceField(
-        Season.objects.filter(closed_at=None), label=gettext_lazy("season"), empty_label=None
+        Season.objects.filter(closed_at=None),
+        label=gettext_lazy("season"),
+        empty_label=gettext_lazy("Choose a season"),
     )
     game = forms.ChoiceField(
         label=gettext_lazy("game"),
@@ -35,13 +37,12 @@ class SheetForm(UploadForm):
     )
 
     def __init__(self, kind: str, data: Any = None, files: Any = None) -> None:
-        season = open_season()
-        super().__init__(data, files, initial={"season": season})
+        super().__init__(data, files, initial={"season": only_open_season()})
         self.kind = kind
         self.fields["text"].help_text = _("Cells copied from a spreadsheet, or lines of text.")
         if kind == "points":
             del self.fields["game"]
-        if season is None:
+        if open_season() is None:
             del self.fields["season"]
 
     def read(self, data: bytes) -> object:

@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from django.views.decorators.http import require_POST
 from league.players.role_admin import actor
 from league.players.roles import Role, has_role
 from league.refusals import Refused
-from tournaments.events.models import Round, TableResult
+from tournaments.events.models import Round, TableMove, TableResult
 from tournaments.events.real_cards import OtherResult, confirm_result, require_a_say, submit_result
 from tournaments.events.result_sheets import Sheet, sheets_of, table_totals
 from tournaments.events.scorers import is_scorer
@@ -64,6 +65,9 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "replaces": replaces,
         "total": table_totals(round)[pk],
+        "moves": TableMove.objects.filter(Q(source=pk) | Q(target=pk))
+        .select_related("sitting__entry__player")
+        .order_by("pk"),
         "scores": scores,
     }
     return render(request, "lobby/results/table.html", context)
