@@ -1,6 +1,6 @@
 """Importing a roster: first a plan, which writes nothing, and then the plan carried out."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
@@ -54,6 +54,8 @@ class MemberStep(NamedTuple):
     opening: int = 0
     """The chips that will be given, which are none if the player's balance is already open."""
     difference: Difference | None = None
+    family: Sequence[Player] = ()
+    """The members with whom a new one shares a contact."""
 
     @property
     def players(self) -> list[Player]:
@@ -86,7 +88,8 @@ def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> Plan[
             continue
         player, chips = found.player, line.chips
         if player.pk is None:
-            plan.steps.append(MemberStep(line, player, ADDED, opening=chips or 0))
+            family = plan.matcher.sharing_a_contact(player)
+            plan.steps.append(MemberStep(line, player, ADDED, opening=chips or 0, family=family))
             continue
         try:
             changes = _changes(details_of(line.person), found, plan.matcher)
@@ -163,6 +166,11 @@ def save_roster(roster: Reading[MemberRow], decisions: Decisions, *, by: Actor) 
     plan.add_newcomers(allowed=True, by=by)
     give_opening_chips({step.player.pk: step.opening for step in plan.steps if step.opening}, by=by)
     give_welcome_chips([step.player.pk for step in added if not step.opening], by=by)
+    if due := _ticked(plan, decisions):
+        correct_opening_chips(due, by=by)
+        plan.steps = [
+            step._replace(difference=None) if step.player.pk in due else step for step in plan.steps
+        ]
     if added or updated:
         skipped = len(roster.records) - len(plan.steps) + len(roster.problems)
         record(by, gettext_noop("Imported a roster"), added=len(added), updated=len(updated), skipped=skipped)
@@ -170,22 +178,23 @@ def save_roster(roster: Reading[MemberRow], decisions: Decisions, *, by: Actor) 
 
 
 @transaction.atomic
-def post_differences(
-    roster: Reading[MemberRow], decisions: Decisions, player_ids: Collection[str], *, by: Actor
-) -> None:
-    """Bring these members' opening balances to the list's figures. Nothing else of the list is saved."""
+def post_differences(roster: Reading[MemberRow], decisions: Decisions, *, by: Actor) -> None:
+    """Bring the ticked members' opening balances to the list's figures, and save nothing else of it."""
     require_role(by, Role.TREASURER)
     lock_club()
     plan = plan_roster(roster, decisions.answers)
     require_as_previewed(decisions.previewed, plan.fingerprint)
-    due = {
-        step.player.pk: step.difference.amount
-        for step in plan.steps
-        if step.difference and str(step.player.pk) in player_ids
-    }
-    if not due:
+    if not (due := _ticked(plan, decisions)):
         raise Refused(_("Tick at least one member."), "no_players")
     correct_opening_chips(due, by=by)
+
+
+def _ticked(plan: Plan[MemberStep], decisions: Decisions) -> dict[int, int]:
+    return {
+        step.player.pk: step.difference.amount
+        for step in plan.steps
+        if step.difference and str(step.player.pk) in decisions.differences
+    }
 
 
 def import_roster(data: bytes, decisions: Decisions = NO_DECISIONS, *, by: Actor) -> list[Player]:

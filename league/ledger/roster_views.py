@@ -39,11 +39,12 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
     """An organiser imports the list. A treasurer posts the differences between its chips and the books."""
     if (upload := kept_upload(request, key, "roster")) is None:
         return redirect("roster:import")
-    by = actor(request)
+    by, ticked = actor(request), request.POST.getlist("difference")
 
     def confirm(roster: Reading[MemberRow], decisions: Decisions) -> HttpResponse | None:
+        decisions = decisions._replace(differences=ticked)
         if request.POST["confirmed"] == "differences":
-            roster_import.post_differences(roster, decisions, request.POST.getlist("difference"), by=by)
+            roster_import.post_differences(roster, decisions, by=by)
             messages.success(request, _("The differences are posted."))
             return None
         summary = roster_import.in_words(roster_import.save_roster(roster, decisions, by=by))
@@ -55,6 +56,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
             "chips": sum(step.opening for step in plan.steps),
             "differing": [step for step in plan.steps if step.difference],
             "missing": roster_import.missing_members(plan),
+            "ticked": ticked,
             "may_post": has_role(by, Role.TREASURER),
         }
 

@@ -1,7 +1,7 @@
 """What every import shares: a plan that writes nothing, the questions in it, and the organiser's answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -30,6 +30,8 @@ class Decisions(NamedTuple):
     """The fingerprint of the plan that they saw."""
     skip_problems: bool = False
     add_new: bool = False
+    differences: Collection[str] = ()
+    """The ids of the members whose opening balance is to follow the roster."""
 
 
 NO_DECISIONS = Decisions()

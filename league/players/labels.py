@@ -71,7 +71,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
             setattr(player, field, value)
 
 
-def _labelling(player: Player) -> tuple[object, ...]:
+def _labelling(player: Player) -> tuple[str | int, ...]:
     return tuple(getattr(player, field) for field in FIELDS)
 
 

@@ -146,6 +146,9 @@ class Matcher:
         found = [*self._named(row), *self._with_contact(row), *self._similar.to(row.name)]
         return _players(one for one in found if one.player != person and not one.player.anonymised)
 
+    def sharing_a_contact(self, person: HasDetails) -> list[Player]:
+        return _players(self._with_contact(Identity.of(person)))
+
     def exact_name(self, player: Player) -> str:
         """What to write so that it is read as this member and nobody else."""
         known = self.match_name(player.full_label).known

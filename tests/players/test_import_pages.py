@@ -10,6 +10,8 @@ from league.ledger.roster_import import import_roster
 from league.ledger.treasury import reverse_posting
 from league.players.members import add_player
 from league.players.models import Player
+from league.players.roles import Role
+from tests.conftest import make_staff
 from tests.players.samples import sample
 from tournaments.desk.verifying import verify
 
@@ -105,3 +107,12 @@ def test_many_questions_are_answered_at_once_but_not_those_between_namesakes(des
     assert [asked.subject for asked in preview.context["unanswered"]] == ["Ann Lee"]
     assert "Nothing was saved. Row 3" in send(desk, preview, confirmed="yes").text
     assert "New: 1. Updated: 2." in send(desk, send(desk, preview, answer_all="new"), confirmed="yes").text
+
+
+def test_a_ticked_difference_outlasts_a_new_preview_and_is_posted_with_the_import(client, club):
+    [ann] = import_roster(b"Name,Chips\nAnn,150", by=None)
+    client.force_login(make_staff("both", Role.ORGANISER, Role.TREASURER))
+    preview = send(client, upload(client, b"Name,Chips\nAnn,1500\nCora,5"), difference=ann.pk)
+    assert f'value="{ann.pk}" checked' in preview.text
+    assert "were left" not in send(client, preview, difference=ann.pk, confirmed="yes").text
+    assert [club_balance(player.pk) for player in Player.objects.order_by("pk")] == [1500, 5]
