@@ -81,6 +81,8 @@ FILLER = (
     "starting initial current count of the final finishing season total played"
 )
 OTHER_WORDS = (
+    "hi hello everyone thanks regards cancelled canceled postponed wins winner winners dealer привет всем "
+    "спасибо отмена отменен отменена перенесен победитель победители сдающий "
     "sum average avg entrants entries attendance attended turnout field size present prize prizes pool pot "
     "fund fee fees paid rake host venue result results standings table round week column row labels blank "
     "pcs num men women ladies juniors seniors guests new old former active inactive retired reserves "
@@ -102,7 +104,8 @@ NOTE = re.compile(
     r"#\s|//|```|https?:|\(?\d+ (rows?|records?|строк|запис)|(notes?|source|generated|exported|printed"
     r"|updated|page \d+|end of|sent from|примечани[ея]|источник|обновлено|составил|выгружено|страница)\b"
 )
-RULED_LINE = re.compile(r"(?=.*[-=_]{3})[-=_+:| ]*")
+SENTENCE = re.compile(r"[!?]$|\b[a-zа-яё]{4,}\.$| (is|are|was|will|not|to|for|from|by|не|до|по|для|за|на) ")
+RULED_LINE = re.compile(r"[-–—=_+:| ]+")
 EXACT, PADDED, LOOSE = range(3)
 
 
@@ -156,7 +159,7 @@ def is_label(cell: str) -> bool:
 
 def is_prose(cell: str) -> bool:
     words = cell.split()
-    return len(words) > 8 or (len(words) > 2 and bool(re.search(r"[!?]$|\b[a-zа-яё]{4,}\.$", cell)))
+    return len(words) > 8 or (len(words) > 2 and bool(SENTENCE.search(cell)))
 
 
 def is_totals(cells: Sequence[str]) -> bool:

@@ -29,6 +29,7 @@ from league.sheets.values import (
     is_date,
     is_number,
     place_in,
+    read_date,
     read_number,
 )
 from league.spelling import EMAIL, PHONE, fold, split_contacts
@@ -42,6 +43,8 @@ ROUND = re.compile(r"(round|night|week|game|r|тур|вечер|этап|игр�
 PIVOT = re.compile(
     r"(sum|count|min|max|average) (of|-) |(сумма|количество|минимум|максимум|среднее) по полю ", re.I
 )
+SAMPLE_ROWS = 2500
+"""Enough to hold the winner of the largest night."""
 CONTACTS = (Column.EMAIL, Column.PHONE, Column.ID)
 Record = dict[str, str]
 """One person's cells, by `Column`."""
@@ -143,12 +146,19 @@ class Layout(NamedTuple):
                 groups[index] = ({Column.NAME: title.split(" / ")[0]}, [index])
         return list(groups.values())
 
-    def results(self, rows: Iterable[Row]) -> Iterator[tuple[Row, Record]]:
+    def results(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Record]]:
         """One for each row of a list, or for each filled cell of a grid."""
         groups = self.groups()
         shared = sorted({*range(len(self.columns))} - {index for _said, group in groups for index in group})
+        # A pivot table writes each player's name once, beside the first of their dates.
+        leading = [held for held in self.columns if held in (Column.NAME, Column.DATE)]
+        unnamed = [Column.NAME not in self.record(row, shared) for row in rows[:SAMPLE_ROWS]]
+        names_once = leading == [Column.NAME, Column.DATE] and 3 * sum(unnamed) > len(unnamed)
+        common = Record()
         for row in rows:
-            common = self.record(row, shared)
+            above, common = common.get(Column.NAME), self.record(row, shared)
+            if names_once and above and Column.DATE in common:
+                common.setdefault(Column.NAME, above)
             if not groups:
                 yield row, common
             for said, group in groups:
@@ -166,7 +176,7 @@ def find_layout(sheet: Sheet, wanted: Sequence[Column]) -> Layout:
     start, end = _find_headings(rows, of_nights)
     headings, body = rows[start:end], rows[end:]
     width = max(max(index for index, cell in enumerate(row.cells) if cell) for row in rows) + 1
-    sample = [row for row in body if not (is_totals(row.filled) or is_remark(row.filled))]
+    sample = [row for row in body[:SAMPLE_ROWS] if not (is_totals(row.filled) or is_remark(row.filled))]
     values = [[c for row in sample if not NOTHING.fullmatch(c := row.cell(index))] for index in range(width)]
     layout = Layout(rows[:start], headings, body, _join_headings(headings, width), [Column.IGNORED] * width)
     is_table = any(len(row.filled) > 1 for row in headings)
@@ -175,6 +185,10 @@ def find_layout(sheet: Sheet, wanted: Sequence[Column]) -> Layout:
     if of_nights and not (is_table or has_places):
         columns = list[str](lines.NIGHT_COLUMNS)
         return Layout([], [], list(lines.night_rows(rows)), [""] * len(columns), columns)
+    names = body[0].filled if len(body) == 1 and sheet.separator == "," and not headings else []
+    if all(map(_is_name, names)) and len(lines.split_names(",".join(names))) > 1:
+        body = [Row(number, (name,)) for number, name in enumerate(names, body[0].number)]
+        return Layout(rows[:end], [], body, [""], [Column.NAME])
     # In typed lines a comma is part of a number.
     is_typed = (width == 1 or sheet.separator == ",") and lines.end_in_amounts([r.filled[0] for r in body])
     if not (of_nights or is_table) and (is_typed or (width == 1 and amount == Column.POINTS)):
@@ -267,7 +281,8 @@ def _join_headings(headings: list[Row], width: int) -> list[str]:
             if row.cell(index) or not lower or lower in under:
                 merged, under = row.cell(index) if lower else "", []
             under.append(list(lower))
-            lower += filter(None, [row.cell(index) or merged])
+            if part := row.cell(index) or merged:
+                lower.append(str(read_date(part)) if SERIAL_DATE.fullmatch(part) else part)
     return [" / ".join(lower) for lower in parts]
 
 
@@ -304,7 +319,9 @@ def _find_grid(layout: Layout, values: list[list[str]], sample: list[Row]) -> No
     if len(dated) > bool(days):
         said = {index: found.meaning for index in dated if (found := recognise(layout.titles[index]))}
         grid = {i: it for i, it in said.items() if it in (Column.PLACE, Column.BUY_IN, Column.CHIPS_WON)}
-        grid |= {i: Column.NAME for i in dated if i in names and (i not in said or said[i] in NAME_PARTS)}
+        # Words under a bare date are names, but beside a night's places they are remarks unless so headed.
+        over_names = NAME_PARTS if grid else (*NAME_PARTS, None)
+        grid |= {i: Column.NAME for i in dated if i in names and said.get(i) in over_names}
         plain = [i for i in dated if said.get(i) in (None, Column.DATE, Column.TITLE) and i not in grid]
         if Column.PLACE not in grid.values() and _holds_places(layout, values, sample, plain):
             grid |= dict.fromkeys(plain, Column.PLACE)

@@ -14,7 +14,7 @@ PUNCTUATION = " ,;:./|()*#-–—"
 PLACE_FIRST = re.compile(
     rf"({PLACE}|[🥇🥈🥉]|[\w -]+(?=:| [-–—] ))(?:[.):,;] ?| [-–—] | |(?<=[🥇🥈🥉]))(\D.*)", re.I
 )
-PLACE_LAST = re.compile(rf"(.+?)(?:[:,;] ?| [-–—] | \(?)(?!#)({PLACE})\)?", re.I)
+PLACE_LAST = re.compile(rf"(.+?)(?:[:,;] ?| [-–—] | \(?)(?!#)({PLACE}|won|first|second|third)\)?", re.I)
 AMOUNT_LAST = re.compile(
     r"(?:\d{1,4}[.)] ?)?(.+?)(?:[:;] ?|, | [-–—] | \(?)([-−+]?(?!0\d)\d[\d .,]*?)"
     r"(?: ?(?:очк\w+|балл\w*|фиш\w+|points?|pts|chips?))?\)?"
@@ -59,12 +59,17 @@ def split_names(text: str) -> list[str]:
 def describe_night(text: str) -> dict[str, str]:
     """The date, game and title in words such as “Seka, 24.01.2026”. Nothing unless they hold one date."""
     dates = list(DATE.finditer(text[:MAX_LINE]))
-    if len(dates) != 1 or NOTE.match(fold(text).lstrip("# ")):
+    # “3 Марта Ким” is a place and a name.
+    if (
+        len(dates) != 1
+        or re.fullmatch(r"\d\d?[. ][А-ЯA-Z]\w+ [А-ЯA-Z][^\W\d]+", text)
+        or NOTE.match(fold(text).lstrip("# "))
+    ):
         return {}
     pieces = (
-        piece.strip(PUNCTUATION) for piece in re.split(r" / |[,(]| [-–—] ", text.replace(dates[0][0], ","))
+        piece.strip(PUNCTUATION) for piece in re.split(r" / |[][,(]| [-–—] ", text.replace(dates[0][0], ","))
     )
-    words = [piece for piece in pieces if piece and not is_label(piece)]
+    words = [piece for piece in pieces if piece and not (is_label(piece) or is_totals([piece]))]
     game = next((word for piece in words for word in piece.split() if fold(word) in games_by_word()), "")
     title = " ".join(piece for piece in words if piece != game)
     said = {Column.DATE: dates[0][0], Column.GAME: game, Column.TITLE: title}
@@ -83,7 +88,7 @@ def night_rows(rows: Sequence[Row]) -> Iterator[Row]:
             yield from _placed(night, results)
             night, results = found, []
         if found or not (is_totals([line]) or is_label(line) or (is_remark([line]) and not _has_place(line))):
-            results += [(number, part) for part in _split_results(rest if found else line)]
+            results += [(number, part) for part in _split_results(rest if found else line, bool(found))]
         else:
             yield Row(number, ("", "", "", line))
     yield from _placed(night, results)
@@ -107,11 +112,15 @@ def _split_heading(line: str, beside: bool) -> tuple[str, str]:
     return (line.removesuffix(rest), rest) if is_results else (line, "")
 
 
-def _split_results(text: str) -> list[str]:
+def _split_results(text: str, beside_date: bool) -> list[str]:
     parts = [part.strip() for part in re.split("[;,]", text) if part.strip()]
     if all(map(_has_place, parts)):
-        return [piece for part in parts for piece in re.split(r" (?=\d+[.)] ?[^\W\d])", part)]
-    return [text] if _has_place(text) else split_names(text)
+        return [
+            piece
+            for part in parts
+            for piece in re.split(r" (?=\d+(?:[.)] ?[^\W\d]|\w{0,2} [А-ЯЁA-Z]))", part)
+        ]
+    return [text] if _has_place(text) else parts if beside_date else split_names(text)
 
 
 def _placed(night: dict[str, str], results: list[tuple[int, str]]) -> Iterator[Row]:

@@ -273,6 +273,8 @@ def read_roster(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nob
                 who = who._replace(email=values.read_email(who.email), phone=values.read_phone(who.phone))
             chips = values.read_chips(record.get(Column.CHIPS, ""), mark)
             reading.records.append(MemberRow(row.number, who, chips))
+    if reading.layout.body and not (rows or reading.problems):
+        reading.lacks(Column.NAME)
     return reading.finish(len(rows), _("There are no players under the headings. Add a row for each."))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -55,14 +55,14 @@ DATE = re.compile(
 SERIAL_DATE = re.compile(r"([345]\d{4})(\.\d+)?")
 
 PLACE_WORDS = [
-    "I 🥇 first winner champion первое победитель чемпион",
+    "I 🥇 first winner won champion первое победитель чемпион",
     "II 🥈 second runner-up второе",
     "III 🥉 third третье",
     *("IV fourth четвертое", "V fifth пятое", "VI sixth шестое", "VII seventh седьмое"),
     *("VIII eighth восьмое", "IX ninth девятое", "X tenth десятое"),
 ]
 PLACES = {word: place for place, words in enumerate(PLACE_WORDS, 1) for word in words.split()}
-_ORDINAL = r"[0-9]{1,4}(?:st|nd|rd|th|-?[оы]?[ейм]\b)?"
+_ORDINAL = r"\d{1,4}(?:st|nd|rd|th|-?[оы]?[ейм]\b)?"
 PLACE = (
     rf"(?:(?:['=#№]|[tт]-?|tied?|joint|equal|place|место) ?)?{_ORDINAL}(?:[.,]00?| ?[-–—/] ?{_ORDINAL})?"
     r"(?: ?(?:мест[оа]|place))?(?:=|t\b| \(?tied?\b\)?)?"
@@ -159,6 +159,7 @@ def read_whole(cell: str, decimal_mark: str = "", *, least: int = 0) -> int | No
     return int(number)
 
 
+@lru_cache(maxsize=4096)
 def _date_in(cell: str) -> re.Match[str] | None:
     return DATE.fullmatch(cell.strip(" ,.():")) if len(cell) < 60 else None
 
@@ -209,12 +210,13 @@ def _date(year: str, month: int, day: int) -> date:
     return date(century + int(year), month, day)
 
 
+@lru_cache(maxsize=4096)
 def place_in(cell: str) -> int | None:
     """From 2, 2nd, 2-е место, II or “second”, and for a tie from 2–3, 2nd-3rd, =2, 2nd= or T-2."""
     if re.fullmatch(r"[1-9]([.,][0-9]+)?e\+?0?[0-3]", cell, re.I):
         cell = f"{read_number(cell, ',').normalize():f}"
     if re.fullmatch(rf"{PLACE}[.)]?", cell, re.I):
-        return int(re.findall("[0-9]+", cell)[0]) or None
+        return int(re.findall(r"\d+", cell)[0]) or None
     word = re.sub(r" (place|место)$", "", cell, flags=re.I)
     return PLACES.get(word) or PLACES.get(fold(word).replace(" ", "-"))
 

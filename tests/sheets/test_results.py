@@ -50,6 +50,8 @@ LAYOUTS = {
     "blocks side by side": "D1,,,D2,\nPlace,Name,,Place,Name\n1,@A,,1,@B\n2,@B,,2,@A\n3,@C,,3,",
     "grid": "Player,D1,D2,Points,Place\n@A,1,2,4,1\n@B,2,1,4,1\n@C,3,-,1,3",
     "grid with other dates": "Player,Date joined,D1,D2\n@A,1.1.2020,1,2\n@B,2.1.2020,2,1\n@C,3.1.2020,3,",
+    "grid, dates as numbers": "Player,46046,46074\n-,-,-\n@A,１,2\n@B,2,1\n@C,3,",
+    "grid, remarks": ",D1,,D2,,\n,Place,Pts,Place,Pts,Remarks\n@A,1,3,2,1,paid\n@B,2,2,1,2,late\n@C,3,1,,,new",
     "grid, empty corner": ",D1,D2\n@A,1st,2nd\n@B,2nd,1st\n@C,3rd,dnp",
     "grid, counted in other words": "Игрок;D1;D2\n@A;1;2\n@B;2;1\n@C;3;\nПришло;3;2",
     "grid, prize pool": "Player,D1,D2\n@A,1,2\n@B,2,1\n@C,3,\nPrize pool,300,200\nEntrants,3,2",
@@ -70,6 +72,10 @@ LAYOUTS = {
     "Grand Total,9",
     "pivot, dates under names": "Row Labels,Sum of Place\n@A,3\nD1,1\nD2,2\n@B,3\nD1,2\nD2,1\n@C,3\nD1,3\n"
     "Grand Total,9",
+    "pivot, names once": "Name,Date,Place\n@A,D1,1\n,D2,2\n@A Total,,3\n@B,D1,2\n,D2,1\n@C,D1,3",
+    "grid, winners below": "Player,D1,D2\n@A,1,2\n@B,2,1\n@C,3,\nWinner,@A,@B",
+    "a night cancelled": "Date,1st,2nd,3rd\nD1,@A,@B,@C\n07.02.2026,Cancelled,,\nD2,@B,@A,",
+    "a line for each night, in words": "D1 - @A won, @B second, @C third\nD2: 1 @B 2 @A",
     "a column for each player": "Date,@A,@B,@C,Players\nD1,1,2,3,3\nD2,2,1,,2",
     "names under places": "Date,Venue,Players,1st,2nd,3rd\nD1,Pub,3,@A,@B,@C\nD2,Hall,2,@B,@A,",
     "names under numbers": ",1,2,3\nD1,@A,@B,@C\nD2,@B,@A,-",
@@ -153,6 +159,10 @@ def test_a_nights_game_name_and_chips_are_read(form):
         ("Alma Reed", 50),
         ("Boris Kane", -50),
     ]
+
+
+def test_a_name_that_is_a_month_makes_no_date():
+    assert nights("D1\n1.Май Иван\n2 Марта Ким") == {JANUARY: {"Май Иван": 1, "Марта Ким": 2}}
 
 
 def test_two_columns_for_one_day_are_two_nights():

@@ -102,6 +102,7 @@ def test_western_names_are_not_taken_for_russian(encoding):
         "Список клуба, осень\nAnn Lee\nNick\nВсего 2 игрока",
         "Autumn 2026\n\nAnn Lee\nNick",
         "1;Ann Lee\n2;Nick",
+        "Hi all,\nAnn Lee\nPaid up to March\nNick\nThanks",
         "Men\nAnn Lee\nWaiting list\nNick\nPlease bring your own cards!\n2 players",
     ],
 )
@@ -184,6 +185,7 @@ def test_a_column_shows_what_its_marks_mean():
         ("Name;Chips\n1;5\n2;6\n3;7\n4;8", 1, "layout of this sheet cannot be read: “Name”"),
         ((FILES / "formula-error.xls").read_bytes(), 3, "“#DIV/0!” is not a number"),
         ("Email;Chips\nann@example.org;5", 1, "layout of this sheet cannot be read: “Name”"),
+        ("Name,Ann,Bob\nEmail,a@example.org,b@example.org\nChips,5,6", 1, "cannot be read"),
         ("Name;Chips", 1, "no players"),
         (workbook([["Name", "Chips"], ["Ann", 1.234]]), 2, "not a whole number"),
         (workbook([["Name", "Chips"], ["Ann", "#DIV/0!"]]), 2, "“#DIV/0!” is not a number"),
@@ -244,6 +246,10 @@ def test_typed_lines_give_chips_and_phones_but_numbered_names_stay_whole():
         ("+7 900 555 01 02", 0),
     ]
     assert names("Bot 1\nBot 2\nBot 3") == ["Bot 1", "Bot 2", "Bot 3"]
+
+
+def test_names_may_stand_on_one_line():
+    assert names("Ann, Bob Ray, Cy") == ["Ann", "Bob Ray", "Cy"]
 
 
 def test_a_members_name_is_taken_however_odd():
