@@ -3,6 +3,7 @@ from typing import Self
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils import timezone
@@ -10,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from league.players import sign_in_models  # noqa: F401 - Django looks for models here
-from league.spelling import fold
+from league.spelling import fold, split_contacts
 
 
 class Club(models.Model):
@@ -84,9 +85,15 @@ def new_link_token() -> str:
     return secrets.token_hex(16)
 
 
+def validate_nickname(nickname: str) -> None:
+    if any(split_contacts(nickname)[1:]):
+        message = _("A nickname is shown to visitors, so it cannot hold an e-mail address or a phone number.")
+        raise ValidationError(message, code="contact")
+
+
 class Player(models.Model):
     name = models.CharField(pgettext_lazy("person", "name"), max_length=150)
-    nickname = models.CharField(_("nickname"), max_length=60, blank=True)
+    nickname = models.CharField(_("nickname"), max_length=60, blank=True, validators=[validate_nickname])
     email = models.EmailField(_("e-mail"), blank=True)
     phone = models.CharField(_("phone"), max_length=40, blank=True)
     joined = models.DateField(_("member since"), default=timezone.localdate)
@@ -146,10 +153,10 @@ class JoinRequest(models.Model):
     """It is deleted once it is answered, so the club keeps nothing of someone whom it turned down."""
 
     name = models.CharField(pgettext_lazy("person", "name"), max_length=150)
-    nickname = models.CharField(_("nickname"), max_length=60, blank=True)
+    nickname = models.CharField(_("nickname"), max_length=60, blank=True, validators=[validate_nickname])
     email = models.EmailField(_("e-mail"), blank=True)
     phone = models.CharField(_("phone"), max_length=40, blank=True)
-    note = models.CharField(_("a word for the organiser"), max_length=300, blank=True)
+    note = models.CharField(_("a word for the organiser"), max_length=400, blank=True)
     asked_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

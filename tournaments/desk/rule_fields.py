@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from games.contract import Game, HouseRule, RuleValue
+from league.figures import ChipsField
 from tournaments.events.rule_words import value_in_words
 
 
@@ -55,8 +56,9 @@ def rule_field(game: Game, rule: HouseRule) -> forms.Field:
     usual = _("Usual: %(value)s") % {"value": given.pop()} if len(given) == 1 else _("As in the preset")
     shared: dict[str, Any] = {"label": _(rule.label), "help_text": _(rule.help), "required": False}
     if not rule.choices and not isinstance(rule.default, bool):
-        widget = forms.NumberInput({"placeholder": usual})
-        return forms.IntegerField(min_value=rule.least, max_value=rule.most, widget=widget, **shared)
+        field = ChipsField(min_value=rule.least, max_value=rule.most, **shared)
+        field.widget.attrs["placeholder"] = usual
+        return field
     allowed: list[RuleValue] = [value for value, _label in rule.choices] or [True, False]
     values = {str(value): value for value in allowed}
     choices = [("", usual), *((key, value_in_words(rule, value)) for key, value in values.items())]

@@ -10,6 +10,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
+from league.figures import ChipsField
 from league.seasons.models import Season
 from tournaments.desk.form_groups import FIRST, NEEDS, NEVER_IGNORED, Group, folded_groups, out_of_sight
 from tournaments.desk.form_words import FORMATS, HELP
@@ -75,7 +76,8 @@ class TournamentForm(forms.Form):
         self.has_own_preset = tournament is not None
         self.is_in_play = tournament is not None and tournament.is_running
         notes = {name: str(note) for name, note in HELP.items()}
-        self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=notes))
+        amounts = dict.fromkeys(("starting_chips", "buy_in", "fee", "added_chips"), ChipsField)
+        self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=notes, field_classes=amounts))
         if self.is_in_play:
             self.fields = {name: self.fields[name] for name in OPEN_DURING_PLAY}
             return

@@ -64,7 +64,16 @@ class PlayerAdmin(RoleAdmin):
         return ["who", *card, "nickname", "contacts", "last_sign_in"]
 
     def get_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
-        return [*DETAILS, "joined"] if obj else list(DETAILS)
+        return [*DETAILS, *self.get_readonly_fields(request, obj), "joined"] if obj else list(DETAILS)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
+        return ["other_contacts"] if obj and self.other_contacts(obj) else []
+
+    @admin.display(description=_("other contacts"))
+    def other_contacts(self, player: Player) -> str:
+        """Those that a merged record had, or that were taken out of a nickname."""
+        kept = player.former_names.values_list("email", "phone")
+        return ", ".join(sorted({it for pair in kept for it in pair} - {"", player.email, player.phone}))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str

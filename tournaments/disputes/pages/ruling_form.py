@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from league.figures import grouped
+from league.figures import ChipsField, grouped
 from tournaments.disputes.drafts import Draft, Kind, result_at
 from tournaments.disputes.models import MOST_LETTERS, Dispute, Ruling
 from tournaments.events.models import Entry, Tournament
@@ -88,7 +88,7 @@ class RulingForm(forms.Form):
         )
 
     def _ask_for_amount(self, *, required_round: bool) -> None:
-        self.fields["amount"] = forms.IntegerField(label=_("Amount"), min_value=1, max_value=MOST_CHIPS)
+        self.fields["amount"] = ChipsField(label=_("Amount"), min_value=1, max_value=MOST_CHIPS)
         if self.tournament.is_knockout:
             return
         rounds = self.tournament.rounds.exclude(started_at=None)
@@ -109,7 +109,7 @@ class RulingForm(forms.Form):
     def _ask_for_chips(self, table: Table) -> None:
         names = {entry.pk: name for entry, name in self.names.items()}
         for pk, chips in result_at(table).items():
-            self.fields[f"chips_{pk}"] = forms.IntegerField(
+            self.fields[f"chips_{pk}"] = ChipsField(
                 label=names[pk], initial=chips, min_value=0, max_value=MOST_CHIPS
             )
         self.fields["accept_difference"] = forms.BooleanField(

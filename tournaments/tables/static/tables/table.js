@@ -81,7 +81,7 @@ function makeMove(button) {
 
 const field = () => find(".picker [type=text]");
 const stops = () => find(".picker").dataset.stops.split(" ").map(Number);
-const typed = () => field().value.replace(/\s/g, "");
+const typed = () => field().value.replace(/\s|,(?=\d{3}\b)/g, "");
 
 function showAmount() {
   if (!field()) return;
