@@ -112,6 +112,12 @@ def set_round_time(tournament: Tournament, number: int, at: datetime | None, *, 
     require_not_over(tournament)
     if not max(1, tournament.round_number) < number <= tournament.last_round:
         raise Refused(_("Choose a round after the first that has not started."), "no_such_round")
+    times = dict(tournament.rounds.values_list("number", "set_time"))
+    if at == times.get(number):
+        return
+    before = [time for earlier, time in times.items() if earlier < number and time]
+    if at and at < max(timezone.now(), *before, tournament.started_at or tournament.starts_at):
+        raise Refused(_("Choose a time that is still to come, and after the rounds before."), "too_early")
     Round.objects.update_or_create(tournament=tournament, number=number, defaults={"set_time": at})
     if tournament.is_running:
         tournament.holdup = ""

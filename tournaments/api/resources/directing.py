@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 from league.players.roles import Role
 from tournaments.api import finding
 from tournaments.api.protocol.access import ANYONE, ORGANISER, staff
-from tournaments.api.protocol.fields import Input, Reason
+from tournaments.api.protocol.fields import Input
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.resources.tournaments import Tournament, find
 from tournaments.events import announcing, directing, pausing
@@ -19,6 +19,10 @@ ON_THE_FLOOR = staff(Role.ORGANISER, Role.REFEREE)
 
 class Minutes(Input):
     minutes = s.IntegerField(min_value=1, max_value=directing.MOST_MINUTES_ADDED)
+
+
+class Cancellation(Input):
+    reason = s.CharField(max_length=500, allow_blank=True, default="", help_text="Kept in the audit trail.")
 
 
 class Announcement(Input):
@@ -72,7 +76,7 @@ def add_time(call: Call, tournament_id: int) -> TournamentRow:
     return find(tournament_id)
 
 
-@operation(ORGANISER, takes=Reason, gives=Tournament, needs_key=True)
+@operation(ORGANISER, takes=Cancellation, gives=Tournament, needs_key=True)
 def cancel_tournament(call: Call, tournament_id: int) -> TournamentRow:
     """Call it off, and refund everyone in full."""
     directing.cancel(find(tournament_id), by=call.by, **call.body)

@@ -70,7 +70,7 @@ def change_membership(call: Call, player_id: int) -> None:
     Retiring revokes their link, and withdraws and refunds their coming entries. It is refused in play.
     """
     player, details = lock_member(get_object_or_404(finding.players(), pk=player_id)), dict(call.body)
-    retired = details.pop("retired", player.retired)
+    retired = details.pop("retired", None)
     members.change_player(player, by=call.by, **details)
-    if retired != player.retired:
+    if retired is not None:
         (retire if retired else bring_back)(player, by=call.by)

@@ -15,7 +15,7 @@ from tournaments.desk.night_page import managed, night_url
 from tournaments.desk.tournament_form import SeasonField, season_value
 from tournaments.events.copying import copy_tournament
 from tournaments.events.models import Tournament
-from tournaments.events.names import usual_name
+from tournaments.events.names import name_after_change, usual_name
 from tournaments.events.seasons import choice_of, several_are_open
 
 WEEK = timedelta(weeks=1)
@@ -39,10 +39,11 @@ def week_on(tournament: Tournament) -> datetime:
 
 def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(managed(), pk=pk)
-    form = CopyForm(
-        request.POST or None,
-        initial={"starts_at": week_on(source), "season": season_value(choice_of(source))},
-    )
+    initial = {"starts_at": week_on(source), "season": season_value(choice_of(source))}
+    if name_after_change(source, source.game, week_on(source)) == source.name:
+        # A name that somebody chose goes to the copy.
+        initial["name"] = source.name
+    form = CopyForm(request.POST or None, initial=initial)
     form.fields["season"] = SeasonField(must_choose=several_are_open())
     if form.is_valid():
         starts_at = form.cleaned_data["starts_at"]

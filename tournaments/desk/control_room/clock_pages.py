@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -85,19 +84,9 @@ class RoundTimesForm(forms.Form):
     def __init__(self, request: HttpRequest, tournament: Tournament) -> None:
         super().__init__(request.POST if is_confirmed(request) else None)
         times = dict(tournament.rounds.values_list("number", "set_time"))
-        self.earliest = (
-            max(timezone.now(), tournament.starts_at) if tournament.is_scheduled else timezone.now()
-        )
         for number in range(max(1, tournament.round_number) + 1, tournament.last_round + 1):
             label = str(Round(number=number, is_final=number > tournament.round_count))
             self.fields[str(number)] = LocalTimeField(label=label, initial=times.get(number), required=False)
-
-    def clean(self) -> None:
-        earliest = self.earliest
-        for name, at in list(self.cleaned_data.items()):
-            if at and at < earliest and name in self.changed_data:
-                self.add_error(name, _("Choose a time that is still to come, and after the rounds before."))
-            earliest = max(earliest, at or earliest)
 
 
 def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -108,11 +97,15 @@ def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
         raise Refused(_("There is no later round to set a time for."))
     merge_changes(form)
     if form.is_valid():
-        with transaction.atomic():
-            for name in form.changed_data:
-                set_round_time(tournament, int(name), form.cleaned_data[name], by=actor(request))
-        messages.success(request, _("The start times are saved."))
-        return redirect(night_url(tournament))
+        try:
+            with transaction.atomic():
+                for name in form.changed_data:
+                    set_round_time(tournament, int(name), form.cleaned_data[name], by=actor(request))
+        except Refused as refusal:
+            form.add_error(name, refusal.message)
+        else:
+            messages.success(request, _("The start times are saved."))
+            return redirect(night_url(tournament))
     consequences = [
         _("A round with a time starts then, but never while a table is still playing."),
         _("A round with none starts after the break."),

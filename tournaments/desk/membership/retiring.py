@@ -70,8 +70,13 @@ def retire(player: Player, *, by: Actor) -> None:
     if not player.retired:
         Player.objects.filter(pk=player.pk).update(retired=True)
         record(by, gettext_noop("Retired a member"), player)
-    revoke_link(player, by=by)
+        revoke_link(player, by=by)
 
 
+@transaction.atomic
 def bring_back(player: Player, *, by: Actor) -> None:
-    change_player(player, retired=False, by=by)
+    """With a new link, since the old card may be anywhere by now."""
+    require_role(by, Role.ORGANISER)
+    player = lock_member(player)
+    if player.retired:
+        revoke_link(change_player(player, retired=False, by=by), by=by)

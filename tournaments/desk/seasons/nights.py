@@ -53,7 +53,9 @@ def close_page(request: HttpRequest, pk: int) -> HttpResponse:
 class MoveForm(forms.Form):
     def __init__(self, request: HttpRequest, tournament: Tournament) -> None:
         super().__init__(request.GET or None)
-        self.fields["season"] = SeasonField(must_choose=True, other_than=[tournament.season])
+        # Somebody else may have made the same move since the preview.
+        own = [] if is_confirmed(request) else [tournament.season]
+        self.fields["season"] = SeasonField(must_choose=True, other_than=own)
 
 
 def move_page(request: HttpRequest, pk: int) -> HttpResponse:
