@@ -12,7 +12,7 @@ from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, choice_of
 
 def copy_tournament(source: Tournament, starts_at: datetime, *, by: Actor, **changes: Any) -> Tournament:
     """It has no entries and its own draw. A season that was chosen by hand stays, while it is open."""
-    settings = {name: getattr(source, name) for name in SETTINGS} | {
+    settings: dict[str, Any] = {name: getattr(source, name) for name in SETTINGS} | {
         "name": name_after_change(source, source.game, starts_at),
         "house_rules": source.own_rules,
         "season": season_for_copy(source),

@@ -179,8 +179,7 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
     else:
         _move_at_once(tournament, seat, target, chips)
     look_again(tournament, timezone.now())
-    counted = {} if chips is None else {"chips": chips}
-    record(by, gettext_noop("Moved a player"), entry, table=target.number, **counted)
+    record(by, gettext_noop("Moved a player"), entry, table=target.number, chips=chips)
 
 
 def correctable_move(entry: Entry) -> TableMove | None:

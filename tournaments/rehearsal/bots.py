@@ -25,7 +25,7 @@ LEVELS = [25, 50]
 
 def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> Tournament:
     """A tournament in which nothing waits for a clock, so that one seed gives one result."""
-    defaults = {
+    defaults: dict[str, Any] = {
         "starts_at": timezone.now(),
         "gap_seconds": 0,
         "break_seconds": 0,

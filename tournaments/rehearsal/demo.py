@@ -3,6 +3,7 @@
 import secrets
 from datetime import datetime, timedelta
 from random import Random
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count
@@ -111,5 +112,5 @@ def keep_playing() -> None:
     start_now(tournament, by=None)
 
 
-def _night(game: str, number: int) -> dict[str, object]:
+def _night(game: str, number: int) -> dict[str, Any]:
     return {"name": f"{NIGHTS[game]} №{number}", "game": game, "table_size": 4}

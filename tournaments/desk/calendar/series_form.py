@@ -22,6 +22,7 @@ class SeriesForm(TournamentForm):
         self.fields["last_day"].widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
         self.fields["name"].help_text = _("Each night gets this name and its date.")
         self.fields["starts_at"].label = _("first night")
+        self.fields["season"].required = self.asks_season and series is None
         if series:
             self.initial.update({name: getattr(series, name) for name in RULE_FIELDS})
             self.initial["starts_at"] = datetime.combine(series.first_day, series.time)

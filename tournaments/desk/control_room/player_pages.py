@@ -23,7 +23,9 @@ class MoveForm(forms.Form):
         super().__init__(request.POST if is_confirmed(request) else None)
         playing = Table.objects.filter(group=entry.tournament.topic, closed=False).defer("record")
         others = playing.exclude(seats__sitter__entry=entry).annotate(taken=Count("seats")).order_by("number")
-        self.tables = {str(table.pk): table for table in others if table.taken < table.chairs}
+        self.tables: dict[str, Table] = {
+            str(table.pk): table for table in others if table.taken < table.chairs
+        }
         label = _("Table %(number)s: %(taken)s of %(chairs)s chairs taken")
         choices = [(key, label % vars(table)) for key, table in self.tables.items()]
         if move := correctable_move(entry):
