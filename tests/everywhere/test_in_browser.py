@@ -16,7 +16,8 @@ FAULTS = """async (withAxe) => {
     for (const part of document.querySelectorAll("main :is([data-live], .notice, .card, .btn-primary)")) {
         const onPurpose = part.closest("[hidden], details:not([open]), .print-only");
         const text = part.textContent.trim();
-        if (text && !onPurpose && !part.checkVisibility()) faults.push(`a style hides ${text.slice(0, 40)}`);
+        const box = getComputedStyle(part).display === "contents" ? part.parentElement : part;
+        if (text && !onPurpose && !box.checkVisibility()) faults.push(`a style hides ${text.slice(0, 40)}`);
     }
     if (!withAxe) return faults;
     const options = {preload: false, resultTypes: ["violations"]};
