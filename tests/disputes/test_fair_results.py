@@ -111,6 +111,13 @@ def test_a_leavers_penalty_counts_under_scoring_by_place(club, absence_score):
     assert scores(case.night) == before
 
 
+def test_by_place_a_penalty_that_changes_no_place_at_the_table_still_costs_points(club):
+    case = TwoTables(scoring="place")
+    case.rule("penalty", entry=case.a, amount=50, round=case.round)
+    case.rule("penalty", entry=case.d, amount=100, round=case.round)
+    assert [scores(case.night)[entry.player_id] for entry in case.entries] == [95, 0, 100, -10]
+
+
 def test_what_a_ruling_takes_from_another_player_does_not_lower_the_absence_score(club):
     case = with_a_leaver()
     assert scores(case.night)[case.a.player_id] == -40

@@ -104,12 +104,20 @@ def _score_round(
     by_place = tournament.scoring == Tournament.Scoring.PLACE and not round.is_final
     seated = [s for s in sat if s.stack is not None]
     chips = {s.entry_id: (s.stack or 0) - tournament.starting_chips + ruled.chips[s.entry_id] for s in seated}
-    results: dict[int, Score] = _percents_beaten(seated, chips) if by_place else dict(chips)
+    tables: defaultdict[int | None, list[int]] = defaultdict(list)
+    for s in seated:
+        tables[s.table_id].append(s.entry_id)
+
+    def result(s: Sat, spared: int = 0) -> Score:
+        own = chips[s.entry_id] + spared
+        others = (chips[pk] for pk in tables[s.table_id] if pk != s.entry_id)
+        return percent_beaten(own, list(others)) if by_place else own
+
     absence: Score
     if tournament.absence_score is not None and not round.is_final:
         absence = tournament.absence_score
     elif by_place:
-        absence = min(results.values(), default=0) if round.absence_is_lowest else 0
+        absence = min(map(result, seated), default=0) if round.absence_is_lowest else 0
     else:
         absence = min((won + ruled.taken[pk] for pk, won in chips.items()), default=0)
     missing = () if round.is_final else entry_ids
@@ -118,30 +126,16 @@ def _score_round(
         pk, penalty = s.entry_id, ruled.penalties[s.entry_id]
         if s.stack is None:
             scores[pk] = RoundScore((BYE_BY_PLACE if by_place else 0) + ruled.chips[pk], "bye")
-        elif s.absent:
-            # The absence score would swallow a penalty, so that comes off afterwards.
-            lower: Score
-            if by_place:
-                lower = min(absence, results[pk]) - Fraction(
-                    WIN_BY_PLACE * penalty, tournament.starting_chips
-                )
-            else:
-                lower = min(absence, results[pk] + penalty) - penalty
-            scores[pk] = RoundScore(lower, "left" if s.left else "timed_out", s.table_id, chips[pk])
-        else:
-            scores[pk] = RoundScore(results[pk], "", s.table_id, chips[pk])
+            continue
+        score = min(absence, result(s, penalty)) if s.absent else result(s, penalty)
+        if penalty:
+            # It comes off afterwards, since the absence score, or the last place, would swallow it.
+            cost = Fraction(WIN_BY_PLACE * penalty, tournament.starting_chips) if by_place else penalty
+            score = min(result(s), score - cost)
+        scores[pk] = RoundScore(
+            score, "left" if s.left else "timed_out" if s.absent else "", s.table_id, chips[pk]
+        )
     return scores
-
-
-def _percents_beaten(seated: list[Sat], chips: dict[int, int]) -> dict[int, Score]:
-    tables: defaultdict[int | None, list[int]] = defaultdict(list)
-    for s in seated:
-        tables[s.table_id].append(s.entry_id)
-    return {
-        pk: percent_beaten(chips[pk], [chips[other] for other in table if other != pk])
-        for table in tables.values()
-        for pk in table
-    }
 
 
 def _less_penalties(

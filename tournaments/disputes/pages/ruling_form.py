@@ -94,8 +94,8 @@ class RulingForm(forms.Form):
         rounds = self.tournament.rounds.exclude(started_at=None)
         by_place = self.tournament.scoring == Tournament.Scoring.PLACE
         note = _(
-            "In a round it is chips, and may change the places at the table. A player who left the round "
-            "also loses 100 points for every %(chips)s chips. Off the total it is points."
+            "In a round it is chips, and may change the places at the table. "
+            "It costs at least 100 points for every %(chips)s chips. Off the total it is points."
         ) % {"chips": grouped(self.tournament.starting_chips)}
         self.fields["round"] = forms.ModelChoiceField(
             rounds,
