@@ -119,12 +119,8 @@ class Reading(Generic[T]):
         self.records: list[T] = []
         self.problems: list[Problem] = []
         self.skipped = list(self.layout.above)
+        """Titles, totals and remarks."""
         self._codes: Counter[str] = Counter()
-
-    @property
-    def passed_over(self) -> list[int]:
-        """The numbers of the rows that were taken for titles, totals or remarks."""
-        return sorted({row.number for row in self.skipped})
 
     @property
     def meanings(self) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
@@ -156,6 +157,14 @@ def test_opening_points_are_set_once(season, members):
     import_points(points, season, by=None)
     assert table(season) == [(1, "Анна Пикова", Decimal("1200.5")), (2, "Ben", -7)]
     assert {step.outcome for step in plan_points(points, {}, season).steps} == {"unchanged"}
+
+
+@pytest.mark.parametrize("name", ["grid-count-row.csv", "grid-two-heading-rows.xlsx"])
+def test_a_clubs_grid_gives_its_players_and_their_totals(season, name):
+    data = (Path(__file__).parents[1] / "sheets" / "files" / name).read_bytes()
+    import_nights(read_nights(data, "bank"), season, Decisions({}, add_new=True), by=None)
+    assert [points for _place, _name, points in table(season)] == [7, 6, 4, 2, 1]
+    assert Player.objects.count() == 5
 
 
 def test_the_preview_saves_nothing_until_it_is_confirmed_as_seen(client, season, members, organiser):

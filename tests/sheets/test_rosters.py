@@ -336,7 +336,7 @@ def test_any_bytes_are_refused_or_read_with_every_row_accounted_for(data):
     except Refused:
         return
     for reading in (roster, points):
-        accounted = {record.row for record in reading.records} | set(reading.passed_over)
+        accounted = {record.row for record in reading.records} | {row.number for row in reading.skipped}
         assert reading.problems or accounted >= {row.number for row in reading.layout.body}
     assert nights.problems or nights.records
     assert all(isinstance(note, str) for reading in (roster, points, nights) for note in reading.notes)
