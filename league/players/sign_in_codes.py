@@ -118,7 +118,7 @@ def _read_card(digits: str, restored: int | None) -> Player | None:
     player = _lock_member(number)
     if player and (
         constant_time_compare(digits[-CARD_SECRET_DIGITS:], card_digits(player.link_token))
-        or player.restored_cards.filter(pk=restored).exists()
+        or (restored and player.restored_cards.filter(pk=restored).exists())
     ):
         return player
     WrongCode.objects.create(against=f"card:{number}", at=timezone.now())
