@@ -72,7 +72,7 @@ def test_a_statement_runs_from_its_opening_to_its_closing_balance_by_the_clubs_d
     period = {"since": "2027-01-16", "until": "2027-01-16"}
     shown = desk.get(at("member", player.pk), period).context
     assert (shown["statement"].opening, shown["statement"].closing) == (120, 73)
-    assert [(line.change, line.balance) for line, _url in shown["lines"]] == [(-50, 73), (3, 123)]
+    assert [(line.change, line.balance) for line, *_links in shown["lines"]] == [(-50, 73), (3, 123)]
     file = desk.get(at("account_export", account_of(player.pk).pk, "xlsx"), period).content
     rows = list(load_workbook(io.BytesIO(file)).active.iter_rows(min_row=2))
     assert [row[5].value for row in rows] == [120, 123, 73, 73]
@@ -98,9 +98,11 @@ def test_each_line_links_to_its_cause(desk, night):
     player = entries(night)[0].player
     club_lines = desk.get(at("member", player.pk)).context["lines"]
     first = club_lines[-1][0].transfer.posting_id
-    assert [url for _line, url in club_lines] == [at("payout", night.pk)] * 2 + [at("posting", first)]
+    assert [url for _line, url, _ruling in club_lines] == [at("payout", night.pk)] * 2 + [
+        at("posting", first)
+    ]
     pot_lines = desk.get(at("account", Account.objects.get(kind="pot").pk)).context["lines"]
-    assert {url for _line, url in pot_lines} == {reverse("lobby:hand", args=[Hand.objects.get().pk])}
+    assert {url for _line, url, _ruling in pot_lines} == {reverse("lobby:hand", args=[Hand.objects.get().pk])}
 
 
 def test_a_player_sees_their_own_statement_and_no_hidden_name(client, night):
@@ -111,7 +113,7 @@ def test_a_player_sees_their_own_statement_and_no_hidden_name(client, night):
     assert client.get(reverse("lobby:statement")).status_code == 302
     client.force_login(login_for(first))
     page = client.get(reverse("lobby:statement"))
-    assert [line.balance for line, _url in page.context["lines"]] == [507, 500, 0, 250]
+    assert [line.balance for line, *_links in page.context["lines"]] == [507, 500, 0, 250]
     assert reverse("lobby:tournament", args=[night.pk]) in page.text
     for text in (page.text, client.get(reverse("lobby:statement_export", args=["csv"])).text):
         assert ("A gift" in text, second.name in text, "/admin/" in text) == (True, False, False)
@@ -197,8 +199,8 @@ def test_a_change_to_a_paid_prize_links_to_the_ruling_that_made_it(desk):
     first = case.rule("disqualify", entry=case.a)
     rulings = [case.rule("undo", undoes=first), first]
     lines = desk.get(at("member", case.a.player_id)).context["lines"][:2]
-    assert [line.change for line, _url in lines] == [240, -240]
-    assert [url for _line, url in lines] == [
+    assert [line.change for line, *_links in lines] == [240, -240]
+    assert [url for _line, url, _ruling in lines] == [
         reverse("admin:disputes_ruling_change", args=[one.pk]) for one in rulings
     ]
     assert desk.get(lines[0][1]).status_code == 200

@@ -1,12 +1,17 @@
 """A dispute's status, and the holds on prizes that go with it. The caller has locked the tournament."""
 
+from collections.abc import Collection
+
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from league.live.changes import changed
 from league.players.club import current_club
 from tournaments.disputes.models import Dispute
-from tournaments.events.models import Tournament
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.pool import pool_of
 from tournaments.payouts.holds import hold, release
+from tournaments.payouts.sheet import sheet_of
 
 
 def set_status(tournament: Tournament, dispute: Dispute, status: Dispute.Status) -> None:
@@ -18,4 +23,19 @@ def set_status(tournament: Tournament, dispute: Dispute, status: Dispute.Status)
             dispute.holds.add(*hold(tournament, dispute.involved.order_by("pk"), str(dispute)))
     else:
         release(dispute.holds.filter(released=False))
-    changed(tournament.topic, f"player:{dispute.entry.player_id}")
+    told = filter(None, (dispute.entry.player_id, dispute.arbiter_id))
+    changed(tournament.topic, *(f"player:{pk}" for pk in told))
+
+
+def hold_notice(tournament: Tournament, entries: Collection[Entry] | None = None) -> str:
+    """What a dispute does to the prizes of these entries. With none given, its table is not chosen yet."""
+    if not pool_of(tournament).total:
+        return _("This tournament has no prizes. A ruling can still change the places.")
+    if not tournament.is_finished:
+        return _("The prizes of the players at this table are held until the referee rules.")
+    rows = [row for row in sheet_of(tournament).rows if entries is None or row.entry in entries]
+    if any(row.due > 0 for row in rows):
+        return _("Unpaid prizes of the players at this table are held until the referee rules.")
+    if any(row.paid for row in rows):
+        return _("The prizes have been paid. If a ruling changes them, the differences are posted.")
+    return _("Nobody at this table has won a prize, so none is held. A ruling can still change the prizes.")

@@ -1,9 +1,13 @@
 """Disputes and rulings, read with all that it takes to show them."""
 
-from django.db.models import Prefetch, Q, QuerySet
+from collections.abc import Collection, Iterable
 
-from tournaments.disputes.models import Dispute, Ruling
+from django.db.models import OuterRef, Prefetch, Q, QuerySet, Subquery
+
+from league.players.models import Player
+from tournaments.disputes.models import Dispute, Ruling, RulingEffect
 from tournaments.events.models import AdjustmentLine
+from tournaments.payouts.models import Payout
 
 
 def rulings_to_show() -> QuerySet[Ruling]:
@@ -21,9 +25,35 @@ def disputes_to_show() -> QuerySet[Dispute]:
 
 
 def rulings_about(player_id: int) -> QuerySet[Ruling]:
-    """Those that changed a player's chips, score or place directly, newest first."""
-    touching = Q(entry__player=player_id) | Q(adjustment__lines__entry__player=player_id)
-    return rulings_to_show().filter(pk__in=Ruling.objects.filter(touching).values("pk")).order_by("-pk")
+    """Those that changed a player's chips, score, place or prize, newest first."""
+    return with_own_effect(rulings_to_show(), player_id).filter(touching([player_id])).order_by("-pk")
+
+
+def with_own_effect(rulings: QuerySet[Ruling], player_id: int) -> QuerySet[Ruling]:
+    own = RulingEffect.objects.filter(entry__player=player_id)
+    return rulings.prefetch_related(Prefetch("effects", own, to_attr="own_effects"))
+
+
+def touching(players: Iterable[Player | int]) -> Q:
+    """A filter for the rulings that changed anything for one of these players."""
+    return (
+        Q(entry__player__in=players)
+        | Q(adjustment__in=AdjustmentLine.objects.filter(entry__player__in=players).values("adjustment"))
+        | Q(pk__in=RulingEffect.objects.filter(entry__player__in=players).values("ruling"))
+    )
+
+
+def rulings_behind(player_id: int, posting_ids: Collection[int]) -> dict[int, Ruling]:
+    """For each posting that changed a player's paid prize, the latest ruling that had changed it."""
+    payouts = Payout.objects.filter(entry__player=player_id, settlement__posting__in=posting_ids)
+    effects = RulingEffect.objects.exclude(prize_change=0).filter(
+        entry=OuterRef("entry"), ruling__at__lte=OuterRef("settlement__posting__at")
+    )
+    found = dict(
+        payouts.values_list("settlement__posting", Subquery(effects.order_by("-pk").values("ruling")[:1]))
+    )
+    rulings = Ruling.objects.in_bulk([pk for pk in found.values() if pk])
+    return {posting: rulings[pk] for posting, pk in found.items() if pk}
 
 
 def void_hands() -> QuerySet[Ruling, int | None]:

@@ -20,6 +20,7 @@ class Dispute(models.Model):
         OPEN = "open", pgettext_lazy("dispute", "Waiting for a ruling")
         RULED = "ruled", pgettext_lazy("dispute", "Ruled on")
         WITHDRAWN = "withdrawn", pgettext_lazy("dispute", "Withdrawn")
+        CANCELLED = "cancelled", pgettext_lazy("dispute", "Ended: the tournament was cancelled")
 
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, related_name="disputes", verbose_name=_("tournament")
@@ -88,3 +89,19 @@ class Ruling(models.Model):
 
     def __str__(self) -> str:
         return gettext("Ruling %(number)s") % {"number": self.pk}
+
+
+class RulingEffect(models.Model):
+    """What a ruling changed for one player. It lets them read the ruling, even from another table."""
+
+    append_only = True
+
+    ruling = models.ForeignKey(Ruling, models.PROTECT, related_name="effects")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="ruling_effects")
+    place_before = models.PositiveIntegerField(null=True)
+    place_after = models.PositiveIntegerField(null=True)
+    prize_change = models.BigIntegerField(default=0)
+    """Nothing while play goes on, since no prize has been won yet."""
+
+    def __str__(self) -> str:
+        return f"{self.ruling} · {self.entry}"

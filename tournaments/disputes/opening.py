@@ -1,4 +1,4 @@
-"""A player opens a dispute, or takes it back."""
+"""Opening a dispute, and ending one without a ruling."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +12,7 @@ from tournaments.disputes.holding import set_status
 from tournaments.disputes.involved import at_the_hand, at_their_tables
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.writing import checked_text
+from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_entry, lock_tournament
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.payouts.settling import settle
@@ -93,3 +94,11 @@ def withdraw_dispute(dispute: Dispute, *, by: Actor) -> None:
     set_status(tournament, dispute, Dispute.Status.WITHDRAWN)
     record(by, gettext_noop("Withdrew a dispute"), dispute)
     settle(tournament.pk)
+
+
+@transaction.atomic
+def cancel_tournament(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
+    """Call a tournament off, which leaves its open disputes with nothing to decide."""
+    cancel(tournament, by=by, reason=reason)
+    for dispute in tournament.disputes.filter(status=Dispute.Status.OPEN):
+        set_status(tournament, dispute, Dispute.Status.CANCELLED)

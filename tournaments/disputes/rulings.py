@@ -16,7 +16,7 @@ from tournaments.disputes.drafts import Draft, Effect, Kind, effect_of
 from tournaments.disputes.holding import set_status
 from tournaments.disputes.involved import at_the_hand, at_their_tables
 from tournaments.disputes.judges import require_may_rule
-from tournaments.disputes.models import Dispute, Ruling
+from tournaments.disputes.models import Dispute, Ruling, RulingEffect
 from tournaments.disputes.writing import checked_text
 from tournaments.events.adjustments import adjust, set_disqualified, undo
 from tournaments.events.locking import lock_tournament
@@ -54,7 +54,7 @@ def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previe
     # Look for the twin before comparing previews: a ruling that was made has changed the preview.
     if key and (earlier := tournament.rulings.filter(key=key).first()):
         return earlier
-    effect, _lines, fingerprint = _preview(tournament, draft, by)
+    effect, lines, fingerprint = _preview(tournament, draft, by)
     require_as_previewed(previewed, fingerprint)
 
     for entry in tournament.entries.filter(pk__in=list(effect.disqualified)):
@@ -78,10 +78,30 @@ def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previe
         elif dispute.is_open and not draft.undoes:
             set_status(tournament, dispute, Dispute.Status.RULED)
         changed(f"player:{dispute.entry.player_id}")
-    touched = tournament.entries.filter(pk__in=[*effect.amounts, *effect.disqualified])
-    changed(*(f"player:{pk}" for pk in touched.values_list("player_id", flat=True)))
+    RulingEffect.objects.bulk_create(
+        RulingEffect(
+            ruling=ruling,
+            entry=line.entry,
+            place_before=line.before.place,
+            place_after=line.after.place,
+            prize_change=line.after.prize - line.before.prize if tournament.is_finished else 0,
+        )
+        for line in lines
+    )
+    player_of = dict(tournament.entries.values_list("pk", "player_id"))
+    touched = {*effect.amounts, *effect.disqualified, *(line.entry.pk for line in lines)}
+    changed(*(f"player:{player_of[pk]}" for pk in touched))
     act = gettext_noop("Undid a ruling") if draft.undoes else gettext_noop("Made a ruling")
-    record(by, act, ruling, reason=reason, kind=draft.kind, tournament=tournament.pk)
+    record(
+        by,
+        act,
+        ruling,
+        reason=reason,
+        kind=draft.kind,
+        tournament=tournament.pk,
+        player=next((player_of[pk] for pk in effect.disqualified), None),
+        chips=[(player_of[pk], amount) for pk, amount in effect.amounts.items()] or None,
+    )
     settle(tournament.pk, by=by)
     if effect.hand is not None:
         recount_figures(tournament, effect.hand)

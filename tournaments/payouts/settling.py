@@ -146,6 +146,6 @@ def _post(tournament: Tournament, sheet: Sheet, paying: list[Row], by: Actor) ->
         (gettext_noop("Corrected paid prizes"), corrected),
         (gettext_noop("Paid prizes"), first),
     ):
-        if players := [row.entry.player_id for row in rows if row.due]:
-            record(by, act, tournament, players=players, chips=sum(max(0, row.due) for row in rows))
+        if chips := [(row.entry.player_id, row.due) for row in rows if row.due]:
+            record(by, act, tournament, chips=chips)
     changed(*(f"player:{row.entry.player_id}" for row in moving))

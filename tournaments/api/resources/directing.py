@@ -8,6 +8,7 @@ from tournaments.api.protocol.access import ANYONE, ORGANISER, staff
 from tournaments.api.protocol.fields import Input
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.resources.tournaments import Tournament, find
+from tournaments.disputes import opening
 from tournaments.events import announcing, directing, pausing
 from tournaments.events.advancing import plan_ahead
 from tournaments.events.models import Announcement as AnnouncementRow
@@ -79,7 +80,7 @@ def add_time(call: Call, tournament_id: int) -> TournamentRow:
 @operation(ORGANISER, takes=Cancellation, gives=Tournament, needs_key=True)
 def cancel_tournament(call: Call, tournament_id: int) -> TournamentRow:
     """Call it off, and refund everyone in full."""
-    directing.cancel(find(tournament_id), by=call.by, **call.body)
+    opening.cancel_tournament(find(tournament_id), by=call.by, **call.body)
     return find(tournament_id)
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 from league.players.models import User
 from league.players.roles import Role, has_role
 from tournaments.desk.topic import Link, Topic, Waiting
+from tournaments.disputes.holding import hold_notice
 from tournaments.disputes.judges import barred_players
 from tournaments.disputes.listing import disputes_to_show
 from tournaments.disputes.models import Dispute
@@ -27,7 +28,9 @@ def waiting(user: User) -> Iterator[Waiting]:
         title = f"{dispute} · {dispute.entry.player.full_label} · {dispute.tournament}"
         if has_role(user, Role.REFEREE) and user.player_id not in barred[dispute.pk]:
             link = Link(_("Review the case"), reverse("admin:disputes_dispute_change", args=[dispute.pk]))
-            detail = Truncator(dispute.complaint).chars(140) or _("The prizes at this table are held.")
+            detail = Truncator(dispute.complaint).chars(140) or hold_notice(
+                dispute.tournament, dispute.involved.all()
+            )
             yield Waiting(title, detail, link, urgent=dispute.tournament.is_running)
         elif (
             has_role(user, Role.ORGANISER)

@@ -62,6 +62,13 @@ def players_in(details: Mapping[str, Any], most: int | None = None) -> list[int]
     return [pk for key, value in details.items() for pk, _beside in _by_player(key, value)[:most]]
 
 
+def amounts_in(details: Mapping[str, Any]) -> list[int]:
+    """The chips that an act names, in all or for each player, without their signs."""
+    chips = details.get("chips")
+    figures = [figure for _pk, figure in _by_player("chips", chips)] or [chips]
+    return [abs(figure) for figure in figures if isinstance(figure, int)]
+
+
 def describe(entry: AuditEntry, names: Names) -> list[str]:
     model = apps.get_model(entry.subject_type or "players.player")
     fields = {field.name: field for field in model._meta.concrete_fields}

@@ -14,8 +14,9 @@ from league.ledger.periods import PeriodForm
 from league.players.models import Player, User
 from league.seasons.models import Season
 from league.spelling import any_case, fold
-from tournaments.desk.trail.details import ABOUT_PLAYERS, players_in
+from tournaments.desk.trail.details import ABOUT_PLAYERS, amounts_in, players_in
 from tournaments.desk.trail.reading import name_of
+from tournaments.disputes.listing import touching
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.events.models import Entry, Tournament
 
@@ -24,7 +25,7 @@ MOST_WORDS = 6
 
 class TrailFilter(PeriodForm):
     q = forms.CharField(
-        label=gettext_lazy("Name, tournament or reason"),
+        label=gettext_lazy("Name, tournament, amount or reason"),
         required=False,
         max_length=200,
         widget=forms.SearchInput,
@@ -71,19 +72,24 @@ class TrailFilter(PeriodForm):
             | Q(entry__tournament__in=tournaments)
             | Q(tournament__in=tournaments)
         )
-        judged = Dispute.objects.filter(cases), Ruling.objects.filter(cases)
+        judged = Dispute.objects.filter(cases), Ruling.objects.filter(cases | touching(players))
         seasons = Season.objects.filter(name__regex=pattern)
         for subjects in (players, tournaments, users, entries, seasons, *judged):
             found |= Q(subject_type=subjects.model._meta.label_lower, subject_id__in=subjects.values("pk"))
         if ids := set(players.values_list("pk", flat=True)):
-            found |= Q(pk__in=[pk for pk, named in self._players_named if not ids.isdisjoint(named)])
+            found |= Q(
+                pk__in=[pk for pk, details in self._details if not ids.isdisjoint(players_in(details))]
+            )
+        if (digits := word.lstrip("+-−").replace(",", "")).isdecimal():
+            found |= Q(pk__in=[pk for pk, details in self._details if int(digits) in amounts_in(details)])
         return found
 
     @cached_property
-    def _players_named(self) -> list[tuple[int, list[int]]]:
-        """Acts, each with the players in its details. SQLite cannot look inside a JSON list."""
-        acts = AuditEntry.objects.filter(details__has_any_keys=ABOUT_PLAYERS).values_list("pk", "details")
-        return [(pk, players_in(details)) for pk, details in acts.iterator()]
+    def _details(self) -> list[tuple[int, dict[str, Any]]]:
+        """The details of acts that name players or amounts. SQLite cannot look inside a JSON list."""
+        return list(
+            AuditEntry.objects.filter(details__has_any_keys=ABOUT_PLAYERS).values_list("pk", "details")
+        )
 
 
 def _choice(label: str, names: dict[Any, str]) -> forms.ChoiceField:

@@ -42,6 +42,7 @@ def _statement(request: HttpRequest, account: Account, extension: str) -> HttpRe
             links[pk].url
             if (pk := line.transfer.posting_id) in links
             else reverse("treasury:posting", args=[pk]),
+            None,
         )
         for line in lines
     ]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from league.concurrent_edits import merge_changes
 from league.players.role_admin import actor, confirmation_page, is_confirmed
 from league.refusals import Refused
+from tournaments.disputes.holding import hold_notice
 from tournaments.disputes.judges import name_arbiter, uninvolved_members
 from tournaments.disputes.models import MOST_LETTERS, Dispute
 from tournaments.disputes.opening import open_dispute
@@ -63,9 +64,7 @@ def open_page(request: HttpRequest, pk: int) -> HttpResponse:
     return confirmation_page(
         request,
         title=_("Open a dispute for a player"),
-        consequences=[
-            _("Play goes on. The prizes of the players at this table are held until the referee rules.")
-        ],
+        consequences=[hold_notice(tournament)],
         button=_("Open the dispute"),
         back=reverse("admin:events_tournament_night", args=[pk]),
         form=form,

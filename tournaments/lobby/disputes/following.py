@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league.players.role_admin import actor
 from league.prepared import prepared
 from league.refusals import Refused
-from tournaments.disputes.listing import disputes_to_show, rulings_about, rulings_to_show
+from tournaments.disputes.listing import disputes_to_show, rulings_about, rulings_to_show, with_own_effect
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.opening import withdraw_dispute
 
@@ -23,7 +23,9 @@ MOST_SHOWN = 50
 def disputes_context(player_id: int) -> dict[str, Any]:
     own = disputes_to_show().filter(entry__player=player_id).order_by("-pk")
     return {
-        "disputes": own.prefetch_related(Prefetch("rulings", rulings_to_show()))[:MOST_SHOWN],
+        "disputes": own.prefetch_related(Prefetch("rulings", with_own_effect(rulings_to_show(), player_id)))[
+            :MOST_SHOWN
+        ],
         "cases": disputes_to_show().filter(arbiter=player_id).order_by("-pk")[:MOST_SHOWN],
         "rulings": rulings_about(player_id).exclude(dispute__entry__player=player_id)[:MOST_SHOWN],
     }

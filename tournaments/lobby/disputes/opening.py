@@ -12,6 +12,8 @@ from django.views.decorators.cache import never_cache
 
 from league.players.role_admin import actor
 from league.refusals import Refused
+from tournaments.disputes.holding import hold_notice
+from tournaments.disputes.involved import at_the_hand
 from tournaments.disputes.models import MOST_LETTERS
 from tournaments.disputes.opening import open_dispute, why_no_dispute
 from tournaments.events.models import Tournament
@@ -63,4 +65,6 @@ def _page(request: HttpRequest, tournament: Tournament, hand: Hand | None, back:
             messages.success(request, _("Your dispute is with the referee."))
             return redirect("lobby:my_disputes")
     context = {"tournament": tournament, "number": hand and hand.number, "form": form, "back": back}
+    at_table = tournament.entries.filter(pk__in=at_the_hand(tournament, hand)) if hand else None
+    context["hold"] = hold_notice(tournament, at_table)
     return render(request, "lobby/disputes/open.html", context | {"refusal": refusal})

@@ -4,10 +4,13 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from league.ledger.models import Reason
 from league.ledger.periods import PeriodForm
 from league.ledger.statements import Statement, account_of
 from league.players.role_admin import actor
+from tournaments.disputes.listing import rulings_behind
 from tournaments.payouts.causes import tournaments_of
+from tournaments.payouts.season_models import SeasonPayment
 
 
 @never_cache
@@ -24,6 +27,11 @@ def statement_page(request: HttpRequest, extension: str = "") -> HttpResponse:
     page, lines = statement.page(request.GET.get("page"))
     found = tournaments_of({line.transfer.posting_id for line in lines})
     urls = {posting: reverse("lobby:tournament", args=[pk]) for posting, pk in found.items()}
-    linked = [(line, urls.get(line.transfer.posting_id)) for line in lines]
+    seasons = SeasonPayment.objects.filter(posting__in=[line.transfer.posting_id for line in lines])
+    urls |= {one.posting_id: reverse("lobby:season", args=[one.season_id]) for one in seasons}
+    corrections = [line.transfer.posting_id for line in lines if line.transfer.reason == Reason.RULING]
+    rulings = rulings_behind(player_id, corrections)
+    urls |= {posting: f"{reverse('lobby:my_disputes')}#ruling-{one.pk}" for posting, one in rulings.items()}
+    linked = [(line, urls.get(pk := line.transfer.posting_id), rulings.get(pk)) for line in lines]
     context = {"form": form, "statement": statement, "page": page, "lines": linked}
     return render(request, "lobby/statement.html", context)

@@ -4,6 +4,7 @@ from django import template
 from django.template import Context
 
 from league.players.roles import Role, has_role
+from tournaments.disputes.holding import hold_notice
 from tournaments.disputes.listing import void_hands
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.opening import why_no_dispute
@@ -11,6 +12,11 @@ from tournaments.events.models import Tournament
 from tournaments.tables.models import Hand
 
 register = template.Library()
+
+
+@register.simple_tag
+def dispute_hold(dispute: Dispute) -> str:
+    return hold_notice(dispute.tournament, dispute.involved.all())
 
 
 @register.inclusion_tag("lobby/disputes/offer.html", takes_context=True)
