@@ -40,6 +40,7 @@ from tournaments.tables.models import Hand, Move
 
 PASSWORD = "correct horse"
 ADDRESS = "sample.address@example.org"
+"""In the club of 0.1.0 it was typed as a nickname."""
 SHORT = {"table_size": 2, "round_count": 1, "hands_per_round": 1, "buy_in": 100}
 
 
@@ -80,7 +81,7 @@ def _members():
         Player(name=f"Sample {letter}", phone=f"+1 202 555 01{n:02}") for n, letter in enumerate("ABCDEFG")
     ]
     players += [Player(name="Анна Образцова") for _namesake in range(3)]
-    players += [Player(name="Sample Address", nickname=ADDRESS), Player(name="Пётр Образцов", nickname="Туз")]
+    players += [Player(name="Sample Address", email=ADDRESS), Player(name="Пётр Образцов", nickname="Туз")]
     players += [Player(name="Петр Образцов", email="petr@example.org"), Player(name="Sample Leaver")]
     people = add_players(players, by=None)
     give_opening_chips({player.pk: 5000 for player in people}, by=None)
