@@ -21,7 +21,12 @@ def ungrouped(text: str) -> str:
 class ChipsField(forms.IntegerField):
     """A text box. In a number box a scroll wheel changes the amount, and a Russian “1,000” is one chip."""
 
-    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+    widget = forms.TextInput
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        # A phone's keypad of digits has no minus.
+        may_be_negative = self.min_value is None or self.min_value < 0
+        return {"inputmode": "text" if may_be_negative else "numeric", "autocomplete": "off"}
 
     def to_python(self, value: Any) -> int | None:
         digits = ungrouped("" if value is None else str(value))

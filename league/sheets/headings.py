@@ -91,7 +91,9 @@ OTHER_WORDS = (
     "результат итоги итог таблица тур столбцов пусто мужчины женщины гости новички новые бывшие активные "
     "резерв запасные выбывшие список контакты contacts примечания комментарии от на "
 )
-SEASON_WORDS = "spring summer autumn winter league cup весна лето осень зима лига кубок"
+_SEASONS = "spring summer autumn winter league cup весна лето осень зима лига кубок"
+SEASON_WORDS = {*_SEASONS.split(), "season", "results", "сезон", "итоги", "результаты"}
+"""With a year they make a title. Alone, “Summer” may be a name."""
 ALSO_NAMES = {"nick", "ник", "chip", "tel", "field", "pool", "day"}
 PLACEHOLDER = re.compile(r"guest|unknown|tb[adc]|vacant|nobody|bye|x{3,}|гость|неизвест\w+|никто|свободно")
 TOTALS = re.compile(
@@ -152,8 +154,9 @@ def count_headings(cells: Sequence[str], wanted: Collection[str]) -> int:
 def is_label(cell: str) -> bool:
     """Whether it is made only of the words that tables use of themselves, such as “No Of Players”."""
     words = set(_words(cell[:120]))
-    if years := {word for word in words if re.fullmatch(r"20\d\d", word)}:
-        words = {"season" if word in SEASON_WORDS.split() else word for word in words - years}
+    years = {word for word in words if re.fullmatch(r"20\d\d", word)}
+    if years and words & SEASON_WORDS:
+        return words - years - SEASON_WORDS <= _TABLE_WORDS
     return words <= _TABLE_WORDS and any(len(word) > 2 for word in words - ALSO_NAMES)
 
 

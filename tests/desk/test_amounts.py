@@ -28,9 +28,14 @@ def test_a_nights_amounts_may_be_grouped(club):
         "buy_in",
         "fee",
         "added_chips",
+        "absence_score",
         *(name for name in fields if name.endswith("_rule_ante")),
     ]
     assert [fields[name].clean("1,000") for name in amounts] == [1000] * len(amounts)
+    assert [fields[name].widget.attrs["inputmode"] for name in ("fee", "absence_score")] == [
+        "numeric",
+        "text",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -245,6 +245,7 @@ def test_typed_lines_give_chips_and_phones_but_numbered_names_stay_whole():
         ("8 900 555 01 01", 0),
         ("+7 900 555 01 02", 0),
     ]
+    assert names("Player 1999\nPlayer 2000") == ["Player 1999", "Player 2000"]
     assert names("Bot 1\nBot 2\nBot 3") == ["Bot 1", "Bot 2", "Bot 3"]
 
 

@@ -76,7 +76,9 @@ class TournamentForm(forms.Form):
         self.has_own_preset = tournament is not None
         self.is_in_play = tournament is not None and tournament.is_running
         notes = {name: str(note) for name, note in HELP.items()}
-        amounts = dict.fromkeys(("starting_chips", "buy_in", "fee", "added_chips"), ChipsField)
+        amounts = dict.fromkeys(
+            ("starting_chips", "buy_in", "fee", "added_chips", "absence_score"), ChipsField
+        )
         self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=notes, field_classes=amounts))
         if self.is_in_play:
             self.fields = {name: self.fields[name] for name in OPEN_DURING_PLAY}

@@ -22,7 +22,7 @@ NAMED_AT_MOST = 5
 class AmountField(ChipsField):
     def clean(self, value: Any) -> int:
         with suppress(forms.ValidationError):
-            if 0 < (amount := super().clean(value)) <= MOST_AT_ONCE:
+            if (amount := super().clean(value)) <= MOST_AT_ONCE:
                 return int(amount)
         message = _("An amount is a whole number of chips from 1 to %(most)s.")
         raise forms.ValidationError(message % {"most": grouped(MOST_AT_ONCE)})
@@ -40,7 +40,7 @@ class ReasonForm(forms.Form):
 
 class OrderForm(ReasonForm):
     payer = forms.ChoiceField(label=pgettext_lazy("chips", "From whom"))
-    amount = AmountField(label=gettext_lazy("Chips for each player"))
+    amount = AmountField(label=gettext_lazy("Chips for each player"), min_value=1)
     field_order = ["payer", "amount", "reason"]
 
     def __init__(self, kind: Reason, *args: Any, **kwargs: Any) -> None:

@@ -37,7 +37,7 @@
   function offerPreset() {
     if (!game || picked.has(game.value)) return;
     const presets = [...form.querySelectorAll(`[name="${game.value}_preset"]`)];
-    const forPrizes = Number(form.elements.buy_in.value) > 0 || form.elements.season.value !== "none";
+    const forPrizes = /[1-9]/.test(form.elements.buy_in.value) || form.elements.season.value !== "none";
     const need = form.elements.format.value === "knockout" ? "knockout" : forPrizes && "prizes";
     (presets.find((preset) => preset.dataset.usual.split(" ").includes(need)) ?? presets[0]).checked = true;
   }
