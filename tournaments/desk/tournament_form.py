@@ -86,6 +86,8 @@ class TournamentForm(forms.Form):
         self._add_games(for_prizes=not tournament or bool(tournament.buy_in or choice_of(tournament)))
         self.asks_season = several_are_open()
         self.fields["season"] = SeasonField(must_choose=self.asks_season)
+        # The question does not hold up a change to something else: the desk goes on asking it.
+        self.fields["season"].required = self.asks_season and tournament is None
         self.fields.update(levels=LevelsField(), tie_breaks=TieBreaksField())
         self.fields["format"] = forms.ChoiceField(
             label=_("format"),
