@@ -189,3 +189,21 @@ class User(AbstractUser):
     def full_label(self) -> str:
         """For staff to read. The username of a player's login is only an internal key."""
         return self.player.full_label if self.player else self.get_full_name() or self.get_username()
+
+
+class Receipt(models.Model):
+    """The answer to a request that must act once, stored in the transaction that did the work."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=64)
+    request = models.CharField(max_length=64)
+    """A digest of its method, address and body."""
+    answer = models.TextField()
+    """In JSON: the API's answer, or the address that a form led to."""
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_receipt_for_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

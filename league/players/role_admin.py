@@ -1,14 +1,12 @@
 """The base of every admin page: roles decide who may do what, and a refusal is shown as a sentence."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from functools import partial, wraps
 from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -19,13 +17,15 @@ from django.utils.translation import gettext as _
 
 from league.concurrent_edits import SHOWN, merge_changes
 from league.players.club import lock_club
+from league.players.double_submit import act_once
 from league.players.models import User
 from league.players.roles import Role, has_role
-from league.players.sent_forms import act_once
 from league.previews import PROMISED, act_as_promised, promise_of
 from league.refusals import Refused
 
 View = Callable[..., HttpResponse]
+ByRow = Callable[[int], object]
+"""Takes the `pk` in a page's address."""
 ALL_STAFF = tuple(Role)
 
 
@@ -46,15 +46,19 @@ def _show_refusal(request: HttpRequest, refusal: Refused, fallback: str) -> Http
 
 
 def outside_transaction(view: View) -> View:
-    """Mark a view whose slow work, such as a search for seating, must not keep other writers waiting."""
+    """Mark a view whose slow work, such as a search for seating, must not keep other writers waiting.
+
+    A repeat that comes while the first is still at work reaches the view, whose use case must cope with it.
+    """
     vars(view)["outside_transaction"] = True
     return view
 
 
-def role_view(view: View, *roles: Role, lock: Callable[[int], object] | None = None) -> View:
+def role_view(view: View, *roles: Role, lock: ByRow | None = None, first: ByRow | None = None) -> View:
     """An admin page for these roles. A refusal goes back to the page before, as a message.
 
-    `lock` takes the row that the address names, if the club's lock does not cover it.
+    A form acts once, in one transaction. `lock` takes the row that the address names, if the club's lock does
+    not cover it, and `first` is slow work to be done before the transaction.
     """
     is_atomic = not getattr(view, "outside_transaction", False)
 
@@ -64,16 +68,17 @@ def role_view(view: View, *roles: Role, lock: Callable[[int], object] | None = N
             raise PermissionDenied
 
         def act() -> HttpResponse:
-            with transaction.atomic() if is_atomic and request.method == "POST" else nullcontext():
-                if is_atomic and request.POST.keys() & {SHOWN, PROMISED}:
-                    # What the form is compared with must not change before it has acted.
-                    lock_club()
-                    if lock and "pk" in kwargs:
-                        lock(kwargs["pk"])
-                return act_as_promised(request, lambda asked: view(asked, *args, **kwargs))
+            if is_atomic and request.POST.keys() & {SHOWN, PROMISED}:
+                # What the form is compared with must not change before it has acted.
+                lock_club()
+                if lock and "pk" in kwargs:
+                    lock(kwargs["pk"])
+            return act_as_promised(request, lambda asked: view(asked, *args, **kwargs))
 
         try:
-            return act_once(request, act)
+            if first and request.method == "POST":
+                first(kwargs["pk"])
+            return act_once(request, act, atomic=is_atomic)
         except Refused as refusal:
             return _show_refusal(request, refusal, reverse("admin:index"))
 
@@ -151,9 +156,11 @@ class RoleAdmin(admin.ModelAdmin):
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         return {name: act for name, act in super().get_actions(request).items() if name != "delete_selected"}
 
-    def role_path(self, route: str, view: View, name: str, *roles: Role) -> URLPattern:
+    def role_path(
+        self, route: str, view: View, name: str, *roles: Role, first: ByRow | None = None
+    ) -> URLPattern:
         """For `get_urls`: a page named `admin:<app>_<model>_<name>`, by default for `change_roles`."""
-        guarded = role_view(view, *(roles or self.change_roles), lock=self.lock_row)
+        guarded = role_view(view, *(roles or self.change_roles), lock=self.lock_row, first=first)
         return path(route, guarded, name=f"{self.opts.app_label}_{self.opts.model_name}_{name}")
 
     def url(self, name: str, *args: object) -> str:
@@ -163,10 +170,7 @@ class RoleAdmin(admin.ModelAdmin):
         self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         page = partial(super().changeform_view, request, object_id, *args, **kwargs)
-        if request.method != "POST":
-            return page()
 
-        @transaction.atomic
         def save() -> HttpResponse:
             if object_id and SHOWN in request.POST and self.has_change_permission(request):
                 lock_club()

@@ -6,12 +6,11 @@ import pytest
 from django.db import DatabaseError
 
 from league.ledger.accounts import club_balance
-from league.players.models import Player
+from league.players.models import Player, Receipt
 from tests.api.callers import Caller
 from tests.conftest import make_staff
 from tests.nights import make_night, make_players, start_night, table_of, to_act
 from tests.running.racing import race
-from tournaments.api.models import Receipt
 from tournaments.tables.models import Move
 
 POSTINGS = "ledger/postings/"

@@ -67,7 +67,7 @@ def test_a_series_that_begins_in_the_skipped_hour_keeps_the_time_that_was_typed(
 
 def test_a_copy_is_offered_a_week_on_at_the_same_local_time(client, organiser):
     client.force_login(organiser)
-    source = make_night(0, starts_at=datetime(2027, 3, 26, 18, tzinfo=UTC))
+    source = make_night(0, name="Bank, 26 March", starts_at=datetime(2027, 3, 26, 18, tzinfo=UTC))
     url = f"/admin/events/tournament/{source.pk}/copy/"
     client.post(url, as_shown(client.get(url)))
     copy = Tournament.objects.latest("pk")

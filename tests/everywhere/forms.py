@@ -10,7 +10,11 @@ from tests.everywhere.addresses import path_of
 
 
 def whole_database():
-    kept = (model for model in apps.get_models() if model._meta.app_label != "sessions")
+    kept = (
+        model
+        for model in apps.get_models()
+        if model._meta.label not in ("sessions.Session", "players.Receipt")
+    )
     return {model._meta.label: list(model._base_manager.order_by("pk").values_list()) for model in kept}
 
 

@@ -34,5 +34,6 @@ def test_a_staff_act_is_in_the_trail_and_sent_twice_acts_once(things, browser_of
 
 def test_a_form_drawn_afresh_acts_again_with_the_same_answers(things, browser_of):
     client, target = browser_of("organiser"), path_of("admin:events_tournament_add", things)
-    led_to = [client.post(target, form_for(target, client.get(target))).url for _ in range(2)]
+    season = {"season": things["season"]}
+    led_to = [client.post(target, form_for(target, client.get(target)) | season).url for _ in range(2)]
     assert led_to[0] != led_to[1]

@@ -41,20 +41,3 @@ def seal_of(user: User) -> str:
 def may_hold_tokens(user: User) -> bool:
     player = user.player
     return user.is_active and (user.is_staff or not (player is None or player.retired or player.is_guest))
-
-
-class Receipt(models.Model):
-    """The answer to a request with an idempotency key, stored in the transaction that did the work."""
-
-    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
-    key = models.CharField(max_length=64)
-    request = models.CharField(max_length=64)
-    """A digest of its method, address and body."""
-    answer = models.TextField()
-    made_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_answer_for_a_key")]
-
-    def __str__(self) -> str:
-        return self.key

@@ -1,6 +1,7 @@
 """The list of tournaments, and the addresses of the pages that run one."""
 
 from datetime import datetime
+from functools import partial
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
@@ -10,13 +11,14 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
-from league.players.role_admin import RoleAdmin, outside_transaction
+from league.players.role_admin import RoleAdmin
 from league.players.roles import Role
 from tournaments.desk import night_page, scheduling_pages
 from tournaments.desk.calendar import admin as series_admin  # noqa: F401 - registers its pages
 from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
 from tournaments.desk.door.urls import door_urls
 from tournaments.desk.seasons import nights
+from tournaments.events.advancing import plan_ahead
 from tournaments.events.field_size import FIELD_SIZE
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Tournament
@@ -65,6 +67,7 @@ class TournamentAdmin(RoleAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
+        plan_seating = partial(plan_ahead, due_only=False)
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
             *control_room_urls(self),
@@ -74,7 +77,7 @@ class TournamentAdmin(RoleAdmin):
             self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),
             self.role_path("<int:pk>/season/", nights.move_page, "season"),
             self.role_path("<int:pk>/enter/", scheduling_pages.enter_page, "enter"),
-            self.role_path("<int:pk>/start/", outside_transaction(night_page.start_page), "start"),
+            self.role_path("<int:pk>/start/", night_page.start_page, "start", first=plan_seating),
             self.role_path("<int:pk>/pause/", night_page.pause_now, "pause", *DIRECTORS),
             self.role_path("<int:pk>/resume/", night_page.resume_now, "resume", *DIRECTORS),
             self.role_path("<int:pk>/withdraw/<int:entry_id>/", night_page.withdraw_page, "withdraw"),

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
@@ -170,11 +170,21 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     )
 
 
+class CancelForm(forms.Form):
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"),
+        help_text=gettext_lazy("For the audit trail. You can leave it empty."),
+        max_length=500,
+        required=False,
+    )
+
+
 def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     require_not_over(tournament)
-    if is_confirmed(request):
-        cancel(tournament, by=actor(request))
+    form = CancelForm(request.POST if is_confirmed(request) else None)
+    if form.is_valid():
+        cancel(tournament, by=actor(request), **form.cleaned_data)
         messages.success(request, _("The tournament is cancelled."))
         return redirect(night_url(tournament))
     return confirmation_page(
@@ -186,6 +196,7 @@ def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
             _("This cannot be undone."),
         ],
         button=_("Cancel the tournament"),
+        form=form,
         back=night_url(tournament),
         danger=True,
     )

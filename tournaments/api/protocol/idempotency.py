@@ -1,24 +1,21 @@
-"""Doing a request once, however often it is sent."""
+"""The Idempotency-Key header, by which a request acts once however often it is sent."""
 
 import json
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.utils.encoders import JSONEncoder
 
-from league.players.models import User
+from league.players.double_submit import receipt_for
+from league.players.models import Receipt, User
 from league.refusals import Refused
-from tournaments.api.models import Receipt, digest_of
+from tournaments.api.models import digest_of
 from tournaments.tables.moves import KEY
 
 HEADER = "Idempotency-Key"
 REPLAYED = "Idempotency-Replayed"
-KEPT_FOR = timedelta(hours=48)
 MAX_KEYS = 1000
 """Kept for one member. Moves have keys of their own, which do not count."""
 
@@ -34,12 +31,8 @@ def key_of(request: Request, *, required: bool) -> str:
 def once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tuple[Any, bool]:
     """Return the answer, and whether it is an earlier one. A refusal stores nothing, and frees the key."""
     asked = digest_of(json.dumps([request.method, request.path, dict(request.data)], sort_keys=True))
-    old = Receipt.objects.filter(made_at__lt=timezone.now() - KEPT_FOR)
-    if old.exists():
-        old.delete()
-    with transaction.atomic():
-        # The row comes before the work: a twin request waits here, on the unique index, for the outcome.
-        receipt, new = Receipt.objects.get_or_create(user=user, key=key, defaults={"request": asked})
+    with receipt_for(user.pk, key, asked) as receipt:
+        new = not receipt.answer
         if receipt.request != asked:
             message = _("This Idempotency-Key was used for a different request. Send a new one.")
             raise Refused(message, "idempotency_key_reused")
@@ -48,5 +41,4 @@ def once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tup
             raise Refused(message % {"most": MAX_KEYS}, "too_many")
         if new:
             receipt.answer = json.dumps(work(), cls=JSONEncoder)
-            receipt.save(update_fields=["answer"])
     return json.loads(receipt.answer), not new

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from games.catalogue import GAMES
+from league.players.club import lock_club
 from league.seasons import calendar
 from league.seasons.models import Rating as RatingRow
 from league.seasons.models import Season as SeasonRow
@@ -108,6 +109,7 @@ def get_season(call: Call, season_id: int) -> SeasonRow:
 def change_season(call: Call, season_id: int) -> SeasonRow:
     """Change an open season's name or rules."""
     # The whole row is saved, so it is read under the lock: two changes at once must both count.
+    lock_club()
     season = get_object_or_404(SeasonRow.objects.select_for_update(no_key=True), pk=season_id)
     for name, value in call.body.items():
         setattr(season, name, value)

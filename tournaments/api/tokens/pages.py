@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from league.players.double_submit import act_once, shown_once
 from league.players.role_admin import actor, admin_page
 from league.players.roles import Role, has_role
-from league.players.sent_forms import act_once, shown_once
 from league.refusals import Refused
 from tournaments.api.models import Token
 from tournaments.api.tokens.keeping import LONGEST_NAME, make_token, revoke_token, working_tokens

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from league.players.role_admin import actor, admin_page
+from league.players.role_admin import actor, admin_page, outside_transaction
 from league.refusals import Refused
 from tournaments.desk.night_page import managed, night_url
 from tournaments.events.models import Entry, Round, Tournament
@@ -80,6 +80,7 @@ def _chosen_pair(request: HttpRequest, tournament: Tournament) -> tuple[Entry, E
     return chosen[0], chosen[1]
 
 
+@outside_transaction
 @require_POST
 def fix_now(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
@@ -87,6 +88,7 @@ def fix_now(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(night_url(tournament, "plan"))
 
 
+@outside_transaction
 @require_POST
 def swap_now(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
@@ -97,6 +99,7 @@ def swap_now(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     return redirect(night_url(tournament, "plan"))
 
 
+@outside_transaction
 @require_POST
 def keep_apart_now(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)

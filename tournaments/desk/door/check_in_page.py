@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from league.players.models import Player
-from league.players.role_admin import actor, admin_page
+from league.players.role_admin import actor, admin_page, outside_transaction
 from league.players.roles import Role, has_role
 from league.refusals import Refused
 from tournaments.desk.night_page import managed, night_url
@@ -33,6 +33,7 @@ def list_context(tournament_id: int) -> dict[str, Any]:
     return {"tournament": tournament, "entries": entries, "here": here}
 
 
+@outside_transaction
 def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     require_not_over(tournament)
