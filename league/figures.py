@@ -25,7 +25,7 @@ class ChipsField(forms.IntegerField):
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         # A phone's keypad of digits has no minus.
-        may_be_negative = self.min_value is None or self.min_value < 0
+        may_be_negative = not isinstance(self.min_value, int) or self.min_value < 0
         return {"inputmode": "text" if may_be_negative else "numeric", "autocomplete": "off"}
 
     def to_python(self, value: Any) -> int | None:

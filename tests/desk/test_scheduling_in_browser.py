@@ -38,7 +38,7 @@ def test_the_form_offers_the_right_preset_asks_for_the_season_and_drops_no_choic
     season.select_option("none")
     expect(traditional).to_be_checked()
     desk.get_by_text("Buy-in and prizes").click()
-    desk.get_by_label("Buy-in", exact=True).fill("100")
+    desk.get_by_label("Buy-in", exact=True).fill("1,000")
     desk.keyboard.press("Tab")
     expect(goes_round).to_be_checked()
     traditional.check()
