@@ -15,7 +15,8 @@ from django.views.decorators.http import require_POST
 from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
 from tournaments.desk.rule_fields import DescribedRadios
-from tournaments.events.directing import cancel, start_now, why_not_start
+from tournaments.disputes.opening import cancel_tournament
+from tournaments.events.directing import start_now, why_not_start
 from tournaments.events.entries import enter, real_cards_sitting, withdraw
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Sitting, Tournament
@@ -184,7 +185,7 @@ def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
     require_not_over(tournament)
     form = CancelForm(request.POST if is_confirmed(request) else None)
     if form.is_valid():
-        cancel(tournament, by=actor(request), **form.cleaned_data)
+        cancel_tournament(tournament, by=actor(request), **form.cleaned_data)
         messages.success(request, _("The tournament is cancelled."))
         return redirect(night_url(tournament))
     return confirmation_page(
