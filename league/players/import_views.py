@@ -125,6 +125,7 @@ def preview_page(
         upload.save()
     has_changes = bool(planned.counts[ADDED] or planned.counts[UPDATED])
     steps = sorted(planned.steps, key=lambda step: (step.outcome != UPDATED, step.outcome == UNCHANGED))
+    questions = sorted(planned.questions.values(), key=lambda asked: (bool(asked.answer), asked.row))
     context = {
         "reading": reading,
         "sheet_index": reading.sheets.index(reading.sheet),
@@ -137,7 +138,7 @@ def preview_page(
         "has_changes": has_changes,
         "can_import": has_changes and not planned.unanswered and has_role(actor(request), Role.ORGANISER),
         # What is cut off a long list is what least needs a look.
-        "questions": sorted(planned.questions.values(), key=lambda asked: bool(asked.answer))[:MAX_SHOWN],
+        "questions": questions[:MAX_SHOWN],
         "steps": steps[:MAX_SHOWN],
         "again": again,
     }
