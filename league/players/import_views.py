@@ -126,11 +126,12 @@ def preview_page(
     has_changes = bool(planned.counts[ADDED] or planned.counts[UPDATED])
     steps = sorted(planned.steps, key=lambda step: (step.outcome != UPDATED, step.outcome == UNCHANGED))
     questions = sorted(planned.questions.values(), key=lambda asked: (bool(asked.answer), asked.row))
+    encoding = reading.sheet.encoding.removesuffix("-sig")
     context = {
         "reading": reading,
         "sheet_index": reading.sheets.index(reading.sheet),
         "encodings": ENCODINGS.items(),
-        "found_encoding": ENCODINGS.get(reading.sheet.encoding, reading.sheet.encoding),
+        "found_encoding": ENCODINGS.get(encoding, encoding.upper()),
         "plan": planned,
         "counts": planned.counts,
         "problems": sorted(set(planned.problems)),
