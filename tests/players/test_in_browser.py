@@ -33,6 +33,7 @@ def test_from_the_first_start_to_a_player_signed_in_and_signed_out_again(running
     phone.get_by_role("button", name="Sign in").click()
     phone.wait_for_url(running_site.url + "/")
     phone.goto("/sign-in/")
+    phone.locator(".account summary").click()
     expect(phone.locator(".account")).to_contain_text("Ёлкин Пётр")
 
     desk.get_by_role("link", name="Revoke the link").click()
