@@ -1,14 +1,8 @@
-import hashlib
-
 from django.db import models
 from django.utils import timezone
 
 from league.players.models import User
-
-
-def digest_of(secret: str) -> str:
-    """No salt or stretching: what is hashed here is long and random already."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+from league.players.restored import digest_of
 
 
 class Token(models.Model):

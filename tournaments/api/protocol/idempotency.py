@@ -10,8 +10,8 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from league.players.double_submit import receipt_for
 from league.players.models import Receipt, User
+from league.players.restored import digest_of
 from league.refusals import Refused
-from tournaments.api.models import digest_of
 from tournaments.tables.moves import KEY
 
 HEADER = "Idempotency-Key"

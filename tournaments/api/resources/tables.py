@@ -5,9 +5,9 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
+from league.players.restored import digest_of
 from league.refusals import Forbidden
 from tournaments.api import finding
-from tournaments.api.models import digest_of
 from tournaments.api.protocol.access import ANYONE, signed_in
 from tournaments.api.protocol.fields import Id, Input, PlayerName
 from tournaments.api.protocol.operations import Call, operation

@@ -10,10 +10,11 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.players.models import User
+from league.players.restored import digest_of
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Forbidden, Refused
 from league.spelling import tidy
-from tournaments.api.models import Token, digest_of, may_hold_tokens, seal_of
+from tournaments.api.models import Token, may_hold_tokens, seal_of
 
 PREFIX = "trikon_"
 MOST_TOKENS = 20
