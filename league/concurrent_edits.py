@@ -46,10 +46,6 @@ def merge_changes(form: forms.BaseForm) -> None:
         form.add_error(
             None, _("Part of this form closed while you had it open. Check the rest and save again.")
         )
-    if clashes:
-        form.add_error(
-            None, _("Someone else changed this while you had it open. Their other changes are kept.")
-        )
     for field in clashes:
         message = _("Someone else has just set this to “%(value)s”. Save again to replace it with yours.")
         form.add_error(field.name, message % {"value": _in_words(field.field.widget, stored[field.name])})

@@ -43,7 +43,7 @@ NOT_EDITS = {
     *("admin:seasons_season_reopen", "seasons:import_nights", "seasons:import_points"),
     *("admin:events_series_like", "membership:anonymise"),
     *(NIGHT + page for page in ("add", "copy", "enter", "check_in", "add_time", "move_player")),
-    *(NIGHT + page for page in ("keep_apart", "swap", "scorers")),
+    *(NIGHT + page for page in ("cancel", "keep_apart", "swap", "scorers")),
     *("admin:disputes_dispute_open", "admin:disputes_dispute_rule", "admin:disputes_ruling_new"),
     *(f"treasury:{page}" for page in ("issue", "take_back", "move", "reverse")),
 }

@@ -81,6 +81,7 @@ def start_page(request: HttpRequest, pk: int) -> HttpResponse:
         title=_("Start “%(name)s” now?") % {"name": tournament},
         consequences=consequences,
         button=_("Start now"),
+        figures=[tournament.round_number],
         back=night_url(tournament),
     )
 
@@ -161,10 +162,11 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         consequence = _(
             "They leave after the hand in play. Each round that they miss gives the absence score."
         )
+    is_kept = tournament.buy_in and entry.sitter_id is not None
     return confirmation_page(
         request,
         title=_("Withdraw %(name)s?") % name,
-        consequences=[consequence],
+        consequences=[consequence, *([_("Their buy-in is not refunded.")] if is_kept else [])],
         button=_("Withdraw the player"),
         back=night_url(tournament),
         danger=True,
@@ -197,6 +199,7 @@ def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
             _("This cannot be undone."),
         ],
         button=_("Cancel the tournament"),
+        figures=[tournament.status],
         form=form,
         back=night_url(tournament),
         danger=True,
