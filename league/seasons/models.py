@@ -1,5 +1,7 @@
+from datetime import date
 from fractions import Fraction
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -14,11 +16,18 @@ MOST_POINTS = 10**9
 PAST = "past:"
 """How the source of a night that was played without the site begins."""
 PROVISIONAL_MATCHES = 10
+YEARS = range(1900, 2200)
+
+
+def check_year(day: date) -> None:
+    if day.year not in YEARS:
+        years = {"first": YEARS[0], "last": YEARS[-1]}
+        raise ValidationError(_("Give a year from %(first)s to %(last)s.") % years)
 
 
 class Season(models.Model):
     name = models.CharField(_("name"), max_length=100)
-    starts_on = models.DateField(_("first day"), default=timezone.localdate)
+    starts_on = models.DateField(_("first day"), default=timezone.localdate, validators=[check_year])
     scheme = models.CharField(_("points"), max_length=20, choices=scheme_choices, default=DEFAULT_SCHEME)
     place_points = models.CharField(
         _("points by place"),

@@ -1,5 +1,3 @@
-from datetime import date
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
@@ -22,7 +20,6 @@ from tournaments.api.protocol.fields import (
     Input,
     PlayerName,
     Reason,
-    require_usual_year,
 )
 from tournaments.api.protocol.operations import Call, operation
 from tournaments.api.protocol.paging import Paging
@@ -40,10 +37,6 @@ class Season(Input, s.ModelSerializer):
             *("id", "name", "starts_on", "scheme", "place_points", "turning_up_points"),
             *("best_results", "least_played", "closed_at"),
         ]
-
-    def validate_starts_on(self, day: date) -> date:
-        require_usual_year(day.year)
-        return day
 
 
 class SeasonFilters(Paging):

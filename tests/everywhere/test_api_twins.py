@@ -1,0 +1,262 @@
+"""Each write of the API and its page, sent to the same club: they store the same rows, or both refuse."""
+
+import json
+import re
+from contextlib import contextmanager
+from random import Random
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import pytest
+import time_machine
+from bs4 import BeautifulSoup
+from django.apps import apps
+from django.conf import settings
+from django.contrib import messages
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import resolve
+from django.utils import timezone
+
+from league.players.models import Player, User
+from league.players.sign_in import login_for
+from league.seasons.calendar import close_season
+from league.seasons.models import Season
+from tests.api.callers import ROOT, operations
+from tests.everywhere.addresses import path_of
+from tests.everywhere.forms import form_for
+from tests.everywhere.twins import PREVIEWS, TWINS
+from tests.nights import to_act
+from tournaments.api.tokens.keeping import make_token
+from tournaments.desk.membership.retiring import retire
+from tournaments.events.directing import cancel, start_now
+from tournaments.events.models import Entry, Series, Tournament
+from tournaments.events.series.changing import SHARED, sample_night
+from tournaments.tables.models import Table
+
+STAFF = ("organiser", "referee", "treasurer")
+# How a request came in, and not what it did.
+PLUMBING = ("sessions.Session", "admin.LogEntry", "api.Token", "players.Receipt")
+# Drawn anew each time, so only whether they changed is compared.
+RANDOM = {"password", "link_token", "key"}
+WRITE = re.compile(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"')
+
+
+class Outcome(NamedTuple):
+    refused: bool
+    rows: dict
+    """What changed, by model and id. None is a deleted row."""
+
+
+@pytest.fixture
+def things(things, monkeypatch):
+    """The sample club, with time stopped and the same luck for both ways in."""
+    entries, table = Entry.objects.order_by("pk"), Table.objects.get(pk=things["table"])
+    real_entry, other_real_entry = entries.filter(tournament=things["real"])
+    own = entries.filter(player=things["member"])
+    others = Table.objects.filter(group=table.group).exclude(seats__sitter__entry=things["seated"])
+    players = {"player": things["member"], "player who is out": things["out_player"]}
+    players |= {"player to act": to_act(table), "bystander": things["twin"]}
+    logins = {who: login_for(Player.objects.get(pk=pk)) for who, pk in players.items()}
+    logins |= {role: User.objects.get(pk=things[role]) for role in STAFF}
+    browsers = {who: Client() for who in logins}
+    for who, login in logins.items():
+        browsers[who].force_login(login)
+    # No preset means the first, which is how a form then stores it.
+    Tournament.objects.filter(game="bank", preset="").update(preset="traditional")
+    Tournament.objects.filter(pk=things["real"]).update(season=None, season_chosen=True)
+    luck = Random()
+    monkeypatch.setattr("tournaments.tables.dealing.SystemRandom", lambda: luck)
+    monkeypatch.setattr("tournaments.events.models.tournament.randbelow", luck.randrange)
+    monkeypatch.setattr("tournaments.api.protocol.endpoints.Endpoint.throttle_classes", [])
+    with time_machine.travel(timezone.now(), tick=False):
+        yield things | {
+            "real_entry": real_entry.pk,
+            "other_real_entry": other_real_entry.pk,
+            "own_entry": own.get(tournament=things["entered"]).pk,
+            "own_result": own.get(tournament=things["finished"]).pk,
+            "entered_player": entries.get(pk=things["entry"]).player_id,
+            "smaller_table": others.get().pk,
+            "version": table.version,
+            "sessions": {who: browser.session.session_key for who, browser in browsers.items()},
+            "tokens": {who: make_token(login, "Twin", by=None)[1] for who, login in logins.items()},
+            "luck": luck,
+        }
+
+
+def fill(value, things):
+    if isinstance(value, dict):
+        return {fill(name, things): fill(each, things) for name, each in value.items()}
+    if isinstance(value, list):
+        return [fill(each, things) for each in value]
+    if isinstance(value, str) and re.fullmatch(r"{\w+}", value):
+        return things[value[1:-1]]
+    return value.format(**things) if isinstance(value, str) else value
+
+
+def by_api(request, body, who, things, key="twin"):
+    """Returns whether it was refused."""
+    method, address = request.format(**things).split()
+    headers = {"Authorization": f"Bearer {things['tokens'][who]}", "Idempotency-Key": key}
+    data = "" if body is None else json.dumps(fill(body, things))
+    headers["Accept-Language"] = "en"
+    response = Client().generic(method.upper(), ROOT + address, data, "application/json", headers=headers)
+    assert response.status_code < 500
+    return response.status_code >= 400
+
+
+def browser(who, things):
+    client = Client(headers={"Accept-Language": "en"})
+    client.cookies[settings.SESSION_COOKIE_NAME] = things["sessions"][who]
+    return client
+
+
+def what_the_form_sends(twin, things):
+    """Of a page that will not open, or is not a form, only what is typed.
+
+    The API is promised nothing, so the page's promise is left out: test_two_people.py tests that.
+    """
+    act, held = twin.page, {"confirmed": "yes", "key": "twin"}
+    target = path_of(act.address, things)
+    page = browser(twin.who, things).get(path_of(act.page or act.address, things))
+    if page.status_code == 200 and not (
+        twin.refused and 'name="_save"' not in page.text and "_form" in page.text
+    ):
+        held = form_for(target, page)
+    return target, {name: value for name, value in held.items() if name != "promised"} | fill(
+        act.typed, things
+    )
+
+
+def by_page(target, sent, who, things):
+    """Returns whether it was refused. A preview is confirmed."""
+    client = browser(who, things)
+    response = client.post(target, sent)
+    if response.status_code == 200 and "text/html" in response["Content-Type"]:
+        page = BeautifulSoup(response.text, "html.parser")
+        if page.select(".field-error, .errorlist, .notice-bad") or not page.select("[name=confirmed]"):
+            return True
+        response = client.post(target, form_for(target, response))
+    if response.status_code == 200:
+        return "text/html" in response["Content-Type"]
+    assert response.status_code < 500
+    said = messages.get_messages(response.wsgi_request)
+    to_sign_in = "next=" in urlsplit(response.get("Location", "")).query
+    return response.status_code >= 400 or to_sign_in or any(one.level == messages.ERROR for one in said)
+
+
+@contextmanager
+def undone():
+    """PostgreSQL's sequences are not rolled back, and both ways in must be given the same ids."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT sequencename, coalesce(last_value, 1), last_value IS NOT NULL FROM pg_sequences"
+            )
+        sequences = cursor.fetchall() if connection.vendor == "postgresql" else []
+        with transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+        if sequences:
+            cursor.execute("SELECT " + ", ".join(["setval(%s, %s, %s)"] * len(sequences)), sum(sequences, ()))
+
+
+def outcome_of(things, send, *arguments):
+    tables = set()
+
+    def note(execute, sql, *more):
+        tables.update(WRITE.findall(sql))
+        return execute(sql, *more)
+
+    def rows():
+        models = apps.get_models(include_auto_created=True)
+        written = [m for m in models if m._meta.db_table in tables and m._meta.label not in PLUMBING]
+        return {
+            (m._meta.label, row[m._meta.pk.attname]): row for m in written for row in m._base_manager.values()
+        }
+
+    things["luck"].seed(1)
+    with undone(), connection.execute_wrapper(note):
+        refused = send(*arguments, things)
+        after = rows()
+    before = rows()
+    changed = dict.fromkeys(before.keys() - after.keys())
+    for name, row in after.items():
+        old = before.get(name, {})
+        if name[0] == "events.Series" and not old:
+            # A form spells out the defaults, which a script may leave unsaid.
+            night = sample_night(Series(**row))
+            row["settings"] = [row["settings"].get("season"), *(getattr(night, each) for each in SHARED)]
+        if new := {k: "new" if k in RANDOM else v for k, v in row.items() if k not in old or old[k] != v}:
+            changed[name] = new
+    return Outcome(refused, changed)
+
+
+def differences(twin, form, who, things):
+    api = outcome_of(things, by_api, twin.request, twin.body, who)
+    page = outcome_of(things, by_page, *form, who)
+    found = [f"the API {'refuses' if api.refused else 'accepts'}, and not the page"] * (
+        api.refused != page.refused
+    )
+    for name in api.rows.keys() | page.rows.keys():
+        one, other = api.rows.get(name) or {}, page.rows.get(name) or {}
+        if api.rows.get(name, ...) != page.rows.get(name, ...):
+            unlike = {
+                k: (one.get(k), other.get(k)) for k in one.keys() | other.keys() if one.get(k) != other.get(k)
+            }
+            found.append(f"{name} by the API and by the page: {unlike}")
+    if api.refused and api.rows:
+        found.append("a refusal wrote something")
+    return api, [f"{twin.request} as {who}: {each}" for each in found]
+
+
+def route_of(request, things):
+    method, address = request.format(**things).split()
+    return "/" + resolve(ROOT + address).route.replace("<int:", "{").replace(">", "}"), method
+
+
+def test_every_write_of_the_api_has_a_page_beside_it(things):
+    writes = {(path, method) for path, method, _about in operations() if method != "get"}
+    walked = [*(twin.request for twin in TWINS if not twin.refused), *PREVIEWS]
+    assert writes == {route_of(request, things) for request in walked}
+    for request, (who, body) in PREVIEWS.items():
+        assert outcome_of(things, by_api, request, body, who) == (False, {})
+
+
+@pytest.mark.parametrize("twin", TWINS, ids=lambda twin: twin.request + " refused" * twin.refused)
+def test_the_api_and_the_page_do_the_same_for_each_role_and_when_it_was_done_already(things, twin):
+    form = what_the_form_sends(twin, things)
+    api, found = differences(twin, form, twin.who, things)
+    assert not found, "\n".join(found)
+    assert (api.refused, not api.rows) == (twin.refused, twin.refused)
+    if twin.refused:
+        return
+    for who in {*STAFF, "bystander"} - {twin.who} if twin.who in STAFF else ():
+        found += differences(twin, form, who, things)[1]
+    by_api(twin.request, twin.body, twin.who, things, key="earlier")
+    found += differences(twin, form, twin.who, things)[1]
+    assert not found, "\n".join(found)
+
+
+def play_has_started(things):
+    start_now(Tournament.objects.get(pk=things["coming"]), by=None)
+
+
+def all_is_over(things):
+    for night in Tournament.objects.filter(finished_at=None):
+        cancel(night, by=None)
+    for season in Season.objects.filter(closed_at=None):
+        close_season(season, by=None)
+    retire(Player.objects.get(pk=things["idle"]), by=None)
+
+
+@pytest.mark.parametrize("meanwhile", [play_has_started, all_is_over])
+def test_the_api_and_the_page_do_the_same_when_they_come_too_late(things, meanwhile):
+    twins = [twin for twin in TWINS if not twin.refused]
+    if meanwhile is play_has_started:
+        twins = [twin for twin in twins if re.search("{(coming|entry|entered_player)}", str(twin))]
+    forms = [what_the_form_sends(twin, things) for twin in twins]
+    meanwhile(things)
+    pairs = zip(twins, forms, strict=True)
+    found = [each for twin, form in pairs for each in differences(twin, form, twin.who, things)[1]]
+    assert not found, "\n".join(found)

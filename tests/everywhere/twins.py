@@ -1,0 +1,249 @@
+"""Every write of the API, beside the page that does the same."""
+
+from typing import NamedTuple
+
+from tests.everywhere.acts import Act
+
+
+class Twin(NamedTuple):
+    request: str
+    """The method and the address. `{name}` is one of the sample club's things, here and in the body."""
+    body: dict | None
+    page: Act
+    who: str = "organiser"
+    refused: bool = False
+
+
+def _night(address, typed=(), page=""):
+    prefix = "admin:events_tournament_"
+    return Act(prefix + address, dict(typed), page and prefix + page)
+
+
+def _order(kind, refused=False, **more):
+    body = {"kind": kind, "players": ["{idle}"], "amount": 5, "reason": "A gift", **more}
+    page = Act(f"treasury:{kind}", {name: value for name, value in body.items() if name != "kind"})
+    return Twin("post ledger/postings/", body, page, "treasurer", refused=refused)
+
+
+def _same(request, address, typed, who="organiser", refused=False, page=""):
+    """The form's fields are named as the body's."""
+    return Twin(request, typed, Act(address, typed, page), who, refused=refused)
+
+
+def _membership(player, retired, page, refused=False):
+    request = f"patch players/{{{player}}}/membership/"
+    return Twin(request, {"retired": retired}, Act(f"membership:{page} {player}"), refused=refused)
+
+
+def _round_time(when, refused=False):
+    request, page = "put tournaments/{coming}/rounds/2/start-time/", _night("round_times coming", {"2": when})
+    return Twin(request, {"starts_at": when}, page, refused=refused)
+
+
+DESK = "admin:events_tournament_"
+NIGHT = {"name": "Sample", "game": "bank", "table_size": 3, "starts_at": "{day}T21:00", "season": "{season}"}
+SEASON = {"season": "{season}"}
+PRESET = {"preset": "traditional"}
+PENALTY = {"entry": "{winner}", "amount": 5, "reason": "Late"}
+SLIP = [{"entry": "{real_entry}", "chips": 120}, {"entry": "{other_real_entry}", "chips": 80}]
+
+TWINS = [
+    # Members
+    _same("post players/", "admin:players_player_add", {"name": "New Member", "phone": "+1 202 555 0101"}),
+    _same("post players/", "admin:players_player_add", {"name": "New Member", "email": "no"}, refused=True),
+    _same("patch players/{member}/membership/", "admin:players_player_change member", {"nickname": "Fir"}),
+    _membership("entered_player", True, "retire"),
+    _membership("member", True, "retire", refused=True),
+    _membership("retired", False, "return"),
+    # Seasons
+    _same("post seasons/", "admin:seasons_season_add", {"name": "Another season"}),
+    _same(
+        "post seasons/", "admin:seasons_season_add", {"name": "Old", "starts_on": "0026-01-01"}, refused=True
+    ),
+    _same("patch seasons/{season}/", "admin:seasons_season_change season", {"least_played": 2}),
+    _same("patch seasons/{closed_season}/", "admin:seasons_season_change closed_season", {}, refused=True),
+    _same("post seasons/{spare_season}/close/", "seasons:close spare_season", {}),
+    _same(
+        "post seasons/{closed_season}/reopen/",
+        "admin:seasons_season_reopen closed_season",
+        {"reason": "A slip"},
+    ),
+    # The calendar
+    Twin("post tournaments/", NIGHT | PRESET, _night("add", NIGHT | {"bank_preset": "traditional"})),
+    _same("post tournaments/", DESK + "add", NIGHT | {"season": "{closed_season}"}, refused=True),
+    _same("post tournaments/", DESK + "add", NIGHT | {"table_size": 40}, refused=True),
+    _same("patch tournaments/{coming}/", DESK + "change coming", {"round_count": 3} | SEASON),
+    _same("patch tournaments/{coming}/", DESK + "change coming", {"buy_in": 70} | SEASON, refused=True),
+    _same("post tournaments/{real}/copies/", DESK + "copy real", {"starts_at": "{day}T21:00"}),
+    Twin(
+        "post series/",
+        {
+            "name": "Sample",
+            "first_day": "{day}",
+            "time": "19:00",
+            "settings": {"game": "bank"} | SEASON | PRESET,
+        },
+        Act(
+            "admin:events_series_add",
+            {"name": "Sample", "starts_at": "{day}T19:00", "bank_preset": "traditional"} | SEASON,
+        ),
+    ),
+    Twin(
+        "put tournaments/{finished}/season/",
+        {"season": "{spare_season}"},
+        _night("season finished?season={spare_season}"),
+    ),
+    _same("post series/{series}/end/", "admin:events_series_end series", {}),
+    # Directing
+    _same("post tournaments/{coming}/start/", DESK + "start coming", {}),
+    _same("post tournaments/{empty}/start/", DESK + "start empty", {}, refused=True),
+    _same("post tournaments/{running}/pause/", DESK + "pause running", {}, page=DESK + "night running"),
+    _same("post tournaments/{paused}/resume/", DESK + "resume paused", {}, page=DESK + "night paused"),
+    _same("post tables/{table}/pause/", DESK + "pause_table running table", {}, page=DESK + "night running"),
+    Twin(
+        "post tables/{paused_table}/resume/",
+        {},
+        _night("resume_table running paused_table", page="night running"),
+    ),
+    _same("post tournaments/{running}/add-time/", DESK + "add_time running", {"minutes": 7}),
+    _same("post tournaments/{running}/add-time/", DESK + "add_time running", {"minutes": 0}, refused=True),
+    _same("post tournaments/{coming}/cancel/", DESK + "cancel coming", {"reason": "No room"}),
+    Twin(
+        "put tournaments/{running}/announcement/",
+        {"text": "Tea"},
+        _night("announce running", {"text": "Tea"}, "night running"),
+    ),
+    Twin(
+        "delete tournaments/{running}/announcement/", None, _night("take_down running", page="night running")
+    ),
+    _round_time("{day}T21:00"),
+    _round_time("2020-01-01T21:00", refused=True),
+    _same("post tournaments/{running}/rounds/1/end/", DESK + "end_round running 1", {}),
+    _same("post tournaments/{real}/rounds/1/confirm/", DESK + "confirm_round real", {}),
+    Twin(
+        "post tables/{real_table}/result/",
+        {"stacks": SLIP, "replaces": "{result}"},
+        Act(
+            "lobby:table_result real_table",
+            {"chips-{real_entry}": 120, "chips-{other_real_entry}": 80, "replaces": "{result}"},
+        ),
+    ),
+    # Entries
+    Twin(
+        "post entries/",
+        {"tournament": "{coming}", "player": "{idle}"},
+        _night("enter coming", {"players": "{idle}"}),
+    ),
+    Twin(
+        "post entries/",
+        {"tournament": "{coming}", "player": "{retired}"},
+        _night("enter coming", {"players": "{retired}"}),
+        refused=True,
+    ),
+    Twin(
+        "post entries/",
+        {"tournament": "{coming}"},
+        Act("lobby:enter coming", page="lobby:tournament coming"),
+        "player",
+    ),
+    _same(
+        "post entries/{absent}/check-in/", DESK + "present entered absent", {}, page=DESK + "night entered"
+    ),
+    Twin(
+        "post entries/{own_entry}/check-in/",
+        {},
+        Act("lobby:check_in entered", page="lobby:tournament entered"),
+        "player",
+    ),
+    _same("post entries/{entry}/withdraw/", DESK + "withdraw coming entry", {}),
+    _same("post entries/{seated}/withdraw/", DESK + "withdraw running seated", {}),
+    _same("post entries/{own_entry}/withdraw/", "lobby:withdraw entered", {}, "player"),
+    Twin(
+        "post entries/{real_entry}/withdraw/",
+        {"left_early": True},
+        _night("withdraw real real_entry", {"left_early": "yes"}),
+    ),
+    _same("post entries/{knockout_entry}/rebuy/", DESK + "rebuy paused knockout_entry", {}),
+    _same("post entries/{knockout_entry}/rebuy/", "lobby:rebuy paused", {}, "player who is out"),
+    _same("post entries/{seated}/reseat/", DESK + "move_player running seated", {"table": "{smaller_table}"}),
+    # At the table
+    _same("post tables/{table}/come-back/", "tables:back table", {}, "player"),
+    _same(
+        "post tables/{table}/moves/",
+        "tables:move table",
+        {"move": "bet", "amount": 20, "version": "{version}"},
+        "player to act",
+    ),
+    _same(
+        "post tables/{table}/moves/",
+        "tables:move table",
+        {"move": "fold", "version": "{version}"},
+        "player to act",
+        True,
+    ),
+    # Club chips
+    _order("issue"),
+    _order("take_back"),
+    _order("take_back", amount=10**6, refused=True),
+    _order("move", payer="{twin}"),
+    _order("move", payer="{idle}", refused=True),
+    _same("post ledger/postings/{gift}/reverse/", "treasury:reverse gift", {"reason": "A slip"}, "treasurer"),
+    _same("post tournaments/{finished}/payouts/", "treasury:pay finished", {}, "treasurer"),
+    Twin(
+        "post tournaments/{finished}/payouts/",
+        {"entries": ["{winner}"]},
+        Act("treasury:pay_one finished winner"),
+        "treasurer",
+    ),
+    # Disputes
+    _same(
+        "post disputes/",
+        "admin:disputes_dispute_open finished",
+        {"entry": "{winner}", "complaint": "Miscounted"},
+    ),
+    Twin(
+        "post disputes/",
+        {"entry": "{own_result}", "hand": "{hand}"},
+        Act("lobby:dispute_hand hand"),
+        "player",
+    ),
+    _same(
+        "post disputes/{dispute}/withdraw/",
+        "lobby:withdraw_dispute dispute",
+        {},
+        "player",
+        page="lobby:my_disputes",
+    ),
+    Twin(
+        "put disputes/{dispute}/arbiter/",
+        {"player": "{idle}"},
+        Act("admin:disputes_dispute_name dispute", {"member": "{idle}"}),
+    ),
+    Twin(
+        "put disputes/{dispute}/arbiter/",
+        {"player": "{member}"},
+        Act("admin:disputes_dispute_name dispute", {"member": "{member}"}),
+        refused=True,
+    ),
+    Twin(
+        "post rulings/",
+        {"tournament": "{disputed}", "dispute": "{dispute}", "kind": "void", "reason": "A misdeal"},
+        Act("admin:disputes_dispute_rule dispute?kind=void", {"reason": "A misdeal"}),
+        "referee",
+    ),
+    Twin(
+        "post rulings/",
+        {"tournament": "{finished}", "kind": "penalty", "round": 1, **PENALTY},
+        Act("admin:disputes_ruling_new finished?kind=penalty", PENALTY),
+        "referee",
+    ),
+]
+
+PREVIEWS = {
+    "post tournaments/{finished}/season/preview/": ("organiser", {"season": None}),
+    "post rulings/preview/": (
+        "referee",
+        {"tournament": "{finished}", "kind": "penalty", "entry": "{winner}", "amount": 5},
+    ),
+}
+"""Sent by POST for the sake of a body. They write nothing."""
