@@ -60,17 +60,17 @@ def _inputs(field: forms.BoundField, value: Any) -> Inputs:
     widget, value = field.field.widget, field.field.prepare_value(value)
     if not isinstance(widget, forms.MultiWidget):
         return {field.html_name: _texts(widget, value)}
-    parts = value if isinstance(value, list | tuple) else widget.decompress(value)
-    return {
-        field.html_name + suffix: _texts(part, parts[index] if index < len(parts) else None)
-        for index, (suffix, part) in enumerate(zip(widget.widgets_names, widget.widgets, strict=True))
-    }
+    parts = widget.get_context(field.html_name, value, {})["widget"]["subwidgets"]
+    return {part["name"]: _tidied(part["value"]) for part in parts}
 
 
 def _texts(widget: forms.Widget, value: Any) -> list[str]:
     if isinstance(widget, forms.CheckboxInput):
         return ["on"] if value else []
-    formatted: Any = widget.format_value(value)
+    return _tidied(widget.format_value(value))
+
+
+def _tidied(formatted: object) -> list[str]:
     texts = formatted if isinstance(formatted, list) else [formatted]
     return sorted(filter(None, (str(text or "").replace("\r\n", "\n").strip() for text in texts)))
 

@@ -218,6 +218,14 @@ def what_signs_in(held):
         "password": browser().login(username="organiser", password=PASSWORD),
         "tokens": [browser().get("/api/v1/players/", headers=headers).status_code for headers in bearers],
         "events": events_in(browser().get(held["feed"])),
+        "retry": browser()
+        .post(
+            "/api/v1/players/",
+            {"name": "Sample Newcomer"},
+            "application/json",
+            headers=bearers[0] | {"idempotency-key": "kept"},
+        )
+        .get("Idempotency-Replayed"),
     }
 
 

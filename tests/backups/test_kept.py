@@ -69,6 +69,7 @@ def check(site, club, *, signed_in):
     assert seen["played on"] == ["finished", []]
     assert seen["links"] == seen["digits"] == [pk for pk, _link, _digits in held["cards"]]
     assert (seen["password"], seen["tokens"]) == (True, [200, 200])
+    assert seen["retry"] == "true"
     assert set(held["events"]) <= set(seen["events"])
     assert seen["sessions"] == [pk if signed_in else None for pk, _key in held["sessions"]]
     assert seen["paused"] != signed_in

@@ -26,7 +26,7 @@ from tests.api.callers import ROOT, operations
 from tests.everywhere.addresses import path_of
 from tests.everywhere.forms import form_for
 from tests.everywhere.twins import PREVIEWS, TWINS
-from tests.nights import to_act
+from tests.nights import make_players, open_tables, start_night, to_act
 from tournaments.api.tokens.keeping import make_token
 from tournaments.desk.membership.retiring import retire
 from tournaments.events.directing import cancel, start_now
@@ -48,8 +48,18 @@ class Outcome(NamedTuple):
     """What changed, by model and id. None is a deleted row."""
 
 
+@pytest.fixture(scope="module")
+def two_real_tables(_built, django_db_blocker):
+    """It is rolled back with the sample club."""
+    with django_db_blocker.unblock():
+        night = start_night(make_players(5), real_cards=True, table_size=3, starting_chips=100, season=None)
+        smaller, larger = sorted(open_tables(night), key=lambda table: table.seats.count())
+        carrier = night.entries.filter(sitter__seat__table=larger).first()
+    return {"two_real_tables": night.pk, "carrier": carrier.pk, "real_target": smaller.pk}
+
+
 @pytest.fixture
-def things(things, monkeypatch):
+def things(things, two_real_tables, monkeypatch):
     """The sample club, with time stopped and the same luck for both ways in."""
     entries, table = Entry.objects.order_by("pk"), Table.objects.get(pk=things["table"])
     real_entry, other_real_entry = entries.filter(tournament=things["real"])
@@ -70,18 +80,22 @@ def things(things, monkeypatch):
     monkeypatch.setattr("tournaments.events.models.tournament.randbelow", luck.randrange)
     monkeypatch.setattr("tournaments.api.protocol.endpoints.Endpoint.throttle_classes", [])
     with time_machine.travel(timezone.now(), tick=False):
-        yield things | {
-            "real_entry": real_entry.pk,
-            "other_real_entry": other_real_entry.pk,
-            "own_entry": own.get(tournament=things["entered"]).pk,
-            "own_result": own.get(tournament=things["finished"]).pk,
-            "entered_player": entries.get(pk=things["entry"]).player_id,
-            "smaller_table": others.get().pk,
-            "version": table.version,
-            "sessions": {who: browser.session.session_key for who, browser in browsers.items()},
-            "tokens": {who: make_token(login, "Twin", by=None)[1] for who, login in logins.items()},
-            "luck": luck,
-        }
+        yield (
+            things
+            | two_real_tables
+            | {
+                "real_entry": real_entry.pk,
+                "other_real_entry": other_real_entry.pk,
+                "own_entry": own.get(tournament=things["entered"]).pk,
+                "own_result": own.get(tournament=things["finished"]).pk,
+                "entered_player": entries.get(pk=things["entry"]).player_id,
+                "smaller_table": others.get().pk,
+                "version": table.version,
+                "sessions": {who: browser.session.session_key for who, browser in browsers.items()},
+                "tokens": {who: make_token(login, "Twin", by=None)[1] for who, login in logins.items()},
+                "luck": luck,
+            }
+        )
 
 
 def fill(value, things):

@@ -44,6 +44,7 @@ DESK = "admin:events_tournament_"
 NIGHT = {"name": "Sample", "game": "bank", "table_size": 3, "starts_at": "{day}T21:00", "season": "{season}"}
 SEASON = {"season": "{season}"}
 PRESET = {"preset": "traditional"}
+MOVE_WITH_CHIPS = DESK + "move_player two_real_tables carrier"
 PENALTY = {"entry": "{winner}", "amount": 5, "reason": "Late"}
 SLIP = [{"entry": "{real_entry}", "chips": 120}, {"entry": "{other_real_entry}", "chips": 80}]
 
@@ -166,6 +167,8 @@ TWINS = [
     _same("post entries/{knockout_entry}/rebuy/", DESK + "rebuy paused knockout_entry", {}),
     _same("post entries/{knockout_entry}/rebuy/", "lobby:rebuy paused", {}, "player who is out"),
     _same("post entries/{seated}/reseat/", DESK + "move_player running seated", {"table": "{smaller_table}"}),
+    _same("post entries/{carrier}/reseat/", MOVE_WITH_CHIPS, {"table": "{real_target}", "chips": 130}),
+    _same("post entries/{carrier}/reseat/", MOVE_WITH_CHIPS, {"table": "{real_target}"}, refused=True),
     # At the table
     _same("post tables/{table}/come-back/", "tables:back table", {}, "player"),
     _same(

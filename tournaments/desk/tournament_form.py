@@ -137,9 +137,10 @@ class TournamentForm(forms.Form):
         """A time that was left alone keeps what the picker cannot show, such as its seconds."""
         field, stored = self["starts_at"], self.initial.get("starts_at")
         shown = field.field.widget.format_value(field.field.prepare_value(stored))
-        is_untouched = stored and timezone.is_aware(stored) and field.data == shown
-        start: datetime = stored if is_untouched else self.cleaned_data["starts_at"]
-        return start
+        typed: datetime = self.cleaned_data["starts_at"]
+        if isinstance(stored, datetime) and timezone.is_aware(stored) and field.data == shown:
+            return stored
+        return typed
 
     def settings(self) -> dict[str, Any]:
         """What to pass to `schedule` or `reschedule`."""
