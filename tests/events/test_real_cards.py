@@ -265,6 +265,7 @@ def test_the_order_in_which_results_are_typed_and_players_withdrawn_changes_noth
         steps.append(lambda entry=entry, early=early: withdraw(entry, by=None, left_early=early))
 
     def outcome(order):
+        clock.move_to(night.started_at)
         with transaction.atomic():
             for step in order:
                 step()
