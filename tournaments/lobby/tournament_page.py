@@ -15,7 +15,7 @@ from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_html
 from tournaments.lobby.listing import listed
 from tournaments.lobby.round_seating import seating_by_round, still_seated
-from tournaments.tables.models import Seat
+from tournaments.tables.models import Seat, Table
 
 CARD_LEADERS = 3
 PLAYERS_A_PAGE, TABLES_A_PAGE = 100, 50
@@ -49,9 +49,10 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
     unseated = tournament.entries.filter(sitter=None).select_related("player").in_order()
     entered = [] if tournament.is_over else list(unseated.active())
     waiting = [] if tournament.is_over else list(unseated.filter(status=Entry.Status.WAITING))
-    tables = rounds[-1].tables.defer("record").order_by("number").prefetch_related(seats) if in_play else []
+    tables = rounds[-1].tables.all() if in_play else Table.objects.none()
+    tables = tables.defer("record").order_by("number").prefetch_related(seats)
     # The lists are turned over together, and the longest decides how many pages there are.
-    page = Paginator(range(max(map(len, (rows, entered, waiting)))), PLAYERS_A_PAGE).get_page(page_number)
+    page = Paginator(range(max(len(rows), len(entered), len(waiting))), PLAYERS_A_PAGE).get_page(page_number)
     shown = slice((page.number - 1) * PLAYERS_A_PAGE, page.number * PLAYERS_A_PAGE)
     return {
         "tournament": tournament,

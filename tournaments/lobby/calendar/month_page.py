@@ -1,4 +1,4 @@
-from calendar import Calendar
+import calendar
 from collections import defaultdict
 from datetime import date, datetime, time, timedelta
 
@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from tournaments.events.local_time import YEARS, from_wall_clock
+from tournaments.events.models.tournament import HELD_AT
 from tournaments.lobby.calendar.ical import feed_url
 from tournaments.lobby.listing import coming_up, in_the_calendar
 
@@ -20,9 +21,9 @@ def month_page(request: HttpRequest, year: int | None = None, month: int = 1) ->
     zone = timezone.get_current_timezone()
     start, end = (from_wall_clock(datetime.combine(day, time()), zone) for day in (first, following))
     by_day = defaultdict(list)
-    for tournament in in_the_calendar().filter(held__gte=start, held__lt=end):
+    for tournament in in_the_calendar().alias(held=HELD_AT).filter(held__gte=start, held__lt=end):
         by_day[timezone.localdate(tournament.held_at)].append(tournament)
-    days = [(day, by_day.get(day)) for day in Calendar().itermonthdates(first.year, first.month)]
+    days = [(day, by_day.get(day)) for day in calendar.Calendar().itermonthdates(first.year, first.month)]
     context = {
         "first": first,
         "today": today,
