@@ -7,6 +7,8 @@ SITE := $(VENV)/.site-installed
 TOOLS := $(VENV)/.tools-installed
 CATALOGUE := league/site/locale/ru/LC_MESSAGES/django
 PEERS := $(VENV)/.peers-installed
+NODE_BIN := .lint/node_modules/.bin
+NODE_TOOLS := .lint/node_modules/.installed
 
 .PHONY: run demo bench wheel try-wheel faults kept-backup test lint format messages constraints
 
@@ -19,11 +21,14 @@ demo: $(SITE)
 test: $(TOOLS)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
-lint: $(TOOLS)
+# Needs Node 18 or later and npm, as `format` does. No other target needs them.
+lint: $(TOOLS) $(NODE_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NODE_BIN)/biome check --error-on-warnings
+	$(NODE_BIN)/tsc --project .lint
 
 bench: $(PEERS)
 	@exec $(BIN)/python -m bench $(ARGS)
@@ -43,14 +48,15 @@ try-wheel: $(TOOLS)
 kept-backup: $(TOOLS)
 	$(BIN)/python -m tests.backups.keeping
 
-format: $(TOOLS)
+format: $(TOOLS) $(NODE_TOOLS)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+	$(NODE_BIN)/biome check --write
 
 # Needs GNU gettext. Run it, translate what is new in django.po, and run it again.
 messages: $(SITE)
 	$(BIN)/trikon makemessages --locale ru --no-location --no-wrap --no-obsolete \
-		$(addprefix --ignore ,tests bench docs examples deploy)
+		$(addprefix --ignore ,tests bench docs examples deploy node_modules)
 	msgcat --sort-output --no-wrap $(CATALOGUE).po --output-file $(CATALOGUE).po
 	msgfmt --check-format --statistics $(CATALOGUE).po --output-file $(CATALOGUE).mo
 
@@ -74,4 +80,10 @@ $(TOOLS): $(SITE)
 $(PEERS): $(TOOLS)
 	@echo "Installing the benchmarks' peers into $(VENV) ..." >&2
 	@$(INSTALL) --editable ".[dev,bench]"
+	@touch $@
+
+$(NODE_TOOLS): .lint/package.json
+	@command -v npm > /dev/null || { echo "Checking scripts and styles needs Node 18 or later and npm." >&2; exit 1; }
+	@echo "Installing Biome and TypeScript into .lint/node_modules ..." >&2
+	@cd .lint && npm install --loglevel error --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@

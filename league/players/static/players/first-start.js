@@ -1,4 +1,6 @@
-// Offer the browser's own time zone on a form that has not been sent yet.
-const zones = document.querySelector("form[data-guess-zone] select[name=time_zone]");
+// Selects the browser's time zone on a form that has not been sent yet.
+const zones = Dom.find("form[data-guess-zone] select[name=time_zone]");
 const guess = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (zones && [...zones.options].some((option) => option.value === guess)) zones.value = guess;
+if (zones instanceof HTMLSelectElement && [...zones.options].some((option) => option.value === guess)) {
+  zones.value = guess;
+}

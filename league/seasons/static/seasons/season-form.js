@@ -1,13 +1,13 @@
-// The fixed table's own fields are shown only while it is chosen, or while they hold an error.
+// Shows the fixed points table's fields only while that scheme is chosen, or while they have an error.
+// The admin loads this script without deferring it, so it waits for the page.
 document.addEventListener("DOMContentLoaded", () => {
-  "use strict";
-  const fixed = document.querySelector('input[name="scheme"][value="fixed_table"]');
-  if (!fixed) return;
-  function show() {
-    for (const row of document.querySelectorAll(".field-place_points, .field-turning_up_points")) {
-      row.hidden = !fixed.checked && !row.classList.contains("errors");
+  const fixedTable = Dom.find('input[name="scheme"][value="fixed_table"]');
+  if (!(fixedTable instanceof HTMLInputElement)) return;
+  const toggleFields = () => {
+    for (const row of Dom.all(".field-place_points, .field-turning_up_points")) {
+      row.hidden = !fixedTable.checked && !row.classList.contains("errors");
     }
-  }
-  fixed.form.addEventListener("change", show);
-  show();
+  };
+  fixedTable.form?.addEventListener("change", toggleFields);
+  toggleFields();
 });

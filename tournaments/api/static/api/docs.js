@@ -1,16 +1,15 @@
-"use strict";
-
-const docs = document.getElementById("docs");
+// Starts Swagger UI on the API's page.
+const docs = Dom.get("#docs");
 
 SwaggerUIBundle({
   domNode: docs,
-  url: docs.dataset.schema,
+  url: Dom.data(docs, "schema"),
   deepLinking: true,
   defaultModelsExpandDepth: 0,
   // Otherwise the page would send the schema's address to a validator on the internet.
   validatorUrl: null,
   requestInterceptor(request) {
-    request.headers["X-CSRFToken"] = docs.dataset.csrf;
+    request.headers["X-CSRFToken"] = Dom.data(docs, "csrf");
     return request;
   },
 });

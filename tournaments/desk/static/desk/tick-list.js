@@ -1,43 +1,47 @@
-// Narrows a list of tick boxes as the user types. Ticks that are out of sight stay ticked.
-(() => {
-  "use strict";
-  const form = document.querySelector("[data-tick-list]");
-  if (!form) return;
-  const search = form.querySelector("[type=search]");
-  const all = form.querySelector("[data-tick-all]");
-  const fold = (text) => text.toLowerCase().normalize("NFC").replaceAll("ё", "е");
-  const rows = [...form.querySelectorAll(".tick-list label")].map((label) => ({
-    label,
-    box: label.querySelector("input"),
-    words: fold(label.textContent),
-  }));
-  const shown = () => rows.filter((row) => !row.label.hidden);
+// Filters a list of tick boxes as the user types. Hidden boxes stay ticked.
 
-  function update() {
-    const wanted = fold(search.value).split(/\s+/);
-    for (const row of rows) row.label.hidden = !wanted.every((word) => row.words.includes(word));
-    all.checked = shown().length > 0 && shown().every((row) => row.box.checked);
-    form.querySelector("[data-none-found]").hidden = shown().length > 0;
-    form.querySelector("[data-ticked]").textContent = rows.filter((row) => row.box.checked).length;
+/** @param {string} text */
+const normalize = (text) => text.toLowerCase().normalize("NFC").replaceAll("ё", "е");
+
+/** @param {HTMLElement} form */
+function setUpTickList(form) {
+  const search = Dom.input("[type=search]", form);
+  const tickAll = Dom.input("[data-tick-all]", form);
+  const rows = Dom.all(".tick-list label", form).map((label) => ({
+    label,
+    box: Dom.input("input", label),
+    text: normalize(label.textContent),
+  }));
+  const shownRows = () => rows.filter((row) => !row.label.hidden);
+
+  function render() {
+    const words = normalize(search.value).split(/\s+/);
+    for (const row of rows) row.label.hidden = !words.every((word) => row.text.includes(word));
+    const shown = shownRows();
+    tickAll.checked = shown.length > 0 && shown.every((row) => row.box.checked);
+    Dom.get("[data-none-found]", form).hidden = shown.length > 0;
+    Dom.get("[data-ticked]", form).textContent = String(rows.filter((row) => row.box.checked).length);
   }
 
   form.addEventListener("input", (event) => {
-    if (event.target === all) for (const row of shown()) row.box.checked = all.checked;
-    update();
+    if (event.target === tickAll) for (const row of shownRows()) row.box.checked = tickAll.checked;
+    render();
   });
-  // With a queue at the desk: type a few letters, press Enter, and type the next.
+  // Enter ticks the only match and clears the search, ready for the next person in the queue.
   search.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    if (shown().length !== 1) return;
-    shown()[0].box.checked = true;
+    const shown = shownRows();
+    if (shown.length !== 1) return;
+    shown[0].box.checked = true;
     search.value = "";
-    update();
+    render();
   });
-  // A long list, all ticked, would be more fields than a request may carry.
+  // The ticks are sent as one field, since a long list would pass Django's limit on a request's fields.
   form.addEventListener("formdata", ({ formData }) => {
-    const ticked = formData.getAll("players").join(",");
-    formData.set("players", ticked);
+    formData.set("players", formData.getAll("players").join(","));
   });
-  update();
-})();
+  render();
+}
+
+Dom.all("[data-tick-list]").forEach(setUpTickList);

@@ -1,65 +1,103 @@
-// Shows only the settings that apply to the chosen game and format, and offers what suits them.
-(() => {
-  "use strict";
-  const form = document.querySelector("#tournament-form");
-  const chosen = () => form.querySelector("[name=game]:checked");
-  let game = chosen();
-  // A preset that was saved or picked by hand is never replaced: if it does not suit, the server says so.
-  const picked = new Set(form.hasAttribute("data-keep-preset") ? [game?.value] : []);
+// Shows only the settings that apply to the chosen game and format, and selects a preset that suits them.
+const form = Dom.as(Dom.get("#tournament-form"), HTMLFormElement);
 
-  const isSet = (input) => (input.type === "checkbox" ? input.checked : input.value !== "");
-  function isChanged(input) {
-    if (input.options) return input.selectedIndex !== Math.max(0, [...input.options].findIndex((option) => option.defaultSelected));
-    return isSet(input) && input.value !== input.defaultValue;
+function checkedGame() {
+  const radio = Dom.find("[name=game]:checked", form);
+  return radio && Dom.as(radio, HTMLInputElement);
+}
+
+let game = checkedGame();
+// Games whose preset was saved or picked by hand. It is never replaced: if it does not suit, the server says so.
+const gamesWithOwnPreset = new Set(form.hasAttribute("data-keep-preset") ? [game?.value] : []);
+
+/** @param {string} name */
+function fieldValue(name) {
+  const field = form.elements.namedItem(name);
+  return field && "value" in field ? field.value : "";
+}
+
+/** @param {HTMLElement} field */
+function isFilled(field) {
+  if (field instanceof HTMLSelectElement) return field.value !== "";
+  const input = Dom.as(field, HTMLInputElement);
+  return input.type === "checkbox" ? input.checked : input.value !== "";
+}
+
+/** @param {HTMLElement} field */
+function isChanged(field) {
+  if (field instanceof HTMLSelectElement) {
+    const defaultIndex = [...field.options].findIndex((option) => option.defaultSelected);
+    return field.selectedIndex !== Math.max(0, defaultIndex);
   }
+  const input = Dom.as(field, HTMLInputElement);
+  return isFilled(input) && input.value !== input.defaultValue;
+}
 
-  function showWhatApplies() {
-    if (!game) return;
-    const knockout = form.elements.format.value === "knockout";
-    const holds = { knockout, rounds: !knockout, dealt: knockout || !form.elements.real_cards.checked };
-    for (const input of form.querySelectorAll("[data-needs]")) {
-      const stays = input.hasAttribute("data-never-ignored") && isSet(input);
-      input.closest(".field").hidden = !holds[input.dataset.needs] && !stays;
-    }
-    for (const group of form.querySelectorAll("details")) group.hidden = !group.querySelector(".field:not([hidden])");
-    for (const part of form.querySelectorAll("[data-game]")) part.hidden = part.dataset.game !== game.value;
-    nameWhatIsIgnored();
+/** @param {HTMLElement} field */
+const wrapperOf = (field) => Dom.as(field.closest(".field"), HTMLElement);
+
+function toggleSettings() {
+  if (!game) return;
+  const knockout = fieldValue("format") === "knockout";
+  const realCards = Dom.find("[name=real_cards]:checked", form) !== null;
+  /** @type {Record<string, boolean>} Whether each value of `data-needs` is met. */
+  const isMet = { knockout, rounds: !knockout, dealt: knockout || !realCards };
+  for (const field of Dom.all("[data-needs]", form)) {
+    const staysShown = field.hasAttribute("data-never-ignored") && isFilled(field);
+    wrapperOf(field).hidden = !isMet[Dom.data(field, "needs")] && !staysShown;
   }
+  for (const group of Dom.all("details", form)) group.hidden = !group.querySelector(".field:not([hidden])");
+  for (const section of Dom.all("[data-game]", form)) section.hidden = section.dataset.game !== game.value;
+  listIgnoredSettings();
+}
 
-  function nameWhatIsIgnored() {
-    const changed = [...form.querySelectorAll("[hidden] input, [hidden] select")].filter(isChanged);
-    const labels = new Set(changed.map((input) => input.closest(".field").querySelector("legend, label").textContent.trim()));
-    const notice = form.querySelector("[data-ignored]");
-    notice.hidden = !labels.size;
-    notice.querySelector("span").textContent = [...labels].join("; ");
+// Warns of settings that were changed and then hidden, since they will not be saved.
+function listIgnoredSettings() {
+  const changed = Dom.all("[hidden] input, [hidden] select", form).filter(isChanged);
+  const labels = new Set(
+    changed.map((field) => Dom.get("legend, label", wrapperOf(field)).textContent.trim()),
+  );
+  const notice = Dom.get("[data-ignored]", form);
+  notice.hidden = !labels.size;
+  Dom.get("span", notice).textContent = [...labels].join("; ");
+}
+
+function selectSuitablePreset() {
+  if (!game || gamesWithOwnPreset.has(game.value)) return;
+  const presets = Dom.all(`[name="${game.value}_preset"]`, form);
+  const hasPrizes = /[1-9]/.test(fieldValue("buy_in")) || fieldValue("season") !== "none";
+  const purpose = fieldValue("format") === "knockout" ? "knockout" : hasPrizes && "prizes";
+  const suitable = presets.find(
+    (preset) => purpose && Dom.data(preset, "usual").split(" ").includes(purpose),
+  );
+  Dom.as(suitable ?? presets[0], HTMLInputElement).checked = true;
+}
+
+// The table size follows the game, unless the user has changed it.
+function switchGame() {
+  const size = form.elements.namedItem("table_size");
+  const previous = game;
+  game = checkedGame();
+  if (game && size && "value" in size && size.value === previous?.dataset.usual) {
+    size.value = Dom.data(game, "usual");
   }
+}
 
-  function offerPreset() {
-    if (!game || picked.has(game.value)) return;
-    const presets = [...form.querySelectorAll(`[name="${game.value}_preset"]`)];
-    const forPrizes = /[1-9]/.test(form.elements.buy_in.value) || form.elements.season.value !== "none";
-    const need = form.elements.format.value === "knockout" ? "knockout" : forPrizes && "prizes";
-    (presets.find((preset) => preset.dataset.usual.split(" ").includes(need)) ?? presets[0]).checked = true;
-  }
+// Picking the preset that is already selected fires `click`, but not `change`.
+form.addEventListener("click", ({ target }) => {
+  if (game && Dom.closest(target, `[name="${game.value}_preset"]`)) gamesWithOwnPreset.add(game.value);
+});
+form.addEventListener("change", ({ target }) => {
+  const name = Dom.as(target, HTMLElement).getAttribute("name") ?? "";
+  if (name === "game") switchGame();
+  if (["game", "format", "buy_in", "season"].includes(name)) selectSuitablePreset();
+  toggleSettings();
+});
+// After the Back button, the browser restores the form's values later than this script runs.
+addEventListener("pageshow", () => {
+  game = checkedGame();
+  toggleSettings();
+});
 
-  // A click, since choosing the preset that is already on changes nothing.
-  form.addEventListener("click", ({ target }) => {
-    if (target.name === `${game?.value}_preset`) picked.add(game.value);
-  });
-  form.addEventListener("change", ({ target }) => {
-    if (target.name === "game") {
-      const size = form.elements.table_size;
-      if (size.value === game?.dataset.usual) size.value = target.dataset.usual;
-      game = chosen();
-    }
-    if (["game", "format", "buy_in", "season"].includes(target.name)) offerPreset();
-    showWhatApplies();
-  });
-  // Going back restores the choice after this script has run.
-  addEventListener("pageshow", () => {
-    game = chosen();
-    showWhatApplies();
-  });
-  showWhatApplies();
-  form.querySelector("[aria-invalid=true]")?.focus();
-})();
+toggleSettings();
+Dom.find("[aria-invalid=true]", form)?.focus();

@@ -1,5 +1,5 @@
-// Each featured tournament is a live part of its own, so a change in which they are needs a new page.
+// Reloads the home page when other tournaments become featured, since each needs a live part of its own.
 document.addEventListener("live:update", () => {
-  const [shown, now] = [...document.querySelectorAll("[data-featured]")].map((part) => part.dataset.featured);
-  if (shown !== now) Live.reload();
+  const [shown, current] = Dom.all("[data-featured]").map((part) => part.dataset.featured);
+  if (shown !== current) Live.reload();
 });

@@ -1,39 +1,41 @@
-// Turns the projector's slides. The arrow keys turn them by hand, and the space bar holds one.
-(() => {
-  "use strict";
-  const SLIDE_MS = 8000;
-  const all = () => [...document.querySelectorAll(".slide")];
-  const holdButton = document.querySelector("#hold");
-  let shown = 0;
-  let timer;
+// Cycles through the projector's slides. The arrow keys change the slide, and the space bar holds it.
+const SLIDE_MS = 8000;
+/** @type {Record<string, number | undefined>} */
+const KEY_STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 
-  function show() {
-    const slides = all();
-    shown = slides.length ? (shown + slides.length) % slides.length : 0;
-    slides.forEach((slide, index) => (slide.hidden = index !== shown));
-  }
+const holdButton = Dom.get("#hold");
+const fullScreenButton = Dom.get("#full-screen");
+const isHeld = () => holdButton.getAttribute("aria-pressed") === "true";
+let current = 0;
+let timer = 0;
 
-  function turn(by) {
-    shown += by;
-    show();
-    clearTimeout(timer);
-    if (holdButton.getAttribute("aria-pressed") !== "true") timer = setTimeout(turn, SLIDE_MS, 1);
-  }
+function render() {
+  const slides = Dom.all(".slide");
+  current = slides.length ? (current + slides.length) % slides.length : 0;
+  for (const [index, slide] of slides.entries()) slide.hidden = index !== current;
+}
 
-  holdButton.addEventListener("click", () => {
-    holdButton.setAttribute("aria-pressed", holdButton.getAttribute("aria-pressed") !== "true");
-    turn(0);
-  });
-  document.querySelector("#full-screen").addEventListener("click", (event) => {
-    event.target.blur();
-    if (document.fullscreenElement) document.exitFullscreen();
-    else document.documentElement.requestFullscreen?.();
-  });
-  addEventListener("keydown", (event) => {
-    const by = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
-    if (by) turn(by);
-    else if (event.key === " " && event.target === document.body) holdButton.click();
-  });
-  document.addEventListener("live:update", show);
-  turn(0);
-})();
+/** @param {number} step */
+function advance(step) {
+  current += step;
+  render();
+  clearTimeout(timer);
+  if (!isHeld()) timer = setTimeout(() => advance(1), SLIDE_MS);
+}
+
+holdButton.addEventListener("click", () => {
+  holdButton.setAttribute("aria-pressed", String(!isHeld()));
+  advance(0);
+});
+fullScreenButton.addEventListener("click", () => {
+  fullScreenButton.blur();
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen?.();
+});
+addEventListener("keydown", (event) => {
+  const step = KEY_STEPS[event.key];
+  if (step) advance(step);
+  else if (event.key === " " && event.target === document.body) holdButton.click();
+});
+document.addEventListener("live:update", render);
+advance(0);

@@ -1,42 +1,56 @@
-// Steps through a finished hand. Every picture is in the page already, so a step needs no network.
-const replay = document.getElementById("replay");
-if (replay) {
-  const frames = [...replay.querySelectorAll("[data-frame]")];
-  const steps = [...replay.querySelectorAll("[data-step]")];
-  const buttons = [...replay.querySelectorAll("[data-go]")];
-  const slider = replay.querySelector("input[type=range]");
+// Steps through a finished hand. The page already holds every frame, so a step needs no request.
+/** @type {Record<string, string | undefined>} The `data-go` of the button that each key presses. */
+const KEY_BUTTONS = { Home: "first", ArrowLeft: "back", ArrowRight: "on", End: "last" };
+
+/** @param {HTMLElement} replay */
+function setUpReplay(replay) {
+  const frames = Dom.all("[data-frame]", replay);
+  const steps = Dom.all("[data-step]", replay);
+  const buttons = Dom.all("[data-go]", replay);
+  const slider = Dom.input("input[type=range]", replay);
   const last = frames.length - 1;
-  const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "on", End: "last" };
-  let shown = 0;
+  let current = 0;
 
-  const target = (way) => ({ first: 0, back: Math.max(0, shown - 1), on: Math.min(last, shown + 1), last })[way];
+  /** @param {string} direction */
+  function indexFor(direction) {
+    /** @type {Record<string, number>} */
+    const indexes = { first: 0, back: Math.max(0, current - 1), on: Math.min(last, current + 1), last };
+    return indexes[direction];
+  }
 
-  const show = (number) => {
-    shown = slider.value = number;
-    frames.forEach((frame, at) => (frame.hidden = at !== number));
-    steps.forEach((step) => step.removeAttribute("aria-current"));
-    steps[number].setAttribute("aria-current", "step");
-    // Not `disabled`, which would drop the keyboard's focus.
-    buttons.forEach((button) => button.setAttribute("aria-disabled", target(button.dataset.go) === number));
-    const words = steps[number].querySelector("[data-words]").cloneNode(true);
-    replay.querySelector(".replay-caption").replaceChildren(...words.childNodes);
-  };
-
-  buttons.forEach((button) => button.addEventListener("click", () => show(target(button.dataset.go))));
-  slider.addEventListener("input", () => show(Number(slider.value)));
-  steps.forEach((step, at) =>
-    step.addEventListener("click", () => {
-      show(at);
-      frames[at].scrollIntoView({ block: "nearest" });
-    }),
-  );
-  document.addEventListener("keydown", (event) => {
-    const typing = event.target.closest("input, textarea, select");
-    if (keys[event.key] && !typing && !event.altKey && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      show(target(keys[event.key]));
+  /** @param {number} index */
+  function show(index) {
+    current = index;
+    slider.value = String(index);
+    for (const frame of frames) frame.hidden = frame !== frames[index];
+    for (const step of steps) step.removeAttribute("aria-current");
+    steps[index].setAttribute("aria-current", "step");
+    // A `disabled` button would lose the keyboard's focus.
+    for (const button of buttons) {
+      button.setAttribute("aria-disabled", String(indexFor(Dom.data(button, "go")) === index));
     }
+    const caption = Dom.get("[data-words]", steps[index]).cloneNode(true);
+    Dom.get(".replay-caption", replay).replaceChildren(...caption.childNodes);
+  }
+
+  for (const button of buttons)
+    button.addEventListener("click", () => show(indexFor(Dom.data(button, "go"))));
+  slider.addEventListener("input", () => show(Number(slider.value)));
+  for (const [index, step] of steps.entries()) {
+    step.addEventListener("click", () => {
+      show(index);
+      frames[index].scrollIntoView({ block: "nearest" });
+    });
+  }
+  document.addEventListener("keydown", (event) => {
+    const direction = KEY_BUTTONS[event.key];
+    const isTyping = Dom.closest(event.target, "input, textarea, select");
+    if (!direction || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    show(indexFor(direction));
   });
-  replay.querySelector(".replay-controls").hidden = false;
+  Dom.get(".replay-controls", replay).hidden = false;
   show(0);
 }
+
+Dom.all("#replay").forEach(setUpReplay);

@@ -1,2 +1,0 @@
-// Loaded only while a check is under way.
-setTimeout(() => window.location.reload(), 3000);
