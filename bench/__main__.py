@@ -10,6 +10,7 @@ BENCHMARKS = {
     "footprint": ["bench.footprint"],
     "growth": ["bench.growth"],
     "pages": ["bench.pages"],
+    "waiting": ["bench.waiting"],
     "rush": ["bench.load", "--rush"],
     "load": ["bench.load"],
     "limit": ["bench.limit"],

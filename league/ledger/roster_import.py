@@ -1,6 +1,6 @@
 """Importing a roster: first a plan, which writes nothing, and then the plan carried out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
@@ -12,7 +12,9 @@ from league.figures import grouped
 from league.ledger.models import Account
 from league.ledger.opening import already_opened, correct_opening_chips, give_opening_chips, opening_figures
 from league.ledger.welcome import give_welcome_chips
-from league.players.club import current_club, lock_club
+from league.live import jobs
+from league.live.models import Job
+from league.players.club import current_club, lock_club, locked_with
 from league.players.importing import (
     ADDED,
     NO_DECISIONS,
@@ -23,8 +25,9 @@ from league.players.importing import (
     Plan,
     details_of,
 )
+from league.players.labels import FEW
 from league.players.matching import Identity, Matcher
-from league.players.members import DETAILS, change_players
+from league.players.members import DETAILS, add_players, change_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
@@ -32,6 +35,7 @@ from league.refusals import Refused
 from league.sheets.reading import Choices, MemberRow, Problem, Reading, read_roster
 from league.spelling import fold, phone_key
 
+MAX_MEMBERS_AT_ONCE = 300
 DIFFERS = "differs"
 """The outcome of a row in which only the chips are not those that the member started with."""
 
@@ -154,27 +158,67 @@ def in_words(plan: Plan[MemberStep]) -> str:
     return words
 
 
-@transaction.atomic
-def save_roster(roster: Reading[MemberRow], decisions: Decisions, *, by: Actor) -> Plan[MemberStep]:
-    """Save all of the roster or none."""
+def save_roster(
+    roster: Reading[MemberRow], decisions: Decisions, *, by: Actor, in_batches: bool = True
+) -> Plan[MemberStep]:
+    """Save all of the roster or none. A long one is saved by jobs, and the plan's newcomers get no ids."""
     require_role(by, Role.ORGANISER)
-    lock_club()
-    plan = plan_roster(roster, decisions.answers)
-    plan.require_agreed(decisions)
-    added, updated = plan.those(ADDED), plan.those(UPDATED)
-    change_players([(step.player, step.changes) for step in updated], by=by)
-    plan.add_newcomers(allowed=True, by=by)
-    give_opening_chips({step.player.pk: step.opening for step in plan.steps if step.opening}, by=by)
-    give_welcome_chips([step.player.pk for step in added if not step.opening], by=by)
-    if due := _ticked(plan, decisions):
-        correct_opening_chips(due, by=by)
-        plan.steps = [
-            step._replace(difference=None) if step.player.pk in due else step for step in plan.steps
-        ]
-    if added or updated:
-        skipped = len(roster.records) - len(plan.steps) + len(roster.problems)
-        record(by, gettext_noop("Imported a roster"), added=len(added), updated=len(updated), skipped=skipped)
+
+    def prepare() -> Plan[MemberStep]:
+        plan = plan_roster(roster, decisions.answers)
+        plan.require_agreed(decisions)
+        return plan
+
+    with locked_with(prepare) as plan:
+        added, updated = plan.those(ADDED), plan.those(UPDATED)
+        if in_batches and len(added) + len(updated) > MAX_MEMBERS_AT_ONCE:
+            for batch in jobs.batches(_rows([*updated, *added]), lambda row: 1, FEW):
+                jobs.add_job(Job.Kind.ROSTER, by=by and by.pk, rows=batch)
+        else:
+            _save([(step.player, step.changes, step.opening) for step in (*updated, *added)], by)
+        if due := _ticked(plan, decisions):
+            correct_opening_chips(due, by=by)
+            plan.steps = [
+                step._replace(difference=None) if step.player.pk in due else step for step in plan.steps
+            ]
+        if added or updated:
+            skipped = len(roster.records) - len(plan.steps) + len(roster.problems)
+            act = gettext_noop("Imported a roster")
+            record(by, act, added=len(added), updated=len(updated), skipped=skipped)
     return plan
+
+
+def _save(rows: list[tuple[Player, dict[str, str], int]], by: Actor) -> None:
+    """Each row is a player, the changes to their details, and their opening chips."""
+    new = list({id(player): player for player, _changes, _opening in rows if player.pk is None}.values())
+    change_players([(player, changes) for player, changes, _opening in rows if player.pk], by=by)
+    add_players(new, by=by)
+    openings = {player.pk: opening for player, _changes, opening in rows if opening}
+    give_opening_chips(openings, by=by)
+    give_welcome_chips([player.pk for player in new if player.pk not in openings], by=by)
+
+
+def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str], int]]:
+    """For a job: a member's id with their changes, or None with a newcomer's details."""
+    rows: dict[int, tuple[int | None, dict[str, str], int]] = {}
+    for step in steps:
+        player = step.player
+        details = step.changes if player.pk else {name: getattr(player, name) for name in DETAILS}
+        _pk, earlier, opening = rows.get(id(player), (None, {}, 0))
+        rows[id(player)] = (player.pk, earlier | details, step.opening or opening)
+    return rows.values()
+
+
+def save_batch(job: Job) -> Iterator[None]:
+    rows = [
+        (Player(pk=pk), details, opening) if pk else (Player(**details), {}, opening)
+        for pk, details, opening in job.arguments["rows"]
+    ]
+    with transaction.atomic():
+        lock_club()
+        if jobs.finish(job):
+            _save(rows, organiser_or_site(job.arguments["by"]))
+    yield
 
 
 @transaction.atomic
@@ -198,8 +242,8 @@ def _ticked(plan: Plan[MemberStep], decisions: Decisions) -> dict[int, int]:
 
 
 def import_roster(data: bytes, decisions: Decisions = NO_DECISIONS, *, by: Actor) -> list[Player]:
-    """Import a file, and return its players, new or not, each once and in the file's order."""
-    plan = save_roster(read_members(data, Choices()), decisions, by=by)
+    """Import a file in one transaction, and return its players, each once and in the file's order."""
+    plan = save_roster(read_members(data, Choices()), decisions, by=by, in_batches=False)
     listed = dict.fromkeys(step.player.pk for step in plan.steps)
     saved = Player.objects.in_bulk(listed)
     return [saved[pk] for pk in listed]

@@ -16,7 +16,7 @@ from league.ledger.roster_import import MemberStep
 from league.players.import_views import UploadForm, kept_upload, preview_page
 from league.players.importing import Decisions, Plan
 from league.players.models import Player
-from league.players.role_admin import actor, admin_page
+from league.players.role_admin import actor, admin_page, outside_transaction
 from league.players.roles import Role, has_role
 from league.sheets.headings import Column
 from league.sheets.reading import MemberRow, Reading, read_roster
@@ -28,6 +28,7 @@ class RosterForm(UploadForm):
         return read_roster(data)
 
 
+@outside_transaction
 def choose(request: HttpRequest) -> HttpResponse:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     if not form.is_valid():
@@ -35,6 +36,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     return redirect("roster:preview", form.keep(request, "roster"))
 
 
+@outside_transaction
 def preview(request: HttpRequest, key: str) -> HttpResponse:
     """An organiser imports the list. A treasurer posts the differences between its chips and the books."""
     if (upload := kept_upload(request, key, "roster")) is None:

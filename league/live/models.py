@@ -12,3 +12,22 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return str(self.swept_at)
+
+
+class Job(models.Model):
+    """What is left to do of a long write. See `league.live.jobs`."""
+
+    class Kind(models.TextChoices):
+        RATINGS = "ratings"
+        SEASON_TABLE = "season_table"
+        PAST_NIGHTS = "past_nights"
+        ROSTER = "roster"
+        FIGURES = "figures"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    key = models.CharField(max_length=20, blank=True)
+    """The game, or the season's or the tournament's id, for the kinds that have one job for each."""
+    arguments = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.key}".strip()

@@ -13,7 +13,7 @@ from league.audit.trail import record
 from league.players.club import lock_club
 from league.players.labels import NUMBERS, relabel, set_keys
 from league.players.models import FormerName, Player, User
-from league.players.roles import Actor, Role, require_role
+from league.players.roles import Actor, Role, has_role, require_role
 from league.players.validation import require_valid
 from league.refusals import Refused
 from league.spelling import fold, tidy
@@ -124,6 +124,12 @@ def remember_merged(keep: Player, drop: Player) -> None:
             left_over = max(numbers) if field == "name" else left_over
     details = {field: getattr(drop, field) for field in DETAILS}
     FormerName.objects.create(player=keep, merged_id=drop.pk, name_number=left_over, **details)
+
+
+def organiser_or_site(user_id: int | None) -> Actor:
+    """Who finishes an import: whoever began it, unless they have lost the role since."""
+    user = User.objects.filter(pk=user_id or 0).first()
+    return user if user and has_role(user, Role.ORGANISER) else None
 
 
 def add_guest(name: str, is_bot: bool = False) -> Player:

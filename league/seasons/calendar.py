@@ -7,13 +7,14 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.live.changes import changed
+from league.live.jobs import require_no_import
 from league.players.club import current_club, lock_club
 from league.players.roles import Actor, Role, require_role
 from league.players.validation import require_valid
 from league.refusals import Refused
 from league.seasons.models import Season
 from league.seasons.schemes import FIXED_TABLE
-from league.seasons.tallying import tally
+from league.seasons.tallying import finish_tally, tally
 
 RULES = ("name", "starts_on", "scheme", "place_points", "turning_up_points", "best_results", "least_played")
 
@@ -82,6 +83,8 @@ def close_season(season: Season, *, by: Actor) -> None:
     season = lock_season(season)
     if season.is_closed:
         raise Refused(_("This season is already closed."), "season_closed")
+    require_no_import()
+    finish_tally(season)
     season.closed_at = timezone.now()
     season.save(update_fields=["closed_at"])
     record(by, gettext_noop("Closed a season"), season)

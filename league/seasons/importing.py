@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from league.players.club import lock_club, remembering_club
+from league.players.club import lock_club, locked_with, remembering_club
 from league.players.importing import (
     ADDED,
     NEW,
@@ -30,12 +30,16 @@ from league.refusals import Refused
 from league.seasons.models import PAST, Night, Result, Season
 from league.seasons.opening import Opening, checked, openings_of, set_opening_points
 from league.seasons.past_nights import (
+    BATCH_SIZE,
     PastNight,
     check_day,
     check_places,
     club_zone,
+    in_batches,
+    queue_batches,
     save_past_night,
     save_past_nights,
+    size_of,
     usual_name,
 )
 from league.seasons.results import Finish
@@ -68,8 +72,12 @@ class NightStep(NamedTuple):
         replaced = self.night.replaces and self.night.replaces.pk
         return self.night, replaced, self.outcome, [(p.player.pk, p.player.name, *p[1:]) for p in self.placed]
 
-    def to_save(self) -> PastNight:
-        finishes = [Finish(one.player.pk, one.place, one.chips_won or 0) for one in self.placed]
+    def to_save(self, new_ids: Mapping[int, int] = {}) -> PastNight:
+        """`new_ids` stand in for those of players who are not saved yet, by `id(player)`."""
+        finishes = [
+            Finish(one.player.pk or new_ids[id(one.player)], one.place, one.chips_won or 0)
+            for one in self.placed
+        ]
         return self.night._replace(finishes=finishes)
 
 
@@ -111,16 +119,15 @@ def plan_points(sheet: Reading[PointsRow], answers: Mapping[str, str], season: S
     return plan
 
 
-@transaction.atomic
 def import_points(
     sheet: Reading[PointsRow], season: Season, decisions: Decisions = NO_DECISIONS, *, by: Actor
 ) -> Plan[PointsStep]:
     require_role(by, Role.ORGANISER)
-    lock_club()
-    plan = plan_points(sheet, decisions.answers, season)
-    plan.require_agreed(decisions)
-    plan.add_newcomers(allowed=decisions.add_new, by=by)
-    set_opening_points(season, {s.player.pk: s.opening for s in plan.steps if s.outcome != UNCHANGED}, by=by)
+    with locked_with(lambda: plan_points(sheet, decisions.answers, season)) as plan:
+        plan.require_agreed(decisions)
+        plan.add_newcomers(allowed=decisions.add_new, by=by)
+        openings = {step.player.pk: step.opening for step in plan.steps if step.outcome != UNCHANGED}
+        set_opening_points(season, openings, by=by)
     return plan
 
 
@@ -278,17 +285,35 @@ class StoredNights:
         return NightStep(night, placed, UNCHANGED if is_same else UPDATED, self._day(old))
 
 
-@transaction.atomic
 def import_nights(
     sheet: Reading[NightRows], season: Season | None, decisions: Decisions = NO_DECISIONS, *, by: Actor
 ) -> Plan[NightStep]:
     require_role(by, Role.ORGANISER)
-    lock_club()
-    plan = plan_nights(sheet, decisions.answers, season)
-    plan.require_agreed(decisions)
-    plan.add_newcomers(allowed=decisions.add_new, by=by)
-    save_past_nights([step.to_save() for step in plan.steps if step.outcome != UNCHANGED], by=by)
+
+    def prepare() -> tuple[Plan[NightStep], list[dict[str, Any]]]:
+        plan = plan_nights(sheet, decisions.answers, season)
+        plan.require_agreed(decisions)
+        if not decisions.add_new:
+            plan.add_newcomers(allowed=False, by=by)
+        return plan, _batches(plan)
+
+    with locked_with(prepare) as (plan, batches):
+        if batches:
+            queue_batches(batches, season, by=by)
+        else:
+            plan.add_newcomers(allowed=decisions.add_new, by=by)
+            save_past_nights([step.to_save() for step in plan.steps if step.outcome != UNCHANGED], by=by)
     return plan
+
+
+def _batches(plan: Plan[NightStep]) -> list[dict[str, Any]]:
+    """None for a plan that is short enough to be saved in one transaction."""
+    steps = [step for step in plan.steps if step.outcome != UNCHANGED]
+    if sum(size_of(step.placed) for step in steps) <= BATCH_SIZE:
+        return []
+    newcomers = {-number: player for number, player in enumerate(plan.newcomers, 1)}
+    ids = {id(player): pk for pk, player in newcomers.items()}
+    return in_batches([step.to_save(ids) for step in steps], newcomers)
 
 
 class Questioned(Refused):

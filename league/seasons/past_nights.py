@@ -2,10 +2,10 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
@@ -16,16 +16,22 @@ from django.utils.translation import gettext_noop
 
 from games.catalogue import GAMES
 from league.audit.trail import record
-from league.players.club import current_club
+from league.live import jobs
+from league.live.models import Job
+from league.players.club import current_club, lock_club, remembering_club
+from league.players.labels import FEW
+from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.models import MOST_POINTS, PAST, Night, Season
-from league.seasons.results import Finish, reporting
+from league.seasons.results import Finish, Report, reporting
+from league.seasons.tallying import lock_seasons
 from league.spelling import tidy
 
 MOST_PLAYERS = 2000
 MOST_WEIGHT = 100
+BATCH_SIZE = 600
 EARLIEST = date(1970, 1, 2)
 
 
@@ -88,22 +94,90 @@ def save_past_nights(nights: Sequence[PastNight], *, by: Actor) -> list[Night]:
         _check(night, members)
     seasons = {night.season.pk for night in nights if night.season}
     seasons |= {_stored(night.replaces).season_id or 0 for night in nights if night.replaces}
-    saved = []
     with reporting(*seasons) as report:
         _require_open(seasons)
+        jobs.require_no_import()
         zone = club_zone()
-        for night in nights:
-            match = [
-                (finish.player_id, finish.place) for finish in night.finishes if finish.place is not None
-            ]
-            saved.append(report.write(_as_row(night, zone), night.finishes, [match]))
-            act = (
-                gettext_noop("Corrected a past night")
-                if night.replaces
-                else gettext_noop("Added a past night")
-            )
-            record(by, act, saved[-1], places=match)
+        return [_write(report, night, zone, by) for night in nights]
+
+
+def _write(report: Report, night: PastNight, zone: ZoneInfo, by: Actor) -> Night:
+    match = [(finish.player_id, finish.place) for finish in night.finishes if finish.place is not None]
+    saved = report.write(_as_row(night, zone), night.finishes, [match])
+    act = gettext_noop("Corrected a past night") if night.replaces else gettext_noop("Added a past night")
+    record(by, act, saved, places=match)
     return saved
+
+
+def in_batches(nights: Sequence[PastNight], newcomers: Mapping[int, Player]) -> list[dict[str, Any]]:
+    """Check the nights, and divide them into the arguments of jobs. A newcomer has an id below zero."""
+    members = {*Player.objects.members().values_list("pk", flat=True), *newcomers}
+    with remembering_club():
+        for night in nights:
+            _check(night, members)
+    people = [(pk, {name: getattr(one, name) for name in DETAILS}) for pk, one in newcomers.items()]
+    rows = [
+        {
+            **night._asdict(),
+            "day": night.day.isoformat(),
+            "season": night.season and night.season.pk,
+            "weight": str(night.weight),
+            "replaces": night.replaces and night.replaces.pk,
+        }
+        for night in nights
+    ]
+    return [
+        *({"newcomers": batch} for batch in jobs.batches(people, lambda person: 1, FEW)),
+        *(
+            {"nights": batch}
+            for batch in jobs.batches(rows, lambda row: size_of(row["finishes"]), BATCH_SIZE)
+        ),
+    ]
+
+
+def size_of(finishes: Sized) -> int:
+    """A night costs about as much to save as twenty of its results."""
+    return 20 + len(finishes)
+
+
+def queue_batches(batches: Sequence[dict[str, Any]], season: Season | None, *, by: Actor) -> None:
+    """Once this is committed, every night is saved. The season cannot close until then."""
+    seasons = {season.pk} if season else set()
+    lock_seasons(seasons)
+    _require_open(seasons)
+    for batch in batches:
+        jobs.add_job(Job.Kind.PAST_NIGHTS, by=by and by.pk, ids=[], **batch)
+
+
+def save_batch(job: Job) -> Iterator[None]:
+    with transaction.atomic():
+        lock_club()
+        if jobs.finish(job):
+            by, ids = organiser_or_site(job.arguments["by"]), dict(job.arguments["ids"])
+            people = {pk: Player(**details) for pk, details in job.arguments.get("newcomers", [])}
+            add_players(list(people.values()), by=by)
+            ids |= {pk: player.pk for pk, player in people.items()}
+            _write_rows(job.arguments.get("nights", []), ids, by)
+            # Each batch hands the newcomers' real ids on to the next.
+            if following := Job.objects.filter(kind=job.kind).order_by("pk").first():
+                following.arguments["ids"] = list(ids.items())
+                following.save()
+    yield
+
+
+def _write_rows(rows: list[dict[str, Any]], ids: Mapping[int, int], by: Actor) -> None:
+    replaced, zone = Night.objects.in_bulk({row["replaces"] or 0 for row in rows}), club_zone()
+    seasons = Season.objects.in_bulk({row["season"] or 0 for row in rows})
+    with reporting(*seasons, *(night.season_id for night in replaced.values())) as report:
+        for row in rows:
+            night = PastNight(**row)._replace(
+                day=date.fromisoformat(row["day"]),
+                finishes=[Finish(ids.get(pk, pk), place, won) for pk, place, won in row["finishes"]],
+                season=seasons.get(row["season"]),
+                weight=Decimal(row["weight"]),
+                replaces=replaced.get(row["replaces"]),
+            )
+            _write(report, night, zone, by)
 
 
 @transaction.atomic
@@ -112,6 +186,7 @@ def delete_past_night(night: Night, *, by: Actor) -> None:
     night = _stored(night)
     with reporting(night.season_id) as report:
         _require_open({night.season_id or 0})
+        jobs.require_no_import()
         places = list(night.results.values_list("player_id", "place"))
         record(by, gettext_noop("Deleted a past night"), night, day=night.held_at.isoformat(), places=places)
         report.erase(night)

@@ -1,16 +1,22 @@
 """The stored ratings. They follow from the matches alone, taken in order."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When, Window
+from django.db.models.functions import RowNumber
 
 from games.catalogue import GAMES
+from league.audit.snapshot import snapshot
+from league.live import jobs
+from league.live.models import Job
 from league.seasons.models import PROVISIONAL_MATCHES, MatchRank, Rating, RatingLock, RatingStep, Season
 from league.seasons.plackett_luce import Match, State, rate_night
 from league.seasons.tallying import lock_seasons, tally
+
+MAX_ROWS_AT_ONCE = 1000
 
 
 def rating_list(game: str) -> QuerySet[Rating]:
@@ -37,31 +43,74 @@ def lock_ratings() -> None:
 
 
 def rate_since(game: str, since: datetime | None, were_rated: Collection[int] = ()) -> None:
-    """Under the lock, rate the nights from this moment on: for a new night, one step for each of its players.
+    """Under the lock, rate the nights from this moment on, or leave that to a job if they are many.
 
     `were_rated` are the players of a night that has since been changed, moved or deleted.
     """
-    later = {"night__game": game} | ({"night__held_at__gte": since} if since else {})
-    nights, undone = _matches(MatchRank.objects.filter(**later)), RatingStep.objects.filter(**later)
-    touched = {
-        *were_rated,
-        *(pk for matches in nights.values() for match in matches.values() for pk in match),
-    }
-    undone.delete()
-    states, steps = _latest(RatingStep.objects.filter(night__game=game, player__in=touched)), []
+    if earlier := jobs.drop_job(Job.Kind.RATINGS, game):
+        its_since = _since(earlier)
+        since = min(since, its_since) if since and its_since else None
+    ranks = MatchRank.objects.filter(_from(game, since))
+    if earlier or ranks[MAX_ROWS_AT_ONCE:].exists():
+        jobs.add_job(Job.Kind.RATINGS, game, since=since and since.isoformat())
+        return
+    nights = _matches(ranks)
+    touched = {*were_rated, *ranks.values_list("player_id", flat=True)}
+    RatingStep.objects.filter(_from(game, since)).delete()
+    states = _latest(RatingStep.objects.filter(night__game=game, player__in=touched))
+    RatingStep.objects.bulk_create(step for steps in _rate(nights, states) for step in steps)
+    Rating.objects.filter(game=game, **({"player__in": touched} if since else {})).delete()
+    Rating.objects.bulk_create(_ratings(game, states))
+
+
+def rate_in_steps(job: Job) -> Iterator[None]:
+    """The nights' steps are replaced a batch at a time, and then the whole list of ratings at once."""
+    game, since = job.key, _since(job)
+    with snapshot():
+        nights = _matches(MatchRank.objects.filter(_from(game, since)))
+        states = _latest(RatingStep.objects.filter(night__game=game).exclude(_from(game, since)))
+    for batch in jobs.batches(_rate(nights, states), len, MAX_ROWS_AT_ONCE):
+        steps = [step for steps in batch for step in steps]
+        with transaction.atomic():
+            lock_ratings()
+            if not jobs.is_waiting(job):
+                return
+            RatingStep.objects.filter(night__in={step.night_id for step in steps}).delete()
+            RatingStep.objects.bulk_create(steps)
+        yield
+    ratings = _ratings(game, states)
+    with transaction.atomic():
+        lock_ratings()
+        if jobs.finish(job):
+            Rating.objects.filter(game=game).delete()
+            Rating.objects.bulk_create(ratings, batch_size=1000)
+    yield
+
+
+def _since(job: Job) -> datetime | None:
+    return datetime.fromisoformat(written) if (written := job.arguments["since"]) else None
+
+
+def _from(game: str, since: datetime | None) -> Q:
+    return Q(night__game=game, night__held_at__gte=since) if since else Q(night__game=game)
+
+
+def _rate(nights: dict[int, dict[int, Match]], states: dict[int, State]) -> Iterator[list[RatingStep]]:
+    """Each night's steps. It brings `states` forward."""
     for night_id, matches in nights.items():
         played = rate_night(matches.values(), states)
-        steps += [RatingStep(night_id=night_id, player_id=pk, **states[pk]._asdict()) for pk in played]
-    RatingStep.objects.bulk_create(steps, batch_size=1000)
-    Rating.objects.filter(game=game, **({"player__in": touched} if since else {})).delete()
-    Rating.objects.bulk_create(
-        (Rating(game=game, player_id=pk, **state._asdict()) for pk, state in states.items()), batch_size=1000
-    )
+        yield [RatingStep(night_id=night_id, player_id=pk, **states[pk]._asdict()) for pk in played]
+
+
+def _ratings(game: str, states: dict[int, State]) -> list[Rating]:
+    return [Rating(game=game, player_id=pk, **state._asdict()) for pk, state in states.items()]
 
 
 def _latest(steps: QuerySet[RatingStep]) -> dict[int, State]:
-    rows = steps.order_by("matches").values_list("player_id", *State._fields)
-    return {pk: State(*values) for pk, values in {row[0]: row[1:] for row in rows}.items()}
+    numbered = steps.annotate(back=Window(RowNumber(), partition_by="player_id", order_by="-matches"))
+    return {
+        row[0]: State(*row[1:]) for row in numbered.filter(back=1).values_list("player_id", *State._fields)
+    }
 
 
 def _matches(ranks: QuerySet[MatchRank]) -> dict[int, dict[int, Match]]:

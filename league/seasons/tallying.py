@@ -2,17 +2,23 @@
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from django.db import transaction
+
+from league.audit.snapshot import snapshot
+from league.live import jobs
 from league.live.changes import changed
+from league.live.models import Job
 from league.seasons.models import Forfeit, Result, Season, TableLine
 from league.seasons.schemes import CHIPS, points_for
 
 LATEST_SHOWN = 5
+MAX_RESULTS_AT_ONCE = 2000
 
 
 class Earned(NamedTuple):
@@ -57,9 +63,37 @@ def lock_seasons(ids: Iterable[int | None]) -> list[Season]:
 
 
 def tally(season: Season) -> None:
-    """Under the season's lock, write its table again. A closed season keeps the one that it has."""
+    """Under the season's lock, write its table again, or leave a long one to a job.
+
+    A closed season keeps the table that it has.
+    """
     if season.is_closed:
         return
+    jobs.drop_job(Job.Kind.SEASON_TABLE, season.pk)
+    if Result.objects.filter(night__season=season)[MAX_RESULTS_AT_ONCE:].exists():
+        jobs.add_job(Job.Kind.SEASON_TABLE, season.pk)
+    else:
+        _store(season, _lines(season))
+
+
+def finish_tally(season: Season) -> None:
+    """Under the season's lock, before it closes: do here what was left to a job."""
+    if jobs.drop_job(Job.Kind.SEASON_TABLE, season.pk):
+        _store(season, _lines(season))
+
+
+def tally_in_steps(job: Job) -> Iterator[None]:
+    with snapshot():
+        season = Season.objects.get(pk=job.key)
+        lines = _lines(season)
+    with transaction.atomic():
+        lock_seasons([season.pk])
+        if jobs.finish(job):
+            _store(season, lines)
+    yield
+
+
+def _lines(season: Season) -> list[TableLine]:
     sheets, last_night = _read_sheets(season)
     totals = {pk: sheet.total(season) for pk, sheet in sheets.items()}
     now = _places({pk: total for pk, total in totals.items() if sheets[pk].is_ranked(season)})
@@ -71,6 +105,10 @@ def tally(season: Season) -> None:
         line.player_id, line.place, line.total = pk, now.get(pk), str(totals[pk])
         line.movement = before[pk] - now[pk] if pk in before and pk in now else None
         lines.append(line)
+    return lines
+
+
+def _store(season: Season, lines: list[TableLine]) -> None:
     season.lines.all().delete()
     TableLine.objects.bulk_create(lines, batch_size=500)
     changed(f"season:{season.pk}")

@@ -84,6 +84,7 @@ app.conf.update(
 )
 # In seconds. All are short, since a club's laptop may be on for only a few minutes in a week.
 CHORES = {
+    "league.site.tasks.finish_jobs": 10.0,
     "tournaments.rehearsal.tasks.clear_practice_tables": 30.0,
     "tournaments.clock.tasks.extend_series": 60.0,
     "tournaments.clock.tasks.pay_overdue_prizes": 60.0,

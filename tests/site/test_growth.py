@@ -8,6 +8,7 @@ from league.audit.models import AuditEntry
 from league.ledger.accounts import issuer, member_account
 from league.ledger.models import Reason
 from league.ledger.posting import Leg, post
+from league.players.models import Receipt
 from league.players.sign_in import login_for
 from league.refusals import Refused
 from league.site.celery import CHORES, app
@@ -16,7 +17,7 @@ from tests.api.callers import Caller
 from tests.disputes.cases import TwoTables
 from tests.events.test_real_cards import logins, night_of, send
 from tests.nights import make_night, make_players, table_of
-from tournaments.api.models import Receipt, Token
+from tournaments.api.models import Token
 from tournaments.api.protocol import idempotency
 from tournaments.api.tokens.keeping import make_token, revoke_token, use_token
 from tournaments.disputes.evidence import look_at_cards

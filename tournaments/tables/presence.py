@@ -9,8 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from league.audit.models import AuditEntry
-from league.audit.trail import record
+from league.audit.trail import record, record_repeatable
 from league.live.changes import changed
 from league.live.tickets import device_id
 from league.players.models import User
@@ -22,8 +21,6 @@ from tournaments.tables.turns import hand_in_play
 
 NOTICE_HANDS = 2
 """A notice stays for the rest of its hand, and for this many more."""
-MAX_RECORDED_TAKEOVERS = 20
-"""For one login at one table. Later ones are not refused, or whoever made the last would keep the seat."""
 TOOK_OVER = gettext_noop("Took a seat over on another device")
 
 
@@ -107,16 +104,8 @@ def take_over(table: Table, seats: Seats, sitter: Sitter, device: Device | None)
     is_practice = {seat.sitter.player.is_bot for seat in seats.values() if seat.sitter != sitter} == {True}
     if not is_practice:
         add_notice(table, Notice.TAKEN_OVER, sitter.player_id)
-        _record_takeover(table, sitter, device.login)
+        record_repeatable(device.login, TOOK_OVER, table, player=sitter.player_id)
     return True
-
-
-def _record_takeover(table: Table, sitter: Sitter, login: User) -> None:
-    earlier = AuditEntry.objects.filter(
-        subject_type=Table._meta.label_lower, subject_id=table.pk, actor_id=login.pk, act=TOOK_OVER
-    )
-    if earlier.count() < MAX_RECORDED_TAKEOVERS:
-        record(login, TOOK_OVER, table, player=sitter.player_id)
 
 
 def add_notice(table: Table, notice: Notice, player_id: int | None = None) -> None:

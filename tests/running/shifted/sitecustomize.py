@@ -10,6 +10,7 @@ import time_machine
 FILE = Path(os.environ["CLOCK_SHIFT_FILE"])
 shift = int(FILE.read_text())
 clock = time_machine.travel(time.time() + shift).start()
+time.time()  # It starts to run at its first reading.
 
 
 def follow():

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.ledger.models import Check
 from league.live.changes import changed
+from league.live.jobs import require_no_import
 from league.players.club import current_club
 from league.players.import_views import drop_uploads
 from league.players.matching import CONTACTS, Identity
@@ -40,6 +41,7 @@ def why_not_anonymise(player: Player) -> str:
 def anonymise(player: Player, *, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
     player = lock_member(player)
+    require_no_import()
     if reason := why_not_anonymise(player):
         raise Refused(reason, "cannot_anonymise")
     retire(player, by=by)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.ledger.merging import merge_balances
+from league.live.jobs import require_no_import
 from league.players.club import current_club
 from league.players.labels import relabel
 from league.players.members import DETAILS, change_player, remember_merged
@@ -56,6 +57,7 @@ def merged_details(keep: Player, drop: Player) -> dict[str, Any]:
 def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     require_role(by, Role.ORGANISER)
     keep, drop = lock_member(keep), lock_member(drop)
+    require_no_import()
     lock_tournaments_of(keep, drop)
     if reason := why_not_merge(keep, drop):
         raise Refused(reason, "cannot_merge")

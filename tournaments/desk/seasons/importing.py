@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 from league.players.import_views import UploadForm, kept_upload, preview_page
 from league.players.importing import Decisions, Plan
 from league.players.matching import Matcher
-from league.players.role_admin import actor, admin_page
+from league.players.role_admin import actor, admin_page, outside_transaction
 from league.seasons.calendar import current_season, only_open_season, open_season
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.models import Season
@@ -49,6 +49,7 @@ class SheetForm(UploadForm):
         return read_points(data) if self.kind == "points" else read_nights(data, "")
 
 
+@outside_transaction
 def choose(request: HttpRequest, kind: str) -> HttpResponse:
     form = SheetForm(kind, request.POST, request.FILES) if request.method == "POST" else SheetForm(kind)
     if not form.is_valid():
@@ -57,6 +58,7 @@ def choose(request: HttpRequest, kind: str) -> HttpResponse:
     return redirect("seasons:preview", form.keep(request, "results", kind=kind, season=season.pk, game=game))
 
 
+@outside_transaction
 def preview(request: HttpRequest, key: str) -> HttpResponse:
     if (upload := kept_upload(request, key, "results")) is None:
         return redirect("admin:seasons_night_changelist")

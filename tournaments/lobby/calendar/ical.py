@@ -18,6 +18,7 @@ from league.players.models import User
 from league.players.restored import calendar_key, calendar_key_owner, event_id, first_event_id_key
 from league.spelling import tidy
 from tournaments.events.models import Tournament
+from tournaments.lobby.caching import cached_view
 from tournaments.lobby.listing import in_the_calendar
 
 LOOK_BACK = timedelta(days=90)
@@ -41,6 +42,7 @@ def _is_a_members(key: str) -> bool:
 
 @login_not_required
 @require_safe
+@cached_view("key")
 def calendar_feed(request: HttpRequest) -> HttpResponse:
     club, site = current_club(), site_url(request)
     if club.members_only and not _is_a_members(request.GET.get("key", "")):

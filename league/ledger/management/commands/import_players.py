@@ -37,21 +37,21 @@ class Command(TrikonCommand):
         choices = Choices(encoding=options["encoding"], decimal_mark=options["decimal"])
         roster = read_members(read_file(options["file"]), choices)
         plan = plan_roster(roster, {})
+        missing = [member.full_label for member in missing_members(plan)]
         stopped = bool(plan.unsettled) and not (options["skip_problems"] and plan.steps)
         if not stopped and not options["dry_run"]:
             plan = save_roster(roster, Decisions(skip_problems=options["skip_problems"]), by=None)
-        missing = [member.full_label for member in missing_members(plan)]
         if self.as_json:
             self.emit(self.as_data(plan) | {"missing": missing})
         elif not stopped:
             self.describe(plan, missing, dry_run=options["dry_run"])
+        for note in roster.notes:
+            self.stderr.write(note, style_func=str)
         for problem in plan.unsettled:
             self.stderr.write(_("Row %(row)s: %(message)s") % problem._asdict())
         if stopped:
             advice = _("Nothing was saved. Mend these rows, or leave them out with --skip-problems.")
             raise CommandError(advice if plan.steps else _("Nothing was saved."))
-        for note in roster.notes:
-            self.stderr.write(note, style_func=str)
 
     def as_data(self, plan: Plan[MemberStep]) -> dict[str, object]:
         rows = {
