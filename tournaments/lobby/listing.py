@@ -1,5 +1,6 @@
 """Which tournaments and results the public pages list."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import BigIntegerField, Exists, OuterRef, Prefetch, QuerySet
@@ -21,17 +22,17 @@ class PlayedNight(NamedTuple):
 
 def listed() -> QuerySet[Tournament]:
     """Every tournament but practice tables, soonest first, each with its `field_size`."""
-    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).alias(held=HELD_AT)
-    return tournaments.order_by("held", "pk").annotate(field_size=FIELD_SIZE)
+    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
+    return tournaments.order_by(HELD_AT, "pk").annotate(field_size=FIELD_SIZE)
 
 
-def in_the_calendar() -> QuerySet[Tournament]:
+def in_the_calendar(since: datetime) -> QuerySet[Tournament]:
     """A cancelled night gives way to the one that is held after all."""
     later = Tournament.objects.filter(
         event_id=Coalesce(OuterRef("event_id"), OuterRef("pk"), output_field=BigIntegerField()),
         pk__gt=OuterRef("pk"),
     )
-    return listed().exclude(Exists(later))
+    return listed().alias(held=HELD_AT).filter(held__gte=since).exclude(Exists(later))
 
 
 def on_now() -> QuerySet[Tournament]:

@@ -52,9 +52,7 @@ def calendar_feed(request: HttpRequest) -> HttpResponse:
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", tidy(club.name))
     id_key = first_event_id_key()
-    for tournament in in_the_calendar().filter(
-        kind=Tournament.Kind.REAL, held__gte=timezone.now() - LOOK_BACK
-    ):
+    for tournament in in_the_calendar(timezone.now() - LOOK_BACK).filter(kind=Tournament.Kind.REAL):
         calendar.add_component(_event(tournament, site, id_key))
     if not calendar.subcomponents:
         # RFC 5545 allows no calendar without a component.

@@ -21,7 +21,7 @@ def month_page(request: HttpRequest, year: int | None = None, month: int = 1) ->
     zone = timezone.get_current_timezone()
     start, end = (from_wall_clock(datetime.combine(day, time()), zone) for day in (first, following))
     by_day = defaultdict(list)
-    for tournament in in_the_calendar().alias(held=HELD_AT).filter(held__gte=start, held__lt=end):
+    for tournament in in_the_calendar(start).alias(held=HELD_AT).filter(held__lt=end):
         by_day[timezone.localdate(tournament.held_at)].append(tournament)
     days = [(day, by_day.get(day)) for day in calendar.Calendar().itermonthdates(first.year, first.month)]
     context = {
