@@ -210,7 +210,7 @@ def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str],
 
 
 def save_batch(job: Job) -> Iterator[None]:
-    rows = [
+    rows: list[tuple[Player, dict[str, str], int]] = [
         (Player(pk=pk), details, opening) if pk else (Player(**details), {}, opening)
         for pk, details, opening in job.arguments["rows"]
     ]

@@ -45,7 +45,8 @@ class Scheduler(beat.Scheduler):
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         """After the computer's clock is set back, Celery's own waits until it has caught up."""
         now = self.app.now()
-        if ahead := [entry for entry in self.schedule.values() if entry.last_run_at > now]:
+        entries: Any = self.schedule.values()
+        if ahead := [entry for entry in entries if entry.last_run_at > now]:
             for entry in ahead:
                 entry.last_run_at = now - entry.schedule.run_every
             self.populate_heap()
