@@ -86,3 +86,42 @@ def deal_now() -> None:
     from tournaments.tables.models import Table
 
     Table.objects.filter(hand=None).update(next_deal_at=timezone.now())
+
+
+def play_old_night(day: str) -> dict[str, Any]:
+    """Runs inside the site. Also signs the organiser in."""
+    import time_machine
+    from django.test import Client
+
+    from league.players.roles import Role
+    from tests.conftest import make_staff
+    from tests.nights import make_players, play_until, start_night
+    from tournaments.events.models import Tournament
+
+    with time_machine.travel(day):
+        night = Tournament.objects.get(pk=schedule_night(0, starts_in=10**9)["id"])
+        night = start_night(4, round_count=1, hands_per_round=4, season=night.season)
+        play_until(night)
+    browser = Client()
+    browser.force_login(make_staff("all", *Role))
+    return {
+        "session": browser.cookies["sessionid"].value,
+        "season": night.season_id,
+        "ruling": {"tournament": night.pk, "kind": "disqualify", "entry": night.entries.first().pk},
+        "twins": [player.pk for player in make_players(2)],
+    }
+
+
+def count_saved() -> list[int]:
+    """Runs inside the site."""
+    from league.live.models import Job
+    from league.seasons.models import Night
+
+    return [Night.objects.filter(rating_steps__isnull=False).distinct().count(), Job.objects.count()]
+
+
+def start_a_large_night(entrants: int, rounds: int) -> int:
+    """Runs inside the site."""
+    from tests.nights import start_night
+
+    return start_night(entrants, round_count=rounds, turn_seconds=3600).pk

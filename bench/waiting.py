@@ -20,7 +20,7 @@ import httpx
 from bench.crowd import Crowd
 from bench.figures import Figure, show
 from bench.load import fill
-from bench.stage import schedule_night, stage
+from bench.stage import count_saved, play_old_night, stage, start_a_large_night
 from tests.running.sites import Site
 
 PLAYERS, FIELD, VISITORS = 60, 20, 30
@@ -28,45 +28,6 @@ NIGHTS, REGULARS, ROSTER, ENTRANTS, ROUNDS = 1000, 300, 2000, 1000, 5
 MAX_WAIT_SECONDS, MAX_PAGE_KB = 1, 300
 FIRST_DAY = datetime.now(UTC).date() - timedelta(days=NIGHTS + 10)
 PREVIEWED = re.compile(r'name="previewed" value="(\w+)"')
-
-
-def play_the_oldest_night() -> dict[str, Any]:
-    """Runs inside the site. Also signs the organiser in."""
-    import time_machine
-    from django.test import Client
-
-    from league.players.roles import Role
-    from tests.conftest import make_staff
-    from tests.nights import make_players, play_until, start_night
-    from tournaments.events.models import Tournament
-
-    with time_machine.travel(FIRST_DAY - timedelta(days=1)):
-        night = Tournament.objects.get(pk=schedule_night(0, starts_in=10**9)["id"])
-        night = start_night(4, round_count=1, hands_per_round=4, season=night.season)
-        play_until(night)
-    browser = Client()
-    browser.force_login(make_staff("all", *Role))
-    return {
-        "session": browser.cookies["sessionid"].value,
-        "season": night.season_id,
-        "ruling": {"tournament": night.pk, "kind": "disqualify", "entry": night.entries.first().pk},
-        "twins": [player.pk for player in make_players(2)],
-    }
-
-
-def count_saved() -> list[int]:
-    """Runs inside the site."""
-    from league.live.models import Job
-    from league.seasons.models import Night
-
-    return [Night.objects.filter(rating_steps__isnull=False).distinct().count(), Job.objects.count()]
-
-
-def start_a_large_night(entrants: int) -> int:
-    """Runs inside the site."""
-    from tests.nights import start_night
-
-    return start_night(entrants, round_count=ROUNDS, turn_seconds=3600).pk
 
 
 def sample_name(number: int) -> str:
@@ -136,7 +97,8 @@ async def during(crowd: Crowd, visitor: httpx.AsyncClient, what: str, *acts: Awa
 
 
 async def measure(site: Site, part: int) -> list[Figure]:
-    club, nights, members = site.call(play_the_oldest_night), NIGHTS // part, ROSTER // part
+    club = site.call(play_old_night, str(FIRST_DAY - timedelta(days=1)))
+    nights, members = NIGHTS // part, ROSTER // part
     sheets = sheet_of_nights(nights), sheet_of_members(members)
     season, results = club["season"], f"/season/{club['season']}/results.xlsx"
     crowd, figures = await fill(site, PLAYERS), []
@@ -169,7 +131,7 @@ async def measure(site: Site, part: int) -> list[Figure]:
             *(send(visitor, "GET", results, 200) for _visitor in range(VISITORS)),
         )
         crowd.leave()
-        night = await asyncio.to_thread(site.call, start_a_large_night, ENTRANTS // part)
+        night = await asyncio.to_thread(site.call, start_a_large_night, ENTRANTS // part, ROUNDS)
         for name, path in [("standings", ""), ("seating", "seating/")]:
             size = len((await send(visitor, "GET", f"/tournaments/{night}/{path}", 200)).content) // 1000
             what = f"The {name} of {ENTRANTS // part:,} entrants, unpacked"
