@@ -2,19 +2,23 @@ import pytest
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
-from league.players.members import change_player
-from league.players.models import User
+from league.players.members import add_player, change_player
+from league.players.models import Player, User
 from league.players.sign_in import login_for
 from league.players.staff import add_staff
 from league.refusals import Forbidden, Refused
 from league.seasons.calendar import current_season
 from league.seasons.models import TableLine
+from tests.api.callers import Caller
 from tests.membership.conftest import is_signed_in, phone_of, played, whole_database
 from tests.nights import make_night, start_night
+from tournaments.api.tokens.keeping import make_token
 from tournaments.desk.membership.anonymising import anonymise
 from tournaments.desk.membership.retiring import bring_back, retire
 from tournaments.desk.verifying import verify
+from tournaments.disputes.opening import open_dispute
 from tournaments.events.entries import enter
+from tournaments.tables.models import Hand
 
 
 def test_retiring_signs_out_refunds_and_frees_the_place(desk, zoya, rival):
@@ -72,3 +76,40 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
     for undo in (lambda: bring_back(zoya, by=None), lambda: change_player(zoya, name="Зоя", by=None)):
         with pytest.raises(Refused, match="anonymised"):
             undo()
+
+
+def test_an_answer_that_is_sent_again_after_anonymising_does_not_name_them(organiser):
+    program, night = Caller(organiser), make_night(0, name="Bank night")
+    details = {"name": "Зоя Редкая", "nickname": "bank"}
+    added, other = program.post("players/", details, key="add"), program.post("players/", {"name": "Other"})
+    requests = [
+        ("players/", details, "add"),
+        ("entries/", {"tournament": night.pk, "player": added["id"]}, "enter"),
+        ("entries/", {"tournament": night.pk, "player": other["id"]}, "other"),
+        (f"tournaments/{night.pk}/cancel/", {"reason": "Sample reason"}, "cancel"),
+    ]
+    first = [program.post(path, body, key=key) for path, body, key in requests]
+    # The answers hold a name that she has since changed.
+    zoya = change_player(Player.objects.get(pk=added["id"]), name="Зоя Выдрина", by=None)
+    anonymise(zoya, by=None)
+
+    again = [program.post(path, body, key=key) for path, body, key in requests]
+    former = {"id": zoya.pk, "name": f"Former member #{zoya.pk}"}
+    assert again == [first[0] | former, first[1] | {"player": former}, first[2], first[3]]
+    assert (Player.objects.count(), first[3]["game"]) == (2, "bank")
+
+
+def test_anonymising_takes_the_name_out_of_what_people_typed_and_leaves_other_names(zoya, rival):
+    add_player("Зоя Редкая-Петрова", by=None)
+    make_token(login_for(zoya), "Зоя's laptop", by=None)
+    night = played(zoya, rival)
+    complaint = "Зоя Редкая (555-0199) looked, and Зоя Редкая-Петрова saw it. Выдра!"
+    hand = Hand.objects.first()
+    dispute = open_dispute(
+        night.entries.get(player=rival), by=login_for(rival), hand=hand, complaint=complaint
+    )
+    anonymise(zoya, by=None)
+    dispute.refresh_from_db()
+    former = f"Former member #{zoya.pk}"
+    assert dispute.complaint == f"{former} ({former}) looked, and Зоя Редкая-Петрова saw it. {former}!"
+    assert "laptop" not in whole_database()

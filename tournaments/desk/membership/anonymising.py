@@ -1,9 +1,15 @@
 """Forgetting who a member was. Their results and chips stay, under a number."""
 
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.apps import apps
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Model
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -13,14 +19,29 @@ from league.ledger.models import Check
 from league.live.changes import changed
 from league.live.jobs import require_no_import
 from league.players.club import current_club
+from league.players.double_submit import FORM
 from league.players.import_views import drop_uploads
 from league.players.matching import CONTACTS, Identity
-from league.players.members import change_player
-from league.players.models import JoinRequest, Player
+from league.players.members import DETAILS, change_player
+from league.players.models import JoinRequest, Player, Receipt
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
+from tournaments.clock.models import Failure
 from tournaments.desk.membership.handing_over import shut_link_login
 from tournaments.desk.membership.retiring import lock_member, retire, why_in_play
+from tournaments.disputes.models import Dispute
+from tournaments.events.models import Announcement, TableResult
+from tournaments.payouts.models import Hold
+
+TEXTS: list[tuple[type[Model], str]] = [
+    *((Dispute, "complaint"), (Announcement, "text"), (TableResult, "reason")),
+    *((Hold, "reason"), (Check, "problems"), (Failure, "error")),
+]
+"""What may name a member, and is no part of the history that nothing can change."""
+MEMBER_KEYS = {"id", *DETAILS, "joined", "retired"}
+"""An object in an API answer that has a name, and no other keys than these, is a member."""
+CODE_WORD = re.compile(r"[a-z_]+")
+"""Such as a game's or a status's, which a nickname may happen to equal."""
 
 
 def anonymous_name(player: Player) -> str:
@@ -46,8 +67,8 @@ def anonymise(player: Player, *, by: Actor) -> None:
         raise Refused(reason, "cannot_anonymise")
     retire(player, by=by)
     name = anonymous_name(player)
-    _forget_logins(player)
     _forget_copies(player, name)
+    _forget_logins(player)
     change_player(player, name=name, nickname="", email="", phone="", by=by)
     player.former_names.all().delete()
     Player.objects.filter(pk=player.pk).update(anonymised=True)
@@ -71,7 +92,44 @@ def _forget_copies(player: Player, name: str) -> None:
     known = Identity.of(player)
     theirs = [asked.pk for asked in JoinRequest.objects.all() if known.agrees(Identity.of(asked), CONTACTS)]
     JoinRequest.objects.filter(pk__in=theirs).delete()
-    for check in Check.objects.filter(problem_count__gt=0):
-        for spelling in filter(None, (player.full_label, player.label, player.name, player.nickname)):
-            check.problems = [problem.replace(spelling, name) for problem in check.problems]
-        check.save(update_fields=["problems"])
+    apps.get_model("api", "Token").objects.filter(user__player=player).update(name=name[:60])
+    erase = _eraser(player, name)
+    for model, field in TEXTS:
+        for pk, text in list(model._default_manager.values_list("pk", field)):
+            if (erased := erase(text)) != text:
+                # The new name may be longer than the old.
+                longest = getattr(model._meta.get_field(field), "max_length", None)
+                model._default_manager.filter(pk=pk).update(**{field: erased[:longest]})
+    # The answer stays, so that a request that is sent again is still not done twice.
+    receipts = Receipt.objects.exclude(answer="").exclude(request=FORM)
+    for pk, answer in list(receipts.values_list("pk", "answer")):
+        if (erased := erase(json.loads(answer))) != json.loads(answer):
+            receipts.filter(pk=pk).update(answer=json.dumps(erased))
+
+
+def _eraser(player: Player, name: str) -> Callable[[Any], Any]:
+    """It takes text, or what JSON holds, and gives it back with the new name in place of the member's."""
+    former = list(player.former_names.all())
+    ids = {player.pk, *(record.merged_id for record in former)}
+    spellings = {player.label, player.full_label}
+    spellings |= {getattr(record, field) for record in (player, *former) for field in DETAILS}
+    # The longest match wins, so the names of others, namesakes too, are passed over whole.
+    others = Player.objects.exclude(pk=player.pk).values_list("label", "full_label", *DETAILS)
+    spared = {word for row in others for word in row if any(own and own in word for own in spellings)}
+    longest_first = sorted(filter(None, spellings | spared), key=len, reverse=True)
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+
+    def erase(value: Any) -> Any:
+        match value:
+            case str() if not CODE_WORD.fullmatch(value):
+                return pattern.sub(lambda found: found[0] if found[0] in spared else name, value)
+            case list():
+                return [erase(item) for item in value]
+            case {"id": pk, "name": _name} if value.keys() <= MEMBER_KEYS:
+                blank = {field: "" for field in DETAILS if field in value}
+                return value | blank | {"name": name} if pk in ids else value
+            case dict():
+                return {key: erase(item) for key, item in value.items()}
+        return value
+
+    return erase

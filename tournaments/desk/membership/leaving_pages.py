@@ -87,7 +87,7 @@ def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
         consequences=[
             renamed % {"name": anonymous_name(player)},
             *_leaving(player),
-            _("What people typed, such as a complaint or a ruling's reason, is not changed."),
+            _("Reasons typed into the ledger, the audit trail or a ruling can never be changed, and stay."),
             _("Backups, downloads and published pages keep the name until you replace them."),
         ],
         button=_("Anonymise"),
