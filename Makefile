@@ -46,7 +46,7 @@ try-wheel: $(TOOLS)
 
 # Run it once for each release: it adds a backup that every later release must open.
 kept-backup: $(TOOLS)
-	$(BIN)/python -m tests.backups.keeping
+	$(BIN)/python -m tests.league.backups.keeping
 
 format: $(TOOLS) $(NODE_TOOLS)
 	$(BIN)/ruff check --fix-only .

@@ -20,11 +20,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import psycopg
+from tests.harness.processes import ROOT
+from tests.harness.server_mode import RedisServer
+from tests.harness.sites import Site
 
 from bench.stage import available_modes
-from tests.running.processes import ROOT
-from tests.running.server_mode import RedisServer
-from tests.running.sites import Site
 
 MEMBERS, NIGHTS = 2000, 500
 
@@ -65,14 +65,14 @@ def skip_todays_chores() -> None:
 
     from django.utils import timezone
 
-    from league.backups import shelf
+    from league.backups import scheduled
     from league.ledger.models import Check
 
     now = timezone.now()
     for days in (-1, 0, 1):
         Check.objects.create(night=now.date() + timedelta(days=days), started_at=now, finished_at=now)
-    shelf.folder().mkdir(parents=True, exist_ok=True)
-    (shelf.folder() / f"{now:{shelf.STAMP}}-daily.trikon").touch()
+    scheduled.folder().mkdir(parents=True, exist_ok=True)
+    (scheduled.folder() / f"{now:{scheduled.STAMP}}-daily.trikon").touch()
 
 
 def _fingerprint() -> str:

@@ -19,16 +19,16 @@ from league.audit.triggers import install_triggers, lift_triggers
 from league.commands import open_database
 from league.ledger.accounts import house
 from league.ledger.models import CLUB_CHIPS, Account, Transfer
-from league.ledger.opening import give_opening_chips
-from league.players.first_start import set_up_club
+from league.ledger.opening_balances import give_opening_chips
 from league.players.models import Player
-from league.seasons.calendar import save_season
+from league.players.setup import set_up_club
+from league.seasons.lifecycle import save_season
 from league.seasons.models import Night, Season
 from league.seasons.ratings import recompute
 from tests.nights import make_night, make_players, play_until, start_night
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.models import Tournament
-from tournaments.payouts.settling import pay
+from tournaments.payouts.settlement import pay
 
 REGULARS = 2
 NIGHTS_A_SEASON = 100

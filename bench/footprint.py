@@ -15,16 +15,16 @@ import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from tests.harness.browsers import NO_CHROMIUM, chromium_path
+from tests.harness.sites import Site
 
 from bench.big_club import old_club, serve
 from bench.figures import Figure, show
 from bench.pages import TICKETS
 from bench.stage import available_modes, cpu_seconds
-from tests.running.browsers import NO_CHROMIUM, chromium_path
-from tests.running.sites import Site
 
 SETTLING_SECONDS, IDLE_SECONDS = 5, 30
-MOST_PERCENT, MOST_KB = 3, 150
+MAX_PERCENT, MAX_KB = 3, 150
 
 
 def idle_percent(site: Site) -> float:
@@ -75,13 +75,13 @@ def main(modes: list[str] | None = None) -> int:
             serve(site)
             percent = idle_percent(site)
             sizes = sizes or table_bytes(site)
-        target = f"under {MOST_PERCENT}%"
+        target = f"under {MAX_PERCENT}%"
         figures.append(
-            Figure(f"An idle site, {mode}", f"{percent:.1f}% of a core", target, percent < MOST_PERCENT)
+            Figure(f"An idle site, {mode}", f"{percent:.1f}% of a core", target, percent < MAX_PERCENT)
         )
     weight = sum(sizes) / 1000
     measured = f"{weight:.0f} KB in {len(sizes)} requests"
-    figures.append(Figure("The table page on first load", measured, f"under {MOST_KB} KB", weight < MOST_KB))
+    figures.append(Figure("The table page on first load", measured, f"under {MAX_KB} KB", weight < MAX_KB))
     return show("Footprint", figures)
 
 

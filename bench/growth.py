@@ -21,7 +21,7 @@ from bench.big_club import old_club
 from bench.figures import Figure, show
 
 NIGHTS, MEMBERS, ROSTER = 10, 200, 500
-TURNS, MOST_TIMES, MOST_MEMORY = 5, 12, 1.1
+TURNS, MAX_TIMES, MAX_MEMORY = 5, 12, 1.1
 STREAMING = ("replay", "verify", "backup")
 Costs = dict[str, tuple[str, float, float]]
 """For each job: how much data, its seconds and its megabytes."""
@@ -63,10 +63,12 @@ def run_standings() -> tuple[float, float]:
     from django.db import transaction
 
     from league.seasons.models import Season
-    from league.seasons.tallying import tally
+    from league.seasons.update_table import update_season_table
 
     season = Season.objects.get()
-    runs = repeat(transaction.atomic(lambda: tally(season)), timer=time.process_time, number=1, repeat=5)
+    runs = repeat(
+        transaction.atomic(lambda: update_season_table(season)), timer=time.process_time, number=1, repeat=5
+    )
     return min(runs), _peak_megabytes()
 
 
@@ -112,10 +114,10 @@ def main() -> int:
         ratio = big_seconds / seconds
         measured = f"{seconds:.2f} s to {big_seconds:.2f} s, {ratio:.1f} times"
         figures.append(
-            Figure(f"{job}, {size} to {big_size}", measured, f"{MOST_TIMES} times", ratio <= MOST_TIMES)
+            Figure(f"{job}, {size} to {big_size}", measured, f"{MAX_TIMES} times", ratio <= MAX_TIMES)
         )
         if job in STREAMING:
-            level = big_memory <= MOST_MEMORY * memory
+            level = big_memory <= MAX_MEMORY * memory
             figures.append(
                 Figure(f"{job}, memory", f"{memory:.0f} MB to {big_memory:.0f} MB", "level", level)
             )

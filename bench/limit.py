@@ -12,11 +12,11 @@ from bench.load import PLAYERS, WEB_PROCESSES, steady
 from bench.stage import available_modes, stage
 from league.site.server import allow_many_connections
 
-STEP, MOST_PLAYERS, SECONDS = 200, 1500, 60
+STEP, MAX_PLAYERS, SECONDS = 200, 1500, 60
 
 
 def first_miss(mode: str) -> Figure:
-    for players in range(PLAYERS[mode] + STEP, MOST_PLAYERS + 1, STEP):
+    for players in range(PLAYERS[mode] + STEP, MAX_PLAYERS + 1, STEP):
         with stage(mode, WEB_PROCESSES[mode]) as site:
             figures = asyncio.run(steady(site, players, SECONDS))
             verdict = site.command("verify")
@@ -24,7 +24,7 @@ def first_miss(mode: str) -> Figure:
         show(f"{mode.capitalize()} mode: {players} players play for {SECONDS} s", figures)
         if missed := [figure.what for figure in figures if not figure.met]:
             return Figure(mode.capitalize(), f"first misses with {players} players: {'; '.join(missed)}")
-    return Figure(mode.capitalize(), f"still holds with {MOST_PLAYERS} players")
+    return Figure(mode.capitalize(), f"still holds with {MAX_PLAYERS} players")
 
 
 def main(modes: list[str]) -> int:

@@ -4,7 +4,7 @@ A real `serve` holds 2,000 players, 500 finished tournaments and over a million 
 tournament in play. One client on loopback opens each address in `bench.tour` once to warm it, and then
 goes round them all five times, as a visitor, as a player who has never missed a night, and as staff.
 The time runs from the request to the last byte. Files to download, and sheets for the printer that hold
-every member, are not pages. That query counts do not grow is a test: tests/site/test_query_counts.py.
+every member, are not pages. That query counts do not grow is a test: tests/league/site/test_query_counts.py.
 """
 
 import json
@@ -14,13 +14,13 @@ from collections import defaultdict
 from statistics import median
 
 import httpx
+from tests.harness.sites import Site
 
 from bench.big_club import old_club, serve
 from bench.figures import Figure, percentile, show
 from bench.stage import available_modes
-from tests.running.sites import Site
 
-LAPS, MOST_MS, SLOWEST_SHOWN = 5, 150, 5
+LAPS, MAX_MS, SLOWEST_SHOWN = 5, 150, 5
 TICKETS = "import json; from bench.tour import tickets; print(json.dumps(tickets()))"
 
 
@@ -42,9 +42,9 @@ def measure(site: Site, mode: str) -> list[Figure]:
     for who, addresses in tickets["addresses"].items():
         own = [ms for address in addresses for ms in times[who, address]]
         measured = f"median {median(own):.0f} ms, 95% within {percentile(own, 95):.0f} ms"
-        met = percentile(own, 95) <= MOST_MS
+        met = percentile(own, 95) <= MAX_MS
         figures.append(
-            Figure(f"{len(addresses)} pages as {who}, {mode}", measured, f"95% within {MOST_MS} ms", met)
+            Figure(f"{len(addresses)} pages as {who}, {mode}", measured, f"95% within {MAX_MS} ms", met)
         )
     slowest = sorted(times, key=lambda page: -median(times[page]))[:SLOWEST_SHOWN]
     return figures + [

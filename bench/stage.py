@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-
-from tests.running.server_mode import RedisServer, scratch_database
-from tests.running.sites import Site
+from tests.harness.server_mode import RedisServer, scratch_database
+from tests.harness.sites import Site
 
 MODES = ("embedded", "server")
 
@@ -57,7 +56,7 @@ def schedule_night(players: int, starts_in: float = 0, **settings: Any) -> dict[
 
     from django.utils import timezone
 
-    from league.players.first_start import set_up_club, setup_path
+    from league.players.setup import set_up_club, setup_path
     from league.players.sign_in import sign_in_path
     from tests.nights import make_night, make_players
 

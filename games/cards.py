@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from games.contract import Card
-from games.text import Several, Text, gettext_noop
+from games.text import SeatNames, Text, gettext_noop
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -24,10 +24,10 @@ RANK_SIGNS: dict[str, Text | str] = {
     "A": Text(gettext_noop("A")),
 }
 _WRITTEN: dict[Card, object] = {
-    card: Several((RANK_SIGNS[card[0]], SUIT_SIGNS[card[1]]), "") for card in FULL_DECK
+    card: SeatNames((RANK_SIGNS[card[0]], SUIT_SIGNS[card[1]]), "") for card in FULL_DECK
 } | {JOKER: Text(gettext_noop("Joker"))}
 
 
-def written(cards: Iterable[Card]) -> Several:
+def written(cards: Iterable[Card]) -> SeatNames:
     """Cards as a sentence has them: `K♥ 10♣`."""
-    return Several(tuple(_WRITTEN[card] for card in cards), " ")
+    return SeatNames(tuple(_WRITTEN[card] for card in cards), " ")

@@ -6,8 +6,8 @@ from typing import Any
 from games.contract import BadSetup, Card, Deck, HouseRule, IllegalMove, Legal, Move
 from games.text import Text, gettext_noop, say
 
-MOST_DIGITS = 100
-_TOO_LARGE = 10**MOST_DIGITS
+MAX_DIGITS = 100
+_TOO_LARGE = 10**MAX_DIGITS
 
 
 def is_count(value: object, least: int = 0) -> bool:

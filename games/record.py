@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from games.catalogue import GAMES
-from games.checks import MOST_DIGITS, is_count, quoted
+from games.checks import MAX_DIGITS, is_count, quoted
 from games.contract import BadSetup, Deck, Hand, IllegalMove, Move, RuleValue
 from games.text import Text, gettext_noop, say
 
-MOST_MOVES = 20_000
-_NUMBER = f"[0-9]{{1,{MOST_DIGITS}}}"
+MAX_MOVES = 20_000
+_NUMBER = f"[0-9]{{1,{MAX_DIGITS}}}"
 _MOVE = re.compile(f" *({_NUMBER}) +([a-z]+)(?: +({_NUMBER}))? *")
 
 
@@ -87,8 +87,8 @@ def _read_setup(source: object) -> tuple[Record, list[object]]:
     decks, moves = _field(source, "decks", list), _field(source, "moves", list)
     if not all(isinstance(deck, str) for deck in decks):
         raise BadSetup(Text(gettext_noop("Each deck must be one string of cards, such as “Kh 9c 7d”.")))
-    if len(moves) > MOST_MOVES:
-        raise BadSetup(say(gettext_noop("A record may hold at most %(most)s moves."), most=MOST_MOVES))
+    if len(moves) > MAX_MOVES:
+        raise BadSetup(say(gettext_noop("A record may hold at most %(most)s moves."), most=MAX_MOVES))
     record = Record(
         game=game.name,
         version=version,
@@ -119,3 +119,21 @@ def _wrong_kind(key: str, kind: type) -> BadSetup:
         dict: gettext_noop("“%(key)s” must be a JSON object."),
     }
     return BadSetup(say(templates[kind], key=key))
+
+
+def verdict(record: Record, hand: Hand) -> dict[str, Any]:
+    """`hand` is the record as far as it could be replayed."""
+    if hand.to_act is None:
+        game = GAMES[record.game]
+        dealer = game.pick_dealer(game.parse_rules(record.rules), hand.stacks, hand)
+        return {
+            "status": "finished",
+            "stacks": list(hand.stacks),
+            "next_dealer": dealer.seat if dealer else None,
+        }
+    return {
+        "status": "waiting",
+        "to_act": hand.to_act,
+        "legal": {name: list(span) if span else None for name, span in hand.legal_moves().items()},
+        "default": str(hand.default_move()).partition(" ")[2],
+    }

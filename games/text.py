@@ -13,7 +13,7 @@ def gettext_noop(message: str) -> str:
 
 
 class Text(NamedTuple):
-    """A `%(name)s` template and its values, which may be `Text`, `Who` or `Several` themselves."""
+    """A `%(name)s` template and its values, which may be `Text`, `SeatName` or `SeatNames` themselves."""
 
     template: str
     values: Mapping[str, object] | None = None
@@ -29,13 +29,13 @@ class Text(NamedTuple):
         return self.render()
 
 
-class Who(NamedTuple):
+class SeatName(NamedTuple):
     """Whoever sits in a seat."""
 
     seat: int
 
 
-class Several(NamedTuple):
+class SeatNames(NamedTuple):
     """Values written one after another."""
 
     items: tuple[object, ...]
@@ -49,10 +49,10 @@ def say(template: str, **values: object) -> Text:
 def _word(value: object, translate: Translate, names: Names | None) -> object:
     if isinstance(value, Text):
         return value.render(translate, names)
-    if isinstance(value, Who):
+    if isinstance(value, SeatName):
         if names and value.seat in names:
             return names[value.seat]
         return translate(gettext_noop("Seat %(number)s")) % {"number": value.seat}
-    if isinstance(value, Several):
+    if isinstance(value, SeatNames):
         return value.between.join(str(_word(item, translate, names)) for item in value.items)
     return value

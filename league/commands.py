@@ -104,7 +104,7 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
 def open_database(*, create: bool) -> None:
     """Bring the database up to date, or refuse."""
     make_home_private(settings.TRIKON_HOME)
-    require_no_lost_club = import_string("league.backups.shelf.require_no_lost_club")
+    require_no_lost_club = import_string("league.backups.scheduled.require_no_lost_club")
     embedded = connection.vendor == "sqlite"
     if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
         require_no_lost_club()
@@ -155,7 +155,7 @@ def is_damage(error: Exception) -> bool:
 
 def damaged_sentence(reason: str) -> str:
     values = {"folder": settings.TRIKON_HOME, "reason": reason}
-    if newest := import_string("league.backups.shelf.newest_sound")():
+    if newest := import_string("league.backups.scheduled.newest_sound")():
         message = _(
             "The database in %(folder)s is damaged (%(reason)s); "
             'to go back to the newest backup, run: trikon restore "%(backup)s"'

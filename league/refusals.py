@@ -1,6 +1,10 @@
 """How a use case says no. Pages, the API and commands each show the same sentence."""
 
-from django.core.exceptions import PermissionDenied
+from collections.abc import Collection
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Model
+from django.utils.text import capfirst
 
 
 class Refused(Exception):
@@ -17,3 +21,13 @@ class Forbidden(Refused, PermissionDenied):
 
     def __init__(self, message: object, code: str = "forbidden") -> None:
         super().__init__(message, code)
+
+
+def require_valid(row: Model, fields: Collection[str]) -> None:
+    """Refuse the first of these fields that a form would refuse, by its name."""
+    known = {field.name: field for field in row._meta.fields}
+    try:
+        row.clean_fields(exclude=known.keys() - set(fields))
+    except ValidationError as error:
+        name, messages = next(iter(error.message_dict.items()))
+        raise Refused(f"{capfirst(known[name].verbose_name)}: {messages[0]}", "invalid") from None

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import httpx
 
-from tests.running.processes import ROOT, Process, clean_environment, free_port, wait_until
-from tests.running.server_mode import RedisServer, scratch_database
+from tests.harness.processes import ROOT, Process, clean_environment, free_port, wait_until
+from tests.harness.server_mode import RedisServer, scratch_database
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 PASSWORD = "a long sample password"

@@ -13,7 +13,7 @@ from league.audit.triggers import lift_triggers
 from league.players.models import Club, User
 from league.players.roles import Role
 
-pytest_plugins = ["tests.running"]
+pytest_plugins = ["tests.harness"]
 
 
 def pytest_collection_finish():

@@ -18,7 +18,7 @@ from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.scheduling import schedule
 from tournaments.events.standings import standings
-from tournaments.payouts.settling import settle
+from tournaments.payouts.settlement import settle
 from tournaments.rehearsal.bots import play_hand
 from tournaments.tables.models import Table
 from tournaments.tables.moves import make_move

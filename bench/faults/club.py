@@ -5,12 +5,12 @@ import secrets
 from django.db import transaction
 from django.utils import timezone
 
-from league.ledger.opening import give_opening_chips
-from league.players.first_start import set_up_club
+from league.ledger.opening_balances import give_opening_chips
 from league.players.members import add_players
 from league.players.models import Player
+from league.players.setup import set_up_club
 from league.players.sign_in import sign_in_path
-from tournaments.desk.verifying import verify
+from tournaments.desk.verify import verify
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule

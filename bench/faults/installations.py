@@ -10,9 +10,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tests.running.processes import free_port
-from tests.running.server_mode import RedisServer
-from tests.running.sites import Site
+from tests.harness.processes import free_port
+from tests.harness.server_mode import RedisServer
+from tests.harness.sites import Site
 
 
 class Part(NamedTuple):

@@ -5,9 +5,8 @@ from random import Random
 
 from games.bank import bot, counters, rotation
 from games.bank.hand import BankHand, begin
-from games.bank.plain_words import plain_words
-from games.bank.rules import HOUSE_RULES, PRESETS, BankRules, parse_rules
-from games.bank.state import Table
+from games.bank.rules import HOUSE_RULES, PRESETS, BankRules, parse_rules, plain_words
+from games.bank.state import BankTable
 from games.bank.totals import total
 from games.cards import FULL_DECK
 from games.checks import check_decks, check_seat_count, check_stacks
@@ -72,7 +71,7 @@ class Bank(Game):
             template = gettext_noop("Seat %(seat)s has too few chips to hold the bank.")
             raise BadSetup(say(template, seat=dealer))
         check_decks(decks, _CARDS)
-        return begin(Table(rules, tuple(stacks), dealer, run, tuple(decks[0]) if decks else ()))
+        return begin(BankTable(rules, tuple(stacks), dealer, run, tuple(decks[0]) if decks else ()))
 
     def bot_move(self, view: View, rng: Random) -> Move:
         return bot.choose(view, rng)

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.bank.counters import count
-from games.bank.state import Event, Player, Table
+from games.bank.state import BankPlayer, BankTable, Event
 from games.bank.totals import BANKER_STOPS_AT, BLACKJACK, total
-from games.bank.view import draw_view
+from games.bank.view import build_view
 from games.checks import check_move, hand_is_over, too_few_cards
 from games.contract import Card, Legal, Move
 from games.view import View
 
 
 class BankHand(NamedTuple):
-    table: Table
-    players: tuple[Player, ...]
+    table: BankTable
+    players: tuple[BankPlayer, ...]
     """In playing order."""
     bank: tuple[Card, ...]
     """The banker's cards; none until the deal."""
@@ -75,7 +75,7 @@ class BankHand(NamedTuple):
                 outcome = "blackjack" if points == BLACKJACK else "bust"
         else:
             outcome = "stood" if move.name == "stand" else "pass"
-        player = Player(seat, span, cards, stake, named, outcome)
+        player = BankPlayer(seat, span, cards, stake, named, outcome)
         players = (*players[:turn], player, *players[turn + 1 :])
         events += ((move.name, player),)
         if bank:
@@ -85,52 +85,56 @@ class BankHand(NamedTuple):
         return _deal(table, players, events)
 
     def view(self, seat: int | None) -> View:
-        return draw_view(self, seat)
+        return build_view(self, seat)
 
     def referee_view(self) -> View:
         # By the end of a hand every card is face up anyway.
-        return draw_view(self, None)
+        return build_view(self, None)
 
     def counters(self, seat: int) -> Mapping[str, int]:
         return count(self, seat)
 
 
-def begin(table: Table) -> BankHand:
+def begin(table: BankTable) -> BankHand:
     rules, stacks, banker = table.rules, table.stacks, table.banker
     seats = [seat for seat in (*range(banker + 1, len(stacks)), *range(banker)) if stacks[seat]]
     cover = min(rules.max_stake, stacks[banker] // (rules.win_pays * len(seats)))
     players = []
     for seat in seats:
         limit = min(cover, stacks[seat])
-        players.append(Player(seat, (min(rules.min_stake, limit), limit)))
+        players.append(BankPlayer(seat, (min(rules.min_stake, limit), limit)))
     if rules.stake_first:
         return BankHand(table, tuple(players), (), 0, (), 0, seats[0])
     return _deal(table, tuple(players), ())
 
 
-def _card(table: Table, place: int) -> Card:
+def _card(table: BankTable, place: int) -> Card:
     if place >= len(table.deck):
         raise too_few_cards(1)
     return table.deck[place]
 
 
-def _deal(table: Table, players: tuple[Player, ...], events: tuple[Event, ...]) -> BankHand:
+def _deal(table: BankTable, players: tuple[BankPlayer, ...], events: tuple[Event, ...]) -> BankHand:
     deck, circle = table.deck, len(players) + 1
     bank = (_card(table, circle - 1), _card(table, 2 * circle - 1))
     dealt = []
     for place, (seat, span, _, stake, named, _) in enumerate(players):
         cards = (deck[place], deck[place + circle])
         if total(cards) == BLACKJACK:
-            player = Player(seat, span, cards, stake or span[1], named, "blackjack")
+            player = BankPlayer(seat, span, cards, stake or span[1], named, "blackjack")
         else:
-            player = Player(seat, span, cards, stake, named, "")
+            player = BankPlayer(seat, span, cards, stake, named, "")
         dealt.append(player)
         events += (("dealt", player),)
     return _next_turn(table, tuple(dealt), bank, 2 * circle, (*events, ("face_up", None)))
 
 
 def _next_turn(
-    table: Table, players: tuple[Player, ...], bank: tuple[Card, ...], drawn: int, events: tuple[Event, ...]
+    table: BankTable,
+    players: tuple[BankPlayer, ...],
+    bank: tuple[Card, ...],
+    drawn: int,
+    events: tuple[Event, ...],
 ) -> BankHand:
     stood = False
     for turn, player in enumerate(players):

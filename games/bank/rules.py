@@ -1,11 +1,11 @@
-"""Bank's house rules and presets."""
+"""Bank's house rules: their values, their presets and their wording."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from games.checks import read_house_rules
 from games.contract import BadSetup, HouseRule, Preset
-from games.text import gettext_noop, say
+from games.text import Text, gettext_noop, say
 
 
 class BankRules(NamedTuple):
@@ -94,3 +94,25 @@ def parse_rules(changed: Mapping[str, object]) -> BankRules:
         template = gettext_noop("The largest stake must be at least the smallest, which is %(least)s.")
         raise BadSetup(say(template, least=rules.min_stake))
     return rules
+
+
+def plain_words(rules: BankRules) -> Iterator[Text]:
+    stakes = gettext_noop("Stake from %(least)s to %(most)s, or less if the bank is short of chips.")
+    yield say(stakes, least=rules.min_stake, most=rules.max_stake)
+    if rules.win_pays == 1:
+        yield Text(gettext_noop("Win, and you get your stake back and as much again."))
+    else:
+        yield Text(gettext_noop("Win, and you get your stake back and twice as much again."))
+    if rules.stake_first:
+        yield Text(gettext_noop("You stake before you see a card. A pass costs half of the stake."))
+    else:
+        yield Text(gettext_noop("You see your two cards before you stake. A pass is free."))
+        if rules.late_bet:
+            yield Text(gettext_noop("If you take a card without naming a stake, you may still name one."))
+    if rules.max_bank_run == 0:
+        yield Text(gettext_noop("The banker keeps the bank for as long as it wins."))
+    elif rules.max_bank_run == 1:
+        yield Text(gettext_noop("The bank passes to the left after every hand."))
+    else:
+        run = gettext_noop("A winning banker keeps the bank. Most hands in a row: %(most)s.")
+        yield say(run, most=rules.max_bank_run)

@@ -7,7 +7,7 @@ from games.bank.totals import BLACKJACK, total
 from games.contract import Card, Deck
 
 
-class Table(NamedTuple):
+class BankTable(NamedTuple):
     """What is fixed when the hand begins."""
 
     rules: BankRules
@@ -17,7 +17,7 @@ class Table(NamedTuple):
     deck: Deck
 
 
-class Player(NamedTuple):
+class BankPlayer(NamedTuple):
     seat: int
     span: tuple[int, int]
     """The least stake and the limit."""
@@ -28,11 +28,11 @@ class Player(NamedTuple):
     outcome: str = ""
     """Empty until the turn ends. Then pass, blackjack, bust, or stood, which becomes won, lost or level."""
 
-    def against(self, banker: int) -> "Player":
+    def against(self, banker: int) -> "BankPlayer":
         """A player who stood, once the banker's total is known."""
         points = total(self.cards)
         outcome = "won" if banker > BLACKJACK or points > banker else "lost" if points < banker else "level"
-        return Player(self.seat, self.span, self.cards, self.stake, self.named, outcome)
+        return BankPlayer(self.seat, self.span, self.cards, self.stake, self.named, outcome)
 
     def gain(self, win_pays: int) -> int:
         """Chips from the bank, or to it if negative; 0 while that is open."""
@@ -47,5 +47,5 @@ class Player(NamedTuple):
         return 0
 
 
-Event = tuple[str, Player | None]
+Event = tuple[str, BankPlayer | None]
 """What happened, and the player it happened to as they were just after."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from games.bank.state import Player
+from games.bank.state import BankPlayer
 from games.bank.totals import BLACKJACK, total
 from games.cards import written
-from games.text import Text, Who, gettext_noop, say
+from games.text import SeatName, Text, gettext_noop, say
 
 if TYPE_CHECKING:
     from games.bank.hand import BankHand
@@ -31,7 +31,7 @@ _PAID_PASS = gettext_noop("%(who)s passes and gives up %(amount)s.")
 
 
 def tell(hand: "BankHand") -> Iterator[Text]:
-    banker = Who(hand.table.banker)
+    banker = SeatName(hand.table.banker)
     yield say(gettext_noop("%(who)s holds the bank."), who=banker)
     for kind, player in hand.events:
         if player is None:
@@ -60,11 +60,11 @@ def sum_up(hand: "BankHand") -> tuple[Text, ...]:
     return (*(_outcome(hand, player) for player in hand.players), _bank_outcome(hand))
 
 
-def _event(kind: str, player: Player) -> Text:
+def _event(kind: str, player: BankPlayer) -> Text:
     set_the_stake = kind == "hit" and not player.named and len(player.cards) == 3
     return say(
         _UNNAMED_STAKE if set_the_stake else _EVENTS[kind],
-        who=Who(player.seat),
+        who=SeatName(player.seat),
         cards=written(player.cards),
         card=written(player.cards[-1:]),
         total=total(player.cards),
@@ -72,9 +72,9 @@ def _event(kind: str, player: Player) -> Text:
     )
 
 
-def _outcome(hand: "BankHand", player: Player) -> Text:
+def _outcome(hand: "BankHand", player: BankPlayer) -> Text:
     values = {
-        "who": Who(player.seat),
+        "who": SeatName(player.seat),
         "amount": abs(player.gain(hand.table.rules.win_pays)),
         "total": total(player.cards),
     }
@@ -96,4 +96,4 @@ def _bank_outcome(hand: "BankHand") -> Text:
         template = gettext_noop("%(who)s loses %(amount)s as banker.")
     else:
         template = gettext_noop("%(who)s breaks even as banker.")
-    return say(template, who=Who(banker), amount=abs(gain))
+    return say(template, who=SeatName(banker), amount=abs(gain))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from games.bank.rules import BankRules
-from games.bank.state import Player
+from games.bank.state import BankPlayer
 from games.bank.story import sum_up, tell
 from games.bank.totals import BLACKJACK, total
 from games.contract import Card
@@ -28,7 +28,7 @@ class BankDetails(NamedTuple):
     """Hands in a row for this banker, this one included."""
 
 
-def draw_view(hand: "BankHand", viewer: int | None) -> View:
+def build_view(hand: "BankHand", viewer: int | None) -> View:
     table, stacks, over = hand.table, hand.stacks, hand.to_act is None
     seats = [SeatView(seat, 0, dealt_in=False) for seat in range(len(stacks))]
     seats[table.banker] = _banker(hand, stacks[table.banker])
@@ -82,7 +82,7 @@ def _worth(cards: tuple[Card, ...]) -> Text | None:
     return say("%(points)s", points=total(cards)) if cards else None
 
 
-def _label(name: str, player: Player) -> Text:
+def _label(name: str, player: BankPlayer) -> Text:
     if name == "bet":
         return Text(gettext_noop("Bet"))
     if name == "stand":

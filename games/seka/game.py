@@ -6,9 +6,16 @@ from random import Random
 from games.checks import check_decks, check_seat_count, check_stacks
 from games.contract import BadSetup, Card, Dealer, Deck, Game, Hand, Move, RuleValue, Shuffler
 from games.seka import bot, counters
-from games.seka.hand import SekaHand, Table, begin
-from games.seka.plain_words import plain_words
-from games.seka.rules import HOUSE_RULES, MOST_SEATS_FOR_SHORT_DECK, PRESETS, SekaRules, deck_for, parse_rules
+from games.seka.hand import SekaHand, SekaTable, begin
+from games.seka.rules import (
+    HOUSE_RULES,
+    MAX_SEATS_FOR_SHORT_DECK,
+    PRESETS,
+    SekaRules,
+    deck_for,
+    parse_rules,
+    plain_words,
+)
 from games.seka.worth import name_worth, worth
 from games.text import Text, gettext_noop
 from games.view import View
@@ -36,7 +43,7 @@ class Seka(Game):
 
     def check_table_size(self, rules: SekaRules, seats: int) -> None:
         check_seat_count(self.label, seats, self.max_seats)
-        if rules.deck == 20 and seats > MOST_SEATS_FOR_SHORT_DECK:
+        if rules.deck == 20 and seats > MAX_SEATS_FOR_SHORT_DECK:
             message = gettext_noop("20 cards are too few for more than six seats. Choose a larger deck.")
             raise BadSetup(Text(message))
 
@@ -78,7 +85,7 @@ class Seka(Game):
         order = _playing_order(stacks, dealer)
         self.check_table_size(rules, len(order))
         check_decks(decks, frozenset(deck_for(rules, len(order))))
-        return begin(Table(rules, tuple(stacks), dealer, order, tuple(map(tuple, decks))))
+        return begin(SekaTable(rules, tuple(stacks), dealer, order, tuple(map(tuple, decks))))
 
     def bot_move(self, view: View, rng: Random) -> Move:
         return bot.choose(view, rng)

@@ -10,7 +10,7 @@ from games.seka.counters import count
 from games.seka.pots import make_pots, split
 from games.seka.rules import SekaRules
 from games.seka.svara import Tie
-from games.seka.view import draw_view
+from games.seka.view import build_view
 from games.seka.worth import worth
 from games.view import View
 
@@ -20,7 +20,7 @@ Event = tuple[str, int, Any]
 _DEFAULTS = ("look", "show", "split", "decline", "fold")
 
 
-class Table(NamedTuple):
+class SekaTable(NamedTuple):
     """What is fixed when the hand begins."""
 
     rules: SekaRules
@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 
 class SekaHand(NamedTuple):
-    table: Table
+    table: SekaTable
     stacks: tuple[int, ...]
     decks_used: int
     betting: Betting
@@ -75,16 +75,16 @@ class SekaHand(NamedTuple):
         return _move_on(SekaHand(table, stacks, deals, betting, tie, events, None))
 
     def view(self, seat: int | None) -> View:
-        return draw_view(self, seat, all_open=False)
+        return build_view(self, seat, all_open=False)
 
     def referee_view(self) -> View:
-        return draw_view(self, None, all_open=self.to_act is None)
+        return build_view(self, None, all_open=self.to_act is None)
 
     def counters(self, seat: int) -> Mapping[str, int]:
         return count(self, seat)
 
 
-def begin(table: Table) -> SekaHand:
+def begin(table: SekaTable) -> SekaHand:
     return _move_on(_deal(table, table.stacks, table.order, 0, 0, ()))
 
 
@@ -107,7 +107,7 @@ def _move_on(hand: SekaHand) -> SekaHand:
 
 
 def _deal(
-    table: Table,
+    table: SekaTable,
     stacks: tuple[int, ...],
     order: tuple[int, ...],
     carried: int,

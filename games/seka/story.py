@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from games.cards import written
 from games.seka.betting import Deal
 from games.seka.worth import name_worth, worth
-from games.text import Several, Text, Who, gettext_noop, say
+from games.text import SeatName, SeatNames, Text, gettext_noop, say
 
 if TYPE_CHECKING:
     from games.seka.hand import SekaHand
@@ -41,7 +41,7 @@ def tell(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
     sides: list[Text] = []
     shown: dict[int, Text] = {}
     for kind, seat, detail in hand.events:
-        who = Who(seat)
+        who = SeatName(seat)
         if kind in _MOVES:
             story.append(Text(_MOVES[kind], {"who": who, "amount": detail}))
         elif kind in _PAYMENTS:
@@ -60,7 +60,7 @@ def tell(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
     return story, main + sides
 
 
-def _deal(dealer: Who, deal: Deal, all_open: bool) -> Iterator[Text]:
+def _deal(dealer: SeatName, deal: Deal, all_open: bool) -> Iterator[Text]:
     pot = deal.carried + sum(deal.antes)
     if deal.carried:
         template = gettext_noop("%(who)s deals a svara for a pot of %(amount)s. In it: %(players)s.")
@@ -72,8 +72,8 @@ def _deal(dealer: Who, deal: Deal, all_open: bool) -> Iterator[Text]:
             cards = deal.cards[seat]
             value = name_worth(worth(cards, deal.rules.two_aces))
             template = gettext_noop("%(who)s is dealt %(cards)s: %(total)s.")
-            yield say(template, who=Who(seat), cards=written(cards), total=value)
+            yield say(template, who=SeatName(seat), cards=written(cards), total=value)
 
 
-def _players(seats: tuple[int, ...]) -> Several:
-    return Several(tuple(map(Who, seats)))
+def _players(seats: tuple[int, ...]) -> SeatNames:
+    return SeatNames(tuple(map(SeatName, seats)))

@@ -48,7 +48,7 @@ class SekaDetails(NamedTuple):
     """During a svara, the cards whose tie led to it."""
 
 
-def draw_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
+def build_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
     table, betting, tie, over = hand.table, hand.betting, hand.tie, hand.to_act is None
     story, payments = tell(hand, all_open)
     offers: tuple[Offer, ...] = ()

@@ -14,9 +14,8 @@ from typing import Any
 from django.conf import settings
 
 from league.disk import create_private
-from league.players.models import new_link_token
+from league.players.models import RestoredSecret, new_link_token
 from league.players.restored import DigitsHasher, calendar_key, card_digits, digest_of, event_id_key
-from league.players.sign_in_models import RestoredSecret
 
 Kind = RestoredSecret.Kind
 LEFT_OUT = {"django_session", "players_deskcode", "players_wrongcode", "site_signinattempt"}

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.models import Account, Posting, Reason, Transfer
 from league.players.roles import Actor
 from league.prepared import insert_row, insert_rows, prepared, update_rows

@@ -8,21 +8,26 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.models import Account
-from league.ledger.opening import already_opened, correct_opening_chips, give_opening_chips, opening_figures
-from league.ledger.welcome import give_welcome_chips
+from league.ledger.opening_balances import (
+    already_opened,
+    correct_opening_chips,
+    give_opening_chips,
+    give_welcome_chips,
+    opening_figures,
+)
 from league.live import jobs
 from league.live.models import Job
 from league.players.club import current_club, lock_club, locked_with
-from league.players.importing import (
+from league.players.import_plan import (
     ADDED,
     NO_DECISIONS,
     UNCHANGED,
     UPDATED,
     Decisions,
     Identified,
-    Plan,
+    ImportPlan,
     details_of,
 )
 from league.players.labels import FEW
@@ -82,8 +87,8 @@ def read_members(data: bytes, choices: Choices) -> Reading[MemberRow]:
     return read_roster(data, choices, knows=Matcher(by_nickname=False).knows)
 
 
-def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> Plan[MemberStep]:
-    plan: Plan[MemberStep] = Plan(Matcher(by_nickname=False), answers, list(roster.problems))
+def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> ImportPlan[MemberStep]:
+    plan: ImportPlan[MemberStep] = ImportPlan(Matcher(by_nickname=False), answers, list(roster.problems))
     opened, figures = already_opened(), opening_figures()
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     people = plan.identify([(line.row, line.person) for line in roster.records])
@@ -134,7 +139,7 @@ def _compared(field: str, value: str) -> str:
     return (field == "phone" and phone_key(value)) or fold(value)
 
 
-def missing_members(plan: Plan[MemberStep]) -> list[Player]:
+def missing_members(plan: ImportPlan[MemberStep]) -> list[Player]:
     """Those whom a full list leaves out. A list is full if it is at least half as long as the club's."""
     members = list(Player.objects.active().filter(is_bot=False).order_by("name_key", "pk"))
     if 2 * (len(plan.steps) + len(plan.unsettled)) < len(members):
@@ -144,7 +149,7 @@ def missing_members(plan: Plan[MemberStep]) -> list[Player]:
     return [member for member in members if str(member.pk) not in listed]
 
 
-def in_words(plan: Plan[MemberStep]) -> str:
+def in_words(plan: ImportPlan[MemberStep]) -> str:
     words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
     words %= plan.counts | {"chips": grouped(sum(step.opening for step in plan.steps))}
     welcome = current_club().welcome_chips
@@ -160,11 +165,11 @@ def in_words(plan: Plan[MemberStep]) -> str:
 
 def save_roster(
     roster: Reading[MemberRow], decisions: Decisions, *, by: Actor, in_batches: bool = True
-) -> Plan[MemberStep]:
+) -> ImportPlan[MemberStep]:
     """Save all of the roster or none. A long one is saved by jobs, and the plan's newcomers get no ids."""
     require_role(by, Role.ORGANISER)
 
-    def prepare() -> Plan[MemberStep]:
+    def prepare() -> ImportPlan[MemberStep]:
         plan = plan_roster(roster, decisions.answers)
         plan.require_agreed(decisions)
         return plan
@@ -233,7 +238,7 @@ def post_differences(roster: Reading[MemberRow], decisions: Decisions, *, by: Ac
     correct_opening_chips(due, by=by)
 
 
-def _ticked(plan: Plan[MemberStep], decisions: Decisions) -> dict[int, int]:
+def _ticked(plan: ImportPlan[MemberStep], decisions: Decisions) -> dict[int, int]:
     return {
         step.player.pk: step.difference.amount
         for step in plan.steps

@@ -1,17 +1,21 @@
 """An account's statement. It reads only that account's transfers, however large the ledger is."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any, NamedTuple
 
+from django import forms
 from django.core.paginator import Page, Paginator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Count, F, Max, Q, QuerySet, Sum
 from django.http import HttpResponse
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import pgettext, pgettext_lazy
 
 from league.ledger.accounts import member_key
 from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
-from league.ledger.periods import Period
 from league.sheets.writing import sheet_response
 
 PAGE = 50
@@ -20,7 +24,46 @@ BY_SORTING = F("pk") + 0
 """Orders a few transfers by id. Asked for a page by plain id, PostgreSQL may walk the whole ledger."""
 
 
-class Line(NamedTuple):
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time()))
+
+
+@dataclass(frozen=True)
+class Period:
+    """Both days are included, and either may be left open."""
+
+    since: date | None = None
+    until: date | None = None
+
+    def before(self, field: str) -> Q:
+        return Q((f"{field}__lt", _midnight(self.since))) if self.since else Q(pk__in=[])
+
+    def within(self, field: str) -> Q:
+        since = Q((f"{field}__gte", _midnight(self.since))) if self.since else Q()
+        return since & (Q((f"{field}__lt", _midnight(self.until + timedelta(days=1)))) if self.until else Q())
+
+
+def _day(label: Any) -> forms.DateField:
+    limits = [MinValueValidator(date(1900, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, required=False, validators=limits, widget=widget)
+
+
+class PeriodForm(forms.Form):
+    since = _day(pgettext_lazy("period", "From"))
+    until = _day(pgettext_lazy("period", "To"))
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", _("The last day comes before the first."))
+
+    def period(self) -> Period:
+        """All time, if the form is not valid."""
+        return Period(self.cleaned_data["since"], self.cleaned_data["until"]) if self.is_valid() else Period()
+
+
+class StatementLine(NamedTuple):
     transfer: Transfer
     other: Account
     change: int
@@ -89,13 +132,13 @@ class Statement:
         self.count: int = totals["count"]
         self._transfers = own.filter(within, pk__lte=totals["last"])
 
-    def page(self, number: str | None) -> tuple[Page, list[Line]]:
+    def page(self, number: str | None) -> tuple[Page, list[StatementLine]]:
         """Latest first."""
         page = Paginator(range(self.count), PAGE).get_page(number)
         end = self.count - (page.number - 1) * PAGE
         return page, self.part(max(0, end - PAGE), min(end, PAGE))[::-1]
 
-    def part(self, start: int, count: int) -> list[Line]:
+    def part(self, start: int, count: int) -> list[StatementLine]:
         """So many lines, earliest first, from this one on."""
         latest_first = self._transfers.order_by(BY_SORTING.desc()).values_list("pk", flat=True)
         ids = list(latest_first[max(0, self.count - start - count) : self.count - start])
@@ -106,16 +149,16 @@ class Statement:
         )
         return list(self._lines(named_page(ids).order_by("pk"), self.closing - since["change"]))
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[StatementLine]:
         """Earliest first."""
         return self._lines(with_names(self._transfers.order_by("pk")).iterator(900), self.opening)
 
-    def _lines(self, transfers: Iterable[Transfer], balance: int) -> Iterator[Line]:
+    def _lines(self, transfers: Iterable[Transfer], balance: int) -> Iterator[StatementLine]:
         for transfer in transfers:
             incoming = transfer.target_id in self._ids
             change = transfer.amount if incoming else -transfer.amount
             balance += change
-            yield Line(transfer, transfer.source if incoming else transfer.target, change, balance)
+            yield StatementLine(transfer, transfer.source if incoming else transfer.target, change, balance)
 
     def download(self, extension: str, *, public: bool = False) -> HttpResponse:
         headings = [

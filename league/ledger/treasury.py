@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.accounts import house, issuer, member_account, member_accounts
 from league.ledger.models import Account, Posting, Reason, Reversal
 from league.ledger.posting import Leg, lock_accounts, post
@@ -17,7 +17,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 
-MOST_AT_ONCE = 10**9
+MAX_AT_ONCE = 10**9
 LONGEST_REASON = 200
 REVERSIBLE = ("treasury:", "welcome:", "opening:")
 """The keys of postings that nothing else depends on. The rest are put right by a refund or a ruling."""
@@ -28,7 +28,7 @@ ACTS = {
 }
 
 
-class Order(NamedTuple):
+class ChipOrder(NamedTuple):
     kind: Reason
     """A key of `ACTS`."""
     players: Collection[Player]
@@ -40,7 +40,7 @@ class Order(NamedTuple):
 
 
 @transaction.atomic
-def carry_out(order: Order, *, key: str, by: Actor) -> Posting:
+def carry_out(order: ChipOrder, *, key: str, by: Actor) -> Posting:
     """All of it or none. `key` comes with the form, so that one sent twice posts once."""
     require_role(by, Role.TREASURER)
     reason, legs = _checked_reason(order.reason), _legs(order)
@@ -96,10 +96,10 @@ def _checked_reason(reason: str) -> str:
     return reason
 
 
-def _legs(order: Order) -> list[Leg]:
-    if type(order.amount) is not int or not 0 < order.amount <= MOST_AT_ONCE:
+def _legs(order: ChipOrder) -> list[Leg]:
+    if type(order.amount) is not int or not 0 < order.amount <= MAX_AT_ONCE:
         message = _("An amount is a whole number of chips from 1 to %(most)s.") % {
-            "most": grouped(MOST_AT_ONCE)
+            "most": grouped(MAX_AT_ONCE)
         }
         raise Refused(message, "bad_amount")
     if not order.players or any(player and player.is_guest for player in (*order.players, order.payer)):
@@ -111,7 +111,7 @@ def _legs(order: Order) -> list[Leg]:
     return [Leg(other, pk, order.amount, order.kind) for pk in accounts]
 
 
-def _other_side(order: Order) -> Account:
+def _other_side(order: ChipOrder) -> Account:
     if order.kind != Reason.MOVE:
         return issuer()
     return member_account(order.payer.pk) if order.payer else house()

@@ -8,10 +8,9 @@ import logging
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from league.live.drawing import Drawn, Order, event
 from league.live.feeds import FEEDS, Feed, Frame, Viewer, is_members_only
-from league.live.tickets import Ticket, current_seals
-from league.live.workshop import Workshop
+from league.live.rendering import RenderedFrames, RenderJob, RenderWorker, event
+from league.live.tokens import StreamToken, current_session_hashes
 
 logger = logging.getLogger(__name__)
 RETRY_SECONDS = 3.0
@@ -22,7 +21,7 @@ SHARED_FROM = 1.0
 class Stream:
     """One open page. It holds the newest unsent event of each kind, so a slow phone costs no memory."""
 
-    def __init__(self, tickets: Collection[Ticket], session_key: str = "") -> None:
+    def __init__(self, tickets: Collection[StreamToken], session_key: str = "") -> None:
         self.tickets = tickets
         self.session_key = session_key
         self.seals = {ticket.seal for ticket in tickets if ticket.seal}
@@ -36,7 +35,7 @@ class Stream:
             self.unsent[key] = data
             self.ready.set()
 
-    def show(self, key: str, drawn: Drawn) -> None:
+    def show(self, key: str, drawn: RenderedFrames) -> None:
         """A busy topic redraws feeds that have not changed; a room of phones need not hear of that."""
         if self.shown.get(key) != (digest := hash(drawn.frame.html)):
             self.shown[key] = digest
@@ -62,7 +61,7 @@ class Stream:
         return b"".join(unsent.values())
 
 
-Watcher = tuple[Stream, Ticket]
+Watcher = tuple[Stream, StreamToken]
 
 
 class Channel:
@@ -95,7 +94,7 @@ class Channel:
         sealed = {stream for stream, ticket in due if ticket.seal}
         tickets, session_keys = {ticket for _, ticket in due}, {stream.session_key for stream in sealed}
         workshop = self.hub.urgent if self.feed.urgent else self.hub.calm
-        events, seals = await workshop.draw(Order(self.feed, self.topic_id, tickets, session_keys))
+        events, seals = await workshop.draw(RenderJob(self.feed, self.topic_id, tickets, session_keys))
         for stream in sealed:
             stream.check_seal(seals)
         for stream, ticket in due:
@@ -111,7 +110,7 @@ class Hub:
         self.streams: set[Stream] = set()
         self.topics: dict[str, dict[str, Channel]] = {}
         self.closing = False
-        self.urgent, self.calm = Workshop("live-urgent"), Workshop("live-calm")
+        self.urgent, self.calm = RenderWorker("live-urgent"), RenderWorker("live-calm")
 
     def join(self, stream: Stream) -> None:
         """Subscribe, then draw: whatever changes from here on is either in that frame or in the next."""
@@ -140,7 +139,7 @@ class Hub:
             with suppress(RuntimeError):  # The loop has closed: the site is stopping.
                 self.loop.call_soon_threadsafe(self.redraw, watched)
 
-    def latest(self, ticket: Ticket) -> Frame | None:
+    def latest(self, ticket: StreamToken) -> Frame | None:
         """The frame that other pages are showing, if the feed is busy. The stream brings the next."""
         channel = self.topics.get(topic_of(ticket), {}).get(ticket.feed)
         is_busy = channel is not None and channel.task is not None and not channel.task.done()
@@ -162,7 +161,7 @@ class Hub:
 
     async def end_signed_out(self, streams: Iterable[Stream]) -> None:
         if sealed := [stream for stream in streams if stream.seals]:
-            seals = await self.calm.run(current_seals, {stream.session_key for stream in sealed})
+            seals = await self.calm.run(current_session_hashes, {stream.session_key for stream in sealed})
             for stream in sealed:
                 stream.check_seal(seals)
 
@@ -175,7 +174,7 @@ class Hub:
                 stream.end()
 
 
-def topic_of(ticket: Ticket) -> str:
+def topic_of(ticket: StreamToken) -> str:
     return f"{FEEDS[ticket.feed].topic_kind}:{ticket.topic_id}"
 
 

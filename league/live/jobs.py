@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 FUNCTIONS = {
     Job.Kind.RATINGS: "league.seasons.ratings.rate_in_steps",
-    Job.Kind.SEASON_TABLE: "league.seasons.tallying.tally_in_steps",
+    Job.Kind.SEASON_TABLE: "league.seasons.update_table.tally_in_steps",
     Job.Kind.PAST_NIGHTS: "league.seasons.past_nights.save_batch",
     Job.Kind.ROSTER: "league.ledger.roster_import.save_batch",
     Job.Kind.FIGURES: "tournaments.payouts.season_figures.count_in_steps",

@@ -3,19 +3,23 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.db import Error
 from django.http import parse_cookie
 
-from league.live import tickets
-from league.live.asgi_types import Message, Receive, Send
-from league.live.drawing import event
+from league.live import tokens as live_tokens
 from league.live.hub import Hub, Stream
+from league.live.rendering import event
+
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 
 logger = logging.getLogger(__name__)
-
 PATH = "/live/stream"
 MAX_FEEDS = 32
 BEAT_SECONDS = 5
@@ -38,7 +42,7 @@ async def serve_stream(hub: Hub, scope: Message, receive: Receive, send: Send) -
     if hub.closing or len(hub.streams) >= settings.TRIKON_MAX_STREAMS:
         return await refuse(send, 503, "Too many pages are open; try again soon.", (b"retry-after", b"5"))
 
-    wanted = [tickets.read(token) for token in tokens]
+    wanted = [live_tokens.read(token) for token in tokens]
     stream = Stream({ticket for ticket in wanted if ticket} if all(wanted) else (), session_key(scope))
     stream.offer("beat", beat())
     if not stream.tickets:

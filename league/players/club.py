@@ -1,22 +1,32 @@
-"""Reading the club's own settings."""
+"""Reading and changing the club's settings."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import TypeVar
+from zoneinfo import available_timezones
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from league.audit.models import AuditEntry
+from league.audit.trail import record
 from league.live.jobs import require_no_import
+from league.players.labels import relabel
 from league.players.models import Club
+from league.players.roles import Actor, Role, require_role
 from league.prepared import prepared
+from league.refusals import Refused, require_valid
+from league.spelling import tidy
 
 T = TypeVar("T")
 PLANNING_TRIES = 3
 ABOUT_PLAY = ("events.entry", "events.tournament", "tables.table", "disputes.dispute")
 _remembered: ContextVar[list[Club] | None] = ContextVar("club", default=None)
 _clubs = prepared(Club.objects.all)
+SETTINGS = [field.name for field in Club._meta.fields if not field.primary_key]
 
 
 def current_club() -> Club:
@@ -71,3 +81,32 @@ def locked_with(plan: Callable[[], T]) -> Iterator[T]:
                 return
             if not tries_left:
                 yield plan()
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def check_settings(club: Club) -> None:
+    club.name = tidy(club.name)
+    require_valid(club, SETTINGS)
+    if club.time_zone not in time_zones():
+        raise Refused(_("Choose a time zone from the list, such as Europe/Moscow."), "bad_time_zone")
+
+
+@transaction.atomic
+def change_club(*, by: Actor, **settings: object) -> Club:
+    require_role(by, Role.ORGANISER)
+    club = lock_club()
+    changed = {name: value for name, value in settings.items() if getattr(club, name) != value}
+    for name, value in changed.items():
+        setattr(club, name, value)
+    check_settings(club)
+    if changed:
+        club.save(update_fields=list(changed))
+        forget_club()
+        if changed.keys() & {"nicknames_only", "language"}:
+            relabel(club)
+        record(by, gettext_noop("Changed the club's settings"), club, settings=changed)
+    return club

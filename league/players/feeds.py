@@ -3,8 +3,8 @@
 from typing import Any
 
 from league.live.feeds import register, template_feed
+from league.players.models import DeskCode
 from league.players.sign_in_codes import grouped, live_desk_codes
-from league.players.sign_in_models import DeskCode
 
 
 def desk_code_context(player_id: int) -> dict[str, Any]:

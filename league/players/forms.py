@@ -4,14 +4,27 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from league.figures import ChipsField
-from league.players.club_settings import SETTINGS, time_zones
-from league.players.long_select import LongSelect
+from league.formatting import ChipsField
+from league.players.club import SETTINGS, time_zones
 from league.players.models import Club, Player, User
 from league.players.roles import Role
 from league.players.staff import SHORTEST_PASSWORD
+
+
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which takes half a second for 2,000. It has no groups."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or [""]
+        rows = ((key, " selected" if str(key) in chosen else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
 
 
 def time_zone_field() -> forms.ChoiceField:

@@ -14,8 +14,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from league.players.importing import ADDED, NEW, UNCHANGED, UPDATED, Decisions, Plan
-from league.players.role_admin import actor, admin_page, is_confirmed
+from league.players.admin_base import actor, admin_page, is_confirmed
+from league.players.import_plan import ADDED, NEW, UNCHANGED, UPDATED, Decisions, ImportPlan
 from league.players.roles import Role, has_role
 from league.refusals import Refused
 from league.sheets.files import ENCODINGS, MAX_BYTES
@@ -92,12 +92,12 @@ def preview_page(
     upload: SessionStore,
     *,
     read: Callable[[bytes, Choices], Reading[Any]],
-    plan: Callable[[Reading[Any], Mapping[str, str]], Plan[Any]],
+    plan: Callable[[Reading[Any], Mapping[str, str]], ImportPlan[Any]],
     confirm: Callable[[Reading[Any], Decisions], HttpResponse | None],
     template: str,
     title: object,
     again: str,
-    describe: Callable[[Plan[Any]], Mapping[str, object]],
+    describe: Callable[[ImportPlan[Any]], Mapping[str, object]],
 ) -> HttpResponse:
     """`confirm` saves, and gives the next page, or None to stay. At `again` another sheet is chosen."""
     sent = request.POST
@@ -146,7 +146,7 @@ def preview_page(
     return admin_page(request, template, title, **context, **describe(planned))
 
 
-def _answer_all(plan: Plan[Any], *, new: bool) -> dict[str, str]:
+def _answer_all(plan: ImportPlan[Any], *, new: bool) -> dict[str, str]:
     """“The same” answers no question that has several candidates."""
     return {
         question.key: NEW if new else question.options[0].value

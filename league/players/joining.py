@@ -6,11 +6,10 @@ from django.utils.translation import gettext as _
 from league.players.club import lock_club
 from league.players.members import DETAILS
 from league.players.models import JoinRequest
-from league.players.validation import require_valid
-from league.refusals import Refused
+from league.refusals import Refused, require_valid
 from league.spelling import tidy
 
-MOST_WAITING = 200
+MAX_WAITING = 200
 
 
 @transaction.atomic
@@ -24,6 +23,6 @@ def ask_to_join(name: str, *, nickname: str = "", email: str = "", phone: str = 
     require_valid(asked, [*DETAILS, "note"])
     if JoinRequest.objects.filter(**{field: getattr(asked, field) for field in DETAILS}).exists():
         return
-    if JoinRequest.objects.count() >= MOST_WAITING:
+    if JoinRequest.objects.count() >= MAX_WAITING:
         raise Refused(_("Too many requests are waiting. Try again in a few days."), "too_many")
     asked.save()

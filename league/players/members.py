@@ -14,8 +14,7 @@ from league.players.club import lock_club
 from league.players.labels import NUMBERS, relabel, set_keys
 from league.players.models import FormerName, Player, User
 from league.players.roles import Actor, Role, has_role, require_role
-from league.players.validation import require_valid
-from league.refusals import Refused
+from league.refusals import Refused, require_valid
 from league.spelling import fold, tidy
 
 DETAILS = ("name", "nickname", "email", "phone")

@@ -1,18 +1,22 @@
-"""Each request runs in the club's time zone, and in the visitor's language or else the club's."""
+"""What each request gets from the club: its time zone and language, and word that its login was moved."""
 
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 
 from league.players.club import current_club, remembering_club
+from league.players.models import DeskCode
 
 ALWAYS_OPEN = ("/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
 PUBLISHING = "trikon.publishing"
 """Marks the requests of `trikon publish`. No header can set it."""
+COOKIE = "moved"
+TOLD_FOR_SECONDS = 12 * 60 * 60
 
 
 class ClubMiddleware:
@@ -50,3 +54,23 @@ class ClubMiddleware:
 
 def club_context(request: HttpRequest) -> dict[str, object]:
     return {"club": current_club(), "demo": settings.TRIKON_DEMO, "static_site": PUBLISHING in request.META}
+
+
+class MovedDeviceMiddleware:
+    """Sets `request.was_moved`. A cookie keeps it, as the first request to find out may not be a page."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # Read first: looking at the user empties a session whose login has ended.
+        held = request.session.get(HASH_SESSION_KEY)
+        ended = held and not request.user.is_authenticated
+        just_now = bool(ended and DeskCode.objects.filter(ended_login=held).exists())
+        was_moved = vars(request)["was_moved"] = just_now or bool(request.COOKIES.get(COOKIE))
+        response = self.get_response(request)
+        if was_moved and HASH_SESSION_KEY in request.session:
+            response.delete_cookie(COOKIE)
+        elif just_now:
+            response.set_cookie(COOKIE, "1", max_age=TOLD_FOR_SECONDS, httponly=True, samesite="Lax")
+        return response

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import ScryptPasswordHasher
 from django.core import signing
 
-from league.players.sign_in_models import RestoredSecret
+from league.players.models import RestoredSecret
 
 Kind = RestoredSecret.Kind
 CARD_SECRET_DIGITS = 12

@@ -21,18 +21,17 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.live.changes import changed
 from league.players.club import lock_club
-from league.players.models import Player
+from league.players.models import DeskCode, Player, WrongCode
 from league.players.restored import CARD_SECRET_DIGITS, card_digits, card_with_digits
 from league.players.roles import Actor, Role, require_role
 from league.players.sign_in import login_for, sign_in
-from league.players.sign_in_models import DeskCode, WrongCode
 from league.refusals import Refused
 
 DESK_DIGITS, DESK_PREFIX_DIGITS = 8, 3
 DESK_CODE_LIFE = timedelta(minutes=5)
 DESK_CODE_TRIES = 5
-MOST_LIVE_DESK_CODES = 200
-MOST_WRONG, WRONG_WINDOW = 10, timedelta(minutes=10)
+MAX_LIVE_DESK_CODES = 200
+MAX_WRONG, WRONG_WINDOW = 10, timedelta(minutes=10)
 LONGEST_CODE = 24
 
 
@@ -61,7 +60,7 @@ def issue_desk_code(player: Player, *, by: Actor) -> DeskCode:
         )
     player.desk_codes.filter(used_at=None).delete()
     taken = {code.digits[:DESK_PREFIX_DIGITS] for code in live_desk_codes()}
-    if len(taken) >= MOST_LIVE_DESK_CODES:
+    if len(taken) >= MAX_LIVE_DESK_CODES:
         raise Refused(_("Too many codes are waiting to be used. Try again in five minutes."), "too_many")
     digits = ""
     while not digits or digits[:DESK_PREFIX_DIGITS] in taken:
@@ -96,13 +95,13 @@ def _restored_card(digits: str, device: str) -> int | None:
     number = int(digits[:-CARD_SECRET_DIGITS])
     # Whoever has run out of tries costs no slow hash.
     recent = WrongCode.objects.filter(at__gt=timezone.now() - WRONG_WINDOW)
-    if any(recent.filter(against=against).count() >= MOST_WRONG for against in (device, f"card:{number}")):
+    if any(recent.filter(against=against).count() >= MAX_WRONG for against in (device, f"card:{number}")):
         return None
     return card_with_digits(number, digits[-CARD_SECRET_DIGITS:])
 
 
 def _require_tries_left(against: str) -> None:
-    if WrongCode.objects.filter(against=against).count() >= MOST_WRONG:
+    if WrongCode.objects.filter(against=against).count() >= MAX_WRONG:
         message = _("Too many wrong codes. Wait ten minutes, or ask the desk to show your QR code.")
         raise Refused(message, "too_many_tries")
 

@@ -13,8 +13,7 @@ from league.audit.trail import record
 from league.players.club import lock_club
 from league.players.models import Player, User
 from league.players.roles import Actor, Role, require_role
-from league.players.validation import require_valid
-from league.refusals import Refused
+from league.refusals import Refused, require_valid
 from league.spelling import fold
 
 SHORTEST_PASSWORD = 8

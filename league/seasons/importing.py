@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from league.players.club import lock_club, locked_with, remembering_club
-from league.players.importing import (
+from league.players.import_plan import (
     ADDED,
     NEW,
     NO_DECISIONS,
@@ -18,8 +18,8 @@ from league.players.importing import (
     UNCHANGED,
     UPDATED,
     Decisions,
+    ImportPlan,
     Option,
-    Plan,
     Question,
 )
 from league.players.matching import Matcher
@@ -28,7 +28,7 @@ from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of
 from league.refusals import Refused
 from league.seasons.models import PAST, Night, Result, Season
-from league.seasons.opening import Opening, checked, openings_of, set_opening_points
+from league.seasons.opening_points import Opening, checked, openings_of, set_opening_points
 from league.seasons.past_nights import (
     BATCH_SIZE,
     PastNight,
@@ -99,9 +99,11 @@ class PointsStep(NamedTuple):
         return self.player.pk, self.player.name, self.opening, self.before
 
 
-def plan_points(sheet: Reading[PointsRow], answers: Mapping[str, str], season: Season) -> Plan[PointsStep]:
+def plan_points(
+    sheet: Reading[PointsRow], answers: Mapping[str, str], season: Season
+) -> ImportPlan[PointsStep]:
     """They replace a player's earlier ones. The rows of two records that were merged are added up."""
-    plan: Plan[PointsStep] = Plan(Matcher(), answers, list(sheet.problems))
+    plan: ImportPlan[PointsStep] = ImportPlan(Matcher(), answers, list(sheet.problems))
     stored, people = openings_of(season), plan.identify([(line.row, line.person) for line in sheet.records])
     rows_of: dict[int, tuple[Player, list[PointsRow]]] = {}
     for line, found in zip(sheet.records, people, strict=True):
@@ -121,7 +123,7 @@ def plan_points(sheet: Reading[PointsRow], answers: Mapping[str, str], season: S
 
 def import_points(
     sheet: Reading[PointsRow], season: Season, decisions: Decisions = NO_DECISIONS, *, by: Actor
-) -> Plan[PointsStep]:
+) -> ImportPlan[PointsStep]:
     require_role(by, Role.ORGANISER)
     with locked_with(lambda: plan_points(sheet, decisions.answers, season)) as plan:
         plan.require_agreed(decisions)
@@ -133,11 +135,11 @@ def import_points(
 
 def plan_nights(
     sheet: Reading[NightRows], answers: Mapping[str, str], season: Season | None
-) -> Plan[NightStep]:
+) -> ImportPlan[NightStep]:
     """Points depend on the whole field, so a night is left out whole while any of its rows is in doubt."""
     if len(sheet.records) > MAX_NIGHTS:
         raise Refused(_("This sheet has more than 1,000 nights. Split it into smaller files."), "too_many")
-    plan: Plan[NightStep] = Plan(Matcher(), answers, list(sheet.problems))
+    plan: ImportPlan[NightStep] = ImportPlan(Matcher(), answers, list(sheet.problems))
 
     def report(rows: NightRows, refusal: Refused) -> None:
         plan.problems.append(Problem(rows.results[0].row, f"{rows.day:%d.%m.%Y}: {refusal.message}"))
@@ -167,7 +169,7 @@ def plan_nights(
     return plan
 
 
-def _place(results: Sequence[ResultRow], plan: Plan[NightStep]) -> list[Placed]:
+def _place(results: Sequence[ResultRow], plan: ImportPlan[NightStep]) -> list[Placed]:
     """Best first, or nobody while a row is in doubt. Places written as 1, 2, 2, 3 become 1, 2, 2, 4."""
     results = sorted(results, key=lambda result: result.place)
     places = [result.place for result in results]
@@ -287,10 +289,10 @@ class StoredNights:
 
 def import_nights(
     sheet: Reading[NightRows], season: Season | None, decisions: Decisions = NO_DECISIONS, *, by: Actor
-) -> Plan[NightStep]:
+) -> ImportPlan[NightStep]:
     require_role(by, Role.ORGANISER)
 
-    def prepare() -> tuple[Plan[NightStep], list[dict[str, Any]]]:
+    def prepare() -> tuple[ImportPlan[NightStep], list[dict[str, Any]]]:
         plan = plan_nights(sheet, decisions.answers, season)
         plan.require_agreed(decisions)
         if not decisions.add_new:
@@ -306,7 +308,7 @@ def import_nights(
     return plan
 
 
-def _batches(plan: Plan[NightStep]) -> list[dict[str, Any]]:
+def _batches(plan: ImportPlan[NightStep]) -> list[dict[str, Any]]:
     """None for a plan that is short enough to be saved in one transaction."""
     steps = [step for step in plan.steps if step.outcome != UNCHANGED]
     if sum(size_of(step.placed) for step in steps) <= BATCH_SIZE:
@@ -319,7 +321,7 @@ def _batches(plan: Plan[NightStep]) -> list[dict[str, Any]]:
 class Questioned(Refused):
     """A typed night was not saved. Its form shows the questions, with any answers that were given."""
 
-    def __init__(self, message: str, code: str, plan: Plan[NightStep]) -> None:
+    def __init__(self, message: str, code: str, plan: ImportPlan[NightStep]) -> None:
         super().__init__(message, code)
         # A night cannot be saved without one of its lines, so none can be skipped.
         self.questions = [asked._replace(options=asked.options[:-1]) for asked in plan.questions.values()]
@@ -340,7 +342,7 @@ def save_typed_night(night: PastNight, text: str, decisions: Decisions = NO_DECI
     """`text` stands for the night's finishes."""
     require_role(by, Role.ORGANISER)
     lock_club()
-    plan: Plan[NightStep] = Plan(Matcher(), decisions.answers, [])
+    plan: ImportPlan[NightStep] = ImportPlan(Matcher(), decisions.answers, [])
     try:
         placed = _place(read_typed_night(text, knows=plan.matcher.knows), plan)
         for number, problem in plan.problems:

@@ -11,8 +11,8 @@ from games.catalogue import GAMES
 from league.players.models import Player
 from league.seasons.schemes import DEFAULT_SCHEME, SCHEMES, check_place_points, scheme_choices
 
-MOST_NIGHTS = 1000
-MOST_POINTS = 10**9
+MAX_NIGHTS = 1000
+MAX_POINTS = 10**9
 PAST = "past:"
 """How the source of a night that was played without the site begins."""
 PROVISIONAL_MATCHES = 10
@@ -49,13 +49,13 @@ class Season(models.Model):
         _("best results that count"),
         null=True,
         blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(MOST_NIGHTS)],
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_NIGHTS)],
         help_text=_("Leave empty to count every result."),
     )
     least_played = models.PositiveSmallIntegerField(
         _("tournaments needed for a place"),
         default=1,
-        validators=[MinValueValidator(1), MaxValueValidator(MOST_NIGHTS)],
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_NIGHTS)],
         help_text=_("Whoever has played fewer is listed without a place."),
     )
     closed_at = models.DateTimeField(_("closed"), null=True, editable=False)
@@ -171,7 +171,7 @@ class OpeningPoints(models.Model):
     played = models.PositiveSmallIntegerField(
         _("tournaments played"),
         default=0,
-        validators=[MaxValueValidator(MOST_NIGHTS)],
+        validators=[MaxValueValidator(MAX_NIGHTS)],
         help_text=_("They count towards the number needed for a place."),
     )
 

@@ -24,13 +24,13 @@ from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons.models import MOST_POINTS, PAST, Night, Season
+from league.seasons.models import MAX_POINTS, PAST, Night, Season
 from league.seasons.results import Finish, Report, reporting
-from league.seasons.tallying import lock_seasons
+from league.seasons.update_table import lock_seasons
 from league.spelling import tidy
 
-MOST_PLAYERS = 2000
-MOST_WEIGHT = 100
+MAX_PLAYERS = 2000
+MAX_WEIGHT = 100
 BATCH_SIZE = 600
 EARLIEST = date(1970, 1, 2)
 
@@ -68,7 +68,7 @@ def check_day(day: date) -> None:
 
 
 def check_places(places: Sequence[int]) -> None:
-    if not 2 <= len(places) <= MOST_PLAYERS:
+    if not 2 <= len(places) <= MAX_PLAYERS:
         raise Refused(_("A night needs from 2 to 2,000 players with a place."), "bad_field")
     expected = 1
     for place, tied in sorted(Counter(places).items()):
@@ -208,7 +208,7 @@ def _check(night: PastNight, members: set[int]) -> None:
     if night.game not in GAMES:
         raise Refused(_("Choose one of the club's games."), "bad_game")
     amounts = [night.buy_in, *(abs(finish.chips_won) for finish in night.finishes)]
-    if not 0 <= night.weight <= MOST_WEIGHT or not all(0 <= amount <= MOST_POINTS for amount in amounts):
+    if not 0 <= night.weight <= MAX_WEIGHT or not all(0 <= amount <= MAX_POINTS for amount in amounts):
         raise Refused(
             _("A weight is from 0 to 100, and an amount of chips at most 1,000,000,000."), "bad_amount"
         )

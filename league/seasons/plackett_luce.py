@@ -21,7 +21,7 @@ Match = dict[int, int]
 """Ranks by player id."""
 
 
-class State(NamedTuple):
+class RatingState(NamedTuple):
     mu: float = MU
     sigma: float = SIGMA
     matches: int = 0
@@ -38,20 +38,20 @@ class Exposure(NamedTuple):
         return Exposure(self.first + other.first, self.second + other.second)
 
 
-def rate_night(matches: Collection[Match], states: dict[int, State]) -> list[int]:
+def rate_night(matches: Collection[Match], states: dict[int, RatingState]) -> list[int]:
     """Bring `states` forward, and say whose they were."""
     began: dict[int, int] = {}
     for match in matches:
         if len(match) < 2:
             continue
-        before = {pk: states.get(pk, State()) for pk in match}
+        before = {pk: states.get(pk, RatingState()) for pk in match}
         for pk, mu, sigma in _rate_match(match, before):
             change = shown_rating(mu) - began.setdefault(pk, shown_rating(before[pk].mu))
-            states[pk] = State(mu, sigma, before[pk].matches + 1, change)
+            states[pk] = RatingState(mu, sigma, before[pk].matches + 1, change)
     return list(began)
 
 
-def _rate_match(match: Match, before: dict[int, State]) -> Iterator[tuple[int, float, float]]:
+def _rate_match(match: Match, before: dict[int, RatingState]) -> Iterator[tuple[int, float, float]]:
     best_first = sorted(match, key=lambda pk: (match[pk], pk))
     variance = {pk: before[pk].sigma ** 2 + TAU**2 for pk in best_first}
     spread = sqrt(sum(own + BETA**2 for own in variance.values()))

@@ -13,8 +13,8 @@ from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.models import Job
 from league.seasons.models import PROVISIONAL_MATCHES, MatchRank, Rating, RatingLock, RatingStep, Season
-from league.seasons.plackett_luce import Match, State, rate_night
-from league.seasons.tallying import lock_seasons, tally
+from league.seasons.plackett_luce import Match, RatingState, rate_night
+from league.seasons.update_table import lock_seasons, update_season_table
 
 MAX_ROWS_AT_ONCE = 1000
 
@@ -30,7 +30,7 @@ def rating_list(game: str) -> QuerySet[Rating]:
 def recompute() -> None:
     """Work out every rating afresh, and every open season's table, as after a merge of players."""
     for season in lock_seasons(Season.objects.values_list("pk", flat=True)):
-        tally(season)
+        update_season_table(season)
     lock_ratings()
     for game in GAMES:
         rate_since(game, None)
@@ -95,21 +95,22 @@ def _from(game: str, since: datetime | None) -> Q:
     return Q(night__game=game, night__held_at__gte=since) if since else Q(night__game=game)
 
 
-def _rate(nights: dict[int, dict[int, Match]], states: dict[int, State]) -> Iterator[list[RatingStep]]:
+def _rate(nights: dict[int, dict[int, Match]], states: dict[int, RatingState]) -> Iterator[list[RatingStep]]:
     """Each night's steps. It brings `states` forward."""
     for night_id, matches in nights.items():
         played = rate_night(matches.values(), states)
         yield [RatingStep(night_id=night_id, player_id=pk, **states[pk]._asdict()) for pk in played]
 
 
-def _ratings(game: str, states: dict[int, State]) -> list[Rating]:
+def _ratings(game: str, states: dict[int, RatingState]) -> list[Rating]:
     return [Rating(game=game, player_id=pk, **state._asdict()) for pk, state in states.items()]
 
 
-def _latest(steps: QuerySet[RatingStep]) -> dict[int, State]:
+def _latest(steps: QuerySet[RatingStep]) -> dict[int, RatingState]:
     numbered = steps.annotate(back=Window(RowNumber(), partition_by="player_id", order_by="-matches"))
     return {
-        row[0]: State(*row[1:]) for row in numbered.filter(back=1).values_list("player_id", *State._fields)
+        row[0]: RatingState(*row[1:])
+        for row in numbered.filter(back=1).values_list("player_id", *RatingState._fields)
     }
 
 

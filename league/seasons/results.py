@@ -12,7 +12,7 @@ from django.db import transaction
 
 from league.seasons.models import Forfeit, MatchRank, Night, RatingStep, Result, Season
 from league.seasons.ratings import lock_ratings, rate_since
-from league.seasons.tallying import lock_seasons, tally
+from league.seasons.update_table import lock_seasons, update_season_table
 
 Matches = Sequence[Sequence[tuple[int, int]]]
 """Each match is its `(player id, rank)` pairs."""
@@ -88,7 +88,7 @@ def reporting(*season_ids: int | None) -> Iterator[Report]:
         seasons, report = lock_seasons(season_ids), Report()
         yield report
         for season in seasons:
-            tally(season)
+            update_season_table(season)
         if report.rate_from:
             lock_ratings()
             RatingStep.objects.filter(night__in=report.unrated).delete()

@@ -11,7 +11,7 @@ from league.players.models import Player
 from league.seasons.models import Night, Season, TableLine
 
 
-class Score(NamedTuple):
+class NightScore(NamedTuple):
     night: Night
     place: int | None
     """None if disqualified, which is listed only where chips decide."""
@@ -20,13 +20,13 @@ class Score(NamedTuple):
     """False when it is not among the player's best results."""
 
 
-class Line(NamedTuple):
+class SeasonLine(NamedTuple):
     """A line with its working. The fields mean what `TableLine`'s do."""
 
     place: int | None
     player: Player
     points: Fraction
-    scores: list[Score]
+    scores: list[NightScore]
     opening: Fraction
     played: int
     wins: int
@@ -39,24 +39,27 @@ def table_lines(season: Season) -> QuerySet[TableLine]:
     return lines.order_by(F("place").asc(nulls_last=True), "pk")
 
 
-def season_table(season: Season, most: int | None = None) -> list[Line]:
+def season_table(season: Season, most: int | None = None) -> list[SeasonLine]:
     """The first `most` lines, or all, each with its working."""
     return with_working(table_lines(season).defer(None)[:most])
 
 
-def line_of(season: Season, player: Player) -> Line | None:
+def line_of(season: Season, player: Player) -> SeasonLine | None:
     return next(iter(with_working(table_lines(season).defer(None).filter(player=player))), None)
 
 
-def with_working(lines: Iterable[TableLine]) -> list[Line]:
+def with_working(lines: Iterable[TableLine]) -> list[SeasonLine]:
     lines = list(lines)
     nights = Night.objects.in_bulk({score[0] for line in lines for score in line.scores})
     return [
-        Line(
+        SeasonLine(
             line.place,
             line.player,
             line.points,
-            [Score(nights[pk], place, Fraction(points), counts) for pk, place, points, counts in line.scores],
+            [
+                NightScore(nights[pk], place, Fraction(points), counts)
+                for pk, place, points, counts in line.scores
+            ],
             Fraction(line.opening),
             line.played,
             line.wins,
@@ -66,7 +69,7 @@ def with_working(lines: Iterable[TableLine]) -> list[Line]:
     ]
 
 
-def running_totals(season: Season, line: Line, nights: Sequence[Night]) -> list[float]:
+def running_totals(season: Season, line: SeasonLine, nights: Sequence[Night]) -> list[float]:
     """A line's total before the first of the nights and after each, near enough to draw."""
     earned = {score.night.pk: float(score.points) for score in line.scores}
     so_far: list[float] = []

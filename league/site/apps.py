@@ -10,4 +10,4 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # Makes ours the app that `shared_task` and `current_app` find, on every thread.
         import_module("league.site.celery")
-        pre_migrate.connect(import_module("league.backups.shelf").back_up_before_migrating, sender=self)
+        pre_migrate.connect(import_module("league.backups.scheduled").back_up_before_migrating, sender=self)

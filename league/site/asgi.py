@@ -1,5 +1,6 @@
 """One web process: Django on threads, and the stream beside it on the event loop."""
 
+# ruff: noqa: E402
 import asyncio
 import gc
 import logging
@@ -21,13 +22,13 @@ from django.urls import reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 django.setup()
 
-from league.live import heartbeat, relay, stream  # noqa: E402
-from league.live.asgi_types import Message, Receive, Send  # noqa: E402
-from league.live.hub import hub  # noqa: E402
-from league.site.hosts import AllowedHosts  # noqa: E402
-from league.site.kept_assets import KeptAssets, is_plain_asset  # noqa: E402
-from league.site.lanes import Lanes  # noqa: E402
-from league.site.limits import receive_whole  # noqa: E402
+from league.live import changes, heartbeat, stream
+from league.live.hub import hub
+from league.live.stream import Message, Receive, Send
+from league.site.allowed_hosts import AllowedHosts
+from league.site.lanes import Lanes
+from league.site.request_limits import receive_whole
+from league.site.staticfiles import KeptAssets, is_plain_asset
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ async def lifespan(receive: Receive, send: Send) -> None:
     close_streams_on_signal()
     chores = [asyncio.create_task(stream.keep_streams(hub))]
     if settings.REDIS_URL:
-        chores.append(asyncio.create_task(relay.listen(hub, settings.REDIS_URL)))
+        chores.append(asyncio.create_task(changes.listen(hub, settings.REDIS_URL)))
         chores.append(asyncio.create_task(keep_noting_service()))
     # What is loaded by now stays, and each full collection would stop every table to walk it.
     gc.collect()

@@ -1,5 +1,7 @@
 """The `trikon` program."""
 
+import atexit
+import gc
 import io
 import locale
 import os
@@ -10,6 +12,7 @@ from difflib import get_close_matches
 from importlib.metadata import PackageNotFoundError, version
 from tempfile import TemporaryDirectory
 
+import django
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import InterfaceError, OperationalError, connections
 from django.db.backends.signals import connection_created
@@ -21,7 +24,18 @@ from league.commands import TrikonCommand, database_trouble, require_known_migra
 from league.disk import disk_is_full, file_trouble
 from league.refusals import Refused
 from league.site import environment
-from league.site.loading import load_django
+
+
+def load_django() -> None:
+    """What it loads stays to the end, so the garbage collector need not walk it, then or at exit."""
+    gc.disable()
+    try:
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
+    # No collection will close it now, and only a closed SQLite database is whole in its one file.
+    atexit.register(connections.close_all)
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from a2wsgi import WSGIMiddleware
 from a2wsgi.wsgi import build_environ
 
-from league.live.asgi_types import Message, Receive, Send
+from league.live.stream import Message, Receive, Send
 
 THREADS = 4
 """In each lane. The pool of database connections, in `environment`, is sized to match."""
@@ -36,7 +36,7 @@ HANG_UP_SECONDS = 0.05
 Wsgi = Callable[..., Iterable[bytes]]
 
 
-class Answer(NamedTuple):
+class LaneResponse(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes
@@ -53,16 +53,16 @@ class Lane:
     def __init__(self, application: Wsgi, name: str) -> None:
         self.application = application
         self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix=name)
-        self.answering: set[asyncio.Future[Answer]] = set()
+        self.answering: set[asyncio.Future[LaneResponse]] = set()
 
-    def start(self, scope: Message, body: bytes) -> asyncio.Future[Answer]:
+    def start(self, scope: Message, body: bytes) -> asyncio.Future[LaneResponse]:
         environ = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
         answer = asyncio.get_running_loop().run_in_executor(self.threads, self._answer, environ)
         self.answering.add(answer)
         answer.add_done_callback(self.answering.discard)
         return answer
 
-    def _answer(self, environ: Any) -> Answer:
+    def _answer(self, environ: Any) -> LaneResponse:
         head: list[Any] = []
         began = time.thread_time()
         response: Any = self.application(environ, lambda *status_and_headers: head.extend(status_and_headers))
@@ -73,7 +73,7 @@ class Lane:
         headers = [
             (name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in head[1]
         ]
-        return Answer(int(head[0][:3]), headers, body, time.thread_time() - began)
+        return LaneResponse(int(head[0][:3]), headers, body, time.thread_time() - began)
 
 
 class Lanes:
@@ -86,7 +86,7 @@ class Lanes:
         self.drawings = drawings
         self.turn, self.costly_turn = asyncio.Lock(), asyncio.Lock()
         self.costly_paths: set[str] = set()
-        self.overdue: dict[str, asyncio.Future[Answer]] = {}
+        self.overdue: dict[str, asyncio.Future[LaneResponse]] = {}
         """By path, the pages that have outlasted their turn."""
         self.rest_until = 0.0
 
@@ -110,18 +110,18 @@ class Lanes:
             finally:
                 gone.cancel()
 
-    async def page(self, scope: Message, body: bytes = b"") -> Answer:
+    async def page(self, scope: Message, body: bytes = b"") -> LaneResponse:
         async with self.turn:
             await self._give_way()
             answer = await self._start_page(scope, body)
         return await answer
 
-    async def _start_page(self, scope: Message, body: bytes) -> asyncio.Future[Answer]:
+    async def _start_page(self, scope: Message, body: bytes) -> asyncio.Future[LaneResponse]:
         answer = self.pages.start(scope, body)
         await asyncio.wait([answer], timeout=TURN_SECONDS)
         return answer
 
-    async def _read(self, scope: Message, gone: asyncio.Future[Any]) -> Answer | None:
+    async def _read(self, scope: Message, gone: asyncio.Future[Any]) -> LaneResponse | None:
         """None if the client left before its turn came."""
         path = scope["path"]
         while not (COSTLY.fullmatch(path) or path in self.costly_paths):
@@ -143,7 +143,7 @@ class Lanes:
             await asyncio.wait([earlier])
         return await self._costly(scope, gone)
 
-    def _note_cost(self, path: str, answer: asyncio.Future[Answer]) -> None:
+    def _note_cost(self, path: str, answer: asyncio.Future[LaneResponse]) -> None:
         self.overdue.pop(path, None)
         if answer.cancelled() or answer.exception() or answer.result().cpu_seconds <= COSTLY_SECONDS:
             self.costly_paths.discard(path)
@@ -152,7 +152,7 @@ class Lanes:
                 self.costly_paths.clear()
             self.costly_paths.add(path)
 
-    async def _costly(self, scope: Message, gone: asyncio.Future[Any]) -> Answer | None:
+    async def _costly(self, scope: Message, gone: asyncio.Future[Any]) -> LaneResponse | None:
         """One at a time, each followed by as long a rest, so that they take at most half of the process."""
         await asyncio.wait([gone], timeout=HANG_UP_SECONDS)
         async with self.costly_turn:

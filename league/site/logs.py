@@ -29,7 +29,7 @@ CODE_LOCATION = re.compile(r'[ |]*File "')
 REPEAT_SECONDS = 30
 
 
-def scrub(text: str) -> str:
+def redact(text: str) -> str:
     def scrub_line(line: str) -> str:
         for pattern, replacement in PATTERNS:
             line = pattern.sub(replacement, line)
@@ -38,7 +38,7 @@ def scrub(text: str) -> str:
     return "\n".join(line if CODE_LOCATION.match(line) else scrub_line(line) for line in text.split("\n"))
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """It works on the finished text, so that tracebacks and other libraries' messages are covered."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Discreet(logging.Formatter):
         text = super().format(record)
         if path := getattr(getattr(record, "request", None), "path", None):
             text = text.replace(path, _route_of(vars(record)["request"]))
-        return scrub(text)
+        return redact(text)
 
 
 def _route_of(request: object) -> str:
@@ -61,7 +61,7 @@ def _route_of(request: object) -> str:
     return "/".join(HIDDEN if any(word in part for word in words) else part for part in parts)
 
 
-class OneSentence(logging.Filter):
+class OutageFilter(logging.Filter):
     """A full disk or a lost database fails every request and task. Say so in a line, twice a minute."""
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ def also_log_to(path: Path) -> None:
     # In the settings, because Django sets logging up afresh when the web process loads.
     config: dict[str, Any] = settings.LOGGING
     rotating = {"class": "league.site.logs.PrivateLogFile", "maxBytes": 2**20, "backupCount": 2}
-    file = {"filename": path, "encoding": "utf-8", "delay": True, "filters": [OneSentence()]}
+    file = {"filename": path, "encoding": "utf-8", "delay": True, "filters": [OutageFilter()]}
     config["handlers"]["file"] = config["handlers"]["stderr"] | rotating | file
     config["root"]["handlers"].append("file")
     dictConfig(config)

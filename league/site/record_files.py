@@ -9,7 +9,7 @@ from itertools import chain
 from games.contract import BadSetup
 from games.text import gettext_noop, say
 
-MOST_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 1_000_000
 """In one record. A real hand takes about a thousandth of this."""
 
 
@@ -22,7 +22,7 @@ def split_records(file: io.BufferedReader) -> Iterator[str]:
     for line in lines:
         head.append(line)
         size += len(line)
-        if size > MOST_CHARACTERS or (len(head) == 1 and _is_json(line)):
+        if size > MAX_CHARACTERS or (len(head) == 1 and _is_json(line)):
             break
     else:
         whole = "\n".join(head)
@@ -33,9 +33,9 @@ def split_records(file: io.BufferedReader) -> Iterator[str]:
 
 
 def parse_json(text: str) -> object:
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         template = gettext_noop("A record may be at most %(most)s characters long.")
-        raise BadSetup(say(template, most=MOST_CHARACTERS))
+        raise BadSetup(say(template, most=MAX_CHARACTERS))
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -63,12 +63,12 @@ def _encoding(start: bytes) -> str:
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[str]:
-    while line := text.readline(MOST_CHARACTERS + 1):
-        if len(line) > MOST_CHARACTERS and not line.endswith("\n"):
+    while line := text.readline(MAX_CHARACTERS + 1):
+        if len(line) > MAX_CHARACTERS and not line.endswith("\n"):
             # Enough of it to be refused; the rest is skipped without being held.
             yield line
             while line and not line.endswith("\n"):
-                line = text.readline(MOST_CHARACTERS)
+                line = text.readline(MAX_CHARACTERS)
         # Files that were joined end to end have a byte-order mark in the middle.
         elif line := line.lstrip("\ufeff").strip():
             yield line

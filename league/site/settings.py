@@ -5,7 +5,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 
 from league.site import environment as env
-from league.site.secret import secret_key
+from league.site.secret_key import secret_key
 
 SITE_DIR = Path(__file__).resolve().parent
 public_url = env.public_url()
@@ -75,23 +75,23 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "league.site.health.health_middleware",
+    "league.site.middleware.health_middleware",
     "django.middleware.security.SecurityMiddleware",
-    "league.site.headers.content_security_policy",
-    "league.site.limits.limit_size",
-    "league.site.headers.CompressText",
-    "league.site.assets.AssetMiddleware",
+    "league.site.middleware.content_security_policy",
+    "league.site.request_limits.limit_size",
+    "league.site.middleware.CompressText",
+    "league.site.staticfiles.AssetMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "league.players.middleware.ClubMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "league.players.sign_in_moved.MovedDeviceMiddleware",
+    "league.players.middleware.MovedDeviceMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
-# `league.site.limits` has refused what is too large before Django counts.
+# `league.site.request_limits` has refused what is too large before Django counts.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
 
 ROOT_URLCONF = "league.site.urls"
@@ -156,14 +156,14 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "league.site.assets.AssetStorage"},
+    "staticfiles": {"BACKEND": "league.site.staticfiles.AssetStorage"},
 }
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "league.site.logs.Discreet"}},
-    "filters": {"outages": {"()": "league.site.logs.OneSentence"}},
+    "formatters": {"discreet": {"()": "league.site.logs.RedactingFormatter"}},
+    "filters": {"outages": {"()": "league.site.logs.OutageFilter"}},
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["outages"]}
     },

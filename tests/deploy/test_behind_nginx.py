@@ -15,7 +15,7 @@ from bench.faults.installations import Installation
 from bench.faults.judging import broken_promises
 from bench.phone import Phone, Tally
 from league.site.server import allow_many_connections
-from tests.running.processes import ROOT, Process, free_port, wait_until
+from tests.harness.processes import ROOT, Process, free_port, wait_until
 
 DEPLOY = ROOT / "deploy"
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")

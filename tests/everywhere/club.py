@@ -7,32 +7,32 @@ from django.test import Client
 from django.utils import timezone, translation
 
 from league.ledger.models import Reason
-from league.ledger.treasury import Order, carry_out
+from league.ledger.treasury import ChipOrder, carry_out
 from league.players.joining import ask_to_join
 from league.players.members import add_player
 from league.players.models import Club, JoinRequest, Player
 from league.players.roles import Role
 from league.players.sign_in import login_for, sign_in_path
-from league.seasons.calendar import close_season
+from league.seasons.lifecycle import close_season
 from league.seasons.models import OpeningPoints, Season
-from league.seasons.opening import Opening, set_opening_points
+from league.seasons.opening_points import Opening, set_opening_points
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
 from tests.conftest import make_staff
 from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
 from tournaments.desk.membership.retiring import retire
-from tournaments.disputes.drafts import Draft
-from tournaments.disputes.judges import name_arbiter
+from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.opening import open_dispute
+from tournaments.disputes.permissions import name_arbiter
 from tournaments.disputes.rulings import preview, rule
-from tournaments.events.announcing import announce
+from tournaments.events.announcements import announce
 from tournaments.events.entries import enter
 from tournaments.events.pausing import pause
 from tournaments.events.real_cards import sittings_at, submit_result
-from tournaments.events.series.changing import start_series
+from tournaments.events.series.lifecycle import start_series
 from tournaments.events.series.nights import skip_night
 from tournaments.events.standings import standings
-from tournaments.payouts.settling import settle
+from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Hand
 
 NAMES = """Пётр Ёлкин, Анна Белова, Глеб Орлов, Дарья Лис, Егор Зуев, Жанна Ким,
@@ -53,8 +53,10 @@ def build_club():
     member, (idle, twin, retired) = people[0], people[-3:]
     logins = {role: make_staff(name, Role(role)) for role, name in STAFF.items()}
     logins["player"] = login_for(member)
-    carry_out(Order(Reason.ISSUE, people[:-1], 5000, "На игру"), key="a" * 32, by=logins["treasurer"])
-    gift = carry_out(Order(Reason.ISSUE, [idle], 10, "Подарок Ёжику"), key="b" * 32, by=logins["treasurer"])
+    carry_out(ChipOrder(Reason.ISSUE, people[:-1], 5000, "На игру"), key="a" * 32, by=logins["treasurer"])
+    gift = carry_out(
+        ChipOrder(Reason.ISSUE, [idle], 10, "Подарок Ёжику"), key="b" * 32, by=logins["treasurer"]
+    )
     retire(retired, by=logins["organiser"])
     ask_to_join("Юрий Новиков", note="Пришёл с другом")
     found = {
@@ -119,7 +121,7 @@ def _finished_nights(people, season, referee):
     disputed, finished = nights
     entry = disputed.entries.get(player=people[0])
     dispute = open_dispute(entry, by=login_for(people[0]), hand=hands[0], complaint="Пропала связь")
-    draft = Draft("penalty", entry=finished.entries.get(player=people[3]), amount=5)
+    draft = RulingDraft("penalty", entry=finished.entries.get(player=people[3]), amount=5)
     seen = preview(finished, draft, by=referee).fingerprint
     ruling = rule(finished, draft, reason="Опоздание", by=referee, previewed=seen)
     others = start_night(people[4:6], name="Малый кубок", game="seka", round_count=1, hands_per_round=1)

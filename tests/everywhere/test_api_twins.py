@@ -20,18 +20,18 @@ from django.utils import timezone
 
 from league.players.models import Player, User
 from league.players.sign_in import login_for
-from league.seasons.calendar import close_season
+from league.seasons.lifecycle import close_season
 from league.seasons.models import Season
-from tests.api.callers import ROOT, operations
 from tests.everywhere.addresses import path_of
 from tests.everywhere.forms import form_for
 from tests.everywhere.twins import PREVIEWS, TWINS
 from tests.nights import make_players, open_tables, start_night, to_act
-from tournaments.api.tokens.keeping import make_token
+from tests.tournaments.api.callers import ROOT, operations
+from tournaments.api.tokens import make_token
 from tournaments.desk.membership.retiring import retire
 from tournaments.events.directing import cancel, start_now
 from tournaments.events.models import Entry, Series, Tournament
-from tournaments.events.series.changing import SHARED, sample_night
+from tournaments.events.series.lifecycle import SHARED, sample_night
 from tournaments.tables.models import Table
 
 STAFF = ("organiser", "referee", "treasurer")
@@ -78,7 +78,7 @@ def things(things, two_real_tables, monkeypatch):
     luck = Random()
     monkeypatch.setattr("tournaments.tables.dealing.SystemRandom", lambda: luck)
     monkeypatch.setattr("tournaments.events.models.tournament.randbelow", luck.randrange)
-    monkeypatch.setattr("tournaments.api.protocol.endpoints.Endpoint.throttle_classes", [])
+    monkeypatch.setattr("tournaments.api.endpoints.Endpoint.throttle_classes", [])
     with time_machine.travel(timezone.now(), tick=False):
         yield (
             things

@@ -6,7 +6,7 @@ from django.conf import settings
 from tests.everywhere.addresses import name_of, path_of, routes
 from tests.everywhere.club import build_club
 from tests.everywhere.site_pages import NOT_PAGES, PAGES
-from tests.running.browsers import DESKTOP, PHONE
+from tests.harness.browsers import DESKTOP, PHONE
 
 AXE = Axe().axe_script
 FAULTS = """async (withAxe) => {

@@ -12,7 +12,7 @@ from django.utils.formats import date_format
 from tests.everywhere.addresses import path_of
 from tests.everywhere.desk_addresses import DESK
 from tests.everywhere.site_pages import PAGES
-from tests.running.processes import ROOT
+from tests.harness.processes import ROOT
 
 READ_ALOUD = ("title", "alt", "placeholder", "aria-label", "aria-description", "label")
 # Code, addresses, folders and the names of time zones are the same in any language.

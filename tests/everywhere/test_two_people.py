@@ -7,11 +7,11 @@ from bs4 import BeautifulSoup
 
 from league.ledger.accounts import club_balance
 from league.ledger.models import Reason
-from league.ledger.treasury import Order, carry_out
+from league.ledger.treasury import ChipOrder, carry_out
 from league.players.models import Player
-from league.seasons.calendar import close_season
+from league.seasons.lifecycle import close_season
 from league.seasons.models import Season
-from league.seasons.opening import Opening, set_opening_points
+from league.seasons.opening_points import Opening, set_opening_points
 from tests.everywhere.acts import ACTS, Act
 from tests.everywhere.addresses import name_of, path_of
 from tests.everywhere.forms import filled, form_for, open_form, whole_database
@@ -150,7 +150,7 @@ def _enter_idle(things):
 
 def _gift(things):
     carry_out(
-        Order(Reason.ISSUE, [Player.objects.get(pk=things["twin"])], 7, "A gift"), key="c" * 32, by=None
+        ChipOrder(Reason.ISSUE, [Player.objects.get(pk=things["twin"])], 7, "A gift"), key="c" * 32, by=None
     )
 
 

@@ -15,8 +15,8 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.protocol.access import ANYONE
-from tournaments.api.protocol.endpoints import Endpoint
+from tournaments.api.endpoints import Endpoint
+from tournaments.api.permissions import ANYONE
 
 INFO = {
     "title": "Trikon",

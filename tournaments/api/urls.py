@@ -1,8 +1,8 @@
 from django.urls import include, path, re_path
 
-from league.players.role_admin import ALL_STAFF, role_view
-from tournaments.api.protocol.endpoints import NoSuchAddress
-from tournaments.api.tokens.pages import player_tokens, staff_tokens
+from league.players.admin_base import ALL_STAFF, role_view
+from tournaments.api.endpoints import NoSuchAddress
+from tournaments.api.views.tokens import player_tokens, staff_tokens
 
 urlpatterns = [
     path("tokens/", player_tokens, name="player_tokens"),

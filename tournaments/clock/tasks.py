@@ -13,7 +13,7 @@ from tournaments.events import advancing
 from tournaments.events.locking import ADVANCE_TASK
 from tournaments.events.models import Round, Tournament
 from tournaments.events.series.nights import extend_all
-from tournaments.payouts import settling
+from tournaments.payouts import settlement
 from tournaments.tables import timeouts
 from tournaments.tables.locking import DEAL_TASK, TURN_TASK
 
@@ -49,12 +49,12 @@ def advance(tournament_id: int) -> None:
 def settle(tournament_id: int) -> None:
     with counting_failures(SETTLE_TASK, tournament_id, Q(pk=tournament_id)):
         if Tournament.objects.filter(pk=tournament_id, settle_at__lte=timezone.now()).exists():
-            settling.settle(tournament_id)
+            settlement.settle(tournament_id)
 
 
 @shared_task
 def pay_overdue_prizes() -> None:
-    settling.settle_overdue()
+    settlement.settle_overdue()
 
 
 @shared_task

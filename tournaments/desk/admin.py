@@ -1,4 +1,4 @@
-"""The list of tournaments, and the addresses of the pages that run one."""
+"""The lists of tournaments and of series, and the addresses of the pages that run them."""
 
 from datetime import datetime
 from functools import partial
@@ -11,24 +11,50 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
-from league.players.role_admin import RoleAdmin
+from league.players.admin_base import RoleAdmin
 from league.players.roles import Role
-from tournaments.desk import night_page, scheduling_pages
-from tournaments.desk.calendar import admin as series_admin  # noqa: F401 - registers its pages
-from tournaments.desk.control_room.urls import DIRECTORS, control_room_urls
-from tournaments.desk.door.urls import door_urls
-from tournaments.desk.seasons import nights
+from tournaments.desk.seasons import views
+from tournaments.desk.urls import DIRECTORS, control_room_urls, door_urls
+from tournaments.desk.views import control_room, scheduling
+from tournaments.desk.views import series as pages
 from tournaments.events.advancing import plan_ahead
-from tournaments.events.field_size import FIELD_SIZE
 from tournaments.events.locking import lock_tournament
-from tournaments.events.models import Tournament
+from tournaments.events.models import Series, Tournament
 from tournaments.events.models.tournament import HELD_AT
+from tournaments.events.querysets import FIELD_SIZE
+from tournaments.events.series.recurrence import rule_in_words
+
+
+@admin.register(Series)
+class SeriesAdmin(RoleAdmin):
+    view_roles = change_roles = (Role.ORGANISER,)
+    list_display = ["name", "rule"]
+    ordering = ["ended", "name"]
+    change_list_template = "desk/calendar/series_list.html"
+
+    @admin.display(description=_("how often"))
+    def rule(self, series: Series) -> str:
+        return str(_("This series has ended.")) if series.ended else rule_in_words(series)
+
+    def get_urls(self) -> list[URLPattern]:
+        """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
+        return [
+            self.role_path("", self.changelist_view, "changelist"),
+            self.role_path("add/", pages.settings_page, "add"),
+            self.role_path("add/like/<int:like_id>/", pages.settings_page, "like"),
+            self.role_path("<int:object_id>/", pages.nights_page, "change"),
+            self.role_path("<int:pk>/settings/", pages.settings_page, "settings"),
+            self.role_path("<int:pk>/end/", pages.end_page, "end"),
+            self.role_path("<int:pk>/<slug:day>/skip/", pages.skip_page, "skip"),
+            self.role_path("<int:pk>/<slug:day>/restore/", pages.restore_now, "restore"),
+            self.role_path("<int:pk>/<slug:day>/move/", pages.move_page, "move"),
+        ]
 
 
 class TournamentList(ChangeList):
     def url_for_result(self, result: Model) -> str:
         assert isinstance(result, Tournament)
-        return night_page.night_url(result)
+        return control_room.night_url(result)
 
 
 @admin.register(Tournament)
@@ -50,7 +76,7 @@ class TournamentAdmin(RoleAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         """What is not over, soonest first, and then the past, latest first."""
         ahead = Case(When(finished_at=None, then=HELD_AT))
-        tournaments = night_page.managed().annotate(field_size=FIELD_SIZE, ahead=ahead)
+        tournaments = control_room.managed().annotate(field_size=FIELD_SIZE, ahead=ahead)
         return tournaments.order_by(F("ahead").asc(nulls_last=True), HELD_AT.desc())
 
     @admin.display(description=_("status"))
@@ -72,14 +98,14 @@ class TournamentAdmin(RoleAdmin):
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
             *control_room_urls(self),
             *door_urls(self),
-            self.role_path("add/", scheduling_pages.settings_page, "add"),
-            self.role_path("<int:pk>/", night_page.night_page, "night", *DIRECTORS),
-            self.role_path("<int:pk>/change/", scheduling_pages.settings_page, "change"),
-            self.role_path("<int:pk>/season/", nights.move_page, "season"),
-            self.role_path("<int:pk>/enter/", scheduling_pages.enter_page, "enter"),
-            self.role_path("<int:pk>/start/", night_page.start_page, "start", first=plan_seating),
-            self.role_path("<int:pk>/pause/", night_page.pause_now, "pause", *DIRECTORS),
-            self.role_path("<int:pk>/resume/", night_page.resume_now, "resume", *DIRECTORS),
-            self.role_path("<int:pk>/withdraw/<int:entry_id>/", night_page.withdraw_page, "withdraw"),
-            self.role_path("<int:pk>/cancel/", night_page.cancel_page, "cancel"),
+            self.role_path("add/", scheduling.settings_page, "add"),
+            self.role_path("<int:pk>/", control_room.night_page, "night", *DIRECTORS),
+            self.role_path("<int:pk>/change/", scheduling.settings_page, "change"),
+            self.role_path("<int:pk>/season/", views.move_page, "season"),
+            self.role_path("<int:pk>/enter/", scheduling.enter_page, "enter"),
+            self.role_path("<int:pk>/start/", control_room.start_page, "start", first=plan_seating),
+            self.role_path("<int:pk>/pause/", control_room.pause_now, "pause", *DIRECTORS),
+            self.role_path("<int:pk>/resume/", control_room.resume_now, "resume", *DIRECTORS),
+            self.role_path("<int:pk>/withdraw/<int:entry_id>/", control_room.withdraw_page, "withdraw"),
+            self.role_path("<int:pk>/cancel/", control_room.cancel_page, "cancel"),
         ]

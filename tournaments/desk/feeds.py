@@ -3,8 +3,8 @@
 from functools import partial
 
 from league.live.feeds import register, template_feed
-from tournaments.desk.control_room.overview import overview
-from tournaments.desk.door.check_in_page import list_context
+from tournaments.desk.overview import overview
+from tournaments.desk.views.check_in import list_context
 
 for name, directs, pays in [
     ("paying_organiser_night", True, True),

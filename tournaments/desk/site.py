@@ -42,7 +42,7 @@ class DeskSite(admin.AdminSite):
         return response
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
-        from tournaments.desk.first_night import checklist
+        from tournaments.desk.checklist import checklist
         from tournaments.desk.topics import all_topics
 
         user = request.user

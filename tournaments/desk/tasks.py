@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from tournaments.desk.treasury import checking
+from tournaments.desk import verify
 
 
-@shared_task(name=checking.CHECK_TASK)
+@shared_task(name=verify.CHECK_TASK)
 def check_books() -> None:
-    checking.run_due_check()
+    verify.run_due_check()

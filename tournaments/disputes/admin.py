@@ -11,15 +11,15 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from league.players.admin_base import ALL_STAFF, RoleAdmin, actor, admin_page
 from league.players.models import Player
-from league.players.role_admin import ALL_STAFF, RoleAdmin, actor, admin_page
 from league.players.roles import Role, has_role
 from league.spelling import any_case, tidy
-from tournaments.disputes.judges import why_not_rule
-from tournaments.disputes.listing import disputes_to_show, rulings_to_show
 from tournaments.disputes.models import Dispute, Ruling
-from tournaments.disputes.pages import case, organising, ruling
-from tournaments.disputes.pages.frame import framed
+from tournaments.disputes.permissions import why_not_rule
+from tournaments.disputes.querysets import disputes_to_show, rulings_to_show
+from tournaments.disputes.views import case, organiser, ruling
+from tournaments.disputes.views.case import framed
 from tournaments.events.models import Tournament
 
 
@@ -62,12 +62,12 @@ class DisputeAdmin(RoleAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.role_path("", self.changelist_view, "changelist", *self.view_roles),
-            self.role_path("open/<int:pk>/", organising.open_page, "open", Role.ORGANISER),
+            self.role_path("open/<int:pk>/", organiser.open_page, "open", Role.ORGANISER),
             self.role_path("<int:pk>/", case.case_page, "change", *self.view_roles),
             self.role_path("<int:pk>/cards/", case.cards_page, "cards", Role.REFEREE),
             self.role_path("<int:pk>/record/", case.record_file, "record", Role.REFEREE),
             self.role_path("<int:pk>/rule/", ruling.rule_on_dispute, "rule", Role.REFEREE),
-            self.role_path("<int:pk>/name/", organising.name_page, "name", Role.ORGANISER),
+            self.role_path("<int:pk>/name/", organiser.name_page, "name", Role.ORGANISER),
         ]
 
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from league.seasons.models import Night
 from league.seasons.schemes import points_for
-from tournaments.disputes.drafts import Draft, Effect, Kind
+from tournaments.disputes.drafts import Effect, Kind, RulingDraft
 from tournaments.disputes.models import Dispute
 from tournaments.events.adjustments import chips_that_can_move, stack_to_give_back, stacks_to_adjust
 from tournaments.events.models import Adjustment, Entry, Tournament
 from tournaments.events.scores import Change, Score
 from tournaments.events.standings import Proposal
-from tournaments.payouts.outcome import Outcome, outcome
-from tournaments.payouts.sheet import paid
+from tournaments.payouts.payout_sheet import paid
+from tournaments.payouts.prizes import Outcome, outcome
 
 
 class Position(NamedTuple):
@@ -27,7 +27,7 @@ class Position(NamedTuple):
     """In the season, if there is one."""
 
 
-class Line(NamedTuple):
+class PlayerChange(NamedTuple):
     entry: Entry
     before: Position
     after: Position
@@ -43,7 +43,7 @@ class Line(NamedTuple):
         return min(0, due) if self.held else due
 
 
-def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
+def changes(tournament: Tournament, draft: RulingDraft, effect: Effect) -> list[PlayerChange]:
     """A line for each player for whom something would change, in the new order."""
     stacks = _stacks(tournament, draft, effect)
     moved = chips_that_can_move(_to_move(draft, effect), stacks)
@@ -60,18 +60,18 @@ def changes(tournament: Tournament, draft: Draft, effect: Effect) -> list[Line]:
     after = _positions(tournament, then, {pk: chips + moved.get(pk, 0) for pk, chips in stacks.items()})
     had, held = paid(tournament), _held_afterwards(tournament, draft)
     entries = (line.entry for line in then.lines)
-    lines = (Line(e, before[e.pk], after[e.pk], had.get(e.pk), e.pk in held) for e in entries)
+    lines = (PlayerChange(e, before[e.pk], after[e.pk], had.get(e.pk), e.pk in held) for e in entries)
     return [line for line in lines if line.before != line.after or line.difference]
 
 
-def adjustment_kind(draft: Draft) -> str:
+def adjustment_kind(draft: RulingDraft) -> str:
     if draft.undoes and draft.undoes.adjustment:
         return draft.undoes.adjustment.kind
     kinds: dict[str, str] = {Kind.PENALTY: Adjustment.Kind.PENALTY, Kind.MOVE: Adjustment.Kind.MOVE}
     return kinds.get(draft.kind, Adjustment.Kind.CORRECTION)
 
 
-def _held_afterwards(tournament: Tournament, draft: Draft) -> set[int]:
+def _held_afterwards(tournament: Tournament, draft: RulingDraft) -> set[int]:
     still_open = set(tournament.disputes.filter(status=Dispute.Status.OPEN).values_list("pk", flat=True))
     if draft.dispute and not draft.undoes:
         still_open.discard(draft.dispute.pk)
@@ -80,13 +80,13 @@ def _held_afterwards(tournament: Tournament, draft: Draft) -> set[int]:
     return set(Entry.objects.filter(involved_in__in=still_open).values_list("pk", flat=True))
 
 
-def _stacks(tournament: Tournament, draft: Draft, effect: Effect) -> dict[int, int]:
+def _stacks(tournament: Tournament, draft: RulingDraft, effect: Effect) -> dict[int, int]:
     if effect.round is None or tournament.real_cards or not (effect.round.is_open or tournament.is_knockout):
         return {}
     return stacks_to_adjust(effect.round, effect.amounts, draft.undoes.adjustment if draft.undoes else None)
 
 
-def _to_move(draft: Draft, effect: Effect) -> dict[int, int]:
+def _to_move(draft: RulingDraft, effect: Effect) -> dict[int, int]:
     undone = draft.undoes.adjustment if draft.undoes else None
     if undone is None:
         return dict(effect.amounts)

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from league.figures import grouped
+from league.formatting import grouped
 from league.refusals import Refused
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.events.adjustments import played_out_since
 from tournaments.events.models import Adjustment, AdjustmentLine, Entry, Round, Tournament
-from tournaments.events.models.tournament import MOST_CHIPS
+from tournaments.events.models.tournament import MAX_CHIPS
 from tournaments.events.result_sheets import table_totals
 from tournaments.tables.models import Hand, Table
 
 Kind = Ruling.Kind
 
 
-class Draft(NamedTuple):
+class RulingDraft(NamedTuple):
     """Any kind may answer a `dispute`. Beside that, each reads only its own fields.
 
     dismiss     dispute
@@ -52,7 +52,7 @@ class Effect(NamedTuple):
     hand: Hand | None = None
 
 
-def effect_of(tournament: Tournament, draft: Draft) -> Effect:
+def effect_of(tournament: Tournament, draft: RulingDraft) -> Effect:
     """Rows in the draft only name things: whatever may have changed since is read again."""
     if draft.kind not in _KINDS:
         raise Refused(_("Choose a kind of ruling."), "bad_kind")
@@ -73,19 +73,19 @@ def effect_of(tournament: Tournament, draft: Draft) -> Effect:
     return effect
 
 
-def _undoes_its_end(tournament: Tournament, draft: Draft) -> bool:
+def _undoes_its_end(tournament: Tournament, draft: RulingDraft) -> bool:
     """Whether the draft undoes a ruling that moved chips after the knockout's last hand."""
     undone = Adjustment.objects.filter(ruling=draft.undoes).first() if draft.undoes else None
     return undone is not None and not played_out_since(tournament, undone.posting_id)
 
 
-def _dismiss(tournament: Tournament, draft: Draft) -> Effect:
+def _dismiss(tournament: Tournament, draft: RulingDraft) -> Effect:
     if draft.dispute is None or not draft.dispute.is_open:
         raise Refused(_("Only an open dispute can be dismissed."), "dispute_closed")
     return Effect()
 
 
-def _void(tournament: Tournament, draft: Draft) -> Effect:
+def _void(tournament: Tournament, draft: RulingDraft) -> Effect:
     hand_id = draft.hand.pk if draft.hand else draft.dispute and draft.dispute.hand_id
     hand = Hand.objects.filter(pk=hand_id or 0, table__group=tournament.topic).exclude(ended_at=None).first()
     if hand is None:
@@ -98,7 +98,7 @@ def _void(tournament: Tournament, draft: Draft) -> Effect:
     return Effect(hand.table.rounds.get(), {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
 
 
-def _move(tournament: Tournament, draft: Draft) -> Effect:
+def _move(tournament: Tournament, draft: RulingDraft) -> Effect:
     giver, receiver = _player(tournament, draft.entry), _player(tournament, draft.receiver)
     if giver == receiver:
         raise Refused(_("Choose two different players."), "same_player")
@@ -106,20 +106,20 @@ def _move(tournament: Tournament, draft: Draft) -> Effect:
     return Effect(round, {giver.pk: -amount, receiver.pk: amount})
 
 
-def _penalty(tournament: Tournament, draft: Draft) -> Effect:
+def _penalty(tournament: Tournament, draft: RulingDraft) -> Effect:
     entry = _player(tournament, draft.entry)
     round = _round(tournament, draft.round, entry) if draft.round or tournament.is_knockout else None
     return Effect(round, {entry.pk: -_amount(draft.amount)})
 
 
-def _disqualify(tournament: Tournament, draft: Draft) -> Effect:
+def _disqualify(tournament: Tournament, draft: RulingDraft) -> Effect:
     entry = _player(tournament, draft.entry)
     if entry.disqualified:
         raise Refused(_("This player is disqualified already."), "already_disqualified")
     return Effect(disqualified={entry.pk: True})
 
 
-def _correct(tournament: Tournament, draft: Draft) -> Effect:
+def _correct(tournament: Tournament, draft: RulingDraft) -> Effect:
     round = tournament.rounds.filter(tables=draft.table).first() if draft.table else None
     if not tournament.real_cards or draft.table is None or round is None:
         raise Refused(_("Choose a table of this tournament that played with real cards."), "bad_table")
@@ -157,7 +157,7 @@ def result_at(table: Table) -> dict[int, int]:
     return dict(chips)
 
 
-def _undo(tournament: Tournament, draft: Draft) -> Effect:
+def _undo(tournament: Tournament, draft: RulingDraft) -> Effect:
     ruling = tournament.rulings.filter(pk=draft.undoes.pk if draft.undoes else 0).first()
     if ruling is None or ruling.kind == Kind.UNDO:
         raise Refused(_("An undoing cannot be undone. Make the first ruling again instead."), "bad_ruling")
@@ -194,13 +194,13 @@ def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Roun
 
 
 def _amount(amount: int, least: int = 1) -> int:
-    if type(amount) is not int or not least <= amount <= MOST_CHIPS:
+    if type(amount) is not int or not least <= amount <= MAX_CHIPS:
         message = _("Give a whole number from %(least)s to %(most)s.")
-        raise Refused(message % {"least": least, "most": grouped(MOST_CHIPS)}, "bad_amount")
+        raise Refused(message % {"least": least, "most": grouped(MAX_CHIPS)}, "bad_amount")
     return amount
 
 
-_KINDS: dict[str, Callable[[Tournament, Draft], Effect]] = {
+_KINDS: dict[str, Callable[[Tournament, RulingDraft], Effect]] = {
     Kind.DISMISS: _dismiss,
     Kind.VOID: _void,
     Kind.MOVE: _move,

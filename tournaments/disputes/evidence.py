@@ -9,12 +9,12 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record_repeatable
 from league.players.roles import Actor
 from league.refusals import Refused
-from tournaments.disputes.judges import why_not_rule
 from tournaments.disputes.models import Dispute
+from tournaments.disputes.permissions import why_not_rule
 from tournaments.tables.locking import lock_tables, store
 from tournaments.tables.models import Notice, Seat, Table
 from tournaments.tables.presence import add_notice
-from tournaments.tables.seeing import OpenedHand, open_hand
+from tournaments.tables.visibility import OpenedHand, open_hand
 
 LOOKED = gettext_noop("Looked at hidden cards")
 DOWNLOADED = gettext_noop("Downloaded a hand record")

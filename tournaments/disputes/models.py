@@ -1,3 +1,5 @@
+"""The words of a complaint or a reason."""
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -5,11 +7,12 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from league.players.models import Player, User
+from league.refusals import Refused
 from tournaments.events.models import Adjustment, Entry, Round, Tournament
 from tournaments.payouts.models import Hold
 from tournaments.tables.models import Hand, Table
 
-MOST_LETTERS = 2000
+MAX_LETTERS = 2000
 """In a complaint or a reason."""
 
 
@@ -105,3 +108,14 @@ class RulingEffect(models.Model):
 
     def __str__(self) -> str:
         return f"{self.ruling} · {self.entry}"
+
+
+def checked_text(text: str) -> str:
+    # PostgreSQL cannot store a null character.
+    text = text.replace("\r\n", "\n").replace("\0", "").strip()
+    if len(text) > MAX_LETTERS:
+        raise Refused(
+            gettext("Shorten the text: the limit is %(most)s characters.") % {"most": MAX_LETTERS},
+            "too_long",
+        )
+    return text

@@ -8,14 +8,12 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.roles import Actor, Role, require_self_or_role
 from league.refusals import Forbidden, Refused
-from tournaments.disputes.holding import set_status
-from tournaments.disputes.involved import at_the_hand, at_their_tables
-from tournaments.disputes.models import Dispute
-from tournaments.disputes.writing import checked_text
+from tournaments.disputes.holds import at_the_hand, at_their_tables, set_status
+from tournaments.disputes.models import Dispute, checked_text
 from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_entry, lock_tournament
 from tournaments.events.models import Entry, Round, Tournament
-from tournaments.payouts.settling import settle
+from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Hand
 
 MAX_WITHDRAWN = 5

@@ -11,35 +11,35 @@ from league.live.changes import changed
 from league.players.roles import Actor, Role, has_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Forbidden, Refused
-from tournaments.disputes.changes import Line, adjustment_kind, changes
-from tournaments.disputes.drafts import Draft, Effect, Kind, effect_of
-from tournaments.disputes.holding import set_status
-from tournaments.disputes.involved import at_the_hand, at_their_tables
-from tournaments.disputes.judges import require_may_rule
-from tournaments.disputes.models import Dispute, Ruling, RulingEffect
-from tournaments.disputes.writing import checked_text
+from tournaments.disputes.changes import PlayerChange, adjustment_kind, changes
+from tournaments.disputes.drafts import Effect, Kind, RulingDraft, effect_of
+from tournaments.disputes.holds import at_the_hand, at_their_tables, set_status
+from tournaments.disputes.models import Dispute, Ruling, RulingEffect, checked_text
+from tournaments.disputes.permissions import require_may_rule
 from tournaments.events.adjustments import adjust, set_disqualified, undo
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Adjustment, Tournament
 from tournaments.payouts.season_figures import recount_figures
-from tournaments.payouts.settling import settle
+from tournaments.payouts.settlement import settle
 
 
 class Preview(NamedTuple):
     effect: Effect
-    lines: list[Line]
+    lines: list[PlayerChange]
     fingerprint: str
     """To pass to `rule` as `previewed`."""
 
 
-def preview(tournament: Tournament, draft: Draft, *, by: Actor) -> Preview:
+def preview(tournament: Tournament, draft: RulingDraft, *, by: Actor) -> Preview:
     """Refuses whatever `rule` would, but for the reason."""
     tournament = Tournament.objects.get(pk=tournament.pk)
     return _preview(tournament, _as_it_stands(tournament, draft), by)
 
 
 @transaction.atomic
-def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previewed: str = "") -> Ruling:
+def rule(
+    tournament: Tournament, draft: RulingDraft, *, reason: str, by: Actor, previewed: str = ""
+) -> Ruling:
     """Make the ruling, close its dispute, and post the differences in any prizes that were paid.
 
     With `previewed`, it is refused if the preview no longer holds, and the same request again returns
@@ -108,7 +108,7 @@ def rule(tournament: Tournament, draft: Draft, *, reason: str, by: Actor, previe
     return ruling
 
 
-def _as_it_stands(tournament: Tournament, draft: Draft) -> Draft:
+def _as_it_stands(tournament: Tournament, draft: RulingDraft) -> RulingDraft:
     """The draft with its rows read again. An undoing has the dispute of what it undoes."""
     named = draft.undoes if draft.kind == Kind.UNDO else None
     undoes = Ruling.objects.get(pk=named.pk) if named else None
@@ -119,7 +119,7 @@ def _as_it_stands(tournament: Tournament, draft: Draft) -> Draft:
     return draft._replace(dispute=dispute, undoes=undoes)
 
 
-def _preview(tournament: Tournament, draft: Draft, by: Actor) -> Preview:
+def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> Preview:
     require_may_rule(by, tournament, draft.dispute)
     if tournament.kind == Tournament.Kind.PRACTICE:
         raise Refused(_("This game counts for nothing, so there is nothing to dispute."), "does_not_count")
@@ -150,7 +150,7 @@ def _at_the_table(tournament: Tournament, effect: Effect) -> set[int]:
     return at_their_tables(round, [*effect.amounts, *effect.disqualified])
 
 
-def _require_within_the_case(draft: Draft, effect: Effect, user_id: int) -> None:
+def _require_within_the_case(draft: RulingDraft, effect: Effect, user_id: int) -> None:
     """A named member rules once, on the players of the case. They may undo that and rule again."""
     dispute = draft.dispute
     assert dispute is not None
@@ -168,7 +168,7 @@ def _require_within_the_case(draft: Draft, effect: Effect, user_id: int) -> None
         raise Forbidden(_("You were named for one case. Rule only on its table and its players."))
 
 
-def _adjust(tournament: Tournament, draft: Draft, effect: Effect) -> Adjustment | None:
+def _adjust(tournament: Tournament, draft: RulingDraft, effect: Effect) -> Adjustment | None:
     if draft.undoes is not None and draft.undoes.adjustment is not None:
         return undo(tournament, draft.undoes.adjustment)
     if not effect.amounts:
@@ -176,6 +176,6 @@ def _adjust(tournament: Tournament, draft: Draft, effect: Effect) -> Adjustment 
     return adjust(tournament, effect.round, effect.amounts, kind=adjustment_kind(draft))
 
 
-def _asked(draft: Draft) -> list[object]:
+def _asked(draft: RulingDraft) -> list[object]:
     plain = draft._replace(kind=str(draft.kind), chips=dict(sorted(draft.chips.items())))
     return [getattr(value, "pk", value) for value in plain]

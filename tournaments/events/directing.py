@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from games.contract import Shuffler
 from league.audit.trail import record
-from league.figures import grouped
+from league.formatting import grouped
 from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
@@ -35,7 +35,7 @@ from tournaments.tables import locking as table_locking
 from tournaments.tables.dealing import close
 from tournaments.tables.models import Seat, Table
 
-MOST_MINUTES_ADDED = 240
+MAX_MINUTES_ADDED = 240
 
 
 def why_not_start(tournament: Tournament) -> str:
@@ -97,8 +97,8 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
-    if not 1 <= minutes <= MOST_MINUTES_ADDED:
-        raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MOST_MINUTES_ADDED}, "bad_minutes")
+    if not 1 <= minutes <= MAX_MINUTES_ADDED:
+        raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MAX_MINUTES_ADDED}, "bad_minutes")
     if reason := why_no_more_time(tournament):
         raise Refused(reason, "no_clock")
     now, more = timezone.now(), timedelta(minutes=minutes)

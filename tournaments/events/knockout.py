@@ -10,9 +10,8 @@ from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
-from tournaments.events.between_hands import deal_unless_deserted, is_due, make_asked_moves, wait
 from tournaments.events.entries import why_no_rebuy
-from tournaments.events.floor import Floor
+from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, wait
 from tournaments.events.levels import level_rules, raise_level
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.pool import pool_of, shares_of

@@ -7,7 +7,7 @@ from tournaments.events.models import Tournament
 
 USUAL_RISE = (1, 2, 3, 5, 8)
 """Times the house rules' own ante or smallest stake."""
-MOST_DOUBLINGS = 20
+MAX_DOUBLINGS = 20
 
 
 def stake_at(tournament: Tournament, level: int) -> int:
@@ -19,7 +19,7 @@ def stake_at(tournament: Tournament, level: int) -> int:
     if level <= len(stakes):
         return stakes[max(level, 1) - 1]
     # Doubling stops only where it could no longer matter: past all the chips of any field.
-    return min(stakes[-1] << min(level - len(stakes), 64), tournament.starting_chips << MOST_DOUBLINGS)
+    return min(stakes[-1] << min(level - len(stakes), 64), tournament.starting_chips << MAX_DOUBLINGS)
 
 
 def level_rules(tournament: Tournament) -> dict[str, RuleValue]:

@@ -11,9 +11,8 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament, look_again, require_running
 from tournaments.events.models import Tournament
-from tournaments.tables.locking import lock_tables
+from tournaments.tables.locking import lock_tables, set_paused
 from tournaments.tables.models import Table
-from tournaments.tables.pausing import set_paused
 
 
 def pause(tournament: Tournament, *, by: Actor, table: Table | None = None) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.accounts import club_balance, member_account, open_account
 from league.ledger.models import CLUB_CHIPS, Account, Reason
 from league.ledger.posting import lock_accounts, post, signed_leg

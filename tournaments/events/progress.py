@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tournaments.events.advancing import next_start
-from tournaments.events.announcing import shown_announcement
+from tournaments.events.announcements import shown_announcement
 from tournaments.events.levels import stake_at
 from tournaments.events.models import Round, Tournament
 from tournaments.tables.models import Table

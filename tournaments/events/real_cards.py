@@ -1,7 +1,8 @@
-"""Entering the chips of a table that played with real cards, and confirming the round."""
+"""Entering the chips of a table that played with real cards, who may do so, and confirming the round."""
 
 from collections.abc import Mapping
 
+from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,14 +14,14 @@ from league.ledger.accounts import issuer
 from league.ledger.models import Reason
 from league.ledger.posting import MAX_AMOUNT, Leg, post, signed_leg
 from league.live.changes import changed
+from league.players.models import Player, User
 from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
 from tournaments.events.advancing import play_on
-from tournaments.events.locking import lock_tournament, open_round, store
+from tournaments.events.locking import lock_tournament, open_round, require_not_over, store
 from tournaments.events.models import Round, Sitting, TableResult, Tournament
 from tournaments.events.result_sheets import table_totals
 from tournaments.events.rounds import end_round
-from tournaments.events.scorers import is_scorer
 from tournaments.tables.dealing import close
 from tournaments.tables.locking import lock_table, lock_tables, seats_at
 from tournaments.tables.models import Table
@@ -28,6 +29,36 @@ from tournaments.tables.models import Table
 Status = TableResult.Status
 MAX_PROPOSALS = 10
 LONGEST_REASON = 300
+
+
+def is_scorer(tournament: Tournament, user: User | AnonymousUser) -> bool:
+    player_id = getattr(user, "player_id", None)
+    return has_role(user, *Role) or bool(player_id and tournament.scorers.filter(player=player_id).exists())
+
+
+@transaction.atomic
+def name_scorer(tournament: Tournament, player: Player, *, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    require_not_over(tournament)
+    if not tournament.real_cards:
+        raise Refused(_("Only a tournament with real cards has scorers."), "not_real_cards")
+    if player.retired or player.is_guest:
+        raise Refused(
+            _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
+        )
+    if tournament.scorers.get_or_create(player=player)[1]:
+        record(by, gettext_noop("Named a scorer"), tournament, player=player.pk)
+        changed(tournament.topic)
+
+
+@transaction.atomic
+def drop_scorer(tournament: Tournament, player: Player, *, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    tournament = lock_tournament(tournament.pk)
+    if tournament.scorers.filter(player=player).delete()[0]:
+        record(by, gettext_noop("Removed a scorer"), tournament, player=player.pk)
+        changed(tournament.topic)
 
 
 class OtherResult(Refused):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from league.figures import ChipsField
+from league.formatting import ChipsField
 from league.ledger.posting import MAX_AMOUNT
 from tournaments.events.models import Round, Sitting, TableMove, TableResult
 from tournaments.tables.models import Table
@@ -18,14 +18,14 @@ class CountedChipsField(ChipsField):
         self.widget.attrs["data-chips"] = ""
 
 
-class Line(NamedTuple):
+class ResultLine(NamedTuple):
     sitting: Sitting
     chips: int | None
 
 
-class Sheet(NamedTuple):
+class ResultSheet(NamedTuple):
     table: Table
-    lines: list[Line]
+    lines: list[ResultLine]
     result: TableResult | None
 
 
@@ -41,7 +41,7 @@ def table_totals(round: Round) -> Counter[int]:
     return totals
 
 
-def sheets_of(round: Round, *, table_id: int | None = None) -> list[Sheet]:
+def sheets_of(round: Round, *, table_id: int | None = None) -> list[ResultSheet]:
     only = {} if table_id is None else {"table": table_id}
     current = round.results.filter(**only).exclude(status=TableResult.Status.REPLACED)
     results = {result.table_id: result for result in current.select_related("entered_by__player")}
@@ -54,5 +54,5 @@ def sheets_of(round: Round, *, table_id: int | None = None) -> list[Sheet]:
     for table, at_table in seated.items():
         result = results.get(table.pk)
         chips = result.chips if result else {}
-        sheets.append(Sheet(table, [Line(s, chips.get(s.entry_id)) for s in at_table], result))
+        sheets.append(ResultSheet(table, [ResultLine(s, chips.get(s.entry_id)) for s in at_table], result))
     return sheets

@@ -7,8 +7,7 @@ from django.db.models import Q, QuerySet
 from games.contract import Shuffler
 from league.prepared import prepared
 from tournaments.events.adjustments import apply_adjustments
-from tournaments.events.between_hands import deal_unless_deserted, is_due, make_asked_moves, to_be_moved
-from tournaments.events.floor import Floor
+from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, to_be_moved
 from tournaments.events.models import Entry, Round, Sitting, Tournament
 from tournaments.tables.dealing import close
 from tournaments.tables.models import Table

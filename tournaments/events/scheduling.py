@@ -1,4 +1,4 @@
-"""Creating a tournament and changing its settings."""
+"""Creating or copying a tournament, and changing its settings."""
 
 from copy import copy
 from datetime import datetime
@@ -14,9 +14,8 @@ from league.audit.trail import record
 from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons.calendar import current_season
+from league.seasons.lifecycle import current_season
 from league.seasons.models import Season
-from tournaments.events.checks import BadSettings, settings_problems
 from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, look_again, require_not_over
 from tournaments.events.models import Payment, Round, Tournament
@@ -30,6 +29,7 @@ from tournaments.events.seasons import (
     set_season,
 )
 from tournaments.events.seating import forget_plan
+from tournaments.events.validation import BadSettings, settings_problems
 
 SETTINGS = tuple(field.name for field in Tournament._meta.fields if field.editable and not field.primary_key)
 OPEN_DURING_PLAY = ("name", "break_seconds", "self_entry", "max_entries", "late_entry")
@@ -123,3 +123,18 @@ def set_round_time(tournament: Tournament, number: int, at: datetime | None, *, 
         tournament.holdup = ""
     look_again(tournament, timezone.now())
     record(by, gettext_noop("Set a round's start time"), tournament, round=number)
+
+
+def copy_tournament(source: Tournament, starts_at: datetime, *, by: Actor, **changes: Any) -> Tournament:
+    """It has no entries and its own draw. A season that was chosen by hand stays, while it is open."""
+    settings: dict[str, Any] = {name: getattr(source, name) for name in SETTINGS} | {
+        "name": name_after_change(source, source.game, starts_at),
+        "house_rules": source.own_rules,
+        "season": season_for_copy(source),
+        "starts_at": starts_at,
+    }
+    return schedule(by=by, **settings | changes)
+
+
+def season_for_copy(source: Tournament) -> SeasonChoice:
+    return OPEN_SEASON if source.season and source.season.is_closed else choice_of(source)

@@ -12,7 +12,7 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.models import Season, TableLine
 from league.seasons.table import table_lines
-from league.seasons.tallying import lock_seasons
+from league.seasons.update_table import lock_seasons
 from tournaments.events.entries import enter_all
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Entry, Tournament

@@ -11,11 +11,11 @@ from league.live.changes import changed
 from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons import calendar
+from league.seasons import lifecycle
 from league.seasons.models import Night, Season
-from league.seasons.tallying import lock_seasons
-from tournaments.events.checks import BadSettings
+from league.seasons.update_table import lock_seasons
 from tournaments.events.models import Series, Tournament
+from tournaments.events.validation import BadSettings
 
 OPEN_SEASON: Final = "open"
 SeasonChoice = Season | Literal["open"] | None
@@ -55,13 +55,13 @@ def _usual_season() -> Season | None:
     """Of several open seasons, the one that nights have been falling into, rather than one just opened."""
     begun = open_seasons().filter(starts_on__lte=timezone.localdate())
     latest = Tournament.objects.filter(season_chosen=False, season__in=begun).order_by("pk").last()
-    return latest.season if latest else calendar.open_season()
+    return latest.season if latest else lifecycle.open_season()
 
 
 def open_a_season_for(tournament: Tournament) -> None:
     """Call it before locking a tournament that is about to start, since the club's lock comes first."""
     if not (tournament.season_chosen and tournament.season_id is None):
-        calendar.current_season()
+        lifecycle.current_season()
 
 
 def join_season(tournament: Tournament) -> None:
@@ -76,7 +76,7 @@ def join_season(tournament: Tournament) -> None:
 
 def nights_ahead(season: Season) -> QuerySet[Tournament]:
     """Those that would count in the season if it stayed open."""
-    awaiting = Q(season=None, season_chosen=False) if season == calendar.open_season() else Q(pk=None)
+    awaiting = Q(season=None, season_chosen=False) if season == lifecycle.open_season() else Q(pk=None)
     ahead = Tournament.objects.filter(Q(season=season) | awaiting, status=Tournament.Status.SCHEDULED)
     return ahead.order_by("starts_at", "pk")
 
@@ -97,7 +97,7 @@ def close_season(season: Season, *, by: Actor) -> None:
     lock_club()
     scheduled = season.tournaments.filter(status=Tournament.Status.SCHEDULED)
     ahead = list(scheduled.order_by("pk").select_for_update(no_key=True))
-    calendar.close_season(season, by=by)
+    lifecycle.close_season(season, by=by)
     if reason := why_not_close(season):
         raise Refused(reason, "night_in_play")
     scheduled.filter(pk__in=[night.pk for night in ahead]).update(season=_usual_season(), season_chosen=False)

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.standings import standings
 from tournaments.planning.meetings import PlayedRound
-from tournaments.planning.seating import plan_rounds
-from tournaments.planning.swiss import plan_swiss_round
+from tournaments.planning.seating import plan_rounds, plan_swiss_round
 
 Tables = tuple[tuple[int, ...], ...]
 
 
-class Question(NamedTuple):
+class SeatingRequest(NamedTuple):
     """All that a plan depends on. Players are numbered in order of entry, so that ids do not matter."""
 
     players: tuple[int, ...]
@@ -75,7 +74,7 @@ def work_out_plan(tournament: Tournament, field: Sequence[Entry]) -> list[list[l
         players.sort(key=lambda pk: rank.get(pk, len(rank)))
     in_advance = tournament.format == Tournament.Format.ROUNDS
     pairs = tournament.kept_apart.order_by("pk").values_list("first_id", "second_id")
-    question = Question(
+    question = SeatingRequest(
         players=tuple(index[pk] for pk in players),
         swiss=swiss,
         table_size=tournament.table_size,
@@ -108,7 +107,7 @@ def played_rounds(tournament: Tournament) -> list[PlayedRound]:
 
 
 @lru_cache(maxsize=8)
-def _answer(question: Question) -> list[list[list[int]]]:
+def _answer(question: SeatingRequest) -> list[list[list[int]]]:
     players, swiss, table_size, rounds, played, apart, seed = question
     history = [PlayedRound(tables, byes) for tables, byes in played]
     if swiss:

@@ -4,9 +4,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.accounts import club_balance
-from league.ledger.welcome import admit_member
+from league.ledger.opening_balances import admit_member
 from league.live.heartbeat import outage_start
 from league.players.club import lock_club
 from league.players.matching import MAX_CANDIDATES, Matcher

@@ -9,7 +9,7 @@ from tournaments.events.scores import RoundScore, read_scores
 from tournaments.events.seating import plan_is_current, ready_entries
 
 
-class Chair(NamedTuple):
+class SeatedPlayer(NamedTuple):
     number: int
     player: Player
     result: RoundScore | None = None
@@ -19,7 +19,7 @@ class SeatedTable(NamedTuple):
     number: int
     table_id: int | None
     """None while it is only planned."""
-    chairs: list[Chair]
+    chairs: list[SeatedPlayer]
 
 
 class SeatedRound(NamedTuple):
@@ -28,7 +28,7 @@ class SeatedRound(NamedTuple):
     byes: list[Player]
 
 
-class Place(NamedTuple):
+class SeatByName(NamedTuple):
     player: Player
     table: int | None
     """None for a bye."""
@@ -52,7 +52,9 @@ def seating_by_round(tournament: Tournament) -> list[SeatedRound]:
             byes[round_id].append(players[entry_id])
             continue
         table = tables[round_id].setdefault(table_id, SeatedTable(number, table_id, []))
-        table.chairs.append(Chair(position + 1, players[entry_id], results.get(round_id, {}).get(entry_id)))
+        table.chairs.append(
+            SeatedPlayer(position + 1, players[entry_id], results.get(round_id, {}).get(entry_id))
+        )
 
     field = ready_entries(tournament)
     played = [SeatedRound(round, list(tables[round.pk].values()), byes[round.pk]) for round in started]
@@ -61,7 +63,7 @@ def seating_by_round(tournament: Tournament) -> list[SeatedRound]:
 
 def _planned(round: Round, players: dict[int, Player]) -> SeatedRound:
     tables = [
-        SeatedTable(number, None, [Chair(seat, players[pk]) for seat, pk in enumerate(entry_ids, 1)])
+        SeatedTable(number, None, [SeatedPlayer(seat, players[pk]) for seat, pk in enumerate(entry_ids, 1)])
         for number, entry_ids in enumerate(round.seating, 1)
     ]
     return SeatedRound(round, tables, [players[pk] for pk in round.byes])
@@ -77,8 +79,8 @@ def still_seated(tournament: Tournament, seated: SeatedRound) -> SeatedRound:
     return seated._replace(tables=[table for table in tables if table.chairs])
 
 
-def by_name(seated: SeatedRound) -> list[Place]:
+def by_name(seated: SeatedRound) -> list[SeatByName]:
     """In the order in which a player looks for their own name."""
-    places = [Place(c.player, table.number, c.number) for table in seated.tables for c in table.chairs]
-    places += [Place(player, None, None) for player in seated.byes]
+    places = [SeatByName(c.player, table.number, c.number) for table in seated.tables for c in table.chairs]
+    places += [SeatByName(player, None, None) for player in seated.byes]
     return sorted(places, key=lambda place: place.player.label_key)

@@ -1,8 +1,61 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from league.ledger.models import Posting
+from league.players.models import Player
+from league.seasons.models import Season
 from tournaments.events.models import Entry, Tournament
-from tournaments.payouts.season_models import SeasonPayment, SeasonPool, SeasonPrize  # noqa: F401
+
+
+class SeasonPool(models.Model):
+    """How a season's own prizes are raised and split."""
+
+    season = models.OneToOneField(Season, models.PROTECT, related_name="pool")
+    fee_share = models.DecimalField(
+        _("share of the fees, %"),
+        max_digits=5,
+        decimal_places=2,
+        default=0,
+        validators=[MinValueValidator(0), MaxValueValidator(100)],
+        help_text=_("Of the club's fees from this season's tournaments, those already played included."),
+    )
+    shares = models.CharField(
+        _("prize shares"),
+        max_length=300,
+        blank=True,
+        help_text=_(
+            "Percentages by place, such as 50/30/20. Leave it empty to follow the size of the field."
+        ),
+    )
+
+    def __str__(self) -> str:
+        return str(self.season)
+
+
+class SeasonPayment(models.Model):
+    """One posting through a season's pool, which it leaves empty."""
+
+    append_only = True
+
+    season = models.ForeignKey(Season, models.PROTECT, related_name="payments")
+    posting = models.OneToOneField(Posting, models.PROTECT, related_name="season_payment")
+    pool = models.BigIntegerField()
+    """The whole pool at the time. The prizes of this payment and the earlier ones add up to it."""
+
+    def __str__(self) -> str:
+        return str(self.season)
+
+
+class SeasonPrize(models.Model):
+    """A prize, or a change to one."""
+
+    payment = models.ForeignKey(SeasonPayment, models.PROTECT, related_name="prizes")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="season_prizes")
+    amount = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.amount}"
 
 
 class Hold(models.Model):

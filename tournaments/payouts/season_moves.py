@@ -13,21 +13,21 @@ from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
 from league.seasons.models import Night, Season, TableLine
-from league.seasons.tallying import lock_seasons, tally
+from league.seasons.update_table import lock_seasons, update_season_table
 from tournaments.events.locking import lock_tournament, store
 from tournaments.events.models import Tournament
 from tournaments.payouts.season_prizes import season_prizes
 
 
-class Standing(NamedTuple):
+class SeasonPlace(NamedTuple):
     place: int | None = None
     points: Fraction | None = None
 
 
 class LineChange(NamedTuple):
     player: Player
-    before: Standing
-    after: Standing
+    before: SeasonPlace
+    after: SeasonPlace
 
 
 class SeasonChange(NamedTuple):
@@ -84,7 +84,7 @@ def move_to_season(
     night.save(update_fields=["season"])
     store(tournament)
     for one in touched:
-        tally(one)
+        update_season_table(one)
     move = SeasonMove([_change(one, *figures) for one, figures in zip(touched, before, strict=True)])
     require_as_previewed(previewed, move.fingerprint)
     if season:
@@ -99,15 +99,16 @@ def _is_in_table(night: Night, season: Season) -> bool:
     return any(score[0] == night.pk for scores in lines.values_list("scores", flat=True) for score in scores)
 
 
-def _table(season: Season) -> dict[Player, Standing]:
+def _table(season: Season) -> dict[Player, SeasonPlace]:
     lines = season.lines.select_related("player").defer("scores").order_by("pk")
-    return {line.player: Standing(line.place, line.points) for line in lines}
+    return {line.player: SeasonPlace(line.place, line.points) for line in lines}
 
 
-def _change(season: Season, pool: int, before: dict[Player, Standing]) -> SeasonChange:
+def _change(season: Season, pool: int, before: dict[Player, SeasonPlace]) -> SeasonChange:
     after = _table(season)
     lines = [
-        LineChange(one, before.get(one, Standing()), after.get(one, Standing())) for one in after | before
+        LineChange(one, before.get(one, SeasonPlace()), after.get(one, SeasonPlace()))
+        for one in after | before
     ]
     changed = [line for line in lines if line.before != line.after]
     return SeasonChange(season, pool, season_prizes(season).pool, changed)

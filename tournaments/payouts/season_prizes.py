@@ -16,14 +16,12 @@ from league.ledger.posting import post, signed_leg
 from league.live.changes import changed
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
-from league.players.validation import require_valid
 from league.previews import fingerprint_of, require_as_previewed
-from league.refusals import Refused
-from league.seasons.calendar import lock_open_season, lock_season
+from league.refusals import Refused, require_valid
+from league.seasons.lifecycle import lock_open_season, lock_season
 from league.seasons.models import Season
 from tournaments.events.models import Entry, Tournament
-from tournaments.payouts.models import Settlement
-from tournaments.payouts.season_models import SeasonPayment, SeasonPool, SeasonPrize
+from tournaments.payouts.models import SeasonPayment, SeasonPool, SeasonPrize, Settlement
 from tournaments.planning.places import places
 from tournaments.planning.prizes import default_shares, parse_shares, split_pool
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from league.refusals import Refused
 
-MOST_PAID_PLACES = 1000
-_MOST_CHARACTERS = 12 * MOST_PAID_PLACES
+MAX_PAID_PLACES = 1000
+_MOST_CHARACTERS = 12 * MAX_PAID_PLACES
 _SHARE = re.compile(r"[0-9]{1,3}([.,][0-9]{1,6})?")
 _DEFAULT_SHARES = (
     (28, (37, 22, 15, 11, 8, 7)),
@@ -76,11 +76,11 @@ def parse_shares(text: str) -> list[Decimal]:
 
 
 def _too_many_places() -> Refused:
-    return Refused(_("The number of paid places can be at most %(most)s.") % {"most": MOST_PAID_PLACES})
+    return Refused(_("The number of paid places can be at most %(most)s.") % {"most": MAX_PAID_PLACES})
 
 
 def _check_shares(shares: Sequence[Decimal | Fraction | int]) -> None:
-    if len(shares) > MOST_PAID_PLACES:
+    if len(shares) > MAX_PAID_PLACES:
         raise _too_many_places()
     total = sum((Fraction(share) for share in shares), Fraction())
     if total != 100:

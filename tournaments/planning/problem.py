@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 from tournaments.planning.meetings import PlayedRound
@@ -15,7 +16,7 @@ Round = list[list[int]]
 Plan = list[Round]
 
 
-class Score(NamedTuple):
+class PlanScore(NamedTuple):
     """The rule book's aims in their order, so that the lower score is the better plan."""
 
     unfair_byes: int
@@ -78,13 +79,13 @@ class Problem:
         """Zero when the burdens are as even as they can be."""
         return (sum(b * b for b in burdens) - sum(b * b for b in self.fair_burdens)) // 2
 
-    def score(self, plan: Plan) -> Score:
+    def score(self, plan: Plan) -> PlanScore:
         met = _meetings(plan)
         named = sum(met[pair] for pair in self.apart)
         met.update(self.met)
         burdens = self.burdens_after(plan)
         unfair = self.unfairness(burdens)
-        return Score(
+        return PlanScore(
             unfair_byes=unfair if self.has_bye else 0,
             named_meetings=named,
             max_meetings=max(met.values(), default=0),
@@ -124,3 +125,51 @@ def pose(
 
 def _meetings(plan: Sequence[Round]) -> Counter[tuple[int, int]]:
     return Counter(pair for tables in plan for table in tables for pair in combinations(sorted(table), 2))
+
+
+def lower_bound(problem: Problem) -> PlanScore:
+    tables, rounds = len(problem.shape), problem.rounds
+    meetings = problem.met.total() + rounds * sum(comb(size, 2) for size in problem.shape)
+    open_pairs = comb(problem.players, 2)
+    # Those who share a table in one round cannot all be parted in another if the tables are too few.
+    # Each such pair of rounds, for each pair of players, is one overlap.
+    overlaps = (
+        sum(comb(times, 2) for times in problem.met.values())
+        + rounds * sum(_forced_pairs(len(table), tables) for past in problem.history for table in past)
+        + comb(rounds, 2) * sum(_forced_pairs(size, tables) for size in problem.shape)
+    )
+    # A plan that lets a named pair meet has lost on an earlier aim, so those pairs can be counted out.
+    open_pairs -= sum(pair not in problem.met for pair in problem.apart)
+    most = max(
+        max(problem.met.values(), default=0),
+        _ceiling(meetings, max(open_pairs, 1)),
+        1 + _ceiling(2 * overlaps, meetings),
+        _most_meetings(problem.players, tables, rounds),
+    )
+    repeats = max(
+        problem.met.total() - len(problem.met),
+        meetings - open_pairs,
+        _ceiling(2 * overlaps, most),
+        most - 1,
+    )
+    return PlanScore(unfair_byes=0, named_meetings=0, max_meetings=most, repeats=repeats, unfair_tables=0)
+
+
+def _forced_pairs(players: int, tables: int) -> int:
+    """The fewest pairs that sit together when these players spread over the tables."""
+    each, fuller = divmod(players, tables)
+    return fuller * comb(each + 1, 2) + (tables - fuller) * comb(each, 2)
+
+
+def _most_meetings(players: int, tables: int, rounds: int) -> int:
+    """Johnson's bound: some pair meets at least the mean, and so does some pair of the fullest table."""
+    if players < 2 or rounds == 0:
+        return 0
+    mean = _ceiling(rounds * _forced_pairs(players, tables), comb(players, 2))
+    if players <= tables:
+        return mean
+    return max(mean, 1 + _most_meetings(_ceiling(players, tables), tables, rounds - 1))
+
+
+def _ceiling(amount: int, divisor: int) -> int:
+    return -(-amount // divisor)

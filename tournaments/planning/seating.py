@@ -1,4 +1,4 @@
-"""Seating for all remaining rounds at once. docs/seating.md says how it is found."""
+"""Seating for all remaining rounds at once, or for one Swiss round. docs/seating.md says how it is found."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,6 +8,7 @@ from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.planner import best_plan
 from tournaments.planning.problem import Plan, Problem, pose
 from tournaments.planning.search.filling import renumber
+from tournaments.planning.search.neighbours import seat_neighbours
 from tournaments.planning.search.recognising import recognise
 
 
@@ -64,3 +65,20 @@ def _byes_in_turn(problem: Problem, plan: Plan) -> Plan:
         turns.append((byes[player], index))
         byes[player] += 1
     return [plan[index] for _, index in sorted(turns)]
+
+
+def plan_swiss_round(
+    ranked: Sequence[int],
+    table_size: int,
+    *,
+    history: Sequence[PlayedRound],
+    apart: Collection[tuple[int, int]] = (),
+    seed: int = 0,
+) -> list[list[int]]:
+    """Ids by table and seat, for players given leader first. Larger tables come first, then higher ones."""
+    if not history or len(ranked) < 2:
+        return plan_rounds(ranked, table_size, 1, apart=apart, seed=seed)[0]
+    lot = Lot(seed + len(history))
+    tables = seat_neighbours(pose(ranked, table_size, 1, history, apart), lot)
+    tables.sort(key=lambda table: (-len(table), min(table)))
+    return order_seats([[[ranked[p] for p in table] for table in tables if len(table) > 1]], history, lot)[0]

@@ -13,11 +13,11 @@ from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
-from tournaments.payouts.settling import settle
+from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Table
 from tournaments.tables.moves import make_move
-from tournaments.tables.seeing import see
 from tournaments.tables.turns import hand_in_play
+from tournaments.tables.visibility import visible_to
 
 HANDS_IN_A_LEVEL = 3
 LEVELS = [25, 50]
@@ -57,7 +57,7 @@ def play_hand(table: Table, rng: Random) -> None:
     game, state, version = GAMES[table.game], hand_in_play(table), table.version
     while state.to_act is not None:
         player_id = table.players[state.to_act]
-        move = game.bot_move(see(state, table.players, player_id, own_cards=True).view, rng)
+        move = game.bot_move(visible_to(state, table.players, player_id, own_cards=True).view, rng)
         key = f"bot-{table.pk}-{version}"
         version = make_move(table.pk, player_id, move.name, move.amount, version=version, key=key).version
         state = state.play(move)

@@ -9,19 +9,19 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
-from league.ledger.opening import give_opening_chips
-from league.players.first_start import set_up_club
+from league.ledger.opening_balances import give_opening_chips
 from league.players.members import add_players
 from league.players.models import Club, Player
-from league.seasons.calendar import save_season
+from league.players.setup import set_up_club
+from league.seasons.lifecycle import save_season
 from league.seasons.models import Season
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
-from tournaments.events.series.changing import start_series
-from tournaments.payouts.settling import pay, settle
+from tournaments.events.series.lifecycle import start_series
+from tournaments.payouts.settlement import pay, settle
 from tournaments.rehearsal.bots import play_out, schedule_unhurried
 from tournaments.tables.models import Hand
 

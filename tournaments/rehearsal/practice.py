@@ -22,10 +22,10 @@ from tournaments.events.scheduling import schedule
 from tournaments.tables.models import Hand, HandSeat, Move, Seat, Sitter, Table
 
 BOT_SUITS = "♠♥♣"
-MOST_AT_ONCE = 30
-MOST_FOR_GUESTS = 20
+MAX_AT_ONCE = 30
+MAX_FOR_GUESTS = 20
 """So that strangers cannot take every table from the members."""
-MOST_STARTS, STARTS_WITHIN = 10, timedelta(minutes=10)
+MAX_STARTS, STARTS_WITHIN = 10, timedelta(minutes=10)
 ABANDONED_AFTER = timedelta(minutes=4)
 LONGEST = timedelta(hours=1)
 KEPT_FOR = timedelta(minutes=30)
@@ -46,11 +46,11 @@ def _require_a_table_for(player: Player) -> None:
     now = timezone.now()
     if (
         entries.filter(practice, entered_at__gt=now - STARTS_WITHIN, entered_at__lte=now).count()
-        >= MOST_STARTS
+        >= MAX_STARTS
     ):
         raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
     if _running().exclude(entries__player=player).count() >= (
-        MOST_FOR_GUESTS if player.is_guest else MOST_AT_ONCE
+        MAX_FOR_GUESTS if player.is_guest else MAX_AT_ONCE
     ):
         raise Refused(_("All practice tables are taken. Try again in a few minutes."), "busy")
 

@@ -1,7 +1,8 @@
-"""Taking a table for writing, and putting it back."""
+"""Taking a table for writing, pausing it, and putting it back."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -14,11 +15,8 @@ from tournaments.tables.models import Seat, Table
 
 TURN_TASK = "tournaments.clock.tasks.end_turn"
 DEAL_TASK = "tournaments.clock.tasks.deal"
-
 Seats = dict[int, Seat]
 """By position."""
-
-
 FIXED = ("id", "game", "number", "label", "group", "chairs", "real_cards", "pot")
 CHANGING = tuple(field.name for field in Table._meta.fields if field.name not in (*FIXED, "notices"))
 
@@ -62,3 +60,20 @@ def store(table: Table, *, tell_group: bool = False) -> None:
     if table.paused_at is None:
         wake(TURN_TASK, table.pk, table.bot_at or table.deadline)
         wake(DEAL_TASK, table.pk, table.next_deal_at)
+
+
+def set_paused(
+    table: Table,
+    now: datetime,
+    outage_start: datetime | None,
+    *,
+    alone: bool | None = None,
+    with_all: bool | None = None,
+) -> None:
+    table.paused_alone = table.paused_alone if alone is None else alone
+    table.paused_with_all = table.paused_with_all if with_all is None else with_all
+    if table.paused_alone or table.paused_with_all:
+        table.stop_clocks(now, outage_start)
+    else:
+        table.restart_clocks(now)
+    store(table, tell_group=True)

@@ -21,7 +21,7 @@ from tournaments.tables.turns import Turns, hand_in_play
 KEY = re.compile(r"[\x21-\x7e]{1,64}")
 
 
-class Answer(NamedTuple):
+class MoveResult(NamedTuple):
     """The move that counted for this key."""
 
     version: int
@@ -45,7 +45,7 @@ def make_move(
     version: int,
     key: str,
     device: Device | None = None,
-) -> Answer:
+) -> MoveResult:
     """Make a move for the player, who chose it while looking at that version of the table.
 
     A move from a device that does not hold the seat takes it over.
@@ -58,7 +58,7 @@ def make_move(
     earlier = _made_with_key(player_id, key)
     for first in earlier:
         if first[0] == table_id:
-            return Answer(*first[2:])
+            return MoveResult(*first[2:])
     seats = seats_at([table_id])[table_id]
     seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
     if seat is None:
@@ -79,7 +79,7 @@ def make_move(
     take_over(table, seats, seat.sitter, device)
     _charge_reserve(table, seat.sitter, now)
     turns.finish()
-    return Answer(made.version, name, amount)
+    return MoveResult(made.version, name, amount)
 
 
 def _too_late(table: Table, sitter: Sitter, version: int) -> Refused:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record, record_repeatable
 from league.live.changes import changed
-from league.live.tickets import device_id
+from league.live.tokens import device_id
 from league.players.models import User
 from league.prepared import prepared
 from league.refusals import Forbidden

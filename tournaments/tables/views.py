@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from league.live.feeds import Viewer
-from league.live.tickets import device_id
+from league.live.tokens import device_id
 from league.refusals import Forbidden, Refused
-from tournaments.tables.feeds import draw_table
+from tournaments.tables.feeds import render_table
 from tournaments.tables.models import Seat
 from tournaments.tables.moves import make_move
 from tournaments.tables.presence import browser_of, come_back
@@ -71,4 +71,4 @@ def _table_as_it_is(request: HttpRequest, table_id: int, player_id: int | None) 
     if not player_id or not Seat.objects.filter(table_id=table_id, sitter__player_id=player_id).exists():
         return {}
     viewer = Viewer(player_id, get_language() or "en", device_id(request))
-    return draw_table(table_id, [viewer])[viewer]._asdict()
+    return render_table(table_id, [viewer])[viewer]._asdict()

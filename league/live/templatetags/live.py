@@ -10,7 +10,7 @@ from django.utils.safestring import mark_safe
 from league.live.feeds import FEEDS, Frame, is_members_only
 from league.live.hub import hub
 from league.live.stream import PATH
-from league.live.tickets import Ticket, device_id, seal_of, sign
+from league.live.tokens import StreamToken, device_id, session_hash_of, sign
 
 register = template.Library()
 
@@ -32,9 +32,11 @@ def live(context: template.Context, name: str, topic_id: int, spectator: bool = 
     # Whatever staff are shown may be for staff alone, so all their tokens end with their login.
     shut = is_members_only()
     private = player_id or is_staff or (shut and getattr(user, "is_authenticated", False))
-    seal = seal_of(request) if request and private else ""
+    seal = session_hash_of(request) if request and private else ""
     device = device_id(request) if request and player_id else ""
-    ticket = Ticket(name, int(topic_id), player_id, translation.get_language() or "en", seal, shut, device)
+    ticket = StreamToken(
+        name, int(topic_id), player_id, translation.get_language() or "en", seal, shut, device
+    )
     shared = None if is_staff else hub.latest(ticket)
     frame = shared or feed.draw(ticket.topic_id, [ticket.viewer]).get(ticket.viewer, Frame(0, ""))
     if not context.get("static_site"):

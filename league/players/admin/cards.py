@@ -11,12 +11,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.live.address import is_this_machine_only, site_url
-from league.players.models import Player
-from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
+from league.live.site_url import is_this_machine_only, site_url
+from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
+from league.players.models import Player, RestoredSecret
 from league.players.sign_in import revoke_link, sign_in_path
 from league.players.sign_in_codes import card_code, grouped, issue_desk_code
-from league.players.sign_in_models import RestoredSecret
 from league.refusals import Refused
 
 CARDS_AT_ONCE = 200

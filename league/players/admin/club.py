@@ -6,11 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from league.players.club import current_club
-from league.players.club_settings import change_club
+from league.players.admin_base import RoleAdmin, actor
+from league.players.club import change_club, current_club
 from league.players.forms import ClubForm
 from league.players.models import Club
-from league.players.role_admin import RoleAdmin, actor
 from league.players.roles import Role
 
 

@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from league.players.admin import cards
+from league.players.admin_base import RoleAdmin, actor
 from league.players.members import DETAILS, add_player, change_player
 from league.players.models import Player
-from league.players.role_admin import RoleAdmin, actor
 from league.players.roles import Role
 from league.spelling import phone_key
 

@@ -12,9 +12,9 @@ from django.urls import URLPattern
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from league.players.admin_base import RoleAdmin, actor, confirmation_page, is_confirmed
 from league.players.forms import NewPasswordForm, NewStaffForm, StaffForm
 from league.players.models import User
-from league.players.role_admin import RoleAdmin, actor, confirmation_page, is_confirmed
 from league.players.roles import Role
 from league.players.staff import add_staff, change_staff, set_staff_password
 from league.refusals import Refused

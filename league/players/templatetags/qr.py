@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from league.live.address import link_reach
+from league.live.site_url import link_reach
 
 register = template.Library()
 register.filter(link_reach)

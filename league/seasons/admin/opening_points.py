@@ -8,14 +8,14 @@ from django.db.models import ForeignKey, Model
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from league.players.admin_base import RoleAdmin, actor
 from league.players.forms import MemberField
 from league.players.models import Player
-from league.players.role_admin import RoleAdmin, actor
 from league.players.roles import Role
 from league.refusals import Refused
-from league.seasons.calendar import only_open_season
+from league.seasons.lifecycle import only_open_season
 from league.seasons.models import OpeningPoints, Season
-from league.seasons.opening import Opening, set_opening_points
+from league.seasons.opening_points import Opening, set_opening_points
 
 
 @admin.register(OpeningPoints)

@@ -13,16 +13,16 @@ from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from league.concurrent_edits import merge_changes
-from league.figures import ChipsField
+from league.formatting import ChipsField
+from league.players.admin_base import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
+from league.players.import_plan import Decisions
 from league.players.import_views import answers_in
-from league.players.importing import Decisions
-from league.players.role_admin import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role
 from league.refusals import Refused
 from league.seasons.admin.seasons import DayInput
 from league.seasons.importing import Questioned, as_text, save_typed_night
-from league.seasons.models import MOST_POINTS, Night, Season
-from league.seasons.past_nights import MOST_WEIGHT, PastNight, delete_past_night, past_nights
+from league.seasons.models import MAX_POINTS, Night, Season
+from league.seasons.past_nights import MAX_WEIGHT, PastNight, delete_past_night, past_nights
 
 
 class PastNightForm(forms.Form):
@@ -43,13 +43,13 @@ class PastNightForm(forms.Form):
     add_new = forms.BooleanField(label=_("Add those who are not in the club as new players"), required=False)
     name = forms.CharField(label=_("name"), max_length=200, required=False)
     weight = forms.DecimalField(
-        label=_("weight in the season"), initial=1, min_value=0, max_value=MOST_WEIGHT, decimal_places=3
+        label=_("weight in the season"), initial=1, min_value=0, max_value=MAX_WEIGHT, decimal_places=3
     )
     buy_in = ChipsField(
         label=_("buy-in"),
         initial=0,
         min_value=0,
-        max_value=MOST_POINTS,
+        max_value=MAX_POINTS,
         help_text=_("Only for working out points. No club chips move."),
     )
 

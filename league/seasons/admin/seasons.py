@@ -11,9 +11,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
-from league.players.role_admin import RoleAdmin, actor, confirmation_page, is_confirmed
+from league.players.admin_base import RoleAdmin, actor, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
-from league.seasons.calendar import reopen_season, save_season
+from league.seasons.lifecycle import reopen_season, save_season
 from league.seasons.models import Season
 from league.seasons.schemes import SCHEMES
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 from django.apps.registry import Apps
 from django.db import migrations
 
-from league.seasons.plackett_luce import Match, State, rate_night
+from league.seasons.plackett_luce import Match, RatingState, rate_night
 
 
 def rate_again(apps: Apps, _editor: object) -> None:
@@ -19,7 +19,7 @@ def rate_again(apps: Apps, _editor: object) -> None:
         in_order = ranks.objects.filter(night__game=game).order_by(
             "night__held_at", "night_id", "match", "rank"
         )
-        states: dict[int, State] = {}
+        states: dict[int, RatingState] = {}
         for night_id, rows in groupby(
             in_order.values_list("night_id", "match", "player_id", "rank"), itemgetter(0)
         ):

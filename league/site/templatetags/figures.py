@@ -7,7 +7,7 @@ from django import template
 from django.utils.formats import number_format
 from django.utils.html import format_html
 
-from league.figures import grouped
+from league.formatting import grouped
 
 register = template.Library()
 

@@ -27,7 +27,7 @@ from league.players.models import JoinRequest, Player, Receipt
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.clock.models import Failure
-from tournaments.desk.membership.handing_over import shut_link_login
+from tournaments.desk.membership.reassign import shut_link_login
 from tournaments.desk.membership.retiring import lock_member, retire, why_in_play
 from tournaments.disputes.models import Dispute
 from tournaments.events.models import Announcement, TableResult

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.ledger.merging import merge_balances
+from league.ledger.merge import merge_balances
 from league.live.jobs import require_no_import
 from league.players.club import current_club
 from league.players.labels import relabel
@@ -18,8 +18,8 @@ from league.players.sign_in import revoke_link
 from league.refusals import Refused
 from league.seasons.models import Night, Season
 from league.seasons.ratings import lock_ratings, recompute
-from league.seasons.tallying import lock_seasons
-from tournaments.desk.membership.handing_over import entry_pairs, hand_over, is_spare
+from league.seasons.update_table import lock_seasons
+from tournaments.desk.membership.reassign import entry_pairs, is_spare, reassign
 from tournaments.desk.membership.retiring import end_practice, lock_member, lock_tournaments_of, why_in_play
 
 
@@ -66,7 +66,7 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     lock_ratings()
     chips = merge_balances(keep.pk, drop.pk, by=by)
     revoke_link(drop, by=by)
-    hand_over(keep, drop)
+    reassign(keep, drop)
     Player.objects.filter(pk=drop.pk).delete()
     remember_merged(keep, drop)
     relabel(current_club(), [drop])

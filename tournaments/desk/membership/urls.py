@@ -1,18 +1,18 @@
 from django.urls import path
 
-from league.players.role_admin import View, role_view
+from league.players.admin_base import View, role_view
 from league.players.roles import Role
-from tournaments.desk.membership import leaving_pages, merge_pages, request_pages
+from tournaments.desk.membership import admitting, views
 
 ROUTES: list[tuple[str, View, str]] = [
-    ("requests/", request_pages.requests_page, "requests"),
-    ("requests/<int:pk>/approve/", request_pages.approve_request, "approve"),
-    ("requests/<int:pk>/decline/", request_pages.decline_request, "decline"),
-    ("<int:pk>/retire/", leaving_pages.retire_page, "retire"),
-    ("<int:pk>/return/", leaving_pages.return_page, "return"),
-    ("<int:pk>/anonymise/", leaving_pages.anonymise_page, "anonymise"),
-    ("<int:pk>/merge/", merge_pages.choose_page, "choose"),
-    ("<int:pk>/merge/<int:other>/", merge_pages.merge_page, "merge"),
+    ("requests/", admitting.requests_page, "requests"),
+    ("requests/<int:pk>/approve/", admitting.approve_request, "approve"),
+    ("requests/<int:pk>/decline/", admitting.decline_request, "decline"),
+    ("<int:pk>/retire/", views.retire_page, "retire"),
+    ("<int:pk>/return/", views.return_page, "return"),
+    ("<int:pk>/anonymise/", views.anonymise_page, "anonymise"),
+    ("<int:pk>/merge/", views.choose_page, "choose"),
+    ("<int:pk>/merge/<int:other>/", views.merge_page, "merge"),
 ]
 
 app_name = "membership"

@@ -11,12 +11,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from league.players.admin_base import actor, admin_page, outside_transaction
+from league.players.import_plan import Decisions, ImportPlan
 from league.players.import_views import UploadForm, kept_upload, preview_page
-from league.players.importing import Decisions, Plan
 from league.players.matching import Matcher
-from league.players.role_admin import actor, admin_page, outside_transaction
-from league.seasons.calendar import current_season, only_open_season, open_season
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
+from league.seasons.lifecycle import current_season, only_open_season, open_season
 from league.seasons.models import Season
 from league.sheets.reading import Choices, Reading, read_nights, read_points
 from tournaments.events.models.tournament import game_choices
@@ -73,7 +73,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
             else read_points(data, choices, knows=knows)
         )
 
-    def plan(sheet: Reading[Any], answers: Mapping[str, str]) -> Plan[Any]:
+    def plan(sheet: Reading[Any], answers: Mapping[str, str]) -> ImportPlan[Any]:
         return (plan_nights if of_nights else plan_points)(sheet, answers, season)
 
     def confirm(sheet: Reading[Any], decisions: Decisions) -> HttpResponse:

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from league.players.role_admin import role_view
+from league.players.admin_base import role_view
 from league.players.roles import Role
-from tournaments.desk.seasons import final, importing, nights, prizes
+from tournaments.desk.seasons import importing, views
 
 app_name = "seasons"
 urlpatterns = [
@@ -16,9 +16,9 @@ urlpatterns = [
     path("season/import/<slug:key>/preview/", role_view(importing.preview, Role.ORGANISER), name="preview"),
     path(
         "season/<int:pk>/prizes/",
-        role_view(prizes.prizes_page, Role.ORGANISER, Role.TREASURER),
+        role_view(views.prizes_page, Role.ORGANISER, Role.TREASURER),
         name="prizes",
     ),
-    path("season/<int:pk>/close/", role_view(nights.close_page, Role.ORGANISER), name="close"),
-    path("season/<int:pk>/final/", role_view(final.final_page, Role.ORGANISER), name="final"),
+    path("season/<int:pk>/close/", role_view(views.close_page, Role.ORGANISER), name="close"),
+    path("season/<int:pk>/final/", role_view(views.final_page, Role.ORGANISER), name="final"),
 ]

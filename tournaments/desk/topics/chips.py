@@ -8,8 +8,8 @@ from league.ledger.models import Account
 from league.players.models import User
 from league.players.roles import Role, has_role
 from tournaments.desk.topic import Link, Topic, Waiting
-from tournaments.desk.treasury.checking import last_check
 from tournaments.desk.treasury.payouts import unpaid
+from tournaments.desk.verify import last_check
 
 TOURNAMENTS_SHOWN = 10
 

@@ -8,10 +8,10 @@ from django.utils.translation import gettext_lazy
 from league.players.models import User
 from league.players.roles import Role, has_role
 from tournaments.desk.topic import Link, Topic, Waiting
-from tournaments.disputes.holding import hold_notice
-from tournaments.disputes.judges import barred_players
-from tournaments.disputes.listing import disputes_to_show
+from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
+from tournaments.disputes.permissions import barred_players
+from tournaments.disputes.querysets import disputes_to_show
 
 
 def waiting(user: User) -> Iterator[Waiting]:

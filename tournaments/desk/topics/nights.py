@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from league.players.models import User
 from league.players.roles import Role, has_role
-from tournaments.desk.night_page import managed, night_url
+from tournaments.desk.overview import notices
 from tournaments.desk.topic import Link, Topic, Waiting
+from tournaments.desk.views.control_room import managed, night_url
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.notices import notices
 
-MOST_COMING = 3
+MAX_COMING = 3
 SOON = timedelta(days=7)
 """But for the next one, nights further off wait for nobody, and would bury what does."""
 
@@ -34,7 +34,7 @@ def waiting(user: User) -> Iterator[Waiting]:
     for tournament in ahead.exclude(on_time):
         yield _under_way(tournament)
     entered = Count("entries", filter=Q(entries__status=Entry.Status.ENTERED))
-    for index, coming in enumerate(ahead.filter(on_time).annotate(entered=entered)[:MOST_COMING]):
+    for index, coming in enumerate(ahead.filter(on_time).annotate(entered=entered)[:MAX_COMING]):
         if index == 0 or coming.starts_at < timezone.now() + SOON:
             yield _coming(coming, coming.entered)
 

@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from league.players.models import User
 from league.players.roles import Role, has_role
 from league.seasons.models import Season
-from tournaments.desk.night_page import night_url
 from tournaments.desk.topic import Link, Topic, Waiting
+from tournaments.desk.views.control_room import night_url
 from tournaments.events.models import Tournament
 from tournaments.events.seasons import several_are_open
 from tournaments.payouts.season_prizes import season_prizes
 
-MOST_LOOKED_AT = 3
+MAX_LOOKED_AT = 3
 
 
 def _undecided_nights() -> Iterator[Waiting]:
@@ -39,11 +39,11 @@ def _undecided_nights() -> Iterator[Waiting]:
 
 def waiting(user: User) -> Iterator[Waiting]:
     if has_role(user, Role.ORGANISER):
-        yield from islice(_undecided_nights(), MOST_LOOKED_AT)
+        yield from islice(_undecided_nights(), MAX_LOOKED_AT)
     if not has_role(user, Role.TREASURER):
         return
     closed = Season.objects.filter(closed_at__isnull=False, pool__isnull=False).order_by("-closed_at")
-    for season in closed[:MOST_LOOKED_AT]:
+    for season in closed[:MAX_LOOKED_AT]:
         if season_prizes(season).is_due:
             link = Link(_("Season prizes"), reverse("seasons:prizes", args=[season.pk]))
             yield Waiting(season.name, str(_("The season is closed, and its prizes wait to be paid.")), link)

@@ -10,8 +10,8 @@ from django.utils.translation import gettext_noop, pgettext_lazy
 
 from league.audit.trail import record
 from league.ledger.accounts import each_club_balance
+from league.players.admin_base import actor, admin_page
 from league.players.models import Player, PlayerQuerySet
-from league.players.role_admin import actor, admin_page
 from league.sheets.writing import sheet_response
 
 SHOWN = {

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 
 from league.audit.snapshot import snapshot
 from league.ledger.models import CLUB_CHIPS, Account
-from league.players.role_admin import actor, admin_page
-from tournaments.desk.treasury.checking import ask_for_check, is_checking, last_check
+from league.players.admin_base import actor, admin_page
 from tournaments.desk.treasury.payouts import with_books
+from tournaments.desk.verify import ask_for_check, is_checking, last_check
 from tournaments.events.models import Tournament
 
 Kind = Account.Kind

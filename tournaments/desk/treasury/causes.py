@@ -10,8 +10,7 @@ from league.ledger.models import Reason, Reversal
 from tournaments.desk.topic import Link
 from tournaments.disputes.models import Ruling
 from tournaments.payouts.causes import tournaments_of
-from tournaments.payouts.models import Settlement
-from tournaments.payouts.season_models import SeasonPayment
+from tournaments.payouts.models import SeasonPayment, Settlement
 from tournaments.tables.models import Hand
 
 

@@ -12,17 +12,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.models import Account
+from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.club import current_club
-from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
 from league.refusals import Refused
 from league.sheets.writing import sheet_response
 from tournaments.events.models import Tournament
 from tournaments.events.pool import POOL_KEY, pool_of
 from tournaments.payouts.models import Hold
-from tournaments.payouts.settling import pay
-from tournaments.payouts.sheet import fingerprint, sheet_of
+from tournaments.payouts.payout_sheet import fingerprint, payout_sheet
+from tournaments.payouts.settlement import pay
 
 
 def with_books() -> QuerySet[Tournament]:
@@ -54,7 +54,7 @@ def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
         tournament.name,
         tournament=tournament,
         pool=pool,
-        sheet=sheet_of(tournament) if tournament.is_finished else None,
+        sheet=payout_sheet(tournament) if tournament.is_finished else None,
         disputes_open=deadline is not None and timezone.now() < deadline,
         automatic=current_club().pay_automatically
         and bool(tournament.settle_at or vars(tournament)["is_held"]),
@@ -75,7 +75,7 @@ def pay_page(request: HttpRequest, pk: int, entry_id: int | None = None) -> Http
             return redirect(request.path if refusal.code == "stale_preview" else back)
         messages.success(request, _("Chips paid: %(chips)s.") % {"chips": grouped(total)})
         return redirect(back)
-    rows = [row for row in sheet_of(tournament).rows if entry_id in (None, row.entry.pk)]
+    rows = [row for row in payout_sheet(tournament).rows if entry_id in (None, row.entry.pk)]
     if not (paying := [row for row in rows if row.payable]):
         messages.info(request, _("There is nothing left to pay here."))
         return redirect(back)
@@ -113,7 +113,7 @@ def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse
             row.paid or 0,
             "; ".join(row.holds),
         )
-        for row in sheet_of(tournament).rows
+        for row in payout_sheet(tournament).rows
     ]
     response = sheet_response(f"{_('Prizes')} {tournament.name}", extension, headings, rows)
     record(actor(request), gettext_noop("Exported a payout sheet"), tournament)

@@ -12,14 +12,13 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
-from league.ledger.periods import PeriodForm
-from league.ledger.statements import account_name, named_page, reversal_note, with_names
+from league.ledger.statements import PeriodForm, account_name, named_page, reversal_note, with_names
 from league.ledger.treasury import reverse_posting, why_not_reversible
-from league.players.role_admin import actor, admin_page, confirmation_page, is_confirmed
+from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.refusals import Refused
 from league.sheets.writing import sheet_response
 from tournaments.desk.treasury.causes import causes
-from tournaments.desk.treasury.order_form import ReasonForm
+from tournaments.desk.treasury.orders import ReasonForm
 
 
 def _club_transfers(form: PeriodForm) -> QuerySet[Transfer]:

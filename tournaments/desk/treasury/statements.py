@@ -10,10 +10,9 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.ledger.models import Account
-from league.ledger.periods import PeriodForm
-from league.ledger.statements import Statement, account_name, account_of
+from league.ledger.statements import PeriodForm, Statement, account_name, account_of
+from league.players.admin_base import actor, admin_page
 from league.players.models import Player
-from league.players.role_admin import actor, admin_page
 from tournaments.desk.treasury.causes import causes
 from tournaments.desk.treasury.payouts import with_books
 from tournaments.events.pool import POOL_KEY

@@ -3,7 +3,7 @@ from typing import Any
 from django.urls import URLPattern, path
 
 from league.ledger.models import Reason
-from league.players.role_admin import View, role_view
+from league.players.admin_base import View, role_view
 from league.players.roles import Role
 from tournaments.desk.treasury import balances, books, orders, payouts, postings, statements
 

@@ -13,12 +13,13 @@ from django.utils.translation import gettext_lazy as _
 from games.catalogue import GAMES
 from games.contract import Game, RuleValue
 from league.live.clocks import Clocked
-from league.seasons.calendar import open_season
+from league.seasons.lifecycle import open_season
 from league.seasons.models import Season
 
-MOST_CHIPS = 1_000_000_000
+MAX_CHIPS = 1_000_000_000
 HELD_AT = Coalesce("started_at", "starts_at")
 """`Tournament.held_at`, for a query."""
+LONGEST_ANNOUNCEMENT = 200
 
 
 def between(least: int, most: int) -> list[Any]:
@@ -96,7 +97,7 @@ class Tournament(Clocked):
     real_cards = models.BooleanField(_("played with real cards"), default=False)
     table_size = models.PositiveSmallIntegerField(_("table size"), default=4)
     starting_chips = models.PositiveIntegerField(
-        _("starting chips"), default=1000, validators=between(10, MOST_CHIPS)
+        _("starting chips"), default=1000, validators=between(10, MAX_CHIPS)
     )
 
     round_count = models.PositiveSmallIntegerField(_("rounds"), default=3, validators=between(1, 50))
@@ -122,7 +123,7 @@ class Tournament(Clocked):
         _("absence score"),
         null=True,
         blank=True,
-        validators=between(-MOST_CHIPS, MOST_CHIPS),
+        validators=between(-MAX_CHIPS, MAX_CHIPS),
         help_text=_(
             "For a missed round. Leave it empty to give the lowest score of that round, "
             "or 0 with scoring by place."
@@ -160,15 +161,15 @@ class Tournament(Clocked):
         _("late entry"), max_length=12, choices=LateEntry, default=LateEntry.NEXT_ROUND
     )
 
-    buy_in = models.PositiveIntegerField(_("buy-in"), default=0, validators=between(0, MOST_CHIPS))
+    buy_in = models.PositiveIntegerField(_("buy-in"), default=0, validators=between(0, MAX_CHIPS))
     fee = models.PositiveIntegerField(
         _("club's fee"),
         default=0,
-        validators=between(0, MOST_CHIPS),
+        validators=between(0, MAX_CHIPS),
         help_text=_("The part of each buy-in and rebuy that the club keeps."),
     )
     added_chips = models.PositiveIntegerField(
-        _("chips added by the club"), default=0, validators=between(0, MOST_CHIPS)
+        _("chips added by the club"), default=0, validators=between(0, MAX_CHIPS)
     )
     shares = models.CharField(
         _("prize shares"),
@@ -278,3 +279,15 @@ class Tournament(Clocked):
     def last_round(self) -> int:
         """Its number, the final table included."""
         return 1 if self.is_knockout else self.round_count + bool(self.final_table)
+
+
+class Announcement(models.Model):
+    """The organiser's word to the whole room. A tournament shows one at a time."""
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="announcements")
+    text = models.CharField(max_length=LONGEST_ANNOUNCEMENT)
+    made_at = models.DateTimeField()
+    shown = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return self.text

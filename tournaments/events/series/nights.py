@@ -19,7 +19,7 @@ from tournaments.events.models import Series, SeriesNight, Tournament
 from tournaments.events.names import dated_name
 from tournaments.events.scheduling import reschedule, schedule
 from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, open_seasons
-from tournaments.events.series.days import club_zone, coming_days, falls_on, start_on
+from tournaments.events.series.recurrence import club_zone, coming_days, falls_on, start_on
 
 logger = logging.getLogger(__name__)
 

@@ -4,10 +4,10 @@ from django import template
 from django.template import Context
 
 from league.players.roles import Role, has_role
-from tournaments.disputes.holding import hold_notice
-from tournaments.disputes.listing import void_hands
+from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.opening import why_no_dispute
+from tournaments.disputes.querysets import void_hands
 from tournaments.events.models import Tournament
 from tournaments.tables.models import Hand
 

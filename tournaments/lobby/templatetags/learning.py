@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from games.contract import Game, RuleValue
 from games.record import read_record, replay
 from tournaments.events.models import Tournament
-from tournaments.tables.drawing.cards import draw_cards
-from tournaments.tables.drawing.felt import draw_felt
+from tournaments.tables.rendering.felt import render_cards, render_felt
 
 register = template.Library()
 STACK = 500
@@ -17,7 +16,7 @@ STACK = 500
 
 @register.simple_tag
 def fan(cards: str) -> str:
-    return draw_cards(cards.split())
+    return render_cards(cards.split())
 
 
 @register.inclusion_tag("lobby/learning/worth.html")
@@ -33,7 +32,7 @@ def example(game: Game, title: str, decks: str, moves: str, seats: int = 3) -> d
     hand = replay(read_record(record | {"decks": decks.split(", "), "moves": moves.split(", ")}))
     names = dict(enumerate([_("Anna"), _("Boris"), _("Vera"), _("Gleb")][:seats]))
     view = hand.view(None)
-    return {"title": title, "felt": draw_felt(view, names), "view": view, "names": names}
+    return {"title": title, "felt": render_felt(view, names), "view": view, "names": names}
 
 
 @register.simple_tag

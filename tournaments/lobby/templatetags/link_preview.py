@@ -11,13 +11,13 @@ from django.utils.formats import date_format
 from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 
-from league.live.address import site_url
+from league.live.site_url import site_url
 from league.players.models import Player
 from league.seasons.models import Season
 from tournaments.events.models import Tournament
 
 register = template.Library()
-MOST_WINNERS = 3
+MAX_WINNERS = 3
 
 
 @register.tag
@@ -56,7 +56,7 @@ def _about(context: template.Context) -> str:
         parts = [tournament.get_game_display(), start, tournament.get_status_display()]
         if tournament.is_finished:
             winners = Player.objects.filter(results__night__source=tournament.topic, results__place=1)
-            if names := ", ".join(player.label for player in winners[:MOST_WINNERS]):
+            if names := ", ".join(player.label for player in winners[:MAX_WINNERS]):
                 parts[-1] = _("First place: %(names)s") % {"names": names}
         return " · ".join(map(str, parts))
     if isinstance(context.get("season"), Season):

@@ -2,8 +2,8 @@ from django import template
 
 from tournaments.events.models import Tournament
 from tournaments.events.pool import pool_of
-from tournaments.payouts.prospects import prospects
-from tournaments.payouts.sheet import sheet_of
+from tournaments.payouts.payout_sheet import payout_sheet
+from tournaments.payouts.prizes import prospects
 
 register = template.Library()
 
@@ -14,5 +14,5 @@ def prizes_of(tournament: Tournament) -> dict[str, object]:
     if not (tournament.buy_in or tournament.added_chips) or not (pool := pool_of(tournament)).total:
         return {}
     if tournament.is_finished:
-        return {"pool": pool, "won": [row for row in sheet_of(tournament).rows if row.prize]}
+        return {"pool": pool, "won": [row for row in payout_sheet(tournament).rows if row.prize]}
     return {"pool": pool, "offered": prospects(tournament, pool)}

@@ -1,6 +1,6 @@
 """Families of designs in which everyone meets everyone exactly once."""
 
-from tournaments.planning.designs.fields import Field, is_prime_power
+from tournaments.planning.designs.fields import FiniteField, is_prime_power
 from tournaments.planning.problem import Plan
 
 _Table = list[tuple[int, int]]
@@ -13,11 +13,11 @@ def complete_rounds(tables: int, seats: int, rounds: int) -> Plan:
     if seats == 2:
         return _round_robin(players, rounds)
     if seats == 3 and players % 12 == 3 and is_prime_power(players // 2):
-        return _doubled_kirkman(Field(players // 2), rounds)
+        return _doubled_kirkman(FiniteField(players // 2), rounds)
     if seats == 3 and tables % 6 == 1 and is_prime_power(tables):
-        return _tripled_kirkman(Field(tables), rounds)
+        return _tripled_kirkman(FiniteField(tables), rounds)
     if seats == 4 and players % 12 == 4 and is_prime_power(players // 3):
-        return _moore(Field(players // 3), rounds)
+        return _moore(FiniteField(players // 3), rounds)
     return []
 
 
@@ -29,7 +29,7 @@ def _round_robin(players: int, rounds: int) -> Plan:
     ]
 
 
-def _doubled_kirkman(field: Field, rounds: int) -> Plan:
+def _doubled_kirkman(field: FiniteField, rounds: int) -> Plan:
     """Ray-Chaudhuri and Wilson's tables of three for 2q + 1 players."""
     sixth, power = field.order // 6, field.power
     middle = field.log[field.add(power(sixth), 1)] - field.log[field.add(1, 1)]
@@ -41,7 +41,7 @@ def _doubled_kirkman(field: Field, rounds: int) -> Plan:
     return _shifted(field, 2, base, rounds)
 
 
-def _tripled_kirkman(field: Field, rounds: int) -> Plan:
+def _tripled_kirkman(field: FiniteField, rounds: int) -> Plan:
     """Ray-Chaudhuri and Wilson's tables of three for 3q players."""
     sixth, power = field.order // 6, field.power
     across = [[(copy, power(e + 2 * sixth * copy)) for copy in range(3)] for e in range(6 * sixth)]
@@ -53,7 +53,7 @@ def _tripled_kirkman(field: Field, rounds: int) -> Plan:
     return plan
 
 
-def _moore(field: Field, rounds: int) -> Plan:
+def _moore(field: FiniteField, rounds: int) -> Plan:
     """Moore's tables of four for 3q + 1 players."""
     quarter = field.order // 4
     base = [[(0, 0), (1, 0), (2, 0), (3, 0)]] + [
@@ -64,7 +64,7 @@ def _moore(field: Field, rounds: int) -> Plan:
     return _shifted(field, 3, base, rounds)
 
 
-def _shifted(field: Field, copies: int, base: list[_Table], rounds: int) -> Plan:
+def _shifted(field: FiniteField, copies: int, base: list[_Table], rounds: int) -> Plan:
     return [
         [[c * field.order + (field.add(e, shift) if c < copies else 0) for c, e in table] for table in base]
         for shift in range(min(rounds, field.order))

@@ -22,7 +22,7 @@ def is_prime_power(number: int) -> bool:
     return number > 1 and len(prime_powers(number)) == 1
 
 
-class Field:
+class FiniteField:
     """An element's digits, in the base of the prime, are the coefficients of a polynomial."""
 
     def __init__(self, order: int) -> None:

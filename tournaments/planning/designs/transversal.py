@@ -4,7 +4,7 @@ Player `line * tables + i` is the i-th of a line. Those of one line never meet, 
 leave out of an uneven field, and the ones to seat together once the other rounds are used up.
 """
 
-from tournaments.planning.designs.fields import Field, is_prime_power, prime_powers
+from tournaments.planning.designs.fields import FiniteField, is_prime_power, prime_powers
 from tournaments.planning.problem import Plan
 
 
@@ -14,7 +14,7 @@ def polynomial_rounds(tables: int, seats: int, rounds: int) -> Plan:
     Polynomials of degree d agree at most d times. So nobody meets twice while the lines can all be linear,
     and where seats outnumber tables the higher degrees keep the meetings as few as they can be.
     """
-    fields = [Field(prime**exponent) for prime, exponent in prime_powers(tables)]
+    fields = [FiniteField(prime**exponent) for prime, exponent in prime_powers(tables)]
     smallest = min(field.order for field in fields)
     # In a product of fields either the lines or the rounds must differ in every factor.
     by_line = len(fields) > 1 and seats <= smallest
@@ -40,7 +40,7 @@ def logarithm_rounds(tables: int, seats: int, rounds: int) -> Plan:
     """For one table fewer than a prime power: line y moves by log(x - y) in round x, with no repeat."""
     if not is_prime_power(tables + 1) or seats > tables:
         return []
-    field = Field(tables + 1)
+    field = FiniteField(tables + 1)
     shifts = [[0] * seats] + [
         [field.log[field.add(x, y, times=-1)] for y in range(seats)]
         for x in range(seats, field.order)[:rounds]
@@ -51,7 +51,7 @@ def logarithm_rounds(tables: int, seats: int, rounds: int) -> Plan:
     ]
 
 
-def _evaluate(field: Field, line: int, x: int, *, base: int, stride: int) -> int:
+def _evaluate(field: FiniteField, line: int, x: int, *, base: int, stride: int) -> int:
     """The polynomial whose coefficients, from x upwards, are the digits of `line`."""
     value, power = 0, x
     while line:

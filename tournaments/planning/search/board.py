@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from tournaments.planning.problem import Plan, Problem, Score
+from tournaments.planning.problem import Plan, PlanScore, Problem
 
 _NAMED_PRICE = 200
 _BYE_PRICE = 400
@@ -55,13 +55,13 @@ class Board:
                 for a, b in combinations(table, 2):
                     self._meet(round_, a, b)
 
-    def score(self) -> Score:
+    def score(self) -> PlanScore:
         most = len(self._pairs_by_meetings) - 1
         while not self._pairs_by_meetings[most]:
             most -= 1
         byes = self.unfairness if self.problem.has_bye else 0
         gap = max(self.burdens) - min(self.burdens) if self.unfairness else 0
-        return Score(byes, self._named_meetings, most, self._repeats, self.unfairness - byes, gap)
+        return PlanScore(byes, self._named_meetings, most, self._repeats, self.unfairness - byes, gap)
 
     def swap(self, round_: int, a: int, b: int) -> None:
         table_of = self.table_of[round_]

@@ -1,8 +1,7 @@
 """The best plan so far, and the ways of bettering it by swaps."""
 
-from tournaments.planning.bounds import lower_bound
 from tournaments.planning.lot import Lot
-from tournaments.planning.problem import Plan, Problem, Score
+from tournaments.planning.problem import Plan, PlanScore, Problem, lower_bound
 from tournaments.planning.search.board import Prices
 from tournaments.planning.search.filling import fill
 from tournaments.planning.search.swaps import improve
@@ -40,7 +39,7 @@ class Contest:
             if score < self.score:
                 self.best, self.score = plan, score
 
-    def _polish(self, plan: Plan, steps: int) -> tuple[Plan, Score]:
+    def _polish(self, plan: Plan, steps: int) -> tuple[Plan, PlanScore]:
         """The aims in their order. One that cannot be met leaves fewer steps for the next."""
         problem, bound, lot = self.problem, self.bound, self.lot
         score = problem.score(plan)

@@ -1,7 +1,7 @@
 """Tabu search: swap two players within a round, and leave them there for a few moves."""
 
 from tournaments.planning.lot import Lot
-from tournaments.planning.problem import Plan, Problem, Score
+from tournaments.planning.problem import Plan, PlanScore, Problem
 from tournaments.planning.search.board import Board, Prices
 
 _SEATS_TRIED = 12
@@ -11,8 +11,8 @@ _NEVER = 1 << 60
 
 
 def improve(
-    problem: Problem, plan: Plan, prices: Prices, *, goal: Score, steps: int, lot: Lot
-) -> tuple[Plan, Score]:
+    problem: Problem, plan: Plan, prices: Prices, *, goal: PlanScore, steps: int, lot: Lot
+) -> tuple[Plan, PlanScore]:
     """The best plan met on the way. A step is about the work of pricing one swap."""
     board = Board(problem, plan, prices)
     best, best_score, changed_rounds = list(plan), board.score(), set()

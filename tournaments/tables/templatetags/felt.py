@@ -2,10 +2,10 @@ from django import template
 from django.utils.translation import gettext
 
 from games.text import Names, Text
-from tournaments.tables.drawing.cards import draw_cards
+from tournaments.tables.rendering.felt import render_cards
 
 register = template.Library()
-register.filter("cards", draw_cards)
+register.filter("cards", render_cards)
 
 
 @register.filter

@@ -4,7 +4,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from league.commands import TrikonCommand
-from league.figures import grouped
+from league.formatting import grouped
 from league.ledger.roster_import import (
     MemberStep,
     in_words,
@@ -13,7 +13,7 @@ from league.ledger.roster_import import (
     read_members,
     save_roster,
 )
-from league.players.importing import ADDED, UNCHANGED, UPDATED, Decisions, Plan
+from league.players.import_plan import ADDED, UNCHANGED, UPDATED, Decisions, ImportPlan
 from league.sheets.files import ENCODINGS, read_file
 from league.sheets.reading import Choices
 
@@ -53,14 +53,14 @@ class Command(TrikonCommand):
             advice = _("Nothing was saved. Mend these rows, or leave them out with --skip-problems.")
             raise CommandError(advice if plan.steps else _("Nothing was saved."))
 
-    def as_data(self, plan: Plan[MemberStep]) -> dict[str, object]:
+    def as_data(self, plan: ImportPlan[MemberStep]) -> dict[str, object]:
         rows = {
             outcome: [s.summary() for s in plan.those(outcome)] for outcome in (ADDED, UPDATED, UNCHANGED)
         }
         differences = [s.summary() | {"booked": s.difference.booked} for s in plan.steps if s.difference]
         return {**rows, "differences": differences, "problems": [one._asdict() for one in plan.unsettled]}
 
-    def describe(self, plan: Plan[MemberStep], missing: list[str], *, dry_run: bool) -> None:
+    def describe(self, plan: ImportPlan[MemberStep], missing: list[str], *, dry_run: bool) -> None:
         for step in plan.steps:
             if step.outcome in (ADDED, UPDATED):
                 details = " · ".join(str(value) for value in step.summary().values() if value)

@@ -11,8 +11,7 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from games.contract import GameError, Hand
-from games.record import read_record, replay, steps
-from games.verdict import verdict
+from games.record import read_record, replay, steps, verdict
 from league.commands import TrikonCommand
 from league.site.record_files import parse_json, printable, split_records
 

@@ -9,7 +9,7 @@ from league.players.models import User
 from league.players.roles import Role
 from league.players.staff import set_staff_password
 from league.refusals import Refused
-from league.site.attempts import forget_attempts
+from league.site.login_throttle import forget_attempts
 from league.spelling import fold
 
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"

@@ -8,10 +8,10 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from league.backups import archive
-from league.backups.restoring import restore, set_damaged_database_aside
+from league.backups.restore import restore, set_damaged_database_aside
 from league.commands import TrikonCommand, migration_lock
-from league.site.claim import claim_folder
-from league.site.secret import adopting_key
+from league.site.instance_lock import claim_folder
+from league.site.secret_key import adopting_key
 
 
 class Command(TrikonCommand):

@@ -12,14 +12,14 @@ from django.db import DatabaseError, connection, connections
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from league.backups import shelf
+from league.backups import scheduled
 from league.commands import TrikonCommand, open_database
-from league.live.address import is_this_machine_only, room_host
 from league.live.heartbeat import note_serving
+from league.live.site_url import is_this_machine_only, room_host
 from league.refusals import Refused
 from league.site import server
-from league.site.claim import claim_folder
-from league.site.clocks import embedded_clocks
+from league.site.embedded_celery import embedded_clocks
+from league.site.instance_lock import claim_folder
 from league.site.logs import also_log_to
 
 MAX_WORKERS = 64
@@ -54,9 +54,9 @@ class Command(TrikonCommand):
                 import_string("league.site.asgi.application")
                 note_serving(apart_from_clocks=False)
                 running.enter_context(embedded_clocks())
-            if shelf.makes_its_own():
+            if scheduled.makes_its_own():
                 in_play = import_string("tournaments.events.progress.any_running")
-                running.enter_context(shelf.daily_backups(in_play))
+                running.enter_context(scheduled.daily_backups(in_play))
             connections.close_all()
             running.callback(ignore_signals)
             self.announce(host, listener.getsockname()[1], setup_path)
@@ -109,7 +109,7 @@ def prepare_site() -> str | None:
     str(settings.SECRET_KEY)  # A folder that cannot hold the key should fail now, not at a sign-in.
     if settings.TRIKON_DEMO:
         import_string("tournaments.rehearsal.demo.prepare")()
-    path: str | None = import_string("league.players.first_start.setup_path")()
+    path: str | None = import_string("league.players.setup.setup_path")()
     return path
 
 

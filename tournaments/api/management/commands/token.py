@@ -9,7 +9,7 @@ from league.players.models import Player, User
 from league.players.sign_in import login_for
 from league.refusals import Refused
 from league.spelling import fold
-from tournaments.api.tokens.keeping import make_token
+from tournaments.api.tokens import make_token
 
 
 class Command(TrikonCommand):

@@ -9,7 +9,7 @@ from tournaments.planning.meetings import count_meetings
 from tournaments.planning.seating import plan_rounds
 
 LIMITS = {"--players": (2, 2000), "--table-size": (2, 10), "--rounds": (1, 200)}
-MOST_SEATS = 50_000
+MAX_SEATS = 50_000
 
 
 class Command(TrikonCommand):
@@ -54,7 +54,7 @@ def _check_limits(players: int, table_size: int, rounds: int) -> None:
                 _("Give %(flag)s a whole number from %(least)s to %(most)s.")
                 % {"flag": flag, "least": least, "most": most}
             )
-    if players * rounds > MOST_SEATS:
+    if players * rounds > MAX_SEATS:
         raise Refused(
-            _("For so many players, --rounds can be at most %(most)s.") % {"most": MOST_SEATS // players}
+            _("For so many players, --rounds can be at most %(most)s.") % {"most": MAX_SEATS // players}
         )

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from league.commands import TrikonCommand
 from league.refusals import Refused
-from tournaments.desk.verifying import verify
+from tournaments.desk.verify import verify
 
 
 class Command(TrikonCommand):

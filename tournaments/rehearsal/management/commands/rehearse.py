@@ -11,7 +11,7 @@ from league.commands import TrikonCommand
 from league.refusals import Refused
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import new_seed
-from tournaments.rehearsal import rehearsing
+from tournaments.rehearsal import rehearse
 
 FLAGS = {"format": "format", "table_size": "table_size", "rounds": "round_count", "hands": "hands_per_round"}
 
@@ -38,15 +38,15 @@ class Command(TrikonCommand):
         seed = new_seed() if options["seed"] is None else options["seed"]
         # One transaction: a refusal leaves nothing, and a running site's clocks never see it half played.
         with transaction.atomic():
-            rehearsing.require_no_real_tournament()
+            rehearse.require_no_real_tournament()
             roster = options["roster"]
             players = (
-                rehearsing.roster_players(roster) if roster else rehearsing.sample_players(options["players"])
+                rehearse.roster_players(roster) if roster else rehearse.sample_players(options["players"])
             )
-            tournament = rehearsing.rehearse(players, game=options["game"], seed=seed, **settings)
+            tournament = rehearse.rehearse(players, game=options["game"], seed=seed, **settings)
             if options["records"]:
                 write_records(tournament, options["records"])
-        report = rehearsing.report(tournament)
+        report = rehearse.report(tournament)
         if self.as_json:
             self.emit(report | {"seed": seed})
             return
@@ -60,7 +60,7 @@ class Command(TrikonCommand):
 def write_records(tournament: Tournament, path: Path) -> None:
     try:
         with path.open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps(record) + "\n" for record in rehearsing.hand_records(tournament))
+            file.writelines(json.dumps(record) + "\n" for record in rehearse.hand_records(tournament))
     except OSError as error:
         message = _("Cannot write %(file)s (%(reason)s). Choose another place for it.")
         raise Refused(message % {"file": path, "reason": error.strerror}) from error

@@ -1,0 +1,185 @@
+"""The backups that the site makes by itself, in the `backups` folder of its own."""
+
+import logging
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db import connection, models
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from league.audit.trail import record
+from league.backups import archive
+from league.backups.create import BackupSummary, Interrupted, make_backup, remove_secrets
+from league.backups.schema import HOUSEKEEPING, holds_data
+from league.disk import file_trouble
+from league.players.roles import Actor, Role, require_role
+from league.refusals import Refused
+
+logger = logging.getLogger(__name__)
+DAY = timedelta(days=1)
+WAITS_FOR_PLAY = timedelta(hours=6)
+LOOK_EVERY_SECONDS = 60
+RETRY_SECONDS = 600
+STAMP = "%Y-%m-%d-%H%M%S"
+NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6})-(daily|upgrade|manual)\.trikon")
+
+
+class Occasion(models.TextChoices):
+    DAILY = "daily", gettext_lazy("Daily")
+    UPGRADE = "upgrade", gettext_lazy("Before an upgrade")
+    MANUAL = "manual", gettext_lazy("Made by an organiser")
+
+
+class BackupFile(NamedTuple):
+    made_at: datetime
+    occasion: Occasion
+    path: Path
+    size: int
+
+
+def folder() -> Path:
+    return Path(settings.TRIKON_HOME, "backups")
+
+
+def makes_its_own() -> bool:
+    return connection.vendor == "sqlite" and not settings.TRIKON_DEMO
+
+
+def list_backups(occasion: Occasion | None = None) -> list[BackupFile]:
+    """The newest first. Files under other names are the organiser's own, and are left alone."""
+    found = []
+    for path in folder().glob("*.trikon"):
+        if (name := NAME.fullmatch(path.name)) and occasion in (None, name[2]):
+            try:
+                made_at = datetime.strptime(name[1], STAMP).replace(tzinfo=UTC)
+                found.append(BackupFile(made_at, Occasion(name[2]), path, path.stat().st_size))
+            except (ValueError, FileNotFoundError):
+                continue
+    return sorted(found, reverse=True)
+
+
+def save_backup(occasion: Occasion, stopping: threading.Event | None = None) -> BackupSummary:
+    """Make one, and only then let the oldest of its kind go."""
+    path = folder() / f"{timezone.now():{STAMP}}-{occasion.value}.trikon"
+    before = [old.path for old in list_backups(occasion)]
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        made = make_backup(path, stopping)
+        # One that was made meanwhile is left to the next time.
+        others = [old for old in before if old != path]
+        for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
+            old.unlink(missing_ok=True)
+    except OSError as error:
+        raise file_trouble(folder(), error) from error
+    return made
+
+
+def back_up_now(*, by: Actor) -> Path:
+    require_role(by, Role.ORGANISER)
+    path = save_backup(Occasion.MANUAL).path
+    record(by, gettext_noop("Made a backup"), file=path.name)
+    return path
+
+
+def with_secrets() -> list[Path]:
+    """The backups of version 1 in the site's folders, whatever their names."""
+    files = [*folder().glob("*"), *settings.TRIKON_HOME.glob("*.trikon")]
+    return sorted(path for path in files if archive.version_of(path) == archive.VERSION_WITH_SECRETS)
+
+
+def remove_old_secrets(*, by: Actor) -> None:
+    require_role(by, Role.ORGANISER)
+    damaged = []
+    for path in with_secrets():
+        try:
+            remove_secrets(path)
+        except Refused as refusal:
+            if refusal.code != "damaged_backup":
+                raise
+            damaged.append(path.name)
+        else:
+            record(by, gettext_noop("Removed the sign-in links from a backup"), file=path.name)
+    if damaged:
+        message = _("These files are damaged and cannot be restored, so delete them: %(names)s.")
+        raise Refused(message % {"names": ", ".join(damaged)}, "damaged_backup")
+
+
+def newest_sound() -> Path | None:
+    """The newest that is whole and holds a club."""
+    for backup in list_backups():
+        with suppress(Refused, OSError), backup.path.open("rb") as file:
+            table = ""
+            for line in archive.read(file)[1]:
+                if isinstance(line, dict):
+                    table = line.get("table", "")
+                elif table not in HOUSEKEEPING:
+                    return backup.path
+    return None
+
+
+def require_no_lost_club() -> None:
+    """A new club here would hide the loss, and its daily backups would push out the old club's."""
+    if settings.TRIKON_DEMO or not list_backups() or holds_data():
+        return
+    if newest := newest_sound():
+        message = _(
+            "The database is empty or missing, but %(folder)s holds a club's backups; move that folder away "
+            'to start a new club, or bring the club back with: trikon restore "%(backup)s"'
+        )
+        raise Refused(message % {"folder": folder(), "backup": newest}, "lost_database")
+
+
+def daily_is_due(grace: timedelta = timedelta(0)) -> bool:
+    # One that is dated ahead was made under a wrong clock, and must not hold the others up.
+    now = timezone.now()
+    return not any(now - DAY - grace < old.made_at <= now for old in list_backups(Occasion.DAILY))
+
+
+def make_daily_if_due(
+    in_play: Callable[[], bool] = lambda: False, stopping: threading.Event | None = None
+) -> None:
+    """It would slow the tables, so it waits for play to end; but not for long, since play may never end."""
+    if daily_is_due() and holds_data() and (daily_is_due(WAITS_FOR_PLAY) or not in_play()):
+        logger.info("Made the daily backup, %s.", save_backup(Occasion.DAILY, stopping).path.name)
+
+
+@contextmanager
+def daily_backups(in_play: Callable[[], bool]) -> Iterator[None]:
+    """It goes by the files' dates, so a day missed while the laptop was off or asleep is made up at once."""
+    stopping = threading.Event()
+
+    def keep_looking() -> None:
+        pause = 0
+        while not stopping.wait(pause):
+            pause = LOOK_EVERY_SECONDS
+            try:
+                make_daily_if_due(in_play, stopping)
+            except Interrupted:
+                return
+            except Exception as error:
+                logger.error("The daily backup failed: %s", error, exc_info=not isinstance(error, Refused))
+                pause = RETRY_SECONDS
+            finally:
+                connection.close()
+
+    thread = threading.Thread(target=keep_looking, name="daily-backup", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(5)
+
+
+def back_up_before_migrating(plan: list[Any], **_signal: object) -> None:
+    """Runs before every `migrate`. If the backup fails, the migration does not begin."""
+    if plan and makes_its_own() and holds_data():
+        save_backup(Occasion.UPGRADE)

@@ -1,0 +1,134 @@
+"""The chips that a member starts with: a balance from the club's old books, or the club's welcome chips."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from uuid import uuid4
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.ledger.accounts import issuer, member_accounts
+from league.ledger.models import Account, Reason, Transfer
+from league.ledger.posting import Leg, lock_accounts, post, signed_leg
+from league.live.changes import changed
+from league.players.club import current_club
+from league.players.members import add_player
+from league.players.models import Player
+from league.players.roles import Actor, Role, require_role
+
+
+def already_opened() -> set[int]:
+    """Players whose club chips have ever moved. A balance in a file is no longer their opening one.
+
+    Welcome chips do not count: an old hand may be added at the desk before the roster is imported.
+    """
+    transfers = Transfer.objects.exclude(reason=Reason.WELCOME)
+    moved = Exists(transfers.filter(source=OuterRef("pk"))) | Exists(transfers.filter(target=OuterRef("pk")))
+    accounts = Account.objects.filter(moved, kind__in=Account.OF_A_MEMBER)
+    return {pk for pk in accounts.values_list("player_id", flat=True) if pk}
+
+
+@transaction.atomic
+def give_opening_chips(chips: Mapping[int, int], *, by: Actor) -> None:
+    """Give each player, by id, their opening balance, unless they have had one. A negative one is a debt.
+
+    It takes the place of any welcome chips, so that the balance is the one in the old books.
+    """
+    require_role(by, Role.ORGANISER, Role.TREASURER)
+    if not (accounts := member_accounts(pk for pk, amount in chips.items() if amount)):
+        return
+    source = issuer()
+    locked = lock_accounts([source.pk, *accounts.values()])
+    due = sorted(accounts.keys() - already_opened())
+    if not due:
+        return
+    legs = [Leg(accounts[pk], source.pk, locked[accounts[pk]].balance, Reason.REVERSAL) for pk in due]
+    legs += [signed_leg(source.pk, accounts[pk], chips[pk], Reason.OPENING) for pk in due]
+    with translation.override(current_club().language):
+        label = _("Opening balance")
+    # Nobody is due twice, so the first player names this posting for good.
+    posting = post(f"opening:{due[0]}", label, legs, by=by, may_owe=True)
+    total = sum(chips[pk] for pk in due)
+    record(by, gettext_noop("Gave opening chips"), posting, players=len(due), chips=total)
+
+
+class OpeningFigures(NamedTuple):
+    """What a member started with."""
+
+    balances: list[int]
+    """The opening balance of their own record, if it had one, then those of records merged into it."""
+    welcome: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.balances[0] if self.balances else self.welcome
+
+    def agrees_with(self, listed: int) -> bool:
+        return listed in (*self.balances, sum(self.balances), self.total)
+
+
+def opening_figures() -> defaultdict[int, OpeningFigures]:
+    """By player id. What the treasurer has reversed does not count."""
+    postings = Q(posting__key__startswith="opening:") | Q(posting__key__startswith="welcome:")
+    transfers = Transfer.objects.filter(postings, posting__reversed_by=None)
+    net: defaultdict[int, int] = defaultdict(int)
+    opened = set()
+    for source, target, amount, reason in transfers.values_list("source", "target", "amount", "reason"):
+        net[source] -= amount
+        net[target] += amount
+        if reason == Reason.OPENING:
+            opened |= {source, target}
+    figures: defaultdict[int, OpeningFigures] = defaultdict(lambda: OpeningFigures([]))
+    accounts = Account.objects.filter(kind__in=Account.OF_A_MEMBER).order_by("kind", "pk")
+    for pk, player_id, kind in accounts.values_list("pk", "player_id", "kind"):
+        if pk in opened:
+            figures[player_id].balances.append(net[pk])
+        elif kind == Account.Kind.MEMBER:
+            figures[player_id] = OpeningFigures([], net[pk])
+    return figures
+
+
+@transaction.atomic
+def correct_opening_chips(differences: Mapping[int, int], *, by: Actor) -> None:
+    """Add to each player's opening balance, by id. What they have won or spent since then stays."""
+    require_role(by, Role.TREASURER)
+    source, accounts = issuer().pk, member_accounts(differences)
+    legs = [signed_leg(source, accounts[pk], amount, Reason.OPENING) for pk, amount in differences.items()]
+    with translation.override(current_club().language):
+        label = _("Opening balance corrected")
+    posting = post(f"opening:{uuid4().hex}", label, legs, by=by, may_owe=True)
+    record(by, gettext_noop("Corrected opening chips"), posting, chips=dict(differences))
+    changed(*(f"player:{pk}" for pk in differences))
+
+
+@transaction.atomic
+def admit_member(name: str, *, nickname: str = "", email: str = "", phone: str = "", by: Actor) -> Player:
+    player = add_player(name, nickname=nickname, email=email, phone=phone, by=by)
+    give_welcome_chips([player.pk], by=by)
+    return player
+
+
+@transaction.atomic
+def give_welcome_chips(player_ids: Iterable[int], *, by: Actor) -> None:
+    """To each of these members who has never had them."""
+    require_role(by, Role.ORGANISER, Role.TREASURER)
+    club = current_club()
+    if not club.welcome_chips or not (accounts := set(member_accounts(player_ids).values())):
+        return
+    source = issuer()
+    lock_accounts([source.pk, *accounts])
+    had = Transfer.objects.filter(target__in=accounts, reason=Reason.WELCOME).values_list("target", flat=True)
+    if not (due := sorted(accounts - set(had))):
+        return
+    with translation.override(club.language):
+        label = _("Welcome chips")
+    legs = [Leg(source.pk, pk, club.welcome_chips, Reason.WELCOME) for pk in due]
+    posting = post(f"welcome:{due[0]}", label, legs, by=by)
+    record(
+        by, gettext_noop("Gave welcome chips"), posting, players=len(due), chips=club.welcome_chips * len(due)
+    )

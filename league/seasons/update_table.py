@@ -1,0 +1,161 @@
+"""Working out a season's table and storing it, so that a page reads only the lines that it shows."""
+
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from django.db import transaction
+
+from league.audit.snapshot import snapshot
+from league.live import jobs
+from league.live.changes import changed
+from league.live.models import Job
+from league.seasons.models import Forfeit, Result, Season, TableLine
+from league.seasons.schemes import CHIPS, points_for
+
+LATEST_SHOWN = 5
+MAX_RESULTS_AT_ONCE = 2000
+
+
+class Earned(NamedTuple):
+    night_id: int
+    place: int | None
+    """None for a forfeit."""
+    points: Fraction
+
+
+@dataclass
+class PlayerPoints:
+    """All that one player has in a season, oldest first."""
+
+    earned: list[Earned] = field(default_factory=list)
+    opening: Fraction = Fraction()
+    played_before: int = 0
+
+    @property
+    def played(self) -> int:
+        return self.played_before + sum(one.place is not None for one in self.earned)
+
+    def best(self, season: Season) -> list[Earned]:
+        """Of two equal results, the earlier counts."""
+        if season.best_results is None or len(self.earned) <= season.best_results:
+            return self.earned
+        return sorted(self.earned, key=lambda one: one.points, reverse=True)[: season.best_results]
+
+    def total(self, season: Season) -> Fraction:
+        return sum((one.points for one in self.best(season)), self.opening)
+
+    def without(self, night_id: int | None) -> "PlayerPoints":
+        return PlayerPoints(
+            [e for e in self.earned if e.night_id != night_id], self.opening, self.played_before
+        )
+
+    def is_ranked(self, season: Season) -> bool:
+        # Opening points were earned in at least one tournament, even where nobody said how many.
+        return max(self.played, bool(self.opening)) >= season.least_played
+
+
+def lock_seasons(ids: Iterable[int | None]) -> list[Season]:
+    seasons = Season.objects.filter(pk__in={pk for pk in ids if pk is not None})
+    return list(seasons.order_by("pk").select_for_update(no_key=True))
+
+
+def update_season_table(season: Season) -> None:
+    """Under the season's lock, write its table again, or leave a long one to a job.
+
+    A closed season keeps the table that it has.
+    """
+    if season.is_closed:
+        return
+    jobs.drop_job(Job.Kind.SEASON_TABLE, season.pk)
+    if Result.objects.filter(night__season=season)[MAX_RESULTS_AT_ONCE:].exists():
+        jobs.add_job(Job.Kind.SEASON_TABLE, season.pk)
+    else:
+        _store(season, _lines(season))
+
+
+def finish_tally(season: Season) -> None:
+    """Under the season's lock, before it closes: do here what was left to a job."""
+    if jobs.drop_job(Job.Kind.SEASON_TABLE, season.pk):
+        _store(season, _lines(season))
+
+
+def tally_in_steps(job: Job) -> Iterator[None]:
+    with snapshot():
+        season = Season.objects.get(pk=job.key)
+        lines = _lines(season)
+    with transaction.atomic():
+        lock_seasons([season.pk])
+        if jobs.finish(job):
+            _store(season, lines)
+    yield
+
+
+def _lines(season: Season) -> list[TableLine]:
+    sheets, last_night = _read_sheets(season)
+    totals = {pk: sheet.total(season) for pk, sheet in sheets.items()}
+    now = _places({pk: total for pk, total in totals.items() if sheets[pk].is_ranked(season)})
+    earlier = {pk: sheet.without(last_night) for pk, sheet in sheets.items()}
+    before = _places({pk: sheet.total(season) for pk, sheet in earlier.items() if sheet.is_ranked(season)})
+    lines = []
+    for pk in sorted(sheets, key=lambda pk: (pk not in now, -totals[pk], pk)):
+        line = _line(season, sheets[pk])
+        line.player_id, line.place, line.total = pk, now.get(pk), str(totals[pk])
+        line.movement = before[pk] - now[pk] if pk in before and pk in now else None
+        lines.append(line)
+    return lines
+
+
+def _store(season: Season, lines: list[TableLine]) -> None:
+    season.lines.all().delete()
+    TableLine.objects.bulk_create(lines, batch_size=500)
+    changed(f"season:{season.pk}")
+
+
+def _read_sheets(season: Season) -> tuple[dict[int, PlayerPoints], int | None]:
+    """By player id; and the id of the last night."""
+    nights = {night.pk: night for night in season.nights.all()}
+
+    @cache
+    def points(night_id: int, place: int, shared_by: int, chips_won: int) -> Fraction:
+        return points_for(season, nights[night_id], place, shared_by, chips_won)
+
+    sheets: defaultdict[int, PlayerPoints] = defaultdict(PlayerPoints)
+    results = Result.objects.filter(night__season=season).order_by("night__held_at", "night_id")
+    columns = ("player_id", "night_id", "place", "shared_by", "chips_won")
+    for player_id, night_id, place, shared_by, chips_won in results.values_list(*columns):
+        earned = points(night_id, place, shared_by, chips_won if season.scheme == CHIPS else 0)
+        sheets[player_id].earned.append(Earned(night_id, place, earned))
+    if season.scheme == CHIPS:
+        order = {pk: number for number, pk in enumerate(nights)}
+        for forfeit in Forfeit.objects.filter(night__season=season):
+            lost = points_for(season, nights[forfeit.night_id], None, chips_won=forfeit.chips_won)
+            earlier = sheets[forfeit.player_id].earned
+            insort(earlier, Earned(forfeit.night_id, None, lost), key=lambda one: order[one.night_id])
+    for opening in season.opening_points.all():
+        sheets[opening.player_id].opening += Fraction(opening.points)
+        sheets[opening.player_id].played_before += opening.played
+    return sheets, next(reversed(nights), None)
+
+
+def _places(totals: Mapping[int, Fraction]) -> dict[int, int]:
+    """Equal totals share a place: 1, 2, 2, 4."""
+    first_with: dict[Fraction, int] = {}
+    best_first = sorted(totals, key=totals.__getitem__, reverse=True)
+    return {pk: first_with.setdefault(totals[pk], position) for position, pk in enumerate(best_first, 1)}
+
+
+def _line(season: Season, sheet: PlayerPoints) -> TableLine:
+    counted = {one.night_id for one in sheet.best(season)}
+    return TableLine(
+        season=season,
+        opening=str(sheet.opening),
+        played=sheet.played,
+        wins=sum(one.place == 1 for one in sheet.earned),
+        scores=[[pk, place, str(points), pk in counted] for pk, place, points in sheet.earned],
+        latest=[[one.place, one.night_id in counted] for one in sheet.earned[-LATEST_SHOWN:]],
+    )

@@ -1,0 +1,27 @@
+"""The names by which the site may be asked for."""
+
+import socket
+from collections.abc import Iterable, Iterator
+
+from league.live.site_url import is_this_machine_only, own_addresses
+
+
+class AllowedHosts(list[str]):
+    """The configured hosts and, when serving the room, this machine's own names and addresses.
+
+    A laptop may join the Wi-Fi, or be given a new address, after the site has started. So when Django
+    has tried every known host in vain, the addresses are looked up again.
+    """
+
+    def __init__(self, configured: Iterable[str], *, bound_to: str) -> None:
+        super().__init__(configured)
+        self.everywhere = bound_to in ("0.0.0.0", "::")
+        self.append(f"[{bound_to}]" if ":" in bound_to else bound_to)
+        if self.everywhere or not is_this_machine_only(bound_to):
+            name = socket.gethostname()
+            self.extend([name, f"{name.partition('.')[0]}.local"])
+
+    def __iter__(self) -> Iterator[str]:
+        yield from super().__iter__()
+        if self.everywhere:
+            yield from own_addresses()

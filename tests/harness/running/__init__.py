@@ -1,0 +1,8 @@
+"""Real processes for tests: `trikon serve`, Redis, Celery workers and Chromium."""
+
+pytest_plugins = [
+    "tests.harness.selection",
+    "tests.harness.sites",
+    "tests.harness.server_mode",
+    "tests.harness.browsers",
+]

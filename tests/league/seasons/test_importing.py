@@ -1,0 +1,211 @@
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from league.audit.models import AuditEntry
+from league.players.import_plan import NEW, SKIP, Decisions
+from league.players.members import add_player
+from league.players.models import Player
+from league.refusals import Forbidden, Refused
+from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
+from league.seasons.lifecycle import close_season
+from league.seasons.models import Night, Rating
+from league.sheets.reading import read_nights, read_points
+from tests.league.seasons.past import member, night, table
+
+LIST = "Date,Name,Place\n2025-03-14,Анна Пикова,1\n2025-03-14,Ben,2\n"
+LIST += "2025-03-21,Ben,1\n2025-03-21,Анна Пикова,2\n"
+READ = [(14, [("Анна Пикова", 1), ("Ben", 2)]), (21, [("Ben", 1), ("Анна Пикова", 2)])]
+
+
+@pytest.fixture
+def members(season):
+    return add_player("Анна Пикова", nickname="Сова", by=None), member("Ben")
+
+
+def sheet(text):
+    return read_nights(text.encode(), "bank")
+
+
+def read(text):
+    plan = plan_nights(sheet(text), {}, None)
+    nights = [(s.night.day.day, [(one.player.name, one.place) for one in s.placed]) for s in plan.steps]
+    return nights, [f"{row}: {message}" for row, message in plan.unsettled]
+
+
+def answered(text, season, answer):
+    """Import it, giving this answer to its one question."""
+    [key] = plan_nights(sheet(text), {}, season).questions
+    return import_nights(sheet(text), season, Decisions({key: str(answer)}, add_new=True), by=None)
+
+
+def days():
+    return [
+        timezone.localdate(held).day
+        for held in Night.objects.order_by("held_at").values_list("held_at", flat=True)
+    ]
+
+
+def test_a_player_may_be_named_by_nickname_or_surname_first(members):
+    assert read(LIST.replace("14,Анна Пикова", "14,Сова").replace("21,Анна Пикова", "21,ПИКОВА анна")) == (
+        READ,
+        [],
+    )
+
+
+def test_a_typo_is_asked_about_once_for_all_its_nights(season, members):
+    answered(LIST.replace("Анна", "Ана"), season, members[0].pk)
+    assert table(season) == [(1, "Анна Пикова", 3), (1, "Ben", 3)]
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("same", [15, 21]), (NEW, [14, 15, 21]), (SKIP, [14, 21])])
+def test_a_night_with_a_mended_date_is_recognised_and_asked_about(season, members, answer, expected):
+    import_nights(sheet(LIST), season, by=None)
+    mended, first = LIST.replace("03-14", "03-15"), Night.objects.earliest("held_at")
+    with pytest.raises(Refused, match=r"Row 2: This may be the night of .*14"):
+        import_nights(sheet(mended), season, by=None)
+    answered(mended, season, first.pk if answer == "same" else answer)
+    assert days() == expected
+    assert bool(plan_nights(sheet(mended), {}, season).questions) == (answer == SKIP)
+
+
+def test_the_same_places_on_a_new_date_beside_the_old_one_are_a_new_night(season, members):
+    import_nights(sheet(LIST), season, by=None)
+    import_nights(sheet(LIST + "2025-03-28,Ben,1\n2025-03-28,Сова,2"), season, by=None)
+    assert days() == [14, 21, 28]
+
+
+@pytest.mark.parametrize("rows", ["1. Ben\n2. Сова", "1. Cora\n2. Dmitri"])
+def test_a_sheet_takes_no_place_away_without_asking(season, members, rows):
+    import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None)
+    answered(f"14.3.2025\n{rows}", season, Night.objects.get().pk)
+    assert [f"{place}. {name}" for place, name, _points in table(season)] == rows.replace(
+        "Сова", "Анна Пикова"
+    ).split("\n")
+
+
+def test_a_night_that_was_played_on_the_site_is_not_counted_again(season, members):
+    import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None)
+    Night.objects.update(source="tournament:1")
+    assert import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None).counts["unchanged"] == 1
+    answered("15.3.2025\n1. Сова\n2. Ben", season, Night.objects.get().pk)
+    assert days() == [14]
+
+
+def test_namesakes_are_named_and_their_whole_night_waits(members):
+    add_player("Ben", by=None)
+    nights, problems = read(LIST.replace("21,Ben", "21,Ben #2"))
+    assert nights == READ[1:]
+    assert problems == ["3: “Ben” may be Ben #1, Ben #2, or someone new. Say which in the import's preview."]
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        ("1.3.2025,A,1\n1.3.2025,B,3", "Place 3 comes where 2 is due"),
+        ("1.3.2025,A,1\n1.3.2025,B,2\n1.3.2025,C,1\n1.3.2025,D,2", "Place 2 comes where 3 is due"),
+        ("1.3.2025,A,1\n1.3.2025,a,2", "looks like the same person"),
+        ("1.3.2025,A,1\n1.3.2025,B,2\n1.3.2025,C,last", "is not a place"),
+        ("1.3.2025,A,1\n1.3.2025,B,2\n31.2.2025,C,3", "is not a whole date"),
+        ("1.3.2999,A,1\n1.3.2999,B,2", "Check the year"),
+        ("1.3.2025,A,1", "from 2 to 2,000"),
+    ],
+)
+def test_no_part_of_a_doubtful_night_is_taken(club, rows, problem):
+    nights, problems = read(f"Date,Name,Place\n{rows}")
+    assert nights == []
+    assert problem in problems[0]
+
+
+def test_ties_may_be_written_without_a_gap_or_as_a_range(club):
+    for places in ("1 2 2 3", "1 2-3 2-3 4"):
+        text = "1.3.2025\n" + "\n".join(
+            f"{p}. {name}" for p, name in zip(places.split(), "ABCD", strict=True)
+        )
+        assert read(text)[0] == [(1, [("A", 1), ("B", 2), ("C", 2), ("D", 4)])]
+
+
+def test_importing_again_changes_nothing_and_a_mended_sheet_corrects(season, members, organiser):
+    import_nights(sheet(LIST), season, by=organiser)
+    acts = AuditEntry.objects.count()
+    again = import_nights(sheet(LIST), season, by=organiser)
+    assert ([step.outcome for step in again.steps], AuditEntry.objects.count()) == (["unchanged"] * 2, acts)
+
+    longer = sheet(LIST + "2025-03-21,Cora,3")
+    with pytest.raises(Refused, match="Not in the club: Cora"):
+        import_nights(longer, season, by=organiser)
+    import_nights(longer, season, Decisions(add_new=True), by=organiser)
+    assert table(season) == [(1, "Анна Пикова", 4), (1, "Ben", 4), (3, "Cora", 1)]
+    assert (Night.objects.count(), Rating.objects.count()) == (2, 3)
+
+
+def test_only_the_organiser_imports_and_only_into_an_open_season(season, members, referee):
+    with pytest.raises(Forbidden):
+        import_nights(sheet(LIST), season, by=referee)
+    close_season(season, by=None)
+    with pytest.raises(Refused, match="Reopen"):
+        import_nights(sheet(LIST + "2025-03-21,Cora,3"), season, Decisions(add_new=True), by=None)
+    assert (Night.objects.count(), Player.objects.count()) == (0, 2)
+
+
+def test_opening_points_are_set_once(season, members):
+    points = read_points("Name,Points\nСова,1200.5\nBen,-7".encode())
+    import_points(points, season, by=None)
+    assert table(season) == [(1, "Анна Пикова", Decimal("1200.5")), (2, "Ben", -7)]
+    assert {step.outcome for step in plan_points(points, {}, season).steps} == {"unchanged"}
+
+
+@pytest.mark.parametrize("name", ["grid-count-row.csv", "grid-two-heading-rows.xlsx"])
+def test_a_clubs_grid_gives_its_players_and_their_totals(season, name):
+    data = (Path(__file__).parents[1] / "sheets" / "files" / name).read_bytes()
+    import_nights(read_nights(data, "bank"), season, Decisions({}, add_new=True), by=None)
+    assert [points for _place, _name, points in table(season)] == [7, 6, 4, 2, 1]
+    assert Player.objects.count() == 5
+
+
+def test_the_preview_saves_nothing_until_it_is_confirmed_as_seen(client, season, members, organiser):
+    client.force_login(organiser)
+    url = client.post(
+        reverse("seasons:import_nights"), {"text": LIST, "season": season.pk, "game": "seka"}
+    ).url
+    seen = client.get(url)
+    assert "14 March 2025 · Seka" in seen.text
+    assert "preview has changed" in client.post(url, {"confirmed": "yes", "previewed": "other"}).text
+    assert not Night.objects.exists()
+    done = client.post(url, {"confirmed": "yes", "previewed": seen.context["plan"].fingerprint}, follow=True)
+    assert "New: 2, corrected: 0" in done.text
+
+
+def test_a_night_is_typed_in_corrected_and_deleted(client, season, members, organiser):
+    client.force_login(organiser)
+    form = {"day": "2025-03-14", "game": "bank", "season": season.pk, "weight": 1, "buy_in": 0}
+    add = reverse("admin:seasons_night_add")
+    assert "Not in the club: Cora" in client.post(add, form | {"results": "Сова\nCora"}).text
+    typo = form | {"results": "Сова\nBem", "add_new": "on"}
+    [asked] = client.post(add, typo).context["questions"]
+    assert "Results only" in client.post(add, typo | {f"answer-{asked.key}": members[1].pk}, follow=True).text
+    saved = Night.objects.get()
+    assert timezone.localdate(saved.held_at) == date(2025, 3, 14)
+
+    change = reverse("admin:seasons_night_change", args=[saved.pk])
+    assert "1. Анна Пикова\n2. Ben" in client.get(change).text
+    client.post(change, form | {"results": "2. Анна Пикова -50\n1. Ben +50", "weight": 2})
+    assert table(season) == [(1, "Ben", 4), (2, "Анна Пикова", 2)]
+    assert sorted(saved.results.values_list("chips_won", flat=True)) == [-50, 50]
+    client.post(reverse("admin:seasons_night_delete", args=[saved.pk]), {"confirmed": "yes"})
+    assert (table(season), Rating.objects.count()) == ([], 0)
+
+
+def test_opening_points_are_typed_in_and_deleted(client, season, organiser):
+    night(season, 1, A=1, B=2)
+    client.force_login(organiser)
+    form = {"season": season.pk, "player": member("B").pk, "points": "2.5", "played": 0}
+    assert "2.5" in client.post(reverse("admin:seasons_openingpoints_add"), form, follow=True).text
+    assert table(season)[0] == (1, "B", 3.5)
+    delete = reverse("admin:seasons_openingpoints_delete", args=[season.opening_points.get().pk])
+    client.post(delete, {"post": "yes"})
+    assert table(season)[0] == (1, "A", 2)

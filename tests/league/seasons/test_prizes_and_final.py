@@ -1,0 +1,96 @@
+from decimal import Decimal
+
+import pytest
+
+from league.ledger.accounts import club_balance, house
+from league.ledger.opening_balances import give_opening_chips
+from league.refusals import Forbidden, Refused
+from league.seasons.lifecycle import close_season, reopen_season
+from league.seasons.opening_points import Opening, set_opening_points
+from tests.league.seasons.past import member, night
+from tests.nights import make_night, make_players, play_until, start_night
+from tournaments.desk.verify import verify
+from tournaments.events.entries import withdraw
+from tournaments.events.season_final import enter_finalists
+from tournaments.payouts.models import SeasonPrize
+from tournaments.payouts.season_prizes import pay_season_prizes, season_prizes, set_season_pool
+from tournaments.payouts.settlement import settle
+
+
+def lead(season, **points):
+    set_opening_points(season, {member(n).pk: Opening(Decimal(p)) for n, p in points.items()}, by=None)
+
+
+def balances():
+    return [club_balance(member(name).pk) for name in "ABC"]
+
+
+@pytest.fixture
+def closed(season):
+    """Fees of 351, half of which make a pool of 175, and A, B and C at the top."""
+    players = make_players(3)
+    give_opening_chips({player.pk: 200 for player in players}, by=None)
+    tournament = start_night(players, round_count=1, hands_per_round=1, buy_in=200, fee=117)
+    play_until(tournament)
+    settle(tournament.pk)
+    set_season_pool(season, fee_share=Decimal(50), shares="50/30/20", by=None)
+    lead(season, A=300, B=200, C=100)
+    close_season(season, by=None)
+    return season
+
+
+def test_a_season_pool_of_175_pays_88_52_and_35_once(closed, treasurer, organiser):
+    with pytest.raises(Forbidden):
+        pay_season_prizes(closed, by=organiser)
+    pay_season_prizes(closed, by=treasurer)
+    with pytest.raises(Refused, match="nothing left"):
+        pay_season_prizes(closed, by=treasurer)
+    assert (balances(), house().balance, verify().problems) == ([88, 52, 35], 176, [])
+
+
+def test_after_a_reopening_only_the_differences_are_posted(closed):
+    seen = season_prizes(closed).fingerprint
+    pay_season_prizes(closed, by=None, previewed=seen)
+    reopen_season(closed, reason="A ruling", by=None)
+    lead(closed, C=250)
+    with pytest.raises(Refused, match="closed it"):
+        pay_season_prizes(closed, by=None)
+    close_season(closed, by=None)
+    with pytest.raises(Refused, match="preview has changed"):
+        pay_season_prizes(closed, by=None, previewed=seen)
+    pay_season_prizes(closed, by=None)
+    assert sorted(closed.payments.last().prizes.values_list("player__name", "amount")) == [
+        ("B", -17),
+        ("C", 17),
+    ]
+    assert (balances(), verify().problems) == ([88, 35, 52], [])
+
+    SeasonPrize.objects.filter(amount=17).update(amount=18)
+    assert "add up to 176, and its pool is 175" in " ".join(verify().problems)
+
+
+def test_shares_that_do_not_make_100_are_refused(season):
+    with pytest.raises(Refused, match="add up to 80"):
+        set_season_pool(season, fee_share=Decimal(50), shares="50/30", by=None)
+
+
+def test_the_final_takes_the_leaders_and_an_alternate_steps_in(season, organiser):
+    night(season, 1, E=1, D=2, C=3, B=4, A=5)
+    final = make_night([])
+    enter_finalists(season, final, top=2, alternates=2, by=organiser)
+
+    def statuses():
+        return dict(final.entries.values_list("player__name", "status"))
+
+    assert statuses() == {"E": "entered", "D": "entered", "C": "waiting", "B": "waiting"}
+    withdraw(final.entries.get(player__name="E"), by=organiser)
+    assert statuses() == {"E": "cancelled", "D": "entered", "C": "entered", "B": "waiting"}
+    with pytest.raises(Refused, match="has entries"):
+        enter_finalists(season, final, top=2, by=organiser)
+
+
+def test_a_tie_at_the_cut_goes_to_more_wins(season):
+    night(season, 1, C=1, A=2)
+    lead(season, A=10, B=2)
+    chosen = enter_finalists(season, make_night([]), top=2, by=None)
+    assert ([line.player.name for line in chosen.finalists], chosen.tie_at_cut) == (["A", "C"], True)

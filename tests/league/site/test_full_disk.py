@@ -1,0 +1,69 @@
+"""SQLite's limit on pages gives the very error that a full disk does."""
+
+import errno
+import os
+
+import pytest
+from django.db import OperationalError, connection
+from django.test import Client
+from django.urls import reverse
+
+from league.backups import scheduled
+from league.commands import database_trouble
+from league.players.models import Player
+from league.players.sign_in import login_for
+from league.refusals import Refused
+from tests.nights import start_night, table_of, to_act
+from tournaments.desk.verify import verify
+from tournaments.tables.models import Move
+
+
+def run_out_of_room():
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("DO $$ BEGIN RAISE disk_full; END $$")
+        cursor.execute("PRAGMA max_page_count = 1")
+        try:
+            cursor.execute("CREATE TABLE ballast AS SELECT zeroblob(100000000)")
+        finally:
+            cursor.execute("PRAGMA max_page_count = 1000000000")
+
+
+def test_a_move_that_meets_a_full_disk_gets_a_sentence_and_counts_once_when_sent_again(
+    transactional_db, club, monkeypatch
+):
+    table = table_of(start_night(2))
+    phone = Client(raise_request_exception=False)
+    phone.force_login(login_for(Player.objects.get(pk=to_act(table))))
+    tap = (
+        reverse("tables:move", args=[table.pk]),
+        {"move": "bet", "amount": 20, "version": table.version, "key": "k"},
+    )
+    with monkeypatch.context() as patch:
+        # By now the move's row is written, and the table's is not.
+        patch.setattr("tournaments.tables.turns.store", lambda *args, **kwargs: run_out_of_room())
+        answer = phone.post(*tap)
+        assert (answer.status_code, answer.json()["code"]) == (503, "disk_full")
+        assert "disk is full; nothing is lost" in phone.post(*tap, headers={"accept": "text/html"}).text
+    assert not Move.objects.exists()
+    assert phone.post(*tap).status_code == 200
+    assert (Move.objects.count(), verify().problems) == (1, [])
+
+
+def test_a_command_names_the_full_disk(transactional_db):
+    with pytest.raises(OperationalError) as failure:
+        run_out_of_room()
+    assert "is full; nothing is lost" in database_trouble(failure.value)
+
+
+def test_a_backup_with_no_room_leaves_the_older_ones(clock, settings, tmp_path, monkeypatch):
+    def no_room(handle):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    settings.TRIKON_HOME, settings.TRIKON_KEEP_BACKUPS = tmp_path, 1
+    older = scheduled.back_up_now(by=None)
+    clock.shift(60)
+    monkeypatch.setattr(os, "fsync", no_room)
+    with pytest.raises(Refused, match="is full"):
+        scheduled.back_up_now(by=None)
+    assert list(scheduled.folder().iterdir()) == [older]

@@ -1,0 +1,45 @@
+"""Rules of the layout that the linters cannot see."""
+
+import tomllib
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management import call_command
+
+from tests.harness.processes import ROOT
+
+
+def heights():
+    """Each app's place in the import layers of pyproject.toml. Higher apps compare as greater."""
+    contracts = tomllib.loads(Path(ROOT, "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+    return {
+        f"{package}.{name.strip(' ()')}": (["league", "tournaments"].index(package), height)
+        for contract in contracts
+        for package in contract.get("containers", ())
+        if package in ("league", "tournaments")
+        for height, layer in enumerate(reversed(contract["layers"]))
+        for name in layer.split("|")
+    }
+
+
+def test_foreign_keys_point_downwards_only():
+    height = heights()
+    keys = [
+        (str(field), model._meta.app_config.name, field.related_model._meta.app_config.name)
+        for model in apps.get_models()
+        for field in (*model._meta.local_fields, *model._meta.local_many_to_many)
+        if field.related_model
+    ]
+    across = [(key, own, other) for key, own, other in keys if own != other and other in height]
+    assert ("league.ledger", "league.players") in {(own, other) for _, own, other in across}
+    assert [key for key, own, other in across if own in height and height[own] <= height[other]] == []
+
+
+def test_the_migrations_hold_every_change_to_the_models(db, capsys):
+    call_command("makemigrations", check=True, dry_run=True)
+    assert "No changes detected" in capsys.readouterr().out
+
+
+def test_djangos_own_checks_find_nothing(capsys):
+    call_command("check", fail_level="WARNING")
+    assert "no issues" in capsys.readouterr().out

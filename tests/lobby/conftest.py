@@ -1,1 +1,0 @@
-from tests.lobby.evening import members, scheduled  # noqa: F401

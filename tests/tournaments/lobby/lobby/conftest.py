@@ -1,0 +1,1 @@
+from tests.tournaments.lobby.evening import members, scheduled  # noqa: F401

@@ -1,0 +1,81 @@
+"""Pages say what is so after the organiser or a player has changed the night's course."""
+
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.urls import reverse
+
+from league.refusals import Refused
+from tests.nights import PLAYER_LOSES, deal_next, open_tables, play, start_night, table_of
+from tournaments.events.directing import add_time, end_round_after_this_hand
+from tournaments.events.entries import enter, withdraw
+from tournaments.lobby.views.projector import slides
+from tournaments.rehearsal.bots import play_hand
+
+
+def pages_with_a_clock(client, night):
+    return [
+        client.get(address).text
+        for address in (
+            reverse("admin:events_tournament_night", args=[night.pk]),
+            reverse("lobby:tournament", args=[night.pk]),
+            reverse("lobby:projector", args=[night.pk]),
+            reverse("lobby:table", args=[table_of(night).pk]),
+        )
+    ]
+
+
+def test_every_round_clock_gives_way_to_last_hand_until_time_is_added(client, organiser, clock):
+    client.force_login(organiser)
+    night = start_night(2, PLAYER_LOSES, round_minutes=20, round_count=1)
+    ends_at = night.round_ends_at
+    end_round_after_this_hand(night, by=organiser)
+    for page in pages_with_a_clock(client, night):
+        assert "Last hand" in page and "Round ends in" not in page
+    with pytest.raises(Refused, match="already ends"):
+        end_round_after_this_hand(night, by=organiser)
+
+    add_time(night, 5, by=organiser)
+    for page in pages_with_a_clock(client, night):
+        assert "Last hand" not in page and "Round ends in" in page
+    play(table_of(night), "bet 10", "stand")
+    deal_next(night)
+    table = table_of(night)
+    assert (table.hands_dealt, table.hands_planned, table.ends_at) == (2, 12, ends_at + timedelta(minutes=5))
+
+
+def test_a_round_with_no_clock_can_be_let_go_on_at_the_tables_that_still_play(client, organiser):
+    client.force_login(organiser)
+    night = start_night(4, PLAYER_LOSES, table_size=2, round_count=1)
+    first, second = open_tables(night)
+    end_round_after_this_hand(night, by=organiser)
+    play(first, "bet 10", "stand")
+    deal_next(night)
+    assert "taken back" in client.get(reverse("admin:events_tournament_add_time", args=[night.pk])).text
+    add_time(night, 5, by=organiser)
+    play(second, "bet 10", "stand")
+    deal_next(night)
+    assert [(table.pk, table.hands_dealt) for table in open_tables(night)] == [(second.pk, 2)]
+
+
+def test_time_is_not_added_when_no_table_has_a_hand_left_to_use_it(organiser):
+    night = start_night(2, PLAYER_LOSES, round_minutes=20, hands_per_round=1)
+    with pytest.raises(Refused, match="last hand"):
+        add_time(night, 5, by=organiser)
+
+
+def test_a_player_who_left_and_entered_again_is_shown_in_no_chair(client, organiser):
+    night = start_night(3, "Kh Td 9c 8s 9d")
+    leaver = night.entries.first()
+    withdraw(leaver, by=organiser)
+    play_hand(table_of(night), Random(1))
+    deal_next(night)
+    enter(night, leaver.player, by=organiser)
+    deal_next(night)
+    seats = next(slide for slide in slides(night) if slide.kind == "seats")
+    assert {place.player for place in seats.columns[0]} == {
+        entry.player for entry in night.entries.exclude(pk=leaver.pk)
+    }
+    for sheet in ("seating_list", "table_slips"):
+        assert leaver.player.name not in client.get(reverse(f"lobby:{sheet}", args=[night.pk, 1])).text

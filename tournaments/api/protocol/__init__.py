@@ -1,1 +1,0 @@
-"""What every route shares: who may call, reading a request, errors, retries and the schema."""

@@ -1,0 +1,104 @@
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from league.players.roles import Role
+from tournaments.api import querysets
+from tournaments.api.fields import InputSerializer
+from tournaments.api.operations import Call, operation
+from tournaments.api.permissions import ANYONE, ORGANISER, staff
+from tournaments.api.views.tournaments import TournamentSerializer, find
+from tournaments.disputes import opening
+from tournaments.events import announcements, directing, pausing
+from tournaments.events.advancing import plan_ahead
+from tournaments.events.models import Announcement as AnnouncementRow
+from tournaments.events.models import Tournament as TournamentRow
+from tournaments.events.models.tournament import LONGEST_ANNOUNCEMENT
+
+ON_THE_FLOOR = staff(Role.ORGANISER, Role.REFEREE)
+
+
+class MinutesSerializer(InputSerializer):
+    minutes = s.IntegerField(min_value=1, max_value=directing.MAX_MINUTES_ADDED)
+
+
+class CancellationSerializer(InputSerializer):
+    reason = s.CharField(max_length=500, allow_blank=True, default="", help_text="Kept in the audit trail.")
+
+
+class AnnouncementSerializer(InputSerializer):
+    text = s.CharField(max_length=LONGEST_ANNOUNCEMENT)
+    made_at = s.DateTimeField(read_only=True)
+
+
+def plan_seating(tournament_id: int) -> None:
+    plan_ahead(tournament_id, due_only=False)
+
+
+@operation(ORGANISER, gives=TournamentSerializer, needs_key=True, first=plan_seating)
+def start_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Start the tournament, or its next round, without waiting for its time."""
+    directing.start_now(find(tournament_id), by=call.by)
+    return find(tournament_id)
+
+
+@operation(ON_THE_FLOOR, gives=TournamentSerializer)
+def pause_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Stop every clock."""
+    pausing.pause(find(tournament_id), by=call.by)
+    return find(tournament_id)
+
+
+@operation(ON_THE_FLOOR, gives=TournamentSerializer)
+def resume_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Go on, with the time that was left."""
+    pausing.resume(find(tournament_id), by=call.by)
+    return find(tournament_id)
+
+
+@operation(ON_THE_FLOOR)
+def pause_table(call: Call, table_id: int) -> None:
+    """Stop one table's clocks."""
+    table = get_object_or_404(querysets.tables(), pk=table_id)
+    pausing.pause(table.rounds.get().tournament, table=table, by=call.by)
+
+
+@operation(ON_THE_FLOOR)
+def resume_table(call: Call, table_id: int) -> None:
+    """Let a table that was paused alone go on."""
+    table = get_object_or_404(querysets.tables(), pk=table_id)
+    pausing.resume(table.rounds.get().tournament, table=table, by=call.by)
+
+
+@operation(ORGANISER, takes=MinutesSerializer, gives=TournamentSerializer)
+def add_time(call: Call, tournament_id: int) -> TournamentRow:
+    """Lengthen the round, level or break that is running."""
+    directing.add_time(find(tournament_id), by=call.by, **call.body)
+    return find(tournament_id)
+
+
+@operation(ORGANISER, takes=CancellationSerializer, gives=TournamentSerializer, needs_key=True)
+def cancel_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Call it off, and refund everyone in full."""
+    opening.cancel_tournament(find(tournament_id), by=call.by, **call.body)
+    return find(tournament_id)
+
+
+@operation(ANYONE, gives=AnnouncementSerializer)
+def get_announcement(call: Call, tournament_id: int) -> AnnouncementRow:
+    """The message that the room is being shown, if there is one."""
+    if shown := announcements.shown_announcement(find(tournament_id)):
+        return shown
+    raise Http404
+
+
+@operation(ORGANISER, takes=AnnouncementSerializer, gives=AnnouncementSerializer)
+def announce(call: Call, tournament_id: int) -> AnnouncementRow:
+    """Show the room a message, in place of the last."""
+    return announcements.announce(find(tournament_id), by=call.by, **call.body)
+
+
+@operation(ORGANISER)
+def take_down_announcement(call: Call, tournament_id: int) -> None:
+    """Take the message down."""
+    announcements.take_down_announcement(find(tournament_id), by=call.by)

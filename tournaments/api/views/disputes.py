@@ -1,0 +1,125 @@
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+
+from league.players.roles import Role
+from tournaments.api import querysets
+from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer
+from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
+from tournaments.api.permissions import ORGANISER, signed_in
+from tournaments.disputes import evidence, opening, permissions
+from tournaments.disputes.models import MAX_LETTERS
+from tournaments.disputes.models import Dispute as DisputeRow
+from tournaments.events.models import Round
+from tournaments.events.querysets import played_hands
+
+PARTIES = signed_in("referees, the organiser, the player who opened it and a member named to rule on it")
+
+
+class DisputeSerializer(s.Serializer):
+    id = s.IntegerField()
+    tournament = s.IntegerField(source="tournament_id")
+    entry = s.IntegerField(source="entry_id")
+    player = PlayerNameSerializer(source="entry.player")
+    round = s.IntegerField(source="round.number")
+    table = s.IntegerField(source="table_id", allow_null=True)
+    hand = s.IntegerField(source="hand_id", allow_null=True, help_text="Null if it is about a result.")
+    complaint = s.CharField(allow_blank=True)
+    status = s.ChoiceField(DisputeRow.Status.values)
+    opened_at = s.DateTimeField()
+    arbiter = PlayerNameSerializer(allow_null=True, help_text="The member named to rule on this one case.")
+
+
+class DisputeFiltersSerializer(PagingSerializer):
+    tournament = IdField(source="tournament_id")
+    status = s.ChoiceField(DisputeRow.Status.values)
+
+
+class NewDisputeSerializer(InputSerializer):
+    entry = IdField()
+    hand = IdField(required=False)
+    round = IdField(
+        required=False, help_text="For a result: its round's number. The last played, unless given."
+    )
+    complaint = s.CharField(max_length=MAX_LETTERS, allow_blank=True, default="")
+
+
+class ArbiterSerializer(InputSerializer):
+    player = IdField(allow_null=True, help_text="Null takes the naming back.")
+
+
+class HandRecordSerializer(s.Serializer):
+    record = s.DictField(help_text="With the decks, in the format that `trikon replay` reads.")
+
+
+def visible(call: Call) -> QuerySet[DisputeRow]:
+    disputes = DisputeRow.objects.select_related("entry__player", "round", "arbiter")
+    if call.holds(Role.REFEREE, Role.ORGANISER):
+        return disputes
+    return disputes.filter(Q(entry__player=call.player_id or 0) | Q(arbiter=call.player_id or 0))
+
+
+def find(call: Call, dispute_id: int) -> DisputeRow:
+    return get_object_or_404(visible(call), pk=dispute_id)
+
+
+def round_named(tournament_id: int, body: dict[str, Any]) -> Round | None:
+    if "round" not in body:
+        return None
+    if round := Round.objects.filter(tournament=tournament_id, number=body["round"]).first():
+        return round
+    raise s.ValidationError({"round": _("Choose a round of this tournament that has started.")})
+
+
+@operation(PARTIES, lists=DisputeSerializer, filters=DisputeFiltersSerializer)
+def list_disputes(call: Call) -> QuerySet[DisputeRow]:
+    """The disputes that the caller has a part in, oldest first."""
+    return visible(call).filter(**call.filters).order_by("pk")
+
+
+@operation(
+    signed_in("the player or the organiser"),
+    takes=NewDisputeSerializer,
+    gives=DisputeSerializer,
+    creates=True,
+    needs_key=True,
+)
+def open_dispute(call: Call) -> DisputeRow:
+    """Dispute a hand or a result. The prizes of the players at that table are then held."""
+    entry = querysets.named(querysets.entries(), "entry", call.body["entry"])
+    hand = querysets.named_if_given(played_hands(), "hand", call.body)
+    round = round_named(entry.tournament_id, call.body)
+    return opening.open_dispute(entry, by=call.by, complaint=call.body["complaint"], hand=hand, round=round)
+
+
+@operation(PARTIES, gives=DisputeSerializer)
+def get_dispute(call: Call, dispute_id: int) -> DisputeRow:
+    """One dispute."""
+    return find(call, dispute_id)
+
+
+@operation(signed_in("the player who opened it"), gives=DisputeSerializer, needs_key=True)
+def withdraw_dispute(call: Call, dispute_id: int) -> DisputeRow:
+    """Take a dispute back, which frees the prizes that it held."""
+    opening.withdraw_dispute(find(call, dispute_id), by=call.by)
+    return find(call, dispute_id)
+
+
+@operation(ORGANISER, takes=ArbiterSerializer, gives=DisputeSerializer)
+def name_arbiter(call: Call, dispute_id: int) -> DisputeRow:
+    """Name an uninvolved member to rule on this one case."""
+    dispute = find(call, dispute_id)
+    permissions.name_arbiter(
+        dispute, querysets.named_if_given(querysets.players(), "player", call.body), by=call.by
+    )
+    return find(call, dispute_id)
+
+
+@operation(signed_in("whoever may rule on it"), gives=HandRecordSerializer)
+def get_hand_record(call: Call, dispute_id: int) -> dict[str, Any]:
+    """The disputed hand with its hidden cards, while the dispute is open. The look is recorded."""
+    return {"record": evidence.hand_record(find(call, dispute_id), by=call.by)}

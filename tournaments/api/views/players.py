@@ -1,0 +1,76 @@
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from league.ledger.opening_balances import admit_member
+from league.players import members
+from league.players.models import Player as PlayerRow
+from tournaments.api import querysets
+from tournaments.api.fields import InputSerializer, PlayerNameSerializer
+from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
+from tournaments.api.permissions import ANYONE, ORGANISER, STAFF
+from tournaments.desk.membership.retiring import bring_back, lock_member, retire
+
+
+class PlayerSerializer(PlayerNameSerializer):
+    retired = s.BooleanField()
+
+
+class MemberDetailsSerializer(InputSerializer):
+    name = s.CharField(max_length=150, help_text="The real name, even if the club shows nicknames only.")
+    nickname = s.CharField(max_length=60, allow_blank=True, default="")
+    email = s.CharField(max_length=254, allow_blank=True, default="")
+    phone = s.CharField(max_length=40, allow_blank=True, default="")
+
+
+class MembershipSerializer(MemberDetailsSerializer):
+    id = s.IntegerField(read_only=True)
+    joined = s.DateField()
+    retired = s.BooleanField()
+
+
+class PlayerFiltersSerializer(PagingSerializer):
+    search = s.CharField(max_length=200, allow_blank=True, help_text="Words of a name or nickname.")
+    retired = s.BooleanField()
+
+
+@operation(ANYONE, lists=PlayerSerializer, filters=PlayerFiltersSerializer)
+def list_players(call: Call) -> QuerySet[PlayerRow]:
+    """The members, in order of id."""
+    words = call.filters.pop("search", "")
+    found = PlayerRow.objects.search(words, public=not call.holds()) & querysets.players()
+    return found.filter(**call.filters).order_by("pk")
+
+
+@operation(ORGANISER, takes=MemberDetailsSerializer, gives=PlayerSerializer, creates=True, needs_key=True)
+def add_player(call: Call) -> PlayerRow:
+    """Add a member, with the club's welcome chips."""
+    return querysets.players().get(pk=admit_member(**call.body, by=call.by).pk)
+
+
+@operation(ANYONE, gives=PlayerSerializer)
+def get_player(call: Call, player_id: int) -> PlayerRow:
+    """One member, as the public sees them."""
+    return get_object_or_404(querysets.players(), pk=player_id)
+
+
+@operation(STAFF, gives=MembershipSerializer)
+def get_membership(call: Call, player_id: int) -> PlayerRow:
+    """A member's real name and contact details."""
+    return get_object_or_404(querysets.players(), pk=player_id)
+
+
+@operation(ORGANISER, takes=MembershipSerializer)
+@transaction.atomic
+def change_membership(call: Call, player_id: int) -> None:
+    """Change a member's details, retire them or bring them back.
+
+    Retiring revokes their link, and withdraws and refunds their coming entries. It is refused in play.
+    """
+    player, details = lock_member(get_object_or_404(querysets.players(), pk=player_id)), dict(call.body)
+    retired = details.pop("retired", None)
+    members.change_player(player, by=call.by, **details)
+    if retired is not None:
+        (retire if retired else bring_back)(player, by=call.by)

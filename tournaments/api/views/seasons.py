@@ -1,0 +1,194 @@
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from games.catalogue import GAMES
+from league.players.club import lock_club
+from league.seasons import lifecycle
+from league.seasons.models import Rating as RatingRow
+from league.seasons.models import Season as SeasonRow
+from league.seasons.models import TableLine
+from league.seasons.ratings import rating_list
+from league.seasons.table import SeasonLine, line_of, table_lines
+from tournaments.api import querysets
+from tournaments.api.fields import (
+    IdField,
+    InputSerializer,
+    PlayerNameSerializer,
+    ReasonSerializer,
+    ScoreField,
+)
+from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
+from tournaments.api.permissions import ANYONE, ORGANISER
+from tournaments.api.views.tournaments import find, with_season
+from tournaments.events.seasons import close_season as close_with_nights
+from tournaments.payouts import season_moves
+
+
+class SeasonSerializer(InputSerializer, s.ModelSerializer):
+    turning_up_points = s.DecimalField(8, 2, min_value=0, coerce_to_string=False, required=False)
+
+    class Meta:
+        model = SeasonRow
+        fields = [
+            *("id", "name", "starts_on", "scheme", "place_points", "turning_up_points"),
+            *("best_results", "least_played", "closed_at"),
+        ]
+
+
+class SeasonFiltersSerializer(PagingSerializer):
+    open = s.BooleanField(source="closed_at__isnull")
+
+
+class SeasonStandingSerializer(s.Serializer):
+    place = s.IntegerField(allow_null=True, help_text="Null until enough tournaments have been played.")
+    player = PlayerNameSerializer()
+    points = ScoreField(help_text="Places go by the exact value.")
+    played = s.IntegerField()
+    wins = s.IntegerField()
+    movement = s.IntegerField(allow_null=True, help_text="Places gained on the last night.")
+
+
+class NightResultSerializer(s.Serializer):
+    name = s.CharField(source="night.name")
+    held_at = s.DateTimeField(source="night.held_at")
+    game = s.CharField(source="night.game")
+    place = s.IntegerField(allow_null=True, help_text="Null if disqualified, in a season scored by chips.")
+    points = ScoreField()
+    counts = s.BooleanField(help_text="False if it is not among the player's best results.")
+
+
+class SeasonWorkingSerializer(SeasonStandingSerializer):
+    opening_points = ScoreField(source="opening")
+    results = NightResultSerializer(source="scores", many=True)
+
+
+class RatingSerializer(s.Serializer):
+    player = PlayerNameSerializer()
+    game = s.CharField()
+    rating = s.IntegerField(source="shown")
+    matches = s.IntegerField()
+    provisional = s.BooleanField(source="is_provisional")
+
+
+class RatingFiltersSerializer(PagingSerializer):
+    game = s.ChoiceField(list(GAMES))
+    player = IdField(source="player_id")
+
+
+@operation(ANYONE, lists=SeasonSerializer, filters=SeasonFiltersSerializer)
+def list_seasons(call: Call) -> QuerySet[SeasonRow]:
+    """The seasons, latest first."""
+    return SeasonRow.objects.filter(**call.filters)
+
+
+@operation(ORGANISER, takes=SeasonSerializer, gives=SeasonSerializer, creates=True)
+def open_season(call: Call) -> SeasonRow:
+    """Open a season."""
+    return lifecycle.save_season(SeasonRow(**call.body), by=call.by)
+
+
+@operation(ANYONE, gives=SeasonSerializer)
+def get_season(call: Call, season_id: int) -> SeasonRow:
+    """One season."""
+    return get_object_or_404(SeasonRow, pk=season_id)
+
+
+@operation(ORGANISER, takes=SeasonSerializer, gives=SeasonSerializer)
+@transaction.atomic
+def change_season(call: Call, season_id: int) -> SeasonRow:
+    """Change an open season's name or rules."""
+    # The whole row is saved, so it is read under the lock: two changes at once must both count.
+    lock_club()
+    season = get_object_or_404(SeasonRow.objects.select_for_update(no_key=True), pk=season_id)
+    for name, value in call.body.items():
+        setattr(season, name, value)
+    return lifecycle.save_season(season, by=call.by)
+
+
+@operation(ORGANISER, gives=SeasonSerializer)
+def close_season(call: Call, season_id: int) -> SeasonRow:
+    """Close a season, keeping its table as it stands.
+
+    Its nights ahead count in the season that is open when they start. It is refused while one is in play.
+    """
+    close_with_nights(get_object_or_404(SeasonRow, pk=season_id), by=call.by)
+    return SeasonRow.objects.get(pk=season_id)
+
+
+@operation(ORGANISER, takes=ReasonSerializer, gives=SeasonSerializer)
+def reopen_season(call: Call, season_id: int) -> SeasonRow:
+    """Let a closed season's table follow the results again."""
+    lifecycle.reopen_season(get_object_or_404(SeasonRow, pk=season_id), by=call.by, **call.body)
+    return SeasonRow.objects.get(pk=season_id)
+
+
+@operation(ANYONE, lists=SeasonStandingSerializer)
+def list_season_standings(call: Call, season_id: int) -> QuerySet[TableLine]:
+    """A season's table, best first."""
+    return table_lines(get_object_or_404(SeasonRow, pk=season_id))
+
+
+@operation(ANYONE, gives=SeasonWorkingSerializer)
+def get_season_standing(call: Call, season_id: int, player_id: int) -> SeasonLine:
+    """One player's line of a season's table, with the results behind it."""
+    season = get_object_or_404(SeasonRow, pk=season_id)
+    if line := line_of(season, get_object_or_404(querysets.players(), pk=player_id)):
+        return line
+    raise Http404
+
+
+@operation(ANYONE, lists=RatingSerializer, filters=RatingFiltersSerializer)
+def list_ratings(call: Call) -> QuerySet[RatingRow]:
+    """Ratings by game, best first, with the provisional after the rest."""
+    first, *others = map(rating_list, GAMES)
+    ratings = first
+    for other in others:
+        ratings |= other
+    return ratings.filter(**call.filters).order_by("game", *first.query.order_by)
+
+
+class OtherSeasonSerializer(InputSerializer):
+    season = IdField(source="season_id", allow_null=True, help_text="Null for none.")
+
+
+class ConfirmedSeasonSerializer(OtherSeasonSerializer):
+    previewed = s.CharField(default="", help_text="The preview's `fingerprint`, to do only what it showed.")
+
+
+class PlaceAndPointsSerializer(s.Serializer):
+    place = s.IntegerField(allow_null=True)
+    points = ScoreField(allow_null=True)
+
+
+class LineChangeSerializer(s.Serializer):
+    player = PlayerNameSerializer()
+    before = PlaceAndPointsSerializer()
+    after = PlaceAndPointsSerializer()
+
+
+class SeasonChangeSerializer(s.Serializer):
+    season = s.IntegerField(source="season.pk")
+    pool_before = s.IntegerField()
+    pool_after = s.IntegerField()
+    lines = LineChangeSerializer(many=True)
+
+
+class SeasonMoveSerializer(s.Serializer):
+    seasons = SeasonChangeSerializer(many=True)
+    fingerprint = s.CharField()
+
+
+@operation(ORGANISER, takes=OtherSeasonSerializer, gives=SeasonMoveSerializer)
+def preview_season_move(call: Call, tournament_id: int) -> season_moves.SeasonMove:
+    """What moving a finished tournament would change in each season's table and pool. Nothing is saved."""
+    return season_moves.preview_season_move(find(tournament_id), by=call.by, **with_season(call.body))
+
+
+@operation(ORGANISER, takes=ConfirmedSeasonSerializer, gives=SeasonMoveSerializer)
+def move_to_season(call: Call, tournament_id: int) -> season_moves.SeasonMove:
+    """Move a finished tournament to an open season, or to none."""
+    return season_moves.move_to_season(find(tournament_id), by=call.by, **with_season(call.body))

@@ -1,0 +1,167 @@
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework import serializers as s
+
+from league.players.restored import digest_of
+from league.refusals import Forbidden
+from tournaments.api import querysets
+from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer
+from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
+from tournaments.api.permissions import ANYONE, signed_in
+from tournaments.api.views.hands import HandViewSerializer, Names, tell
+from tournaments.events.querysets import tables_hidden_from
+from tournaments.tables import moves, presence
+from tournaments.tables.models import Table as TableRow
+from tournaments.tables.visibility import ShownHand, TableSnapshot, read_snapshot
+
+SEATED = signed_in("a player at this table")
+
+
+class TableSerializer(s.Serializer):
+    id = s.IntegerField()
+    tournament = s.IntegerField()
+    round = s.IntegerField(help_text="Its number.")
+    number = s.IntegerField()
+    game = s.CharField()
+    real_cards = s.BooleanField()
+    closed = s.BooleanField()
+    hands_dealt = s.IntegerField()
+    hands_planned = s.IntegerField(allow_null=True)
+    ending = s.BooleanField(help_text="The organiser has ended the round after the hand in play.")
+
+
+class SeatSerializer(s.Serializer):
+    seat = s.IntegerField(source="position", help_text="From 0.")
+    player = PlayerNameSerializer(source="sitter.player")
+    stack = s.IntegerField(source="account.balance", help_text="As it was before any hand in play.")
+    away = s.BooleanField(source="sitter.away", help_text="The site is making this seat's default moves.")
+
+
+class TableHandSerializer(HandViewSerializer):
+    id = s.IntegerField()
+    number = s.IntegerField()
+    default_move = s.CharField(allow_null=True, help_text="What a timeout would do, on the caller's turn.")
+
+
+class TableStateSerializer(TableSerializer):
+    version = s.IntegerField(help_text="Grows with every change. Send it with a move.")
+    paused_at = s.DateTimeField(allow_null=True, help_text="While it is set, the times below stand still.")
+    turn_ends_at = s.DateTimeField(allow_null=True, help_text="When the player's reserve begins to be used.")
+    deadline = s.DateTimeField(allow_null=True, help_text="When the default move will be made.")
+    next_deal_at = s.DateTimeField(allow_null=True)
+    seats = SeatSerializer(many=True)
+    own_cards_hidden = s.BooleanField(
+        help_text="The caller plays here, but this token or session does not hold the seat."
+    )
+    notices = s.ListField(
+        child=s.CharField(), help_text="For people: recent takeovers of seats, and the like."
+    )
+    hand = TableHandSerializer(allow_null=True, help_text="The hand in play.")
+    last_hand = TableHandSerializer(allow_null=True)
+
+
+class TableFiltersSerializer(PagingSerializer):
+    tournament = IdField()
+    round = IdField()
+    closed = s.BooleanField()
+
+
+class NewMoveSerializer(InputSerializer):
+    move = s.CharField(max_length=12, help_text="One of the hand's `legal_moves`.")
+    amount = s.IntegerField(min_value=0, max_value=10**15, allow_null=True, default=None)
+    version = s.IntegerField(min_value=0, help_text="The table's, when the move was chosen.")
+
+
+class MadeMoveSerializer(s.Serializer):
+    move = s.CharField(source="name")
+    amount = s.IntegerField(allow_null=True)
+    version = s.IntegerField(help_text="The table's, once the move was made.")
+
+
+def placed() -> QuerySet[TableRow]:
+    return querysets.tables().annotate(tournament=F("rounds__tournament_id"), round=F("rounds__number"))
+
+
+@operation(ANYONE, lists=TableSerializer, filters=TableFiltersSerializer)
+def list_tables(call: Call) -> QuerySet[TableRow]:
+    """The tables, oldest first."""
+    return placed().filter(**call.filters).order_by("pk")
+
+
+@operation(ANYONE, gives=TableStateSerializer)
+def get_table(call: Call, table_id: int) -> dict[str, Any]:
+    """A table now, with the cards that the caller may see.
+
+    If the caller sits there and nothing holds the seat yet, the caller does from now on.
+    """
+    place = vars(get_object_or_404(placed(), pk=table_id))
+    scene = read_snapshot(table_id)
+    hidden = _own_cards_hidden(scene, call)
+    return vars(scene.table) | {
+        "tournament": place["tournament"],
+        "round": place["round"],
+        "seats": list(scene.seats.values()),
+        "own_cards_hidden": hidden,
+        "notices": presence.notices_at(scene.table, scene.names),
+        "hand": _seen(scene.hand, call, scene.names, hidden),
+        "last_hand": _seen(scene.last_hand, call, scene.names, hidden),
+    }
+
+
+def _own_cards_hidden(scene: TableSnapshot, call: Call) -> bool:
+    device = call.device
+    if device is None or call.player_id not in scene.names or scene.table.real_cards:
+        return False
+    holds = any(
+        seat.sitter.holder == device.id and seat.sitter.player_id == call.player_id
+        for seat in scene.seats.values()
+    )
+    return not holds and bool(tables_hidden_from(device, [scene.table.pk]))
+
+
+def _seen(hand: ShownHand | None, call: Call, names: Names, hidden: bool) -> dict[str, Any] | None:
+    if hand is None:
+        return None
+    sight = hand.seen_by(call.player_id, own_cards=not hidden)
+    default = sight.default.name if sight.default else None
+    return {"id": hand.id, "number": hand.number, "default_move": default} | tell(
+        sight.view, hand.players, names
+    )
+
+
+@operation(SEATED, takes=NewMoveSerializer, gives=MadeMoveSerializer, creates=True, needs_key=True)
+def make_move(call: Call, table_id: int) -> moves.MoveResult:
+    """Make a move.
+
+    If the turn has changed since `version`, it is refused as `stale` or `timed_out`.
+    If another device or token holds the seat, the move takes it over.
+    """
+    body, player_id = call.body, _player_at(call, table_id)
+    # The table remembers a key for ever, so this one takes in the version: a forgotten key is free again.
+    key = digest_of(f"api:{body['version']}:{call.key}")
+    return moves.make_move(
+        table_id,
+        player_id,
+        body["move"],
+        body["amount"],
+        version=body["version"],
+        key=key,
+        device=call.device,
+    )
+
+
+@operation(SEATED)
+def come_back(call: Call, table_id: int) -> None:
+    """Take one's seat back after being marked away, or from another device or token."""
+    presence.come_back(table_id, _player_at(call, table_id), call.device)
+
+
+def _player_at(call: Call, table_id: int) -> int:
+    get_object_or_404(querysets.tables(), pk=table_id)
+    if call.player_id is None:
+        raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    return call.player_id

@@ -1,0 +1,83 @@
+"""One's own tokens: on the site for a player, and in the admin for staff."""
+
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from league.players.admin_base import actor, admin_page
+from league.players.double_submit import act_once, shown_once
+from league.players.roles import Role, has_role
+from league.refusals import Refused
+from tournaments.api.models import Token
+from tournaments.api.tokens import LONGEST_NAME, make_token, revoke_token, working_tokens
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label=_("What it is for"), max_length=LONGEST_NAME, help_text=_("Such as “Table on our website”.")
+    )
+    read_only = forms.BooleanField(
+        label=_("Read only"), required=False, help_text=_("It sees all that you see, and changes nothing.")
+    )
+
+
+class RevokeForm(forms.Form):
+    revoke = forms.IntegerField()
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def player_tokens(request: HttpRequest) -> HttpResponse:
+    if request.user.is_staff:
+        return redirect("staff_tokens")
+    return act_once(request, partial(_player_page, request))
+
+
+def _player_page(request: HttpRequest) -> HttpResponse:
+    if done := _revoke(request):
+        return done
+    context = _make(request)
+    page = render(request, "api/player_tokens.html", context)
+    return shown_once(page, then=request.path) if context["secret"] else page
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def staff_tokens(request: HttpRequest) -> HttpResponse:
+    if done := _revoke(request):
+        return done
+    context, user = _make(request), actor(request)
+    if has_role(user, Role.ORGANISER):
+        context["others"] = working_tokens(Token.objects.exclude(user=user))
+    page = admin_page(request, "api/staff_tokens.html", _("API tokens"), **context)
+    return shown_once(page, then=request.path) if context["secret"] else page
+
+
+def _revoke(request: HttpRequest) -> HttpResponse | None:
+    form = RevokeForm(request.POST)
+    if not form.is_valid():
+        return None
+    revoke_token(get_object_or_404(Token, pk=form.cleaned_data["revoke"]), by=actor(request))
+    messages.success(request, _("The token is revoked. It no longer works."))
+    return redirect(request.path)
+
+
+def _make(request: HttpRequest) -> dict[str, Any]:
+    """The secret is in this answer alone: a redirect would have to keep it in a cookie or the session."""
+    user, secret = actor(request), ""
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            secret = make_token(user, **form.cleaned_data, by=user)[1]
+            form = TokenForm()
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+    return {"form": form, "secret": secret, "tokens": working_tokens(user.api_tokens.all())}

@@ -1,0 +1,167 @@
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import BigIntegerField, Case, Q, QuerySet, Value, When
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers as s
+
+from games.catalogue import GAMES
+from league.seasons.lifecycle import open_season
+from league.seasons.models import Season
+from tournaments.api import querysets
+from tournaments.api.fields import DateTimeField, IdField, InputSerializer, PlayerNameSerializer, ScoreField
+from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
+from tournaments.api.permissions import ANYONE, ORGANISER
+from tournaments.events import scheduling
+from tournaments.events.models import Tournament as TournamentRow
+from tournaments.events.querysets import FIELD_SIZE
+from tournaments.events.scheduling import copy_tournament as make_copy
+from tournaments.events.standings import Standing as StandingRow
+from tournaments.events.standings import standings
+
+SETTINGS = [
+    *("name", "season", "weight", "starts_at", "game", "preset", "house_rules", "format", "real_cards"),
+    *("table_size", "starting_chips", "round_count", "hands_per_round", "round_minutes", "break_seconds"),
+    *("turn_seconds", "reserve_seconds", "gap_seconds", "scoring", "absence_score", "tie_breaks"),
+    *("final_table", "levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys"),
+    *("self_entry", "max_entries", "check_in", "late_entry", "buy_in", "fee", "added_chips", "shares"),
+]
+PROGRESS = [
+    *("status", "round_number", "level", "field_size", "started_at", "finished_at", "paused_at"),
+    *("round_ends_at", "break_ends_at", "level_ends_at", "disputes_until"),
+]
+
+
+def with_season(body: dict[str, Any]) -> dict[str, Any]:
+    if "season_id" in body:
+        body["season"] = querysets.named_if_given(
+            Season.objects.all(), "season", {"season": body.pop("season_id")}
+        )
+    return body
+
+
+class TournamentSettingsSerializer(InputSerializer, s.ModelSerializer):
+    season = IdField(
+        source="season_id",
+        allow_null=True,
+        required=False,
+        help_text="Unless given, the one that is open when play starts. Needed if several are open.",
+    )
+    weight = s.DecimalField(5, 2, min_value=Decimal(0), coerce_to_string=False, required=False)
+    starts_at = DateTimeField()
+    game = s.ChoiceField(list(GAMES))
+    house_rules = s.DictField(required=False, help_text="Those that differ from the preset's.")
+    tie_breaks = s.ListField(child=s.ChoiceField(TournamentRow.TieBreak.values), required=False)
+    levels = s.ListField(child=s.IntegerField(), required=False, help_text="A knockout's stakes.")
+
+    class Meta:
+        model = TournamentRow
+        fields = SETTINGS
+
+    def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
+        return with_season(settings)
+
+
+class TournamentSerializer(TournamentSettingsSerializer):
+    season = IdField(
+        source="counts_in",
+        allow_null=True,
+        help_text="Until play starts, the one that it is expected to join.",
+    )
+    field_size = s.IntegerField(help_text="Entries that hold or have held a place in the field.")
+
+    class Meta:
+        model = TournamentRow
+        fields = ["id", *SETTINGS, *PROGRESS]
+
+    def get_fields(self) -> dict[str, s.Field]:
+        """An answer has every field, even those that a request may leave out."""
+        fields = super().get_fields()
+        for field in fields.values():
+            field.read_only, field.required = True, False
+        return fields
+
+
+class TournamentFiltersSerializer(PagingSerializer):
+    status = s.ChoiceField(TournamentRow.Status.values)
+    game = s.ChoiceField(list(GAMES))
+    format = s.ChoiceField(TournamentRow.Format.values)
+    season = IdField(source="counts_in")
+    starts_from = DateTimeField(source="starts_at__gte")
+    starts_before = DateTimeField(source="starts_at__lt")
+
+
+class StartSerializer(InputSerializer):
+    starts_at = DateTimeField()
+    season = IdField(
+        source="season_id", allow_null=True, required=False, help_text="As for a new tournament."
+    )
+
+
+class RoundScoreSerializer(s.Serializer):
+    score = ScoreField()
+    chips = s.IntegerField(help_text="Won or lost at the table, rulings included.")
+    table = s.IntegerField(source="table_id", allow_null=True)
+    note = s.ChoiceField(["bye", "missed", "left", "timed_out"], allow_blank=True)
+
+
+class StandingSerializer(s.Serializer):
+    place = s.IntegerField(allow_null=True, help_text="Null if disqualified.")
+    entry = s.IntegerField(source="entry.pk")
+    player = PlayerNameSerializer(source="entry.player")
+    score = ScoreField(help_text="The total before any final table; in a knockout, the stack.")
+    rounds = RoundScoreSerializer(many=True)
+    final = RoundScoreSerializer(allow_null=True)
+    decided_by = s.CharField(allow_blank=True, help_text="Why this player stands above the next.")
+
+
+def listed() -> QuerySet[TournamentRow]:
+    awaits = Q(status=TournamentRow.Status.SCHEDULED, season=None, season_chosen=False)
+    expected = Value(season.pk if (season := open_season()) else None, BigIntegerField())
+    counts_in = Case(When(awaits, then=expected), default="season", output_field=BigIntegerField())
+    return querysets.tournaments().annotate(field_size=FIELD_SIZE, counts_in=counts_in)
+
+
+def find(tournament_id: int) -> TournamentRow:
+    return get_object_or_404(listed(), pk=tournament_id)
+
+
+@operation(ANYONE, lists=TournamentSerializer, filters=TournamentFiltersSerializer)
+def list_tournaments(call: Call) -> QuerySet[TournamentRow]:
+    """The tournaments, by start time."""
+    return listed().filter(**call.filters).order_by("starts_at", "pk")
+
+
+@operation(ORGANISER, takes=TournamentSettingsSerializer, gives=TournamentSerializer, creates=True)
+def schedule_tournament(call: Call) -> TournamentRow:
+    """Schedule a tournament. It starts by itself."""
+    return find(scheduling.schedule(by=call.by, **call.body).pk)
+
+
+@operation(ANYONE, gives=TournamentSerializer)
+def get_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """One tournament."""
+    return find(tournament_id)
+
+
+@operation(ORGANISER, takes=TournamentSettingsSerializer, gives=TournamentSerializer, needs_key=True)
+def change_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Change a tournament's settings.
+
+    Most are frozen once play starts. A higher `max_entries` takes buy-ins from the waiting list.
+    """
+    scheduling.reschedule(find(tournament_id), by=call.by, **call.body)
+    return find(tournament_id)
+
+
+@operation(ORGANISER, takes=StartSerializer, gives=TournamentSerializer, creates=True)
+def copy_tournament(call: Call, tournament_id: int) -> TournamentRow:
+    """Schedule another with the same settings."""
+    return find(make_copy(find(tournament_id), by=call.by, **with_season(call.body)).pk)
+
+
+@operation(ANYONE, lists=StandingSerializer)
+def list_standings(call: Call, tournament_id: int) -> list[StandingRow]:
+    """A tournament's standings as they are now, best first."""
+    return standings(find(tournament_id))

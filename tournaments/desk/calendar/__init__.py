@@ -1,1 +1,0 @@
-"""Series of tournaments, and copies of one."""

@@ -1,1 +1,0 @@
-"""Check-in, walk-ins, scorers, and confirming a round of real cards."""

@@ -1,0 +1,88 @@
+"""How the tournament form is laid out and explained: a few questions first, and the rest folded away."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+FIRST = ("starts_at", "table_size", "round_count", "name")
+FOLDED = [
+    (_("Levels and rebuys"), "levels level_minutes level_hands open_until_level max_rebuys"),
+    (
+        _("Chips and clocks"),
+        "starting_chips hands_per_round round_minutes break_seconds turn_seconds reserve_seconds gap_seconds",
+    ),
+    (_("Scoring and the final"), "scoring final_table absence_score tie_breaks"),
+    (_("Getting in"), "max_entries late_entry self_entry check_in"),
+    (_("Buy-in and prizes"), "buy_in fee added_chips shares"),
+    (_("Season"), "season weight"),
+]
+NAMED = {"format", "real_cards", *FIRST, *(name for _title, names in FOLDED for name in names.split())}
+ONLY_FOR = {
+    "knockout": "levels level_minutes level_hands open_until_level max_rebuys",
+    "rounds": "round_count hands_per_round round_minutes real_cards scoring final_table absence_score "
+    "tie_breaks",
+    "dealt": "turn_seconds reserve_seconds gap_seconds",
+}
+"""Settings that apply only to a knockout, to Rounds and Swiss, or where the site deals."""
+NEEDS = {name: need for need, names in ONLY_FOR.items() for name in names.split()}
+NEVER_IGNORED = {"real_cards", "final_table"}
+"""A knockout is refused with either, so each stays in sight for as long as it is set."""
+FORMATS = {
+    "rounds": _("Fresh chips and new opponents each round. The highest total wins."),
+    "swiss": _("Like Rounds, but from round two players with close scores sit together."),
+    "knockout": _("Stakes rise, and whoever runs out of chips is out. The last one in wins."),
+}
+HELP = {
+    "real_cards": _(
+        "The site seats the players and keeps the scores. Each table's chips are entered after the round."
+    ),
+    "starting_chips": _("Table chips, which have nothing to do with a player's club balance."),
+    "hands_per_round": _("Twelve go evenly round two, three or four seats."),
+    "round_minutes": _("Give hands, minutes or both. With both, the round ends at whichever comes first."),
+    "break_seconds": _("In a knockout, this is how long the last player out has to take a rebuy."),
+    "reserve_seconds": _("Spare time for the whole tournament, used when a turn runs over."),
+    "scoring": _(
+        "By place, a round gives the percentage of opponents beaten, so losing to a friend gains little."
+    ),
+    "final_table": _(
+        "So many leaders play one more round for the top places. Leave it empty to have no final."
+    ),
+    "level_hands": _("Give minutes, hands or both. With both, the level ends at whichever comes first."),
+    "open_until_level": _("With 0, both close at the start."),
+    "max_rebuys": _("A player who is out may pay the buy-in again for new starting chips."),
+    "max_entries": _("Later entries join a waiting list. Leave it empty for no limit."),
+    "check_in": _("Whoever has not checked in by the start is left out and refunded."),
+    "buy_in": _("Club chips that each player pays into the prize pool."),
+    "added_chips": _("They go into the prize pool on top of the buy-ins."),
+    "weight": _("With 2, this tournament gives double points."),
+}
+
+
+def out_of_sight(format: str, real_cards: bool) -> set[str]:
+    """The settings that do not apply. tournament-form.js hides the same ones."""
+    knockout = format == "knockout"
+    holds = {"knockout": knockout, "rounds": not knockout, "dealt": knockout or not real_cards}
+    return {name for name, need in NEEDS.items() if not holds[need]} - NEVER_IGNORED
+
+
+class Group(NamedTuple):
+    title: str
+    fields: list[forms.BoundField]
+    game: str = ""
+    """The game that it belongs to, if only to one."""
+    problem: str = ""
+    """What is wrong with its fields taken together."""
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self.problem) or any(field.errors for field in self.fields)
+
+
+def folded_groups(form: forms.Form, settings: list[str], shown_first: Collection[str]) -> Iterator[Group]:
+    """A setting that no group names goes into the last, so that none is ever missing from the form."""
+    rest = " ".join(name for name in settings if name not in NAMED)
+    for title, names in [*FOLDED, (_("More"), rest)]:
+        if fields := [form[name] for name in names.split() if name not in shown_first]:
+            yield Group(str(title), fields)

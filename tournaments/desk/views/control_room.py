@@ -1,0 +1,239 @@
+"""The control room's page, and starting, pausing, announcing and cancelling from it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_POST
+
+from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
+from league.players.roles import Role, has_role
+from tournaments.desk.forms.fields import DescribedRadios
+from tournaments.disputes.opening import cancel_tournament
+from tournaments.events.announcements import announce, take_down_announcement
+from tournaments.events.directing import start_now, why_not_start
+from tournaments.events.entries import check_in, enter, real_cards_sitting, withdraw
+from tournaments.events.locking import require_not_over
+from tournaments.events.models import Entry, Sitting, Tournament
+from tournaments.events.pausing import pause, resume
+from tournaments.events.seating import ready_entries
+from tournaments.tables.models import Table
+
+
+def managed() -> QuerySet[Tournament]:
+    return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
+
+
+def night_url(tournament: Tournament, page: str = "night") -> str:
+    return reverse(f"admin:events_tournament_{page}", args=[tournament.pk])
+
+
+def ask_first(
+    request: HttpRequest,
+    tournament: Tournament,
+    title: str,
+    consequences: list[str],
+    button: str,
+    **more: Any,
+) -> HttpResponse:
+    """Show what an action will do, with the way back to the control room."""
+    back = night_url(tournament)
+    return confirmation_page(
+        request, title=title, consequences=consequences, button=button, back=back, **more
+    )
+
+
+def night_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    feed = "organiser_night" if has_role(request.user, Role.ORGANISER) else "referee_night"
+    if has_role(request.user, Role.ORGANISER) and has_role(request.user, Role.TREASURER):
+        feed = "paying_organiser_night"
+    return admin_page(request, "desk/night.html", tournament.name, tournament=tournament, feed=feed)
+
+
+def start_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    if reason := why_not_start(tournament):
+        messages.error(request, reason)
+        return redirect(night_url(tournament))
+    if is_confirmed(request):
+        start_now(tournament, by=actor(request))
+        messages.success(request, _("Play has started."))
+        return redirect(night_url(tournament))
+    consequences = [_("The break ends, and the next round is seated.")]
+    if tournament.is_scheduled:
+        count = len(ready_entries(tournament))
+        seated = ngettext("%(count)s player is seated.", "%(count)s players are seated.", count)
+        consequences = [
+            seated % {"count": count},
+            _("The game, the format and the rules can no longer change."),
+        ]
+        if season := tournament.expected_season:
+            consequences.append(_("It counts in “%(season)s”.") % {"season": season})
+        if tournament.check_in:
+            consequences.append(_("Whoever has not checked in is left out and refunded."))
+    return confirmation_page(
+        request,
+        title=_("Start “%(name)s” now?") % {"name": tournament},
+        consequences=consequences,
+        button=_("Start now"),
+        figures=[tournament.round_number],
+        back=night_url(tournament),
+    )
+
+
+@require_POST
+def pause_now(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    pause(tournament, by=actor(request))
+    return redirect(night_url(tournament))
+
+
+@require_POST
+def resume_now(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    resume(tournament, by=actor(request))
+    return redirect(night_url(tournament))
+
+
+class LeavingForm(forms.Form):
+    def __init__(self, request: HttpRequest, sitting: Sitting) -> None:
+        initial = {"left_early": "yes" if sitting.left else "no"}
+        super().__init__(request.POST if is_confirmed(request) else None, initial=initial)
+        notes = {
+            "no": _("Their chips count in full."),
+            "yes": _("They get the lower of their result and the absence score."),
+        }
+        choices = [("no", _("They play it to the end")), ("yes", _("They leave it early"))]
+        if sitting.entry.status == Entry.Status.WITHDRAWN:
+            choices.append(("stays", _("They stay in the tournament")))
+            notes["stays"] = _("The withdrawal is taken back.")
+        self.fields["left_early"] = forms.ChoiceField(
+            label=_("Do they finish this round?"),
+            choices=choices,
+            widget=DescribedRadios(notes),
+        )
+
+
+def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, sitting: Sitting) -> HttpResponse:
+    name, form = {"name": entry.player.full_label}, LeavingForm(request, sitting)
+    if form.is_valid():
+        answer = form.cleaned_data["left_early"]
+        withdraw(entry, by=actor(request), left_early=answer == "yes")
+        if answer == "stays":
+            enter(entry.tournament, entry.player, by=actor(request))
+        said = _("%(name)s is back in.") if answer == "stays" else _("%(name)s has been withdrawn.")
+        messages.success(request, said % name)
+        return redirect(night_url(entry.tournament))
+    consequences = [
+        _("%(round)s: their chips are entered with the rest of their table's.") % {"round": sitting.round},
+        _("Each later round that they miss gives the absence score."),
+    ]
+    title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
+    if entry.status == Entry.Status.WITHDRAWN:
+        title, button = _("%(name)s has been withdrawn.") % name, _("Save")
+    return ask_first(
+        request, entry.tournament, title, consequences, button, form=form, danger=True, figures=[sitting.left]
+    )
+
+
+def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    entry = get_object_or_404(tournament.entries, pk=entry_id)
+    require_not_over(tournament)
+    if sitting := real_cards_sitting(entry):
+        return _withdraw_from_real_cards(request, entry, sitting)
+    name = {"name": entry.player.full_label}
+    if is_confirmed(request):
+        withdraw(entry, by=actor(request), left_early=request.POST.get("left_early") == "yes" or None)
+        messages.success(request, _("%(name)s has been withdrawn.") % name)
+        return redirect(night_url(tournament))
+    if entry.sitter_id is None:
+        consequence = _("They have not played yet, so any buy-in is refunded.")
+    elif tournament.real_cards:
+        consequence = _("Each later round that they miss gives the absence score.")
+    elif tournament.is_knockout:
+        consequence = _("They leave after the hand in play, and cannot enter again.")
+    else:
+        consequence = _(
+            "They leave after the hand in play. Each round that they miss gives the absence score."
+        )
+    is_kept = tournament.buy_in and entry.sitter_id is not None
+    return confirmation_page(
+        request,
+        title=_("Withdraw %(name)s?") % name,
+        consequences=[consequence, *([_("Their buy-in is not refunded.")] if is_kept else [])],
+        button=_("Withdraw the player"),
+        back=night_url(tournament),
+        danger=True,
+    )
+
+
+class CancelForm(forms.Form):
+    reason = forms.CharField(
+        label=gettext_lazy("Reason"),
+        help_text=gettext_lazy("For the audit trail. You can leave it empty."),
+        max_length=500,
+        required=False,
+    )
+
+
+def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    require_not_over(tournament)
+    form = CancelForm(request.POST if is_confirmed(request) else None)
+    if form.is_valid():
+        cancel_tournament(tournament, by=actor(request), **form.cleaned_data)
+        messages.success(request, _("The tournament is cancelled."))
+        return redirect(night_url(tournament))
+    return confirmation_page(
+        request,
+        title=_("Cancel “%(name)s”?") % {"name": tournament},
+        consequences=[
+            _("Any play stops at once, and nobody gets a place or points."),
+            _("Every buy-in is refunded in full."),
+            _("This cannot be undone."),
+        ],
+        button=_("Cancel the tournament"),
+        figures=[tournament.status],
+        form=form,
+        back=night_url(tournament),
+        danger=True,
+    )
+
+
+@require_POST
+def set_table_paused(request: HttpRequest, pk: int, table_id: int, *, paused: bool) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    table = get_object_or_404(Table, pk=table_id, group=tournament.topic)
+    (pause if paused else resume)(tournament, table=table, by=actor(request))
+    return redirect(night_url(tournament))
+
+
+@require_POST
+def mark_present(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    entry = get_object_or_404(tournament.entries, pk=entry_id)
+    check_in(entry, present=request.POST.get("present") != "no", by=actor(request))
+    return redirect(f"{night_url(tournament)}#entry-{entry.pk}")
+
+
+@require_POST
+def announce_now(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    announce(tournament, request.POST.get("text", ""), by=actor(request))
+    messages.success(request, _("The message is on every player's page and on the projector."))
+    return redirect(night_url(tournament))
+
+
+@require_POST
+def take_down(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    take_down_announcement(tournament, by=actor(request))
+    return redirect(night_url(tournament))

@@ -1,0 +1,95 @@
+"""Moving a player to another table, and taking their rebuy."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from league.formatting import grouped
+from league.players.admin_base import actor, is_confirmed
+from league.refusals import Refused
+from tournaments.desk.views.control_room import ask_first, managed, night_url
+from tournaments.events.directing import correctable_move, move_player
+from tournaments.events.entries import rebuy, why_no_rebuy
+from tournaments.events.models import Entry
+from tournaments.events.result_sheets import CountedChipsField
+from tournaments.tables.models import Table
+
+
+class MovePlayerForm(forms.Form):
+    def __init__(self, request: HttpRequest, entry: Entry) -> None:
+        super().__init__(request.POST if is_confirmed(request) else None)
+        playing = Table.objects.filter(group=entry.tournament.topic, closed=False).defer("record")
+        others = playing.exclude(seats__sitter__entry=entry).annotate(taken=Count("seats")).order_by("number")
+        self.tables: dict[str, Table] = {
+            str(table.pk): table for table in others if table.taken < table.chairs
+        }
+        label = _("Table %(number)s: %(taken)s of %(chairs)s chairs taken")
+        choices = [(key, label % vars(table)) for key, table in self.tables.items()]
+        if move := correctable_move(entry):
+            stay = _("Stay at table %(number)s, and correct the %(chips)s brought there")
+            self.tables[str(move.target_id)] = move.target
+            choices.append(
+                (str(move.target_id), stay % {"number": move.target.number, "chips": grouped(move.chips)})
+            )
+            # Whoever came to correct the amount must not move the player again by default.
+            choices.insert(0, ("", _("Choose a table")))
+        self.fields["table"] = forms.ChoiceField(label=_("Move to"), choices=choices)
+        if entry.tournament.real_cards:
+            self.fields["chips"] = CountedChipsField(label=_("Chips that they take along"))
+
+
+def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    entry = get_object_or_404(tournament.entries, pk=entry_id)
+    name, form = {"name": entry.player.full_label}, MovePlayerForm(request, entry)
+    if not form.tables:
+        messages.error(request, _("No other table that is still playing has a free chair."))
+        return redirect(night_url(tournament))
+    if form.is_valid():
+        table, chips = form.tables[form.cleaned_data["table"]], form.cleaned_data.get("chips")
+        try:
+            move_player(entry, table, by=actor(request), chips=chips)
+        except Refused as refusal:
+            if refusal.code != "bad_amount":
+                raise
+            form.add_error("chips", refusal.message)
+        else:
+            said = _("%(name)s moves when the hand in play is over.")
+            if tournament.real_cards:
+                said = _("%(name)s is at table %(number)s. Both tables' totals follow the chips.")
+            messages.success(request, said % {**name, "number": table.number})
+            return redirect(night_url(tournament))
+    consequences = [_("They move between hands, with their chips. Their page follows them.")]
+    if tournament.real_cards:
+        consequences = [
+            _("Count their chips between hands. These leave one table's total and join the other's.")
+        ]
+    if tournament.is_knockout:
+        consequences.append(_("If the tables then differ by two players, someone is moved to even them."))
+    return ask_first(
+        request, tournament, _("Move %(name)s?") % name, consequences, _("Move the player"), form=form
+    )
+
+
+def rebuy_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    entry = get_object_or_404(tournament.entries, pk=entry_id)
+    name = {"name": entry.player.full_label}
+    if reason := why_no_rebuy(tournament, entry):
+        raise Refused(reason)
+    if is_confirmed(request):
+        rebuy(entry, by=actor(request))
+        messages.success(request, _("%(name)s is back in.") % name)
+        return redirect(night_url(tournament))
+    consequences = [
+        _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
+        _("They take the next free chair, with a stack of %(amount)s.")
+        % {"amount": grouped(tournament.starting_chips)},
+        _("This cannot be undone."),
+    ]
+    return ask_first(
+        request, tournament, _("A rebuy for %(name)s?") % name, consequences, _("Take the rebuy")
+    )

@@ -1,0 +1,108 @@
+"""Scheduling a tournament, changing it, and entering its players."""
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from league.concurrent_edits import merge_changes
+from league.players.admin_base import actor, admin_page
+from league.players.models import Player
+from league.refusals import Refused
+from tournaments.desk.forms.tournament import TournamentForm
+from tournaments.desk.views.control_room import managed, night_url
+from tournaments.events.entries import enter_all, why_entry_is_closed
+from tournaments.events.locking import require_not_over
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.scheduling import reschedule, schedule
+from tournaments.events.validation import BadSettings
+
+
+def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    tournament = None if pk is None else get_object_or_404(managed(), pk=pk)
+    if tournament:
+        require_not_over(tournament)
+    form = TournamentForm(request.POST if request.method == "POST" else None, tournament=tournament)
+    if tournament:
+        merge_changes(form)
+    if form.is_valid():
+        try:
+            saved = _save(request, form, tournament)
+            tell_ignored(request, form)
+            return saved
+        except BadSettings as refusal:
+            form.show_problems(refusal.problems)
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+    title = _("Settings") if tournament else _("Schedule a tournament")
+    return admin_page(request, "desk/tournament_form.html", title, form=form, tournament=tournament)
+
+
+def tell_ignored(request: HttpRequest, form: TournamentForm) -> None:
+    if form.ignored:
+        said = _("These do not apply to the chosen game and format, and were left out: %(labels)s.")
+        messages.warning(request, said % {"labels": "; ".join(form.ignored)})
+
+
+def _save(request: HttpRequest, form: TournamentForm, tournament: Tournament | None) -> HttpResponse:
+    if tournament:
+        reschedule(tournament, by=actor(request), **form.settings())
+        messages.success(request, _("The settings are saved."))
+        return redirect(night_url(tournament))
+    tournament = schedule(by=actor(request), **form.settings())
+    messages.success(request, _("“%(name)s” is scheduled. Now enter its players.") % {"name": tournament})
+    return redirect(night_url(tournament, "enter"))
+
+
+def _not_entered(tournament: Tournament) -> QuerySet[Player]:
+    taken = Q(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING, Entry.Status.OUT]) | Q(
+        disqualified=True
+    )
+    if tournament.is_knockout:
+        taken |= Q(status=Entry.Status.WITHDRAWN)
+    players = Player.objects.active().exclude(pk__in=tournament.entries.filter(taken).values("player_id"))
+    return players.order_by("name_key", "pk")
+
+
+def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed(), pk=pk)
+    if reason := why_entry_is_closed(tournament, at_desk=True):
+        raise Refused(reason)
+    # The page's script joins the ticks into one field.
+    ticked = set(",".join(request.POST.getlist("players")).replace(",", " ").split())
+    problem = ""
+    if request.method == "POST":
+        try:
+            _report(request, enter_all(tournament, _members(ticked), by=actor(request)))
+            return redirect(night_url(tournament))
+        except Refused as refusal:
+            problem = refusal.message + " " + _("Nobody was entered.")
+    context = {"players": _not_entered(tournament), "ticked": ticked, "problem": problem}
+    return admin_page(
+        request, "desk/enter_players.html", _("Enter players"), tournament=tournament, **context
+    )
+
+
+def _members(ticked: set[str]) -> list[Player]:
+    if not ticked:
+        raise Refused(_("Tick at least one player."))
+    members = [player for player in Player.objects.active() if str(player.pk) in ticked]
+    if len(members) < len(ticked):
+        raise Refused(_("One of these is no longer a member. Check the list and try again."))
+    return members
+
+
+def _report(request: HttpRequest, entries: list[Entry]) -> None:
+    waiting = sum(entry.status == Entry.Status.WAITING for entry in entries)
+    if count := len(entries) - waiting:
+        said = ngettext("%(count)s player was entered.", "%(count)s players were entered.", count)
+        messages.success(request, said % {"count": count})
+    if waiting:
+        said = ngettext(
+            "The tournament is full, so %(count)s player is on the waiting list.",
+            "The tournament is full, so %(count)s players are on the waiting list.",
+            waiting,
+        )
+        messages.warning(request, said % {"count": waiting})

@@ -1,0 +1,59 @@
+"""Whom a dispute involves, and the holds on their prizes while it is open."""
+
+from collections.abc import Collection
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from league.live.changes import changed
+from league.players.club import current_club
+from tournaments.disputes.models import Dispute
+from tournaments.events.models import Entry, Round, Tournament
+from tournaments.events.pool import pool_of
+from tournaments.payouts.holds import hold, release
+from tournaments.payouts.payout_sheet import payout_sheet
+from tournaments.tables.models import Hand
+
+
+def set_status(tournament: Tournament, dispute: Dispute, status: Dispute.Status) -> None:
+    dispute.status = status
+    dispute.save(update_fields=["status"])
+    if dispute.is_open:
+        # The reason is stored, and read by others than the one who disputes.
+        with translation.override(current_club().language):
+            dispute.holds.add(*hold(tournament, dispute.involved.order_by("pk"), str(dispute)))
+    else:
+        release(dispute.holds.filter(released=False))
+    told = filter(None, (dispute.entry.player_id, dispute.arbiter_id))
+    changed(tournament.topic, *(f"player:{pk}" for pk in told))
+
+
+def hold_notice(tournament: Tournament, entries: Collection[Entry] | None = None) -> str:
+    """What a dispute does to the prizes of these entries. With none given, its table is not chosen yet."""
+    if not pool_of(tournament).total:
+        return _("This tournament has no prizes. A ruling can still change the places.")
+    if not tournament.is_finished:
+        return _("The prizes of the players at this table are held until the referee rules.")
+    rows = [row for row in payout_sheet(tournament).rows if entries is None or row.entry in entries]
+    if any(row.due > 0 for row in rows):
+        return _("Unpaid prizes of the players at this table are held until the referee rules.")
+    if any(row.paid for row in rows):
+        return _("The prizes have been paid. If a ruling changes them, the differences are posted.")
+    return _("Nobody at this table has won a prize, so none is held. A ruling can still change the prizes.")
+
+
+def at_the_hand(tournament: Tournament, hand: Hand) -> set[int]:
+    dealt_in = tournament.entries.filter(player__hand_seats__hand=hand)
+    found = set(dealt_in.values_list("pk", flat=True))
+    # A knockout's players pass through many tables, so only the hand says who was there.
+    if not tournament.is_knockout:
+        found.update(hand.table.sittings.values_list("entry_id", flat=True))
+    return found
+
+
+def at_their_tables(round: Round | None, entry_ids: Collection[int]) -> set[int]:
+    """These entries, and all who sat last where one of them did."""
+    if round is None:
+        return set(entry_ids)
+    tables = round.sittings.filter(entry__in=entry_ids).exclude(table=None).values("table_id")
+    return {*entry_ids, *round.sittings.filter(table__in=tables).values_list("entry_id", flat=True)}

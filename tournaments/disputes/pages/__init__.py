@@ -1,1 +1,0 @@
-"""The pages of whoever rules: a referee at the desk, or a named member on the public site."""

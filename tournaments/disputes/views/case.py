@@ -1,0 +1,103 @@
+"""One dispute with its evidence. Whoever mounts these views has checked that the viewer may read it."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from league.ledger.models import Transfer
+from league.players.admin_base import actor, admin_page
+from league.players.roles import Role, has_role
+from tournaments.disputes.evidence import hand_record, look_at_cards, why_no_look
+from tournaments.disputes.forms import kinds_on_offer
+from tournaments.disputes.models import Dispute
+from tournaments.disputes.permissions import why_not_rule
+from tournaments.disputes.querysets import disputes_to_show, rulings_to_show
+from tournaments.events.standings import Standing
+from tournaments.payouts.payout_sheet import paid
+from tournaments.payouts.prizes import outcome
+from tournaments.tables.models import Hand
+from tournaments.tables.rendering.replay import render_replay
+from tournaments.tables.visibility import OpenedHand, past_views
+
+
+def at_desk(request: HttpRequest) -> bool:
+    return request.resolver_match is not None and request.resolver_match.namespace == "admin"
+
+
+def case_url(request: HttpRequest, page: str, dispute_id: int) -> str:
+    """`page` is "case", "cards", "record" or "rule"."""
+    if at_desk(request):
+        return reverse(f"admin:disputes_dispute_{'change' if page == 'case' else page}", args=[dispute_id])
+    return reverse(f"lobby:arbiter_{page}", args=[dispute_id])
+
+
+def framed(request: HttpRequest, template: str, title: object, **context: object) -> HttpResponse:
+    """Only the desk shows real names where the club hides them."""
+    if at_desk(request):
+        return admin_page(request, template, title, frame="disputes/desk_frame.html", desk=True, **context)
+    return render(request, template, {"title": title, "frame": "disputes/site_frame.html", **context})
+
+
+class Party(NamedTuple):
+    standing: Standing
+    prize: int
+    paid: int
+
+
+def case_page(request: HttpRequest, pk: int, opened: OpenedHand | None = None) -> HttpResponse:
+    dispute, user = get_object_or_404(disputes_to_show(), pk=pk), actor(request)
+    refusal = why_not_rule(user, dispute.tournament, dispute)
+    return framed(
+        request,
+        "disputes/case.html",
+        str(dispute),
+        dispute=dispute,
+        tournament=dispute.tournament,
+        why_not_rule=refusal.message if refusal else "",
+        kinds=kinds_on_offer(dispute.tournament, dispute),
+        may_look=why_no_look(user, dispute) is None,
+        may_name=at_desk(request) and has_role(user, Role.ORGANISER),
+        parties=_parties(dispute),
+        rulings=rulings_to_show().filter(dispute=dispute),
+        urls={page: case_url(request, page, pk) for page in ("cards", "record", "rule")},
+        undo_url="" if refusal else case_url(request, "rule", pk),
+        **(_evidence(dispute.hand, opened, at_desk(request)) if dispute.hand else {}),
+    )
+
+
+def cards_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """By POST, so that no link or prefetch can put a look on someone's record."""
+    if request.method != "POST":
+        return redirect(case_url(request, "case", pk))
+    return case_page(request, pk, look_at_cards(get_object_or_404(Dispute, pk=pk), by=actor(request)))
+
+
+@require_POST
+def record_file(request: HttpRequest, pk: int) -> HttpResponse:
+    dispute = get_object_or_404(Dispute, pk=pk)
+    return JsonResponse(
+        hand_record(dispute, by=actor(request)),
+        json_dumps_params={"indent": 2},
+        headers={"Content-Disposition": f'attachment; filename="hand-{dispute.hand_id}.json"'},
+    )
+
+
+def _parties(dispute: Dispute) -> list[Party]:
+    involved, had = set(dispute.involved.values_list("pk", flat=True)), paid(dispute.tournament)
+    lines = (line for line in outcome(dispute.tournament).lines if line.entry.pk in involved)
+    return [Party(line.standing, line.prize, had.get(line.entry.pk, 0)) for line in lines]
+
+
+def _evidence(hand: Hand, opened: OpenedHand | None, full_names: bool) -> dict[str, object]:
+    replay = render_replay(hand, opened.views if opened else past_views(hand, None), full_names=full_names)
+    transfers = Transfer.objects.filter(posting=hand.posting_id or 0).order_by("pk")
+    return {
+        "replay": replay,
+        "cards_open": opened is not None,
+        "untold": [line.render(_, replay.names) for line in opened.untold] if opened else [],
+        "transfers": transfers.select_related("source__player", "target__player"),
+    }

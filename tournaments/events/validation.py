@@ -1,0 +1,104 @@
+"""Whether a tournament's settings can be played."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from django.core.exceptions import ValidationError
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from games.catalogue import GAMES
+from games.contract import BadSetup
+from league.refusals import Refused
+from tournaments.events.models.tournament import MAX_CHIPS, Tournament
+from tournaments.planning.prizes import parse_shares
+
+MAX_LEVELS = 100
+Problems = Iterator[tuple[str, str]]
+
+
+class BadSettings(Refused):
+    """`problems` has a sentence for each field that is wrong."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__(" ".join(problems.values()), "bad_settings")
+        self.problems = problems
+
+
+def settings_problems(tournament: Tournament) -> dict[str, str]:
+    """A sentence for each field that is wrong, for a form to show beside it."""
+    try:
+        tournament.clean_fields(exclude=[f.name for f in tournament._meta.fields if not f.editable])
+    except ValidationError as error:
+        labels = {field.name: capfirst(field.verbose_name) for field in Tournament._meta.fields}
+        return {name: f"{labels[name]}: {said[0]}" for name, said in error.message_dict.items()}
+    return dict([*_game(tournament), *_format(tournament), *_prizes(tournament)])
+
+
+def _game(tournament: Tournament) -> Problems:
+    game = GAMES[tournament.game]
+    if tournament.preset and tournament.preset not in {preset.name for preset in game.presets}:
+        yield "preset", _("That preset belongs to another game. Choose one of this game's.")
+        return
+    if not isinstance(tournament.house_rules, dict):
+        yield "house_rules", _("House rules are names with their values.")
+        return
+    try:
+        rules = game.parse_rules(tournament.rules)
+    except BadSetup as error:
+        yield "house_rules", error.text.render(_)
+        return
+    for rule in game.house_rules:
+        value, most = tournament.rules.get(rule.name), rule.most or MAX_CHIPS
+        if type(value) is int and not rule.choices and value > most:
+            yield "house_rules", _("%(rule)s: at most %(most)s.") % {"rule": _(rule.label), "most": most}
+    for field in ("table_size", "final_table"):
+        try:
+            if (seats := getattr(tournament, field)) is not None:
+                game.check_table_size(rules, seats)
+        except BadSetup as error:
+            yield field, error.text.render(_)
+    if tournament.is_knockout:
+        for rule in game.house_rules:
+            needed = game.knockout_rules.get(rule.name)
+            if needed is not None and tournament.rules.get(rule.name, rule.default) != needed:
+                message = _("A knockout in this game needs “%(rule)s”. Choose it, or another format.")
+                yield "preset", message % {"rule": _(rule.label)}
+
+
+def _format(tournament: Tournament) -> Problems:
+    breaks, levels = tournament.tie_breaks, tournament.levels
+    if not isinstance(breaks, list) or any(name not in Tournament.TieBreak.values for name in breaks):
+        yield "tie_breaks", _("Choose tie-breaks from the list.")
+    elif len(set(breaks)) < len(breaks):
+        yield "tie_breaks", _("Name each tie-break once.")
+    if (
+        not isinstance(levels, list)
+        or len(levels) > MAX_LEVELS
+        or any(type(stake) is not int or not 0 < stake <= MAX_CHIPS for stake in levels)
+        or any(earlier > later for earlier, later in pairwise(levels))
+    ):
+        yield "levels", _("Levels are whole numbers that never fall, such as 10, 20, 50.")
+    if tournament.is_knockout:
+        if tournament.real_cards:
+            yield "real_cards", _("A knockout is dealt by the site. For real cards, choose Rounds or Swiss.")
+        if tournament.final_table:
+            yield "final_table", _("A knockout comes down to one table by itself. Leave this empty.")
+        if not (tournament.level_minutes or tournament.level_hands):
+            yield "level_minutes", _("Give a level a length in minutes, in hands, or both.")
+    elif not (tournament.hands_per_round or tournament.round_minutes or tournament.real_cards):
+        yield "hands_per_round", _("Give a round a length in hands, in minutes, or both.")
+    if tournament.absence_score is not None:
+        by_place = tournament.scoring == Tournament.Scoring.PLACE
+        if tournament.absence_score > (50 if by_place else 0):
+            yield "absence_score", _("Absence must not pay: give no more than a bye scores.")
+
+
+def _prizes(tournament: Tournament) -> Problems:
+    if tournament.fee > tournament.buy_in:
+        yield "fee", _("The fee is a part of the buy-in, so it cannot be larger.")
+    try:
+        if tournament.shares:
+            parse_shares(tournament.shares)
+    except Refused as refusal:
+        yield "shares", refusal.message

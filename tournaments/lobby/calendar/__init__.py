@@ -1,1 +1,0 @@
-"""The public calendar and its iCalendar feed."""

@@ -1,0 +1,92 @@
+"""Standings and results as rows of a spreadsheet. They hold only what the public pages show."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import inf
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from league.seasons.models import Season
+from league.seasons.table import season_table
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.standings import standings
+
+
+class Export(NamedTuple):
+    headings: list[str]
+    rows: list[list[object]]
+
+
+def _figure(value: int | Fraction) -> int | Decimal:
+    """Four decimals, so that totals which a page rounds alike still differ as their places do."""
+    if value.denominator == 1:
+        return int(value)
+    return round(Decimal(value.numerator) / value.denominator, 4).normalize()
+
+
+def _remark(entry: Entry) -> str:
+    if entry.disqualified:
+        return _("Disqualified")
+    return "" if entry.is_active else entry.get_status_display()
+
+
+def tournament_sheet(tournament: Tournament) -> Export:
+    started = [] if tournament.is_knockout else list(tournament.rounds.exclude(started_at=None))
+    rounds = [str(one) for one in started if not one.is_final]
+    final = [pgettext("round", "Final")] if len(rounds) < len(started) else []
+    total = _("Stack") if tournament.is_knockout else _("Total")
+    cancelled = tournament.status == Tournament.Status.CANCELLED
+    return Export(
+        [pgettext("rank", "Place"), _("Player"), *rounds, total, *final, _("Remark")],
+        [
+            [
+                row.place,
+                row.entry.player.label,
+                *(_figure(one.score) for one in row.rounds),
+                _figure(row.score),
+                *([_figure(row.final.score) if row.final else None] if final else []),
+                _remark(row.entry),
+            ]
+            for row in ([] if cancelled else standings(tournament))
+        ],
+    )
+
+
+def season_sheet(season: Season) -> Export:
+    return Export(
+        [pgettext("rank", "Place"), _("Player"), pgettext("tournaments", "Played"), _("Wins"), _("Points")],
+        [
+            [line.place, line.player.label, line.played, line.wins, _figure(line.points)]
+            for line in season_table(season)
+        ],
+    )
+
+
+def results_sheet(season: Season) -> Export:
+    """A row for each player of each night, oldest first."""
+    scores = [(score, line.player) for line in season_table(season) for score in line.scores]
+    scores.sort(key=lambda pair: (pair[0].night.held_at, pair[0].night.pk, pair[0].place or inf))
+    return Export(
+        [
+            _("Date"),
+            _("Tournament"),
+            _("Player"),
+            pgettext("rank", "Place"),
+            _("Points"),
+            _("Counts in the total"),
+        ],
+        [
+            [
+                timezone.localdate(score.night.held_at),
+                score.night.name,
+                player.label,
+                score.place,
+                _figure(score.points),
+                _("Yes") if score.counts else _("No"),
+            ]
+            for score, player in scores
+        ],
+    )

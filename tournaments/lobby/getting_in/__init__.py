@@ -1,1 +1,0 @@
-"""A player entering, checking in, withdrawing and buying back in by themselves."""

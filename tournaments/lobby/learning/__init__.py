@@ -1,1 +1,0 @@
-"""The rule books, as illustrated pages."""

@@ -1,0 +1,58 @@
+"""Which tournaments and results the public pages list."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import BigIntegerField, Exists, OuterRef, Prefetch, QuerySet
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+
+from league.players.models import Player
+from league.seasons.models import Night, Result
+from tournaments.events.models import Tournament
+from tournaments.events.models.tournament import HELD_AT
+from tournaments.events.querysets import FIELD_SIZE
+
+
+class PlayedNight(NamedTuple):
+    night: Night
+    winners: list[Player]
+    url: str
+
+
+def listed() -> QuerySet[Tournament]:
+    """Every tournament but practice tables, soonest first, each with its `field_size`."""
+    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
+    return tournaments.order_by(HELD_AT, "pk").annotate(field_size=FIELD_SIZE)
+
+
+def in_the_calendar(since: datetime) -> QuerySet[Tournament]:
+    """A cancelled night gives way to the one that is held after all."""
+    later = Tournament.objects.filter(
+        event_id=Coalesce(OuterRef("event_id"), OuterRef("pk"), output_field=BigIntegerField()),
+        pk__gt=OuterRef("pk"),
+    )
+    return listed().alias(held=HELD_AT).filter(held__gte=since).exclude(Exists(later))
+
+
+def on_now() -> QuerySet[Tournament]:
+    return listed().filter(status=Tournament.Status.RUNNING)
+
+
+def coming_up() -> QuerySet[Tournament]:
+    return listed().filter(status=Tournament.Status.SCHEDULED)
+
+
+def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[PlayedNight]:
+    winners = Result.objects.filter(place=1).select_related("player").order_by("player__label_key")
+    latest = nights.order_by("-held_at", "-pk").prefetch_related(Prefetch("results", winners))[:most]
+    return [PlayedNight(n, [result.player for result in n.results.all()], night_url(n)) for n in latest]
+
+
+def night_url(night: Night) -> str:
+    kind, _, pk = night.source.partition(":")
+    return (
+        reverse("lobby:tournament", args=[pk])
+        if kind == "tournament"
+        else reverse("lobby:past_night", args=[night.pk])
+    )

@@ -1,1 +1,0 @@
-"""What the club remembers between nights: past seasons, ratings, and each player's record."""

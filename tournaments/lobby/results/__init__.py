@@ -1,1 +1,0 @@
-"""Entering the chips of tables that play with real cards."""

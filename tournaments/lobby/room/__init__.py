@@ -1,1 +1,0 @@
-"""Pages for the room itself: the projector, what is printed, and who held the bank."""

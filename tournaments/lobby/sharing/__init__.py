@@ -1,1 +1,0 @@
-"""Standings as files, as a table for another site, and as previews of links."""

@@ -1,1 +1,0 @@
-"""A player's own club chips."""

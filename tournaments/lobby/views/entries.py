@@ -1,0 +1,213 @@
+"""A player's own entry: where it stands, and entering, checking in, withdrawing and rebuying."""
+
+from collections.abc import Callable, Collection
+from contextlib import nullcontext
+from functools import wraps
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from league.formatting import grouped
+from league.live.feeds import Feed, Frame, Viewer, version_now
+from league.players.admin_base import actor, is_confirmed
+from league.players.models import Player
+from league.previews import PROMISED, act_as_promised, promise_of
+from league.refusals import Refused
+from tournaments.events.entries import (
+    check_in,
+    enter,
+    rebuy,
+    why_entry_is_closed,
+    why_no_rebuy,
+    why_no_return,
+    withdraw,
+)
+from tournaments.events.locking import lock_tournament, require_not_over
+from tournaments.events.models import Entry, Sitting, TableResult, Tournament
+from tournaments.lobby.querysets import listed
+
+Act = Callable[[HttpRequest, Tournament, Player], HttpResponse | None]
+
+
+def players_own(act: Act) -> Callable[[HttpRequest, int], HttpResponse]:
+    """Unless the act gives a page, go back to the tournament, with the refusal if there was one."""
+
+    @wraps(act)
+    def view(request: HttpRequest, pk: int) -> HttpResponse:
+        tournament = get_object_or_404(listed(), pk=pk)
+        player = getattr(request.user, "player", None)
+        if player is None or player.is_guest:
+            return redirect("players:sign_in_help")
+        back = redirect("lobby:tournament", pk)
+        try:
+            with transaction.atomic() if PROMISED in request.POST else nullcontext():
+                if PROMISED in request.POST:
+                    tournament = lock_tournament(pk)
+                return act_as_promised(request, lambda asked: act(asked, tournament, player) or back)
+        except Refused as refusal:
+            messages.error(request, refusal.message)
+        return back
+
+    return view
+
+
+def _entry(tournament: Tournament, player: Player) -> Entry:
+    entry = tournament.entries.filter(player=player).first()
+    if entry is None:
+        raise Refused(_("You are not entered."), "not_entered")
+    return entry
+
+
+def _ask(request: HttpRequest, tournament: Tournament, **context: Any) -> HttpResponse:
+    context |= {"tournament": tournament, PROMISED: promise_of(*context["consequences"])}
+    return TemplateResponse(request, "lobby/getting_in/confirm.html", context)
+
+
+@require_POST
+@players_own
+def enter_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+    enter(tournament, player, by=actor(request))
+
+
+@require_POST
+@players_own
+def check_in_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+    check_in(_entry(tournament, player), by=actor(request))
+
+
+@players_own
+def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
+    require_not_over(tournament)
+    entry = _entry(tournament, player)
+    if entry.status not in (Entry.Status.ENTERED, Entry.Status.WAITING):
+        return None
+    if is_confirmed(request):
+        withdraw(entry, by=actor(request))
+        return None
+    if entry.status == Entry.Status.WAITING:
+        said = [_("You lose your place on the waiting list.")]
+    elif entry.sitter_id is None:
+        said = [_("Your place goes to whoever is waiting for one.")]
+        said += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
+    elif tournament.real_cards:
+        said = [
+            _("The round in play counts in full. Each round that you miss gives the absence score."),
+            _("If you must go before the round ends, tell the organiser and leave your chips to be counted."),
+        ]
+        said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
+    else:
+        said = [
+            _("You leave after the hand in play, and cannot enter again.")
+            if tournament.is_knockout
+            else _("You leave after the hand in play. Each round that you miss gives the absence score.")
+        ]
+        said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
+    title = _("Leave this tournament?")
+    button = _("Withdraw my entry") if entry.sitter_id is None else _("Leave the tournament")
+    return _ask(request, tournament, title=title, consequences=said, button=button, danger=True)
+
+
+@players_own
+def rebuy_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
+    entry = _entry(tournament, player)
+    if reason := why_no_rebuy(tournament, entry):
+        raise Refused(reason)
+    if is_confirmed(request):
+        rebuy(entry, by=actor(request))
+        return None
+    said = [
+        _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
+        _("You take the next free chair, with a stack of %(amount)s.")
+        % {"amount": grouped(tournament.starting_chips)},
+        _("This cannot be undone."),
+    ]
+    return _ask(request, tournament, title=_("Buy back in?"), consequences=said, button=_("Buy back in"))
+
+
+class OwnSeat(NamedTuple):
+    """At a table with real cards. A bye has no table."""
+
+    table_id: int | None
+    table_number: int | None
+    position: int
+    result: str = ""
+    """Empty until one is entered; then counted, sent (by this player) or to_confirm."""
+
+
+class OwnEntry(NamedTuple):
+    signed_in: bool
+    status: str = ""
+    checked_in: bool = False
+    has_sat: bool = False
+    place_in_queue: int = 0
+    may_rebuy: bool = False
+    may_return: bool = True
+    chair: OwnSeat | None = None
+    is_scorer: bool = False
+
+
+def _chairs(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnSeat]:
+    if not (tournament.real_cards and tournament.is_running):
+        return {}
+    in_round = {"round__tournament": tournament, "round__ended_at": None}
+    results = TableResult.objects.filter(**in_round).exclude(status=TableResult.Status.REPLACED)
+    by_table = {result.table_id: result for result in results.select_related("entered_by")}
+    sittings = Sitting.objects.filter(**in_round, entry__player__in=player_ids)
+    chairs = {}
+    for player_id, table_id, number, position in sittings.values_list(
+        "entry__player_id", "table_id", "table__number", "position"
+    ):
+        state = ""
+        if result := by_table.get(table_id):
+            is_own = result.entered_by is not None and result.entered_by.player_id == player_id
+            state = "counted" if result.counts else "sent" if is_own else "to_confirm"
+        chairs[player_id] = OwnSeat(table_id, number, position, state)
+    return chairs
+
+
+def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnEntry]:
+    """A practice guest is left out, and so is asked to sign in as any visitor is."""
+    waiting = tournament.entries.filter(status=Entry.Status.WAITING).in_order()
+    queue = {pk: place for place, pk in enumerate(waiting.values_list("pk", flat=True), 1)}
+    scorers = set(tournament.scorers.values_list("player_id", flat=True)) if tournament.real_cards else set()
+    chairs = _chairs(tournament, player_ids)
+    members = Player.objects.filter(pk__in=player_ids, is_guest=False).values_list("pk", flat=True)
+    found = {pk: OwnEntry(signed_in=True, is_scorer=pk in scorers) for pk in members}
+    for entry in tournament.entries.filter(player__in=found):
+        found[entry.player_id] = found[entry.player_id]._replace(
+            status="disqualified" if entry.disqualified else entry.status,
+            checked_in=entry.checked_in,
+            has_sat=entry.sitter_id is not None,
+            place_in_queue=queue.get(entry.pk, 0),
+            may_rebuy=not why_no_rebuy(tournament, entry),
+            may_return=not why_no_return(tournament, entry),
+            chair=chairs.get(entry.player_id),
+        )
+    return found
+
+
+def draw(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+    """Most of a room stands alike, so each state is drawn once for each language."""
+    version, tournament = version_now(), Tournament.objects.get(pk=tournament_id)
+    states = own_entries(tournament, {viewer.player_id for viewer in viewers if viewer.player_id})
+    keys = {v: (states.get(v.player_id or 0, OwnEntry(signed_in=False)), v.language) for v in viewers}
+    taken = tournament.entries.filter(status__in=Entry.IN_THE_FIELD)
+    is_full = tournament.max_entries is not None and taken.count() >= tournament.max_entries
+    frames = {}
+    for own, language in set(keys.values()):
+        with translation.override(language):
+            context = {"tournament": tournament, "own": own, "is_full": is_full}
+            context["why_closed"] = why_entry_is_closed(tournament)
+            frames[own, language] = Frame(version, render_to_string("lobby/getting_in/own.html", context))
+    return {viewer: frames[key] for viewer, key in keys.items()}
+
+
+FEED = Feed("own_entry", "tournament", draw, personal=True, min_interval=1.5)

@@ -1,0 +1,107 @@
+"""Finished hands: a table's, a player's own, and one hand step by step."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from league.players.models import Player
+from tournaments.disputes.querysets import void_hands
+from tournaments.events.models import Round, Tournament
+from tournaments.events.querysets import hands_with_ids, played_hand_ids, tables_hidden_from
+from tournaments.lobby.views.table import table_number, watched_round
+from tournaments.tables.models import Hand
+from tournaments.tables.presence import browser_of
+from tournaments.tables.rendering.replay import render_replay
+from tournaments.tables.visibility import ShownHand, past_views
+
+PAGE = 30
+
+
+class HandLine(NamedTuple):
+    pk: int
+    number: int
+    at: datetime
+    round: Round
+    result: str
+    net: int | None
+    """What the viewer won or lost, if they were dealt in."""
+    void: bool
+
+
+@never_cache
+@require_safe
+def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
+    round = watched_round(request, pk)
+    context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
+    finished = Hand.objects.filter(table=pk).exclude(ended_at=None)
+    listing = _listing(request, finished.order_by("pk").values_list("pk", flat=True))
+    return render(request, "lobby/hands/table.html", context | listing)
+
+
+@never_cache
+@require_safe
+@login_required
+def my_hands(request: HttpRequest) -> HttpResponse:
+    """`?tournament=` narrows it to one."""
+    asked, tournament = request.GET.get("tournament", ""), None
+    if asked.isdecimal() and len(asked) < 10:
+        tournament = get_object_or_404(Tournament, pk=asked)
+    narrowed = {"table__group": tournament.topic} if tournament else {}
+    ids = played_hand_ids(getattr(request.user, "player_id", None) or 0, **narrowed)
+    return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, ids))
+
+
+def _listing(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, Any]:
+    """Latest first, given the hands' ids in order of dealing."""
+    page = Paginator(ids.reverse(), PAGE).get_page(request.GET.get("page"))
+    hands = hands_with_ids(list(page))
+    seated = Player.objects.filter(pk__in={pk for hand in hands for pk in hand.players if pk})
+    labels = dict(seated.values_list("pk", "label"))
+    links = Round.tables.through.objects.filter(table__in={hand.table_id for hand in hands})
+    rounds = {link.table_id: link.round for link in links.select_related("round__tournament")}
+    void = set(void_hands().filter(hand__in=[hand.pk for hand in hands]))
+    lines = []
+    for hand in hands:
+        sight = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
+        names = {at: labels[pk] for at, pk in enumerate(hand.players) if pk in labels}
+        result = " ".join(line.render(_, names) for line in sight.view.result)
+        net = None if sight.seat is None else sight.view.seats[sight.seat].net
+        lines.append(
+            HandLine(
+                hand.pk, hand.number, hand.started_at, rounds[hand.table_id], result, net, hand.pk in void
+            )
+        )
+    return {"page": page, "lines": lines}
+
+
+@never_cache
+@require_safe
+def hand_page(request: HttpRequest, pk: int) -> HttpResponse:
+    finished = Hand.objects.exclude(ended_at=None)
+    hand = get_object_or_404(finished, pk=pk)
+    round = watched_round(request, hand.table_id)
+    player_id = getattr(request.user, "player_id", None)
+    hidden = player_id in filter(None, hand.players) and tables_hidden_from(
+        browser_of(request), [hand.table_id]
+    )
+    at_table = finished.filter(table=hand.table_id).values_list("pk", flat=True)
+    context = {
+        # Not the row, which holds the decks.
+        "hand": {"pk": pk, "number": hand.number, "table_id": hand.table_id, "at": hand.started_at},
+        "table_number": hand.table.number,
+        "round": round,
+        "tournament": round.tournament,
+        "replay": render_replay(hand, past_views(hand, player_id, own_cards=not hidden)),
+        "own_cards_hidden": hidden,
+        "earlier": at_table.filter(number=hand.number - 1).first(),
+        "later": at_table.filter(number=hand.number + 1).first(),
+    }
+    return render(request, "lobby/hands/hand.html", context)

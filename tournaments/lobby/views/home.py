@@ -1,0 +1,54 @@
+"""The club's front door, and the list of its tournaments."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from league.seasons.models import Night, Season
+from league.seasons.table import table_lines
+from tournaments.events.models import Tournament
+from tournaments.lobby.querysets import coming_up, latest_nights, listed, on_now
+from tournaments.lobby.views.seasons import shown_season
+
+MAX_FEATURED = 3
+MAX_LISTED = 5
+SEASON_LEADERS = 10
+PAGE_SIZE = 25
+
+
+def _featured() -> list[int]:
+    """The tournaments that get a live card: those in play, or else the next."""
+    running = list(on_now().values_list("pk", flat=True)[:MAX_FEATURED])
+    return running or list(coming_up().values_list("pk", flat=True)[:1])
+
+
+def calendar_context(_club_id: int) -> dict[str, Any]:
+    featured = _featured()
+    return {
+        "featured": featured,
+        "running": on_now().exclude(pk__in=featured)[:MAX_LISTED],
+        "coming": coming_up().exclude(pk__in=featured)[:MAX_LISTED],
+    }
+
+
+def results_context(_season_id: int) -> dict[str, Any]:
+    return {"nights": latest_nights(Night.objects.all(), MAX_LISTED)}
+
+
+def leaders_context(season_id: int) -> dict[str, Any]:
+    season = Season.objects.get(pk=season_id)
+    return {"season": season, "lines": table_lines(season)[:SEASON_LEADERS]}
+
+
+def home_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/home.html", {"featured": _featured(), "season": shown_season()})
+
+
+def tournament_list(request: HttpRequest) -> HttpResponse:
+    over = listed().filter(status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED]).reverse()
+    page = Paginator(over, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(
+        request, "lobby/tournaments.html", {"running": on_now(), "coming": coming_up(), "page": page}
+    )

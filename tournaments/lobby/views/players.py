@@ -1,0 +1,133 @@
+"""The list of players, each one's record, and the rating lists."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.catalogue import GAMES
+from league.ledger.accounts import club_balance
+from league.ledger.merge import merged_into
+from league.players.models import Player
+from league.seasons import player_stats
+from league.seasons.models import Rating, Result, shown_rating
+from league.seasons.plackett_luce import RatingState
+from league.seasons.ratings import rating_list
+from league.seasons.table import line_of
+from tournaments.lobby.charts import line_chart
+from tournaments.lobby.querysets import coming_up, night_url
+from tournaments.lobby.views.seasons import PAGE_SIZE, race
+
+LATEST = 5
+
+
+def _member(pk: int) -> Player:
+    return get_object_or_404(Player.objects.members(), pk=pk)
+
+
+def follow_merges(view: Callable[..., HttpResponse], argument: str = "pk") -> Callable[..., HttpResponse]:
+    """Redirect a page of a record that was merged away to the same page of the record that was kept."""
+
+    @wraps(view)
+    def following(request: HttpRequest, **arguments: int) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except Http404:
+            if not (request.resolver_match and (kept := merged_into(arguments[argument]))):
+                raise
+            address = reverse(request.resolver_match.view_name, kwargs=arguments | {argument: kept})
+            return redirect(address, permanent=True)
+
+    return following
+
+
+def players_page(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "")[:100]
+    found = Player.objects.members().search(query, public=True).order_by("retired", "label_key", "pk")
+    page = Paginator(found.prefetch_related("ratings"), PAGE_SIZE).get_page(request.GET.get("page"))
+    results = Result.objects.filter(player__in=list(page), night__is_rehearsal=False)
+    played = dict(results.values_list("player_id").annotate(Count("pk")))
+    rows = []
+    for player in page:
+        ratings = {rating.game: rating for rating in player.ratings.all()}
+        rows.append((player, played.get(player.pk, 0), [ratings.get(game) for game in GAMES]))
+    games = [_(game.label) for game in GAMES.values()]
+    context = {"query": query, "page": page, "rows": rows, "games": games}
+    return render(request, "lobby/records/players.html", context)
+
+
+def player_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player = _member(pk)
+    seasons = list(player_stats.seasons_of(player))
+    context: dict[str, Any] = {
+        "player": player,
+        "totals": player_stats.totals_of(player),
+        "results": _linked(player_stats.results_of(player)[:LATEST]),
+        "rivalries": player_stats.rivalries(player_stats.meetings_of(player)[:LATEST]),
+        "games": _games(player),
+        "seasons": seasons,
+        "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
+    }
+    if seasons and (line := line_of(seasons[0].season, player)):
+        context["points_chart"] = race(seasons[0].season, [line])
+    if getattr(request.user, "player_id", None) == player.pk:
+        context |= {"is_own": True, "balance": club_balance(player.pk), "coming": coming_up().first()}
+        context["is_entered"] = player.entries.active().filter(tournament__finished_at=None).exists()
+    return render(request, "lobby/records/player.html", context)
+
+
+def results_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player = _member(pk)
+    page = Paginator(player_stats.results_of(player), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"player": player, "page": page, "results": _linked(page)}
+    return render(request, "lobby/records/player_results.html", context)
+
+
+def rivals_page(request: HttpRequest, pk: int) -> HttpResponse:
+    player = _member(pk)
+    page = Paginator(list(player_stats.meetings_of(player)), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"player": player, "page": page, "rivalries": player_stats.rivalries(page)}
+    return render(request, "lobby/records/player_rivals.html", context)
+
+
+def _linked(results: Iterable[Result]) -> list[tuple[Result, str]]:
+    return [(result, night_url(result.night)) for result in results]
+
+
+def _games(player: Player) -> list[dict[str, Any]]:
+    """For each game that they have played: the rating, its chart and the figures."""
+    ratings = {rating.game: rating for rating in player.ratings.all()}
+    history, figures = player_stats.rating_history(player), player_stats.figures_of(player)
+    games = []
+    for name, game in GAMES.items():
+        if steps := history.get(name):
+            values = [shown_rating(RatingState().mu), *(shown for _day, shown in steps)]
+            chart = line_chart([day for day, _shown in steps], [(_("Rating"), values)])
+            about = {
+                "name": name,
+                "label": _(game.label),
+                "rating": ratings.get(name),
+                "best": max(values[1:]),
+            }
+            games.append(about | {"chart": chart, "figures": figures.get(name)})
+    return games
+
+
+def ratings_page(request: HttpRequest, game: str = "") -> HttpResponse:
+    """With no game named, the first that anyone has a rating in."""
+    if not game:
+        rated = set(Rating.objects.values_list("game", flat=True).distinct())
+        game = min(GAMES, key=lambda name: name not in rated)
+    if game not in GAMES:
+        raise Http404
+    page = Paginator(rating_list(game), PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = [(None if r.is_provisional else place, r) for place, r in enumerate(page, page.start_index())]
+    games = [(name, _(engine.label)) for name, engine in GAMES.items()]
+    context = {"game": game, "games": games, "page": page, "rows": rows}
+    return render(request, "lobby/records/ratings.html", context)

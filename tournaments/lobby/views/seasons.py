@@ -1,0 +1,111 @@
+"""A season's table and nights, the working of one total, and the archive."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from league.players.models import Player
+from league.players.roles import Role, has_role
+from league.seasons.lifecycle import open_season
+from league.seasons.models import Season
+from league.seasons.past_nights import past_nights
+from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
+from league.seasons.table import SeasonLine, archive, line_of, running_totals, season_table, table_lines
+from tournaments.lobby.charts import Chart, line_chart
+from tournaments.lobby.querysets import latest_nights, night_url
+from tournaments.payouts.season_prizes import season_prizes
+
+PAGE_SIZE = 50
+RACERS = 5
+LATEST_NIGHTS = 5
+SEASONS_A_PAGE = 12
+
+
+def shown_season() -> Season | None:
+    """The open season, or between two seasons the last."""
+    return open_season() or Season.objects.first()
+
+
+def race(season: Season, lines: Sequence[SeasonLine]) -> Chart | None:
+    nights = list(season.nights.all())
+    series = [(line.player.label, running_totals(season, line, nights)) for line in lines]
+    return line_chart([night.held_at for night in nights], series)
+
+
+def rules_context(season: Season) -> dict[str, Any]:
+    listed = read_place_points(season.place_points) if season.scheme == FIXED_TABLE else ()
+    return {"season": season, "place_points": listed}
+
+
+def season_context(season_id: int, page_number: str | None = None) -> dict[str, Any]:
+    season = Season.objects.get(pk=season_id)
+    page = Paginator(table_lines(season), PAGE_SIZE).get_page(page_number)
+    leaders = season_table(season, RACERS)
+    return {
+        **rules_context(season),
+        "page": page,
+        "lines": list(page),
+        "champions": [line for line in leaders if line.place == 1] if season.is_closed else [],
+        "race": race(season, leaders),
+        "prizes": season_prizes(season),
+        "nights": latest_nights(season.nights.all(), LATEST_NIGHTS),
+    }
+
+
+def season_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """The first page of the table is live."""
+    season = shown_season() if pk is None else get_object_or_404(Season, pk=pk)
+    context: dict[str, Any] = {"season": season, "open_seasons": Season.objects.filter(closed_at=None)}
+    if season and request.GET.get("page", "1") != "1":
+        context |= season_context(season.pk, request.GET["page"])
+    return render(request, "lobby/season.html", context)
+
+
+def archive_page(request: HttpRequest) -> HttpResponse:
+    page = Paginator(archive(), SEASONS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "lobby/records/archive.html", {"page": page})
+
+
+def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=pk)
+    ids = season.nights.reverse().values_list("pk", flat=True)
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    nights = latest_nights(season.nights.filter(pk__in=list(page)))
+    return render(request, "lobby/records/nights.html", {"season": season, "page": page, "nights": nights})
+
+
+def working_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=pk)
+    line = line_of(season, get_object_or_404(Player.objects.members(), pk=player_id))
+    if line is None:
+        raise Http404
+    page = Paginator(line.scores[::-1], PAGE_SIZE).get_page(request.GET.get("page"))
+    results = line.player.results.filter(night__in=[score.night for score in page])
+    held = {result.night_id: result for result in results}
+    context: dict[str, Any] = {
+        **rules_context(season),
+        "line": line,
+        "page": page,
+        "rows": [(score, held.get(score.night.pk), night_url(score.night)) for score in page],
+        "short_by": season.least_played - line.played,
+        "chart": race(season, [line]),
+    }
+    return render(request, "lobby/records/working.html", context)
+
+
+def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
+    night = get_object_or_404(past_nights().select_related("season"), pk=pk)
+    results = night.results.select_related("player").order_by("place", "player__label_key", "pk")
+    page = Paginator(results, 2 * PAGE_SIZE).get_page(request.GET.get("page"))
+    changes = dict(night.rating_steps.values_list("player_id", "change"))
+    season = night.season
+    rows = [
+        (r, season and points_for(season, night, r.place, r.shared_by, r.chips_won), changes.get(r.player_id))
+        for r in page
+    ]
+    may_correct = has_role(request.user, Role.ORGANISER)
+    context = {"night": night, "page": page, "rows": rows, "may_correct": may_correct}
+    return render(request, "lobby/records/past_night.html", context)

@@ -1,0 +1,65 @@
+"""The page round a live table, and who may open it."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from league.prepared import prepared
+from tournaments.events.models import Round, Tournament
+from tournaments.events.progress import progress
+from tournaments.tables.models import Table
+from tournaments.tables.presence import browser_of, current_table, open_seat
+
+
+@prepared
+def _rounds_with(table_id: int) -> QuerySet[Round]:
+    return Round.objects.select_related("tournament").defer("seating", "byes").filter(tables=table_id)
+
+
+@prepared
+def _numbers(table_id: int) -> "QuerySet[Table, tuple[int]]":
+    return Table.objects.filter(pk=table_id).values_list("number")
+
+
+def table_number(table_id: int) -> int:
+    """Only the number: the row also holds the decks, which no template may reach."""
+    for (number,) in _numbers(table_id):
+        return number
+    raise Http404
+
+
+def watched_round(request: HttpRequest, table_id: int) -> Round:
+    """The table's round, with its tournament. A practice table is found only by its own player."""
+    if not (rounds := _rounds_with(table_id)):
+        raise Http404
+    [round] = rounds
+    if round.tournament.kind == Tournament.Kind.PRACTICE:
+        get_object_or_404(round.tournament.entries, player=getattr(request.user, "player_id", None))
+    return round
+
+
+def news_context(tournament_id: int) -> dict[str, Any]:
+    return progress(Tournament.objects.get(pk=tournament_id))
+
+
+@never_cache
+@require_safe
+def own_table(request: HttpRequest) -> HttpResponse:
+    """Where a sign-in lands. The home page would only send a seated player on, and costs more than both."""
+    player_id = getattr(request.user, "player_id", None)
+    table_id = current_table(player_id) if player_id else None
+    return redirect("lobby:table", table_id) if table_id else redirect("lobby:home")
+
+
+@never_cache
+@require_safe
+def table_page(request: HttpRequest, pk: int) -> HttpResponse:
+    round = watched_round(request, pk)
+    open_seat(pk, browser_of(request))
+    context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
+    context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE
+    return render(request, "lobby/table.html", context)

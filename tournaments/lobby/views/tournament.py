@@ -1,0 +1,149 @@
+"""A tournament's public pages: standings, seating and rules."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.progress import progress
+from tournaments.events.rule_words import house_rules_in_words
+from tournaments.events.standings import standings
+from tournaments.lobby.caching import cached_html
+from tournaments.lobby.querysets import listed
+from tournaments.lobby.round_seating import seating_by_round, still_seated
+from tournaments.tables.models import Seat, Table
+
+CARD_LEADERS = 3
+PLAYERS_A_PAGE, TABLES_A_PAGE = 100, 50
+MAX_TABLES_UNPAGED = 120
+"""With more in all its rounds, a tournament's seating shows one round at a time."""
+PLAIN_REASONS = ("score", "stack", "out_order")
+"""The line under the standings says these once, so no row repeats them."""
+OF_ROUNDS = ("round_count", "hands_per_round", "round_minutes", "scoring", "tie_breaks", "final_table")
+OF_A_KNOCKOUT = ("levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys")
+CLOCKS = ("turn_seconds", "reserve_seconds")
+GETTING_IN = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares")
+
+
+def head_context(tournament_id: int) -> dict[str, Any]:
+    return progress(listed().select_related("season").get(pk=tournament_id))
+
+
+def card_context(tournament_id: int) -> dict[str, Any]:
+    context = head_context(tournament_id)
+    rows = standings(context["tournament"])
+    # Until the first hand ends, everyone shares first place and nobody leads.
+    leaders = rows[:CARD_LEADERS] if any(row.place != 1 for row in rows) else []
+    return {**context, "leaders": leaders}
+
+
+def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any]:
+    tournament = listed().get(pk=tournament_id)
+    rounds = list(tournament.rounds.exclude(started_at=None))
+    seats = Prefetch("seats", Seat.objects.select_related("sitter__player").order_by("position"))
+    in_play = rounds and rounds[-1].is_open
+    rows = standings(tournament)
+    still_in = (
+        [row.score for row in rows if row.entry.is_active] if tournament.is_knockout and in_play else []
+    )
+    unseated = tournament.entries.filter(sitter=None).select_related("player").in_order()
+    entered = [] if tournament.is_over else list(unseated.active())
+    waiting = [] if tournament.is_over else list(unseated.filter(status=Entry.Status.WAITING))
+    tables = rounds[-1].tables.all() if in_play else Table.objects.none()
+    tables = tables.defer("record").order_by("number").prefetch_related(seats)
+    # The lists are turned over together, and the longest decides how many pages there are.
+    page = Paginator(range(max(len(rows), len(entered), len(waiting))), PLAYERS_A_PAGE).get_page(page_number)
+    shown = slice((page.number - 1) * PLAYERS_A_PAGE, page.number * PLAYERS_A_PAGE)
+    return {
+        "tournament": tournament,
+        "page": page,
+        "rows": rows[shown],
+        "plain_reasons": PLAIN_REASONS,
+        "tie_breaks": [Tournament.TieBreak(name).label for name in tournament.tie_breaks],
+        "still_in": still_in,
+        "average_stack": sum(still_in) // max(len(still_in), 1),
+        "rounds": [] if tournament.is_knockout else [round for round in rounds if not round.is_final],
+        "has_final": any(round.is_final for round in rounds),
+        "tables": tables[(page.number - 1) * TABLES_A_PAGE : page.number * TABLES_A_PAGE],
+        "entered": entered[shown],
+        "waiting": waiting[shown],
+    }
+
+
+def seating_context(tournament_id: int, page_number: int = 1, round_number: int = 0) -> dict[str, Any]:
+    tournament = listed().get(pk=tournament_id)
+    rounds = seating_by_round(tournament)
+    if tournament.is_knockout:
+        rounds = [still_seated(tournament, seated) for seated in rounds]
+    if sum(len(seated.tables) for seated in rounds) <= MAX_TABLES_UNPAGED:
+        return {"tournament": tournament, "rounds": rounds, "opened": tournament.round_number or 1}
+    by_number = {seated.round.number: seated for seated in rounds}
+    seated = by_number.get(round_number) or by_number.get(tournament.round_number) or rounds[0]
+    page = Paginator(seated.tables, TABLES_A_PAGE).get_page(page_number)
+    return {
+        "tournament": tournament,
+        "rounds": [seated._replace(tables=list(page))],
+        "opened": seated.round.number,
+        "all_rounds": [one.round for one in rounds],
+        "page": page,
+        "query": f"round={seated.round.number}&",
+    }
+
+
+def standings_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(listed(), pk=pk)
+    page = _number(request, "page") or 1
+    part = _later_page("standings", standings_context, pk, page) if page > 1 else ""
+    return render(request, "lobby/tournament.html", {"tournament": tournament, "later_page": part})
+
+
+def seating_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(listed(), pk=pk)
+    page, round = _number(request, "page") or 1, _number(request, "round")
+    is_first = page == 1 and round in (0, tournament.round_number)
+    part = "" if is_first else _later_page("seating", seating_context, pk, page, round)
+    return render(request, "lobby/seating.html", {"tournament": tournament, "later_page": part})
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    asked = request.GET.get(name, "")
+    return int(asked) if asked.isdecimal() and len(asked) < 6 else 0
+
+
+def _later_page(feed: str, context: Callable[..., dict[str, Any]], *which: int) -> str:
+    """Only a feed's first page is live."""
+    return cached_html((feed, which), lambda: render_to_string(f"lobby/live/{feed}.html", context(*which)))
+
+
+def _facts(tournament: Tournament) -> Iterator[tuple[object, object]]:
+    """The settings that a player needs to know, but for those that are off or empty."""
+    names = ["format", "real_cards", "table_size", "starting_chips"]
+    names += OF_A_KNOCKOUT if tournament.is_knockout else OF_ROUNDS
+    names += () if tournament.real_cards else CLOCKS
+    fields = {field.name: field for field in Tournament._meta.fields}
+    for name in (*names, *GETTING_IN):
+        field, value = fields[name], getattr(tournament, name)
+        if name == "tie_breaks":
+            value = [Tournament.TieBreak(one).label for one in value]
+        if isinstance(value, list):
+            value = ", ".join(map(str, value))
+        elif field.choices:
+            value = str(dict(field.flatchoices)[value])
+        if value:
+            yield field.verbose_name, _("Yes") if value is True else value
+
+
+def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(listed(), pk=pk)
+    context = {
+        "tournament": tournament,
+        "rules": house_rules_in_words(tournament),
+        "facts": _facts(tournament),
+    }
+    return render(request, "lobby/tournament_rules.html", context)

@@ -1,0 +1,90 @@
+"""A tournament's prizes beside what has been paid. Nothing here writes."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.db.models import Sum
+
+from league.previews import fingerprint_of
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.pool import Pool
+from tournaments.payouts.holds import held
+from tournaments.payouts.models import Payout
+from tournaments.payouts.prizes import Outcome, outcome
+
+
+class PayoutRow(NamedTuple):
+    entry: Entry
+    place: int | None
+    share: Fraction
+    """Per cent of the pool, after ties and scaling for a small field."""
+    prize: int
+    paid: int | None
+    """None until this entry's first payment."""
+    holds: list[str]
+
+    @property
+    def due(self) -> int:
+        return self.prize - (self.paid or 0)
+
+    @property
+    def payable(self) -> bool:
+        return self.due > 0 and not self.holds
+
+
+class PayoutSheet(NamedTuple):
+    pool: Pool
+    rows: list[PayoutRow]
+
+    @property
+    def unclaimed(self) -> int:
+        """The whole pool if nobody has a place, and otherwise nothing."""
+        return self.pool.total - sum(row.prize for row in self.rows)
+
+    @property
+    def paid(self) -> int:
+        return sum(row.paid or 0 for row in self.rows)
+
+    @property
+    def payable(self) -> int:
+        return sum(row.due for row in self.rows if row.payable)
+
+    @property
+    def held(self) -> int:
+        return sum(row.due for row in self.rows if row.holds and row.due > 0)
+
+
+def fingerprint(rows: list[PayoutRow]) -> str:
+    """Differs whenever paying these rows would."""
+    due = [(row.entry.pk, row.due) for row in rows if row.payable]
+    return fingerprint_of(due)
+
+
+def paid(tournament: Tournament) -> dict[int, int]:
+    """What each entry, by id, has had in all. Whoever is listed, even with 0, gets any later difference."""
+    payouts = Payout.objects.filter(settlement__tournament=tournament).values_list("entry_id")
+    return dict(payouts.annotate(total=Sum("amount")))
+
+
+def payout_sheet(tournament: Tournament, result: Outcome | None = None) -> PayoutSheet:
+    result = result or outcome(tournament)
+    had, holds = paid(tournament), held(tournament)
+    sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
+    shares = [Fraction(share) for share in result.shares[: sharing.total()]]
+    share_at: dict[int | None, Fraction] = {
+        place: 100 * sum(shares[place - 1 : place - 1 + tied], Fraction()) / tied / sum(shares)
+        for place, tied in sharing.items()
+    }
+    rows = [
+        PayoutRow(
+            line.entry,
+            line.standing.place,
+            share_at.get(line.standing.place, Fraction()),
+            line.prize,
+            had.get(line.entry.pk),
+            holds.get(line.entry.pk, []),
+        )
+        for line in result.lines
+    ]
+    return PayoutSheet(result.pool, rows)

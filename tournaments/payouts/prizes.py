@@ -1,0 +1,99 @@
+"""Working out prizes: what a tournament gives each player, or would give. Nothing here writes."""
+
+from collections import Counter, defaultdict
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.db.models import Max, Sum
+
+from league.seasons.results import Finish
+from tournaments.events.models import Entry, Payment, Tournament
+from tournaments.events.pool import Pool, pool_of, shares_of
+from tournaments.events.standings import Proposal, Standing, standings
+from tournaments.planning.places import places
+from tournaments.planning.prizes import split_pool
+
+
+class PlayerOutcome(NamedTuple):
+    standing: Standing
+    prize: int
+    paid_in: int
+
+    @property
+    def entry(self) -> Entry:
+        return self.standing.entry
+
+    @property
+    def finish(self) -> Finish:
+        return Finish(self.entry.player_id, self.standing.place, self.prize - self.paid_in)
+
+
+class Outcome(NamedTuple):
+    pool: Pool
+    lines: list[PlayerOutcome]
+    """In the order of the standings."""
+    matches: list[list[tuple[int, int]]]
+    """For ratings: each match's players, by id, with their ranks."""
+    shares: list[Decimal]
+
+    @property
+    def finishes(self) -> list[Finish]:
+        """One for each player in the field, the disqualified too."""
+        return [line.finish for line in self.lines if not line.entry.outside_field]
+
+
+def outcome(tournament: Tournament, proposed: Proposal | None = None) -> Outcome:
+    rows, pool = standings(tournament, proposed), pool_of(tournament)
+    shares = shares_of(tournament, sum(not row.entry.outside_field for row in rows))
+    prizes = _prizes(tournament, rows, pool.total, shares, proposed or Proposal())
+    payments = Payment.objects.filter(entry__tournament=tournament).values_list("entry_id")
+    paid_in = Counter(dict(payments.annotate(total=Sum("amount"))))
+    lines = [PlayerOutcome(row, prizes[row.entry.pk], paid_in[row.entry.pk]) for row in rows]
+    return Outcome(pool, lines, _matches(tournament, rows), shares)
+
+
+def _prizes(
+    tournament: Tournament, rows: list[Standing], pool: int, shares: list[Decimal], proposed: Proposal
+) -> Counter[int]:
+    """By entry id. Disqualifications are taken in turn, so that none costs another player an odd chip."""
+    out = [row.entry.pk for row in rows if row.place is None and not row.entry.outside_field]
+    if out:
+        ruled = dict(Entry.objects.filter(pk__in=out).values_list("pk").annotate(Max("rulings", default=0)))
+        out.sort(key=lambda pk: (pk in proposed.disqualified, ruled[pk]))
+        reinstated = {**proposed.disqualified, **dict.fromkeys(out, False)}
+        rows = standings(tournament, proposed._replace(disqualified=reinstated))
+    by_entry = sorted(rows, key=lambda row: (row.entry.entered_at, row.entry.pk))
+    placed = {row.entry.pk: row.place for row in by_entry if row.place is not None}
+    prizes: Counter[int] = Counter()
+    for gone in (0, *out):
+        placed.pop(gone, None)
+        earlier = [prizes[pk] for pk in placed]
+        amounts = split_pool(pool, shares, places([-place for place in placed.values()]), earlier)
+        prizes = Counter(dict(zip(placed, amounts, strict=True)))
+    return prizes
+
+
+def _matches(tournament: Tournament, rows: list[Standing]) -> list[list[tuple[int, int]]]:
+    if tournament.is_knockout:
+        return [[(row.entry.player_id, row.place) for row in rows if row.place is not None]]
+    chips: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for row in rows:
+        for played in (*row.rounds, row.final):
+            if played is not None and played.table_id is not None and row.place is not None:
+                chips[played.table_id][row.entry.player_id] = played.chips
+    tables = (chips[pk] for pk in sorted(chips))
+    return [list(zip(table, places(list(table.values())), strict=True)) for table in tables if len(table) > 1]
+
+
+class Prospect(NamedTuple):
+    place: int
+    prize: int
+
+
+def prospects(tournament: Tournament, pool: Pool) -> list[Prospect]:
+    """Before anyone has entered, as many places as the shares name."""
+    field = tournament.entries.filter(status__in=Entry.IN_THE_FIELD, outside_field=False)
+    disqualified = list(field.values_list("disqualified", flat=True))
+    shares = shares_of(tournament, len(disqualified))
+    places = range(1, min(disqualified.count(False) or len(shares), len(shares)) + 1)
+    return [Prospect(*pair) for pair in zip(places, split_pool(pool.total, shares, places), strict=True)]

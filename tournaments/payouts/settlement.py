@@ -1,0 +1,151 @@
+"""Paying a finished tournament's prizes, and keeping them and its season results up to date.
+
+After every use case here the pool holds exactly the prizes that are still due, so it never runs dry.
+"""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Count, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.ledger.accounts import house, issuer, member_accounts
+from league.ledger.models import Account, Reason
+from league.ledger.posting import post, signed_leg
+from league.live.changes import changed
+from league.players.club import current_club
+from league.players.roles import Actor, Role, require_role
+from league.previews import require_as_previewed
+from league.refusals import Refused
+from league.seasons.models import Night
+from league.seasons.results import record_night
+from tournaments.events.locking import lock_tournament, store
+from tournaments.events.models import Entry, Tournament
+from tournaments.events.pool import POOL_KEY, pool_account
+from tournaments.events.seasons import join_season
+from tournaments.payouts.models import Payout, Settlement
+from tournaments.payouts.payout_sheet import PayoutRow, PayoutSheet, fingerprint, payout_sheet
+from tournaments.payouts.prizes import Outcome, outcome
+from tournaments.payouts.season_figures import count_figures
+
+
+@transaction.atomic
+def settle(tournament_id: int, *, by: Actor = None) -> None:
+    """Replace the season's results, and post the differences for those who were paid before.
+
+    It checks no role: it only carries out what the results already say. `by` is whoever changed them.
+    """
+    tournament = lock_tournament(tournament_id)
+    if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
+        return
+    if not Night.objects.filter(source=tournament.topic).exists():
+        join_season(tournament)
+    result = outcome(tournament)
+    _report(tournament, result)
+    sheet, deadline = payout_sheet(tournament, result), tournament.disputes_until
+    still_open = deadline is not None and timezone.now() < deadline
+    automatic = current_club().pay_automatically and not still_open
+    paying = sheet.rows if automatic and not any(row.holds for row in sheet.rows) else []
+    _post(tournament, sheet, paying, by)
+    tournament.settle_at = deadline if still_open and sheet.payable + sheet.held else None
+    store(tournament)
+
+
+def settle_overdue() -> None:
+    """Have the sweep pay those whose time for disputes ran out before automatic payment was turned on."""
+    if not current_club().pay_automatically:
+        return
+    pools = Account.objects.filter(kind=Account.Kind.POOL, key__startswith=POOL_KEY, balance__gt=0)
+    unpaid = [int(key.removeprefix(POOL_KEY)) for key in pools.values_list("key", flat=True)]
+    overdue = Tournament.objects.filter(pk__in=unpaid, disputes_until__lte=timezone.now(), settle_at=None)
+    for tournament_id in overdue.exclude(holds__released=False).values_list("pk", flat=True):
+        with transaction.atomic():
+            tournament = lock_tournament(tournament_id)
+            tournament.settle_at = timezone.now()
+            tournament.save(update_fields=["settle_at"])
+
+
+@transaction.atomic
+def pay(
+    tournament: Tournament, *, by: Actor, entries: Iterable[Entry] | None = None, previewed: str = ""
+) -> int:
+    """Pay these entries, or all that are not held, and return the total.
+
+    `previewed` is the `fingerprint` of the rows that were agreed to.
+    """
+    require_role(by, Role.TREASURER)
+    tournament = lock_tournament(tournament.pk)
+    if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
+        raise Refused(_("Prizes can be paid once the tournament has finished."), "not_finished")
+    sheet = payout_sheet(tournament)
+    chosen = None if entries is None else {entry.pk for entry in entries}
+    rows = [row for row in sheet.rows if chosen is None or row.entry.pk in chosen]
+    total = sum(row.due for row in rows if row.payable)
+    if any(row.holds and row.due > 0 for row in rows) and (chosen or not total):
+        raise Refused(_("A held prize can be paid once the referee has ruled on the dispute."), "held")
+    if not total:
+        raise Refused(_("There is nothing left to pay here."), "nothing_to_pay")
+    require_as_previewed(previewed, fingerprint(rows))
+    # The last prize, even if paid alone, leaves the whole field paid.
+    _post(tournament, sheet, sheet.rows if total == sheet.payable + sheet.held else rows, by)
+    changed(tournament.topic)
+    return total
+
+
+def _report(tournament: Tournament, result: Outcome) -> None:
+    record_night(
+        tournament.topic,
+        season=tournament.season,
+        name=tournament.name,
+        game=tournament.game,
+        held_at=tournament.held_at,
+        weight=tournament.weight,
+        buy_in=tournament.buy_in,
+        finishes=result.finishes,
+        matches=result.matches,
+        is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
+    )
+    count_figures(tournament)
+
+
+def _post(tournament: Tournament, sheet: PayoutSheet, paying: list[PayoutRow], by: Actor) -> None:
+    """One posting: the pool's own differences, those of everyone paid before, and the new payments."""
+    before = tournament.settlements.aggregate(
+        count=Count("pk"), **{f"all_{name}": Sum(name, default=0) for name in ("fee", "added", "unclaimed")}
+    )
+    fee, added = sheet.pool.fee - before["all_fee"], sheet.pool.added - before["all_added"]
+    unclaimed = sheet.unclaimed - before["all_unclaimed"]
+    # A hold keeps back more for a player, but never what they must return: others are owed it.
+    corrected = [row for row in sheet.rows if row.paid is not None and (row.payable or row.due < 0)]
+    first = [row for row in paying if row.paid is None and not (row.holds and row.due)]
+    moving = [row for row in (*corrected, *first) if row.due]
+    if not (moving or fee or added or unclaimed):
+        return
+    pool, accounts = pool_account(tournament).pk, member_accounts(row.entry.player_id for row in moving)
+    legs = [signed_leg(issuer().pk, pool, added, Reason.ADDED)] if added else []
+    legs += [signed_leg(pool, house().pk, fee, Reason.FEE)] if fee else []
+    legs += [
+        signed_leg(
+            pool, accounts[row.entry.player_id], row.due, Reason.PRIZE if row.paid is None else Reason.RULING
+        )
+        for row in moving
+    ]
+    legs += [signed_leg(pool, issuer().pk, unclaimed, Reason.UNCLAIMED)] if unclaimed else []
+    key = f"payout:{tournament.pk}:{before['count'] + 1}"
+    posting = post(key, tournament.name, legs, by=by, may_owe=bool(corrected))
+    settlement = Settlement.objects.create(
+        tournament=tournament, posting=posting, fee=fee, added=added, unclaimed=unclaimed
+    )
+    Payout.objects.bulk_create(
+        Payout(settlement=settlement, entry=row.entry, amount=row.due) for row in (*corrected, *first)
+    )
+    for act, rows in (
+        (gettext_noop("Corrected paid prizes"), corrected),
+        (gettext_noop("Paid prizes"), first),
+    ):
+        if chips := [(row.entry.player_id, row.due) for row in rows if row.due]:
+            record(by, act, tournament, chips=chips)
+    changed(*(f"player:{row.entry.player_id}" for row in moving))

@@ -1,0 +1,84 @@
+"""Sitting down at a practice table and leaving it, and the demo's ways in."""
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from games.catalogue import GAMES
+from league.players.members import add_guest
+from league.players.models import User
+from league.players.ratelimit import ratelimit
+from league.players.sign_in import sign_in
+from league.refusals import Refused
+from tournaments.events.models import Entry, Tournament
+from tournaments.rehearsal.demo import STAFF
+from tournaments.rehearsal.practice import GUEST_KEPT_FOR, leave_practice, start_practice
+
+NEW_GUESTS_IN_TEN_MINUTES = 15
+
+
+def practise(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in GAMES:
+        raise Http404
+    if request.method != "POST":
+        return redirect("lobby:game", game)
+    if isinstance(request.user, User) and request.user.player is None:
+        # Becoming a guest would sign them out of the desk.
+        messages.error(
+            request,
+            _("This staff account has no player. Open your sign-in card or a private window to practise."),
+        )
+        return redirect("lobby:game", game)
+    return sit_down(request, game)
+
+
+@require_POST
+def sit_down(request: HttpRequest, game: str) -> HttpResponse:
+    """Whoever is not signed in as a player becomes a guest."""
+    known = request.user.player if isinstance(request.user, User) else None
+    try:
+        if known is None:
+            ratelimit(request, "guest", most=NEW_GUESTS_IN_TEN_MINUTES, seconds=600)
+        with transaction.atomic():
+            player = known or add_guest(_("Guest"))
+            table = start_practice(player, game)
+    except Refused as refusal:
+        messages.error(request, refusal.message)
+        return redirect("lobby:game", game)
+    if known is None:
+        sign_in(request, player)
+    if player.is_guest:
+        request.session.set_expiry(GUEST_KEPT_FOR)
+    return redirect("lobby:table", table.pk)
+
+
+@require_POST
+def leave(request: HttpRequest, pk: int) -> HttpResponse:
+    own = Entry.objects.filter(player=getattr(request.user, "player_id", None) or 0)
+    entry = get_object_or_404(own, tournament=pk, tournament__kind=Tournament.Kind.PRACTICE)
+    if entry.tournament.is_running:
+        leave_practice(entry.player)
+    return redirect("lobby:game", entry.tournament.game)
+
+
+def play(request: HttpRequest, game: str) -> HttpResponse:
+    if not settings.TRIKON_DEMO or game not in GAMES:
+        raise Http404
+    return sit_down(request, game)
+
+
+def staff(request: HttpRequest) -> HttpResponse:
+    if not settings.TRIKON_DEMO:
+        raise Http404
+    return _staff(request)
+
+
+@require_POST
+def _staff(request: HttpRequest) -> HttpResponse:
+    user = get_object_or_404(User, username=STAFF)
+    auth.login(request, user)
+    return redirect("admin:index")

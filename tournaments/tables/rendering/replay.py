@@ -1,0 +1,52 @@
+"""A finished hand as a row of pictures, from the views that `seeing` gave."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.view import View
+from league.players.models import Player
+from tournaments.tables.models import Hand, Move
+from tournaments.tables.rendering.felt import render_felt
+
+
+class ReplayStep(NamedTuple):
+    felt: SafeString
+    lines: list[str]
+    """What this step added to the story."""
+    at: datetime
+    seconds: float | None
+    """Since the step before; None for the deal."""
+    not_chosen: str
+    """Why the site made this move for the player, if it did."""
+
+
+class Replay(NamedTuple):
+    """For `tables/replay.html`."""
+
+    steps: list[ReplayStep]
+    result: list[str]
+    names: dict[int, str]
+
+
+def render_replay(hand: Hand, views: Sequence[View], *, full_names: bool = False) -> Replay:
+    seated = Player.objects.filter(hand_seats__hand=hand)
+    names = dict(seated.values_list("hand_seats__position", "full_label" if full_names else "label"))
+    moves: list[Move | None] = [None, *hand.moves.order_by("number")]
+    steps: list[ReplayStep] = []
+    told = 0
+    for view, move in zip(views, moves, strict=True):
+        steps.append(
+            ReplayStep(
+                felt=render_felt(view, names),
+                lines=[line.render(_, names) for line in view.story[told:]],
+                at=move.at if move else hand.started_at,
+                seconds=(move.at - steps[-1].at).total_seconds() if move else None,
+                not_chosen=move.get_how_display() if move and move.how != Move.How.CHOSEN else "",
+            )
+        )
+        told = len(view.story)
+    return Replay(steps, [line.render(_, names) for line in views[-1].result], names)

@@ -1,0 +1,136 @@
+"""What a viewer may see. Every page, stream and API route shows only what `visible_to` returns."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from games import contract
+from games.record import read_record, replay, steps
+from games.text import Text
+from games.view import View
+from league.players.models import Player
+from league.prepared import prepared
+from league.refusals import Refused
+from tournaments.tables.locking import Seats, seats_at
+from tournaments.tables.models import Hand, Table
+
+
+class PlayerView(NamedTuple):
+    seat: int | None
+    """The viewer's seat in this hand; None for a spectator, as for anyone who sat down after the deal."""
+    view: Any
+    legal: contract.Legal
+    """Empty unless it is this viewer's turn."""
+    default: contract.Move | None
+
+
+def visible_to(
+    state: contract.Hand, players: Sequence[int | None], player_id: int | None, *, own_cards: bool
+) -> PlayerView:
+    """`players` is who was dealt in, by seat: a chair's later occupant never sees its earlier cards.
+
+    Without `own_cards`, as on a device that does not hold the seat, a player is shown what a spectator is,
+    and their legal moves, which depend on no hidden card.
+    """
+    seat = players.index(player_id) if player_id is not None and player_id in players else None
+    view = state.view(seat)
+    if seat is not None and not own_cards:
+        view = state.view(None)._replace(viewer=seat, offers=view.offers)
+    if seat is None or seat != state.to_act:
+        return PlayerView(seat, view, {}, None)
+    return PlayerView(seat, view, state.legal_moves(), state.default_move())
+
+
+class ShownHand:
+    """A hand that gives out nothing but sights of itself."""
+
+    def __init__(self, hand: Hand, record: object = None) -> None:
+        self.id, self.number, self.dealer_reason = hand.pk, hand.number, hand.dealer_reason
+        self.players: list[int | None] = hand.players
+        parsed = read_record(record or hand.record)
+        self.dealer, self.dealer_run, self.moves_made = parsed.dealer, parsed.bank_run, len(parsed.moves)
+        self._state = replay(parsed)
+        self.to_act = self._state.to_act
+
+    def seen_by(self, player_id: int | None, *, own_cards: bool = False) -> PlayerView:
+        return visible_to(self._state, self.players, player_id, own_cards=own_cards)
+
+
+class TableSnapshot(NamedTuple):
+    """A table at one version, read once for all its viewers."""
+
+    table: Table
+    seats: Seats
+    hand: ShownHand | None
+    """The hand in play."""
+    last_hand: ShownHand | None
+    names: dict[int, str]
+    """By player id, for all who sit here or were in either hand."""
+
+
+@prepared
+def _tables_with_hands(*table_ids: int) -> QuerySet[Table]:
+    return Table.objects.select_related("hand", "last_hand").defer("hand__record").filter(pk__in=table_ids)
+
+
+def read_snapshots(table_ids: Collection[int]) -> list[TableSnapshot]:
+    """Of the tables that exist. Takes no lock: any change to the seats also makes a later version."""
+    tables = _tables_with_hands(*table_ids)
+    seats = seats_at(table_ids)
+    return [_scene(table, seats[table.pk]) for table in tables]
+
+
+def read_snapshot(table_id: int) -> TableSnapshot:
+    for scene in read_snapshots([table_id]):
+        return scene
+    raise Table.DoesNotExist
+
+
+def _scene(table: Table, seats: Seats) -> TableSnapshot:
+    hand = ShownHand(table.hand, table.record) if table.hand else None
+    last_hand = ShownHand(table.last_hand) if table.last_hand else None
+    names = {seat.sitter.player_id: seat.sitter.player.label for seat in seats.values()}
+    dealt_in = {pk for shown in (hand, last_hand) if shown for pk in shown.players if pk is not None}
+    if gone := dealt_in - names.keys():
+        names.update(Player.objects.filter(pk__in=gone).values_list("pk", "label"))
+    # From here on the scene goes to templates, which must not be able to reach a deck.
+    table.record = None
+    table._state.fields_cache.clear()
+    return TableSnapshot(table, seats, hand, last_hand, names)
+
+
+def past_views(hand: Hand, player_id: int | None, *, own_cards: bool = False) -> list[View]:
+    """A finished hand at the deal and after each move, just as this viewer saw it at the time."""
+    return [
+        visible_to(state, hand.players, player_id, own_cards=own_cards).view for state in _past_states(hand)
+    ]
+
+
+class OpenedHand(NamedTuple):
+    views: list[View]
+    """At each step every seat is as its own player saw it; at the last, all cards are open."""
+    untold: list[Text]
+    """What no player was told, such as the cards of a deal that a svara replaced."""
+    record: dict[str, Any]
+    """With the decks."""
+
+
+def open_hand(hand: Hand) -> OpenedHand:
+    """Only for `disputes.evidence`, which checks who is looking and records the look."""
+    *earlier, last = _past_states(hand)
+    views = []
+    for state in earlier:
+        view = state.view(None)
+        own = (state.view(seat.seat).seats[seat.seat] if seat.dealt_in else seat for seat in view.seats)
+        views.append(view._replace(seats=tuple(own)))
+    told, opened = last.view(None).story, last.referee_view()
+    untold = [line for line in opened.story if line not in told]
+    return OpenedHand([*views, opened._replace(story=told)], untold, hand.record)
+
+
+def _past_states(hand: Hand) -> list[contract.Hand]:
+    if hand.ended_at is None:
+        raise Refused(_("This hand has not been played to its end."), "hand_not_over")
+    return list(steps(read_record(hand.record)))
