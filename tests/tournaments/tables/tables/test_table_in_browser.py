@@ -123,8 +123,8 @@ def test_a_phone_with_a_wrong_clock_and_bad_wifi_still_plays_each_move_once(new_
     sit_down(page, night, 0)
     expect(page.locator(".clock b")).to_have_text(re.compile(r"^[6-9]:\d\d$"))
 
-    page.get_by_label("Amount, from 10 to 100").fill("500")
-    expect(page.get_by_role("button", name="Bet 500")).to_be_enabled()
+    page.get_by_label("Amount, from 10 to 100").fill("1,000")
+    expect(page.get_by_role("button", name="Bet 1000", exact=True)).to_be_enabled()
     page.keyboard.press("Enter")
     expect(page.locator("#table-message")).to_have_text("Choose an amount from 10 to 100.")
 
