@@ -1,0 +1,14 @@
+import pytest
+
+from tests.tournaments.desk.treasury.books import finished_night
+
+
+@pytest.fixture
+def night(club):
+    return finished_night()
+
+
+@pytest.fixture
+def desk(client, treasurer):
+    client.force_login(treasurer)
+    return client
