@@ -6,6 +6,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,6 +33,8 @@ from league.site.staticfiles import KeptAssets, is_plain_asset
 
 logger = logging.getLogger(__name__)
 
+# After each query a move waits this long for a thread that is computing. Python's own 5 ms add up to seconds.
+sys.setswitchinterval(0.001)
 settings.TRIKON_ALARMS = True
 settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
 lanes = Lanes(WSGIHandler(), hub.urgent.in_hand)
