@@ -20,11 +20,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import psycopg
+
+from bench.stage import available_modes
 from tests.harness.processes import ROOT
 from tests.harness.server_mode import RedisServer
 from tests.harness.sites import Site
-
-from bench.stage import available_modes
 
 MEMBERS, NIGHTS = 2000, 500
 

@@ -15,13 +15,13 @@ import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-from tests.harness.browsers import NO_CHROMIUM, chromium_path
-from tests.harness.sites import Site
 
 from bench.big_club import old_club, serve
 from bench.figures import Figure, show
 from bench.pages import TICKETS
 from bench.stage import available_modes, cpu_seconds
+from tests.harness.browsers import NO_CHROMIUM, chromium_path
+from tests.harness.sites import Site
 
 SETTLING_SECONDS, IDLE_SECONDS = 5, 30
 MAX_PERCENT, MAX_KB = 3, 150

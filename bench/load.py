@@ -7,12 +7,12 @@ import time
 from collections import Counter
 
 import psutil
-from tests.harness.sites import Site
 
 from bench.crowd import Crowd
 from bench.figures import Figure, percentile, show
 from bench.stage import MODES, available_modes, cpu_seconds, dealt_by, schedule_night, stage
 from league.site.server import allow_many_connections
+from tests.harness.sites import Site
 
 PLAYERS = {"embedded": 300, "server": 500}
 WEB_PROCESSES = {"embedded": 1, "server": 2}

@@ -15,12 +15,11 @@ from functools import partial
 from random import Random
 from statistics import fmean
 
-from tests.harness.processes import free_port
-from tests.harness.sites import Site
-
 from bench.figures import Figure, show
 from bench.sockets import GO, MOVE, Frame, LightPhone
 from bench.stage import available_modes, cpu_seconds, deal_now, schedule_night, stage
+from tests.harness.processes import free_port
+from tests.harness.sites import Site
 
 TABLES, TURNS, MOVES_A_TURN = 40, 6, 150
 TIMES_ALLOWED = {"embedded": 4, "server": 3}

@@ -14,11 +14,11 @@ from collections import defaultdict
 from statistics import median
 
 import httpx
-from tests.harness.sites import Site
 
 from bench.big_club import old_club, serve
 from bench.figures import Figure, percentile, show
 from bench.stage import available_modes
+from tests.harness.sites import Site
 
 LAPS, MAX_MS, SLOWEST_SHOWN = 5, 150, 5
 TICKETS = "import json; from bench.tour import tickets; print(json.dumps(tickets()))"

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+
 from tests.harness.server_mode import RedisServer, scratch_database
 from tests.harness.sites import Site
 

@@ -16,12 +16,12 @@ from random import Random
 from typing import Any
 
 import httpx
-from tests.harness.sites import Site
 
 from bench.crowd import Crowd
 from bench.figures import Figure, show
 from bench.load import fill
 from bench.stage import count_saved, play_old_night, stage, start_a_large_night
+from tests.harness.sites import Site
 
 PLAYERS, FIELD, VISITORS = 60, 20, 30
 NIGHTS, REGULARS, ROSTER, ENTRANTS, ROUNDS = 1000, 300, 2000, 1000, 5
