@@ -14,7 +14,7 @@ from tests.harness.processes import ROOT, Process, clean_environment, free_port,
 HOST = "club.test"
 """Made up, and mapped to loopback in Chromium: like club Wi-Fi and unlike localhost, not a secure context."""
 
-LOAD = "from league.site.loading import load_django; load_django()"
+LOAD = "from league.site.cli import load_django; load_django()"
 CALL = f"""{LOAD}
 import importlib, json, sys
 module, name, args, kwargs = json.loads(sys.argv[1])
