@@ -11,7 +11,7 @@ import rlcard
 
 from bench.figures import Figure, show
 from games.catalogue import GAMES
-from games.contract import Move
+from games.protocols import SeatMove
 
 TURNS, SECONDS_A_TURN = 5, 0.6
 rng = Random(1)
@@ -29,7 +29,7 @@ def trikon(name: str, seats: int) -> OneHand:
         hand = game.start(rules, stacks, dealer.seat, game.shuffle(rules, stacks, rng.shuffle), dealer.run)
         while (seat := hand.to_act) is not None:
             move, span = rng.choice(list(hand.legal_moves().items()))
-            hand = hand.play(Move(seat, move, rng.randint(*span) if span else None))
+            hand = hand.play(SeatMove(seat, move, rng.randint(*span) if span else None))
 
     return one_hand
 

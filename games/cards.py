@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from games.contract import Card
-from games.text import SeatNames, Text, gettext_noop
+from games.protocols import Card
+from games.text import Joined, Text, gettext_noop
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -24,10 +24,10 @@ RANK_SIGNS: dict[str, Text | str] = {
     "A": Text(gettext_noop("A")),
 }
 _WRITTEN: dict[Card, object] = {
-    card: SeatNames((RANK_SIGNS[card[0]], SUIT_SIGNS[card[1]]), "") for card in FULL_DECK
+    card: Joined((RANK_SIGNS[card[0]], SUIT_SIGNS[card[1]]), "") for card in FULL_DECK
 } | {JOKER: Text(gettext_noop("Joker"))}
 
 
-def written(cards: Iterable[Card]) -> SeatNames:
+def cards_as_text(cards: Iterable[Card]) -> Joined:
     """Cards as a sentence has them: `K♥ 10♣`."""
-    return SeatNames(tuple(_WRITTEN[card] for card in cards), " ")
+    return Joined(tuple(_WRITTEN[card] for card in cards), " ")

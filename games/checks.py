@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from games.contract import BadSetup, Card, Deck, HouseRule, IllegalMove, Legal, Move
+from games.protocols import BadSetup, Card, Deck, HouseRule, IllegalMove, LegalMoves, SeatMove
 from games.text import Text, gettext_noop, say
 
 MAX_DIGITS = 100
@@ -83,7 +83,7 @@ def hand_is_over() -> IllegalMove:
     return IllegalMove(Text(gettext_noop("The hand is over, so no move can be made.")))
 
 
-def check_move(move: Move, to_act: int | None, legal: Legal) -> None:
+def check_move(move: SeatMove, to_act: int | None, legal: LegalMoves) -> None:
     """Accept exactly what `legal` offers, so that the buttons and the engine cannot disagree."""
     seat, name, amount = move
     if to_act is None:

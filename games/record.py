@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from games.catalogue import GAMES
 from games.checks import MAX_DIGITS, is_count, quoted
-from games.contract import BadSetup, Deck, Hand, IllegalMove, Move, RuleValue
+from games.protocols import BadSetup, Deck, HandState, IllegalMove, RuleValue, SeatMove
 from games.text import Text, gettext_noop, say
 
 MAX_MOVES = 20_000
@@ -15,7 +15,7 @@ _NUMBER = f"[0-9]{{1,{MAX_DIGITS}}}"
 _MOVE = re.compile(f" *({_NUMBER}) +([a-z]+)(?: +({_NUMBER}))? *")
 
 
-class Record(NamedTuple):
+class HandRecord(NamedTuple):
     game: str
     version: int
     rules: Mapping[str, RuleValue]
@@ -24,22 +24,22 @@ class Record(NamedTuple):
     dealer: int
     bank_run: int
     decks: Sequence[Deck]
-    moves: Sequence[Move]
+    moves: Sequence[SeatMove]
 
 
-def parse_move(text: object) -> Move:
+def parse_move(text: object) -> SeatMove:
     found = _MOVE.fullmatch(text) if isinstance(text, str) else None
     if not found:
         template = gettext_noop("%(text)s is not a move. Write the seat, the move and any amount: 1 bet 20.")
         raise IllegalMove(say(template, text=quoted(text)))
     seat, name, amount = found.groups()
-    return Move(int(seat), name, None if amount is None else int(amount))
+    return SeatMove(int(seat), name, None if amount is None else int(amount))
 
 
-def read_record(source: object) -> Record:
+def read_record(source: object) -> HandRecord:
     """Read parsed JSON. Whether the table and the moves obey the rules is for `replay` to say."""
     record, written_moves = _read_setup(source)
-    moves: list[Move] = []
+    moves: list[SeatMove] = []
     for text in written_moves:
         try:
             moves.append(parse_move(text))
@@ -51,7 +51,7 @@ def read_record(source: object) -> Record:
     return record._replace(moves=tuple(moves))
 
 
-def steps(record: Record) -> Iterator[Hand]:
+def replay_steps(record: HandRecord) -> Iterator[HandState]:
     """The hand as it was dealt, and then after each move."""
     game = GAMES[record.game]
     rules = game.parse_rules(record.rules)
@@ -66,11 +66,11 @@ def steps(record: Record) -> Iterator[Hand]:
         yield hand
 
 
-def replay(record: Record) -> Hand:
-    return deque(steps(record), maxlen=1)[0]
+def replay(record: HandRecord) -> HandState:
+    return deque(replay_steps(record), maxlen=1)[0]
 
 
-def _read_setup(source: object) -> tuple[Record, list[object]]:
+def _read_setup(source: object) -> tuple[HandRecord, list[object]]:
     if not isinstance(source, dict):
         raise BadSetup(Text(gettext_noop("A hand record must be a JSON object.")))
     game = GAMES.get(_field(source, "game", str))
@@ -89,7 +89,7 @@ def _read_setup(source: object) -> tuple[Record, list[object]]:
         raise BadSetup(Text(gettext_noop("Each deck must be one string of cards, such as “Kh 9c 7d”.")))
     if len(moves) > MAX_MOVES:
         raise BadSetup(say(gettext_noop("A record may hold at most %(most)s moves."), most=MAX_MOVES))
-    record = Record(
+    record = HandRecord(
         game=game.name,
         version=version,
         rules=_field(source, "rules", dict, {}),
@@ -121,7 +121,7 @@ def _wrong_kind(key: str, kind: type) -> BadSetup:
     return BadSetup(say(templates[kind], key=key))
 
 
-def verdict(record: Record, hand: Hand) -> dict[str, Any]:
+def replay_summary(record: HandRecord, hand: HandState) -> dict[str, Any]:
     """`hand` is the record as far as it could be replayed."""
     if hand.to_act is None:
         game = GAMES[record.game]

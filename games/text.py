@@ -13,7 +13,7 @@ def gettext_noop(message: str) -> str:
 
 
 class Text(NamedTuple):
-    """A `%(name)s` template and its values, which may be `Text`, `SeatName` or `SeatNames` themselves."""
+    """A `%(name)s` template and its values, which may be `Text`, `SeatName` or `Joined` themselves."""
 
     template: str
     values: Mapping[str, object] | None = None
@@ -35,7 +35,7 @@ class SeatName(NamedTuple):
     seat: int
 
 
-class SeatNames(NamedTuple):
+class Joined(NamedTuple):
     """Values written one after another."""
 
     items: tuple[object, ...]
@@ -53,6 +53,6 @@ def _word(value: object, translate: Translate, names: Names | None) -> object:
         if names and value.seat in names:
             return names[value.seat]
         return translate(gettext_noop("Seat %(number)s")) % {"number": value.seat}
-    if isinstance(value, SeatNames):
+    if isinstance(value, Joined):
         return value.between.join(str(_word(item, translate, names)) for item in value.items)
     return value

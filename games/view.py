@@ -22,7 +22,7 @@ class SeatView(NamedTuple):
     """Chips won or lost, once the hand is over."""
 
 
-class Offer(NamedTuple):
+class MoveOption(NamedTuple):
     """A legal move, as a button would have it."""
 
     name: str
@@ -33,14 +33,14 @@ class Offer(NamedTuple):
     """The move leaves the hand, so its button should not invite a careless tap."""
 
 
-class View(NamedTuple):
+class HandView(NamedTuple):
     game: str
     viewer: int | None
     dealer: int
     to_act: int | None
     seats: tuple[SeatView, ...]
     pot: int
-    offers: tuple[Offer, ...]
+    offers: tuple[MoveOption, ...]
     """Empty unless it is the viewer's turn."""
     story: tuple[Text, ...]
     """All that has happened. Each move adds one sentence or more to the end."""

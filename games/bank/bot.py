@@ -3,34 +3,34 @@
 from functools import cache
 from random import Random
 
-from games.bank.totals import BANKER_STOPS_AT, BLACKJACK, LOW_VALUE
-from games.contract import Move
-from games.view import View
+from games.bank.state import BANKER_STOPS_AT, BLACKJACK, LOW_VALUE
+from games.protocols import SeatMove
+from games.view import HandView
 
 _DRAWS = tuple((value, (4 if value == 10 else 1) / 13) for value in range(1, 11))
 
 
-def choose(view: View, rng: Random) -> Move:
+def choose(view: HandView, rng: Random) -> SeatMove:
     assert view.viewer is not None
     seat, legal, pays = view.viewer, view.legal, view.details.rules.win_pays
     me, face_up = view.seats[seat], next(iter(view.seats[view.dealer].cards), None)
     span = legal.get("bet")
     if face_up is None:
         assert span
-        return Move(seat, "bet", _within(span, me.stack * rng.randint(5, 20) // 100))
+        return SeatMove(seat, "bet", _clamp(span, me.stack * rng.randint(5, 20) // 100))
     values = [LOW_VALUE[card] for card in me.cards if card]
     low, ace, shown = sum(values), 1 in values, LOW_VALUE[face_up]
     standing = _standing(_points(low, ace), shown, shown == 1, pays)
     hitting = _hitting(low, ace, shown, pays)
     edge = max(standing, hitting)
     if span and edge > 0:
-        return Move(seat, "bet", _within(span, span[1] * (round(200 * edge) + rng.randint(10, 40)) // 100))
+        return SeatMove(seat, "bet", _clamp(span, span[1] * (round(200 * edge) + rng.randint(10, 40)) // 100))
     if "pass" in legal and edge <= (-0.5 if me.bet else 0):
-        return Move(seat, "pass")
-    return Move(seat, "hit" if hitting > standing else "stand")
+        return SeatMove(seat, "pass")
+    return SeatMove(seat, "hit" if hitting > standing else "stand")
 
 
-def _within(span: tuple[int, int], wish: int) -> int:
+def _clamp(span: tuple[int, int], wish: int) -> int:
     least, limit = span
     return max(least, min(limit, wish - wish % least))
 

@@ -6,13 +6,12 @@ from random import Random
 from games.bank import bot, counters, rotation
 from games.bank.hand import BankHand, begin
 from games.bank.rules import HOUSE_RULES, PRESETS, BankRules, parse_rules, plain_words
-from games.bank.state import BankTable
-from games.bank.totals import total
+from games.bank.state import BankTable, total
 from games.cards import FULL_DECK
 from games.checks import check_decks, check_seat_count, check_stacks
-from games.contract import BadSetup, Card, Dealer, Deck, Game, Hand, Move, RuleValue, Shuffler
+from games.protocols import BadSetup, Card, Dealer, Deck, Game, HandState, RuleValue, SeatMove, Shuffler
 from games.text import Text, gettext_noop, say
-from games.view import View
+from games.view import HandView
 
 _CARDS = frozenset(FULL_DECK)
 
@@ -52,7 +51,7 @@ class Bank(Game):
         return {**changed, "min_stake": stake, "max_stake": rules.max_stake * stake // rules.min_stake}
 
     def pick_dealer(
-        self, rules: BankRules, stacks: Sequence[int], last: Hand | None = None, *, vacated: bool = False
+        self, rules: BankRules, stacks: Sequence[int], last: HandState | None = None, *, vacated: bool = False
     ) -> Dealer | None:
         assert last is None or isinstance(last, BankHand)
         return rotation.pick_banker(rules, stacks, last, vacated)
@@ -73,5 +72,5 @@ class Bank(Game):
         check_decks(decks, _CARDS)
         return begin(BankTable(rules, tuple(stacks), dealer, run, tuple(decks[0]) if decks else ()))
 
-    def bot_move(self, view: View, rng: Random) -> Move:
+    def bot_move(self, view: HandView, rng: Random) -> SeatMove:
         return bot.choose(view, rng)

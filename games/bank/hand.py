@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.bank.counters import count
-from games.bank.state import BankPlayer, BankTable, Event
-from games.bank.totals import BANKER_STOPS_AT, BLACKJACK, total
+from games.bank.state import BANKER_STOPS_AT, BLACKJACK, BankPlayer, BankTable, Event, total
 from games.bank.view import build_view
 from games.checks import check_move, hand_is_over, too_few_cards
-from games.contract import Card, Legal, Move
-from games.view import View
+from games.protocols import Card, LegalMoves, SeatMove
+from games.view import HandView
 
 
 class BankHand(NamedTuple):
@@ -38,7 +37,7 @@ class BankHand(NamedTuple):
             stacks[table.banker] -= gain
         return tuple(stacks)
 
-    def legal_moves(self) -> Legal:
+    def legal_moves(self) -> LegalMoves:
         if self.to_act is None:
             return {}
         player, rules = self.players[self.turn], self.table.rules
@@ -52,15 +51,15 @@ class BankHand(NamedTuple):
             return {"hit": None, "stand": None, "bet": player.span}
         return {"hit": None, "stand": None}
 
-    def default_move(self) -> Move:
+    def default_move(self) -> SeatMove:
         if self.to_act is None:
             raise hand_is_over()
         player = self.players[self.turn]
         if not self.bank:
-            return Move(player.seat, "bet", player.span[0])
-        return Move(player.seat, "stand" if player.stake else "pass")
+            return SeatMove(player.seat, "bet", player.span[0])
+        return SeatMove(player.seat, "stand" if player.stake else "pass")
 
-    def play(self, move: Move) -> "BankHand":
+    def play(self, move: SeatMove) -> "BankHand":
         check_move(move, self.to_act, self.legal_moves())
         table, players, bank, drawn, events, turn, _ = self
         seat, span, cards, stake, named, outcome = players[turn]
@@ -84,10 +83,10 @@ class BankHand(NamedTuple):
             return BankHand(table, players, (), 0, events, turn + 1, players[turn + 1].seat)
         return _deal(table, players, events)
 
-    def view(self, seat: int | None) -> View:
+    def view(self, seat: int | None) -> HandView:
         return build_view(self, seat)
 
-    def referee_view(self) -> View:
+    def referee_view(self) -> HandView:
         # By the end of a hand every card is face up anyway.
         return build_view(self, None)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from games.bank.hand import BankHand
 from games.bank.rules import BankRules
-from games.contract import Dealer
+from games.protocols import Dealer
 from games.text import gettext_noop
 
 REASONS = {

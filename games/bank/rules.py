@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from games.checks import read_house_rules
-from games.contract import BadSetup, HouseRule, Preset
+from games.protocols import BadSetup, HouseRule, Preset
 from games.text import Text, gettext_noop, say
 
 

@@ -1,10 +1,26 @@
-"""The parts of a hand of Bank, and what a player's cards win."""
+"""The parts of a hand of Bank: what a player's cards add up to, and what they win."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from games.bank.rules import BankRules
-from games.bank.totals import BLACKJACK, total
-from games.contract import Card, Deck
+from games.cards import FULL_DECK, PIPS
+from games.protocols import Card, Deck
+
+BLACKJACK = 21
+BANKER_STOPS_AT = 17
+LOW_VALUE = {card: 1 if card[0] == "A" else PIPS[card[0]] for card in FULL_DECK}
+
+
+def total(cards: Iterable[Card]) -> int:
+    """One ace counts 11 if the cards can bear it; a second never could."""
+    low, ace = 0, False
+    for card in cards:
+        value = LOW_VALUE[card]
+        low += value
+        if value == 1:
+            ace = True
+    return low + 10 if ace and low <= 11 else low
 
 
 class BankTable(NamedTuple):

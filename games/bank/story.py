@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from games.bank.state import BankPlayer
-from games.bank.totals import BLACKJACK, total
-from games.cards import written
+from games.bank.state import BLACKJACK, BankPlayer, total
+from games.cards import cards_as_text
 from games.text import SeatName, Text, gettext_noop, say
 
 if TYPE_CHECKING:
@@ -30,12 +29,12 @@ _BANK_BUST = gettext_noop("%(who)s wins %(amount)s: the bank is bust.")
 _PAID_PASS = gettext_noop("%(who)s passes and gives up %(amount)s.")
 
 
-def tell(hand: "BankHand") -> Iterator[Text]:
+def narrate(hand: "BankHand") -> Iterator[Text]:
     banker = SeatName(hand.table.banker)
     yield say(gettext_noop("%(who)s holds the bank."), who=banker)
     for kind, player in hand.events:
         if player is None:
-            yield say(gettext_noop("The bank shows %(card)s."), card=written(hand.bank[:1]))
+            yield say(gettext_noop("The bank shows %(card)s."), card=cards_as_text(hand.bank[:1]))
             continue
         if kind != "pass":
             yield _event(kind, player)
@@ -49,14 +48,14 @@ def tell(hand: "BankHand") -> Iterator[Text]:
             if held == 2
             else gettext_noop("The bank draws %(card)s and has %(total)s.")
         )
-        yield say(template, card=written(hand.bank[held - 1 : held]), total=total(hand.bank[:held]))
+        yield say(template, card=cards_as_text(hand.bank[held - 1 : held]), total=total(hand.bank[:held]))
     for player in hand.players:
         if player.outcome in ("won", "lost", "level"):
             yield _outcome(hand, player)
     yield _bank_outcome(hand)
 
 
-def sum_up(hand: "BankHand") -> tuple[Text, ...]:
+def narrate_result(hand: "BankHand") -> tuple[Text, ...]:
     return (*(_outcome(hand, player) for player in hand.players), _bank_outcome(hand))
 
 
@@ -65,8 +64,8 @@ def _event(kind: str, player: BankPlayer) -> Text:
     return say(
         _UNNAMED_STAKE if set_the_stake else _EVENTS[kind],
         who=SeatName(player.seat),
-        cards=written(player.cards),
-        card=written(player.cards[-1:]),
+        cards=cards_as_text(player.cards),
+        card=cards_as_text(player.cards[-1:]),
         total=total(player.cards),
         stake=player.stake,
     )

@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from games.bank.rules import BankRules
-from games.bank.state import BankPlayer
-from games.bank.story import sum_up, tell
-from games.bank.totals import BLACKJACK, total
-from games.contract import Card
+from games.bank.state import BLACKJACK, BankPlayer, total
+from games.bank.story import narrate, narrate_result
+from games.protocols import Card
 from games.text import Text, gettext_noop, say
-from games.view import Offer, SeatView, View
+from games.view import HandView, MoveOption, SeatView
 
 if TYPE_CHECKING:
     from games.bank.hand import BankHand
@@ -28,7 +27,7 @@ class BankDetails(NamedTuple):
     """Hands in a row for this banker, this one included."""
 
 
-def build_view(hand: "BankHand", viewer: int | None) -> View:
+def build_view(hand: "BankHand", viewer: int | None) -> HandView:
     table, stacks, over = hand.table, hand.stacks, hand.to_act is None
     seats = [SeatView(seat, 0, dealt_in=False) for seat in range(len(stacks))]
     seats[table.banker] = _banker(hand, stacks[table.banker])
@@ -47,14 +46,14 @@ def build_view(hand: "BankHand", viewer: int | None) -> View:
             out=player.outcome in ("pass", "bust"),
             net=player.gain(table.rules.win_pays) if over else None,
         )
-    offers: tuple[Offer, ...] = ()
+    offers: tuple[MoveOption, ...] = ()
     if not over and viewer == hand.to_act:
         player = hand.players[hand.turn]
         offers = tuple(
-            Offer(name, _label(name, player), span, name == "pass")
+            MoveOption(name, _label(name, player), span, name == "pass")
             for name, span in hand.legal_moves().items()
         )
-    return View(
+    return HandView(
         game="bank",
         viewer=viewer,
         dealer=table.banker,
@@ -62,8 +61,8 @@ def build_view(hand: "BankHand", viewer: int | None) -> View:
         seats=tuple(seats),
         pot=pot,
         offers=offers,
-        story=tuple(tell(hand)),
-        result=sum_up(hand) if over else (),
+        story=tuple(narrate(hand)),
+        result=narrate_result(hand) if over else (),
         details=BankDetails(table.rules, table.run + 1),
     )
 

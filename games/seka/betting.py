@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.contract import Card, Legal, Move
+from games.protocols import Card, LegalMoves, SeatMove
 from games.seka.rules import SekaRules
 
 
@@ -44,7 +44,7 @@ class Betting(NamedTuple):
     def pot(self) -> int:
         return self.deal.carried + sum(self.deal.antes) + sum(self.bets) - self.dark
 
-    def legal_moves(self, seat: int) -> Legal:
+    def legal_moves(self, seat: int) -> LegalMoves:
         deal, stacks, bets, live, price, raises, _, blind, _ = self
         stack, ante = stacks[seat], deal.rules.ante
         if blind == seat:
@@ -58,7 +58,7 @@ class Betting(NamedTuple):
             legal["raise"] = (min(price + ante, reach), reach)
         return legal
 
-    def play(self, move: Move) -> "Betting":
+    def play(self, move: SeatMove) -> "Betting":
         """Make a move that is known to be legal."""
         deal, stacks, bets, live, price, raises, dark, blind, _ = self
         seat, name, amount = move
@@ -81,7 +81,7 @@ class Betting(NamedTuple):
                 cost = amount - bets[seat]
                 bet = price = amount
                 raises += name == "raise"
-            stacks, bets = put(stacks, seat, stacks[seat] - cost), put(bets, seat, bet)
+            stacks, bets = with_amount(stacks, seat, stacks[seat] - cost), with_amount(bets, seat, bet)
 
         if len(live) == 1:
             to_act = None
@@ -115,7 +115,7 @@ def opener(live: tuple[int, ...], stacks: tuple[int, ...]) -> int | None:
     return with_chips[0] if len(with_chips) > 1 else None
 
 
-def put(amounts: tuple[int, ...], seat: int, amount: int) -> tuple[int, ...]:
+def with_amount(amounts: tuple[int, ...], seat: int, amount: int) -> tuple[int, ...]:
     changed = list(amounts)
     changed[seat] = amount
     return tuple(changed)

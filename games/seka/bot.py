@@ -5,22 +5,22 @@ from functools import cache
 from itertools import combinations
 from random import Random
 
-from games.contract import Card, Move
+from games.protocols import Card, SeatMove
 from games.seka.rules import deck_for
 from games.seka.worth import worth
-from games.view import View
+from games.view import HandView
 
 
-def choose(view: View, rng: Random) -> Move:
+def choose(view: HandView, rng: Random) -> SeatMove:
     assert view.viewer is not None
     seat, legal, details = view.viewer, view.legal, view.details
     me, ante = view.seats[seat], details.rules.ante
     if dark := legal.get("dark"):
-        return Move(seat, "dark", _within(dark, ante)) if rng.random() < 0.15 else Move(seat, "look")
+        return SeatMove(seat, "dark", _clamp(dark, ante)) if rng.random() < 0.15 else SeatMove(seat, "look")
     if "svara" in legal:
-        return Move(seat, rng.choice(("split", "svara")))
+        return SeatMove(seat, rng.choice(("split", "svara")))
     if "join" in legal:
-        return Move(seat, "join" if details.fee * 5 <= me.stack and rng.random() < 0.5 else "decline")
+        return SeatMove(seat, "join" if details.fee * 5 <= me.stack and rng.random() < 0.5 else "decline")
 
     chance = _chance(view, [card for card in me.cards if card])
     bluffing = rng.random() < 0.07
@@ -29,29 +29,29 @@ def choose(view: View, rng: Random) -> Move:
     step = max(ante, view.pot * rng.randint(25, 70) // 100 // ante * ante)
     if bet := legal.get("bet"):
         if chance > 0.5 or bluffing:
-            return Move(seat, "bet", _within(bet, step))
+            return SeatMove(seat, "bet", _clamp(bet, step))
         return (
-            Move(seat, "bet", bet[0])
+            SeatMove(seat, "bet", bet[0])
             if short or chance * (view.pot + 2 * ante) > ante
-            else Move(seat, "fold")
+            else SeatMove(seat, "fold")
         )
 
     # Each raise says that somebody else likes their cards too.
     raises = details.rules.max_raises - details.raises_left
     chance **= 1 + raises
     if (span := legal.get("raise")) and (chance > 0.65 or (bluffing and not raises)):
-        return Move(seat, "raise", _within(span, details.price + step))
+        return SeatMove(seat, "raise", _clamp(span, details.price + step))
     if "show" in legal:
-        return Move(seat, "show")
+        return SeatMove(seat, "show")
     cost = min(details.price - me.bet, me.stack)
-    return Move(seat, "call" if chance * (1 + short) >= cost / (view.pot + cost) else "fold")
+    return SeatMove(seat, "call" if chance * (1 + short) >= cost / (view.pot + cost) else "fold")
 
 
-def _within(span: tuple[int, int], wish: int) -> int:
+def _clamp(span: tuple[int, int], wish: int) -> int:
     return max(span[0], min(span[1], wish))
 
 
-def _chance(view: View, cards: list[Card]) -> float:
+def _chance(view: HandView, cards: list[Card]) -> float:
     """Of beating every other live seat, if their cards were drawn at random."""
     rules = view.details.rules
     worths = _all_worths(deck_for(rules, sum(seat.dealt_in for seat in view.seats)), rules.two_aces)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from games.checks import check_decks, check_seat_count, check_stacks
-from games.contract import BadSetup, Card, Dealer, Deck, Game, Hand, Move, RuleValue, Shuffler
+from games.protocols import BadSetup, Card, Dealer, Deck, Game, HandState, RuleValue, SeatMove, Shuffler
 from games.seka import bot, counters
 from games.seka.hand import SekaHand, SekaTable, begin
 from games.seka.rules import (
@@ -16,9 +16,9 @@ from games.seka.rules import (
     parse_rules,
     plain_words,
 )
-from games.seka.worth import name_worth, worth
+from games.seka.worth import worth, worth_as_text
 from games.text import Text, gettext_noop
-from games.view import View
+from games.view import HandView
 
 
 class Seka(Game):
@@ -51,7 +51,7 @@ class Seka(Game):
         return list(plain_words(rules))
 
     def worth(self, rules: SekaRules, cards: Sequence[Card]) -> Text:
-        return name_worth(worth(cards, rules.two_aces))
+        return worth_as_text(worth(cards, rules.two_aces))
 
     def base_stake(self, rules: SekaRules) -> int:
         return rules.ante
@@ -60,7 +60,7 @@ class Seka(Game):
         return {**changed, "ante": stake}
 
     def pick_dealer(
-        self, rules: SekaRules, stacks: Sequence[int], last: Hand | None = None, *, vacated: bool = False
+        self, rules: SekaRules, stacks: Sequence[int], last: HandState | None = None, *, vacated: bool = False
     ) -> Dealer | None:
         with_chips = [seat for seat, stack in enumerate(stacks) if stack]
         if len(with_chips) < 2:
@@ -87,7 +87,7 @@ class Seka(Game):
         check_decks(decks, frozenset(deck_for(rules, len(order))))
         return begin(SekaTable(rules, tuple(stacks), dealer, order, tuple(map(tuple, decks))))
 
-    def bot_move(self, view: View, rng: Random) -> Move:
+    def bot_move(self, view: HandView, rng: Random) -> SeatMove:
         return bot.choose(view, rng)
 
 

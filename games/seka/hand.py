@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from games.checks import check_move, hand_is_over, too_few_cards
-from games.contract import Card, Deck, Legal, Move
-from games.seka.betting import Betting, Deal, open_betting, put
+from games.protocols import Card, Deck, LegalMoves, SeatMove
+from games.seka.betting import Betting, Deal, open_betting, with_amount
 from games.seka.counters import count
 from games.seka.pots import make_pots, split
 from games.seka.rules import SekaRules
 from games.seka.svara import Tie
 from games.seka.view import build_view
 from games.seka.worth import worth
-from games.view import View
+from games.view import HandView
 
 Event = tuple[str, int, Any]
 """What happened, to which seat, and the amount or cards that `story` needs to tell it."""
@@ -41,20 +41,20 @@ class SekaHand(NamedTuple):
     events: tuple[Event, ...]
     to_act: int | None
 
-    def legal_moves(self) -> Legal:
+    def legal_moves(self) -> LegalMoves:
         if self.to_act is None:
             return {}
         if self.tie is None:
             return self.betting.legal_moves(self.to_act)
         return {"split": None, "svara": None} if self.tie.voting else {"decline": None, "join": None}
 
-    def default_move(self) -> Move:
+    def default_move(self) -> SeatMove:
         if self.to_act is None:
             raise hand_is_over()
         legal = self.legal_moves()
-        return Move(self.to_act, next(name for name in _DEFAULTS if name in legal))
+        return SeatMove(self.to_act, next(name for name in _DEFAULTS if name in legal))
 
-    def play(self, move: Move) -> "SekaHand":
+    def play(self, move: SeatMove) -> "SekaHand":
         check_move(move, self.to_act, self.legal_moves())
         table, stacks, deals, betting, tie, events, _ = self
         seat, name, amount = move
@@ -63,21 +63,21 @@ class SekaHand(NamedTuple):
             cost = stacks[seat] - betting.stacks[seat]
             events += ((name, seat, amount or cost),)
             hand = SekaHand(table, betting.stacks, deals, betting, None, events, betting.to_act)
-            return _move_on(hand) if betting.to_act is None else hand
+            return _advance(hand) if betting.to_act is None else hand
         if name == "join":
-            stacks = put(stacks, seat, stacks[seat] - tie.fee)
+            stacks = with_amount(stacks, seat, stacks[seat] - tie.fee)
         events += ((name, seat, tie.fee),)
         if name == "svara":
             tie = tie.invite(table.order, stacks)
             events += (("fee", seat, tie.fee),)
         else:
             tie = tie.answered(joins=name == "join")
-        return _move_on(SekaHand(table, stacks, deals, betting, tie, events, None))
+        return _advance(SekaHand(table, stacks, deals, betting, tie, events, None))
 
-    def view(self, seat: int | None) -> View:
+    def view(self, seat: int | None) -> HandView:
         return build_view(self, seat, all_open=False)
 
-    def referee_view(self) -> View:
+    def referee_view(self) -> HandView:
         return build_view(self, None, all_open=self.to_act is None)
 
     def counters(self, seat: int) -> Mapping[str, int]:
@@ -85,15 +85,15 @@ class SekaHand(NamedTuple):
 
 
 def begin(table: SekaTable) -> SekaHand:
-    return _move_on(_deal(table, table.stacks, table.order, 0, 0, ()))
+    return _advance(_deal(table, table.stacks, table.order, 0, 0, ()))
 
 
-def _move_on(hand: SekaHand) -> SekaHand:
+def _advance(hand: SekaHand) -> SekaHand:
     """Do all that needs nobody's choice. Seats that are all-in can play svara after svara."""
     while hand.to_act is None:
         table, stacks, deals, betting, tie, events, _ = hand
         if tie is None:
-            hand = _showdown(hand) if len(betting.live) > 1 else _bluff(hand)
+            hand = _showdown(hand) if len(betting.live) > 1 else _win_without_showdown(hand)
             if hand.tie is None:
                 break
         elif tie.waiting:
@@ -131,7 +131,7 @@ def _deal(
     return SekaHand(table, betting.stacks, deals + 1, betting, None, events, betting.to_act)
 
 
-def _bluff(hand: SekaHand) -> SekaHand:
+def _win_without_showdown(hand: SekaHand) -> SekaHand:
     return _pay(hand, "bluff", [(hand.betting.live[0], hand.betting.pot())])
 
 

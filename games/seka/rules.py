@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from games.cards import FULL_DECK, JOKER, SUIT_SIGNS, written
+from games.cards import FULL_DECK, JOKER, SUIT_SIGNS, cards_as_text
 from games.checks import read_house_rules
-from games.contract import Card, HouseRule, Preset
+from games.protocols import Card, HouseRule, Preset
 from games.text import Text, gettext_noop, say
 
 MAX_SEATS_FOR_SHORT_DECK = 6
@@ -149,7 +149,7 @@ def plain_words(rules: SekaRules) -> Iterator[Text]:
     yield Text(DECKS[rules.deck])
     if rules.joker:
         joker = gettext_noop("There is one joker. It takes the place of %(card)s if the deck has that card.")
-        yield say(joker, card=written([rules.joker_replaces]))
+        yield say(joker, card=cards_as_text([rules.joker_replaces]))
     else:
         yield Text(gettext_noop("There is no joker."))
     if rules.two_aces:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from games.cards import written
+from games.cards import cards_as_text
 from games.seka.betting import Deal
-from games.seka.worth import name_worth, worth
-from games.text import SeatName, SeatNames, Text, gettext_noop, say
+from games.seka.worth import worth, worth_as_text
+from games.text import Joined, SeatName, Text, gettext_noop, say
 
 if TYPE_CHECKING:
     from games.seka.hand import SekaHand
@@ -34,7 +34,7 @@ _PAYMENTS = {
 }
 
 
-def tell(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
+def narrate(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
     """The whole story, and those sentences of its last deal that pay somebody, with the main pot first."""
     story: list[Text] = []
     main: list[Text] = []
@@ -51,9 +51,9 @@ def tell(hand: "SekaHand", all_open: bool) -> tuple[list[Text], list[Text]]:
             main, sides, shown = [], [], {}
             story.extend(_deal(who, detail, all_open))
         elif kind == "shown":
-            shown[seat] = name_worth(detail[1])
+            shown[seat] = worth_as_text(detail[1])
             template = gettext_noop("%(who)s shows %(cards)s: %(worth)s.")
-            story.append(say(template, who=who, cards=written(detail[0]), worth=shown[seat]))
+            story.append(say(template, who=who, cards=cards_as_text(detail[0]), worth=shown[seat]))
         else:
             template = gettext_noop("A tie for a pot of %(amount)s: %(players)s.")
             story.append(say(template, amount=detail.contested_pot, players=_players(detail.tied)))
@@ -70,10 +70,10 @@ def _deal(dealer: SeatName, deal: Deal, all_open: bool) -> Iterator[Text]:
     if all_open:
         for seat in deal.order:
             cards = deal.cards[seat]
-            value = name_worth(worth(cards, deal.rules.two_aces))
+            value = worth_as_text(worth(cards, deal.rules.two_aces))
             template = gettext_noop("%(who)s is dealt %(cards)s: %(total)s.")
-            yield say(template, who=SeatName(seat), cards=written(cards), total=value)
+            yield say(template, who=SeatName(seat), cards=cards_as_text(cards), total=value)
 
 
-def _players(seats: tuple[int, ...]) -> SeatNames:
-    return SeatNames(tuple(map(SeatName, seats)))
+def _players(seats: tuple[int, ...]) -> Joined:
+    return Joined(tuple(map(SeatName, seats)))

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from games.contract import Card
+from games.protocols import Card
 from games.seka.rules import SekaRules
-from games.seka.story import tell
-from games.seka.worth import name_worth, worth
+from games.seka.story import narrate
+from games.seka.worth import worth, worth_as_text
 from games.text import Text, gettext_noop, say
-from games.view import Offer, SeatView, View
+from games.view import HandView, MoveOption, SeatView
 
 if TYPE_CHECKING:
     from games.seka.hand import SekaHand
@@ -27,7 +27,7 @@ _LABELS = {
 }
 
 
-class Shown(NamedTuple):
+class ShownCards(NamedTuple):
     seat: int
     cards: tuple[Card, ...]
     worth: Text
@@ -44,22 +44,22 @@ class SekaDetails(NamedTuple):
     tied: tuple[int, ...]
     """The tied seats, while they vote or others are asked to join."""
     fee: int
-    last_showdown: tuple[Shown, ...]
+    last_showdown: tuple[ShownCards, ...]
     """During a svara, the cards whose tie led to it."""
 
 
-def build_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> View:
+def build_view(hand: "SekaHand", viewer: int | None, all_open: bool) -> HandView:
     table, betting, tie, over = hand.table, hand.betting, hand.tie, hand.to_act is None
-    story, payments = tell(hand, all_open)
-    offers: tuple[Offer, ...] = ()
+    story, payments = narrate(hand, all_open)
+    offers: tuple[MoveOption, ...] = ()
     if viewer is not None and viewer == hand.to_act:
         cost = tie.fee if tie else min(betting.price - betting.bets[viewer], hand.stacks[viewer])
         legal = hand.legal_moves()
         offers = tuple(
-            Offer(name, say(_LABELS[name], amount=cost), span, name in ("fold", "decline"))
+            MoveOption(name, say(_LABELS[name], amount=cost), span, name in ("fold", "decline"))
             for name, span in legal.items()
         )
-    return View(
+    return HandView(
         game="seka",
         viewer=viewer,
         dealer=table.dealer,
@@ -94,7 +94,7 @@ def _seat(hand: "SekaHand", seat: int, own: bool) -> SeatView:
         stack=stack,
         dealt_in=True,
         cards=held if visible else (None,) * len(held) if live else (),
-        worth=name_worth(worth(held, table.rules.two_aces)) if visible else None,
+        worth=worth_as_text(worth(held, table.rules.two_aces)) if visible else None,
         bet=0 if betting.to_act is None else betting.bets[seat],
         status=_status(hand, seat),
         out=not live and not (hand.tie and seat in hand.tie.joined),
@@ -119,14 +119,14 @@ def _status(hand: "SekaHand", seat: int) -> Text | None:
     return None
 
 
-def _last_showdown(hand: "SekaHand") -> tuple[Shown, ...]:
-    before: list[Shown] = []
-    latest: list[Shown] = []
+def _last_showdown(hand: "SekaHand") -> tuple[ShownCards, ...]:
+    before: list[ShownCards] = []
+    latest: list[ShownCards] = []
     for kind, seat, detail in hand.events:
         if kind == "deal":
             before, latest = latest, []
         elif kind == "shown":
-            latest.append(Shown(seat, detail[0], name_worth(detail[1])))
+            latest.append(ShownCards(seat, detail[0], worth_as_text(detail[1])))
         elif kind == "tie":
             latest = [shown for shown in latest if shown.seat in detail.tied]
     return tuple(before)

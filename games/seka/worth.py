@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.cards import FULL_DECK, JOKER, PIPS, RANKS
-from games.contract import Card
+from games.protocols import Card
 from games.text import Text, gettext_noop, say
 
 TRIKON = 100
@@ -43,5 +43,5 @@ def worth(cards: Sequence[Card], two_aces: bool) -> int:
     return max(suits.values()) + joker
 
 
-def name_worth(value: int) -> Text:
+def worth_as_text(value: int) -> Text:
     return Text(_TRIKONS[value - TRIKON]) if value >= TRIKON else say("%(points)s", points=value)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from itertools import chain
 
-from games.contract import BadSetup
+from games.protocols import BadSetup
 from games.text import gettext_noop, say
 
 MAX_CHARACTERS = 1_000_000

@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 
 from games.catalogue import GAMES
-from games.contract import Move
-from games.record import Record, read_record, replay
+from games.protocols import SeatMove
+from games.record import HandRecord, read_record, replay
 
 CASES_FILE = Path(__file__).with_name("hands.jsonl")
 CASES = [json.loads(line) for line in CASES_FILE.read_text(encoding="utf-8").splitlines()]
@@ -39,7 +39,7 @@ def random_move(hand, rng):
     # Folding as often as anything else would seldom reach a showdown.
     (name,) = rng.choices(list(legal), [1 if name in ("fold", "pass") else 4 for name in legal])
     span = legal[name]
-    return Move(hand.to_act, name, span and rng.choice((span[0], span[0], span[1], rng.randint(*span))))
+    return SeatMove(hand.to_act, name, span and rng.choice((span[0], span[0], span[1], rng.randint(*span))))
 
 
 def random_records(name, count, choose=random_move):
@@ -59,5 +59,7 @@ def random_records(name, count, choose=random_move):
             assert len(moves) < 500, "the hand does not end"
             moves.append(choose(hand, rng))
             hand = hand.play(moves[-1])
-        yield Record(name, 1, changed, tuple(stacks), dealer.seat, 0, tuple(map(tuple, decks)), tuple(moves))
+        yield HandRecord(
+            name, 1, changed, tuple(stacks), dealer.seat, 0, tuple(map(tuple, decks)), tuple(moves)
+        )
         count -= 1

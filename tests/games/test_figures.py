@@ -6,8 +6,8 @@ import pytest
 
 from games.cards import FULL_DECK
 from games.catalogue import GAMES
-from games.contract import BadSetup, Move
-from games.seka.worth import TRIKON, name_worth, worth
+from games.protocols import BadSetup, SeatMove
+from games.seka.worth import TRIKON, worth, worth_as_text
 
 BANK, SEKA = GAMES["bank"], GAMES["seka"]
 BANK_RULES = BANK.parse_rules({})
@@ -18,11 +18,11 @@ BY_VALUE["T"] = [card for card in FULL_DECK if card[0] in "TJQK"]
 def chance_of_bust(bank):
     """Let the engine play the banker against a player who stands, over every card it could draw."""
     # The figures have no other card removed, so the player's tens come from a second deck.
-    hand = BANK.start(BANK_RULES, [500, 500], 0, [["Kh", "2c", "Qh", "3c"]]).play(Move(1, "bet", 10))
+    hand = BANK.start(BANK_RULES, [500, 500], 0, [["Kh", "2c", "Qh", "3c"]]).play(SeatMove(1, "bet", 10))
     hand = hand._replace(bank=bank[:2], table=hand.table._replace(deck=bank), drawn=2)
     if len(bank) >= 2:
         try:
-            return int(str(hand.play(Move(1, "stand")).view(None).seats[0].worth)) > 21
+            return int(str(hand.play(SeatMove(1, "stand")).view(None).seats[0].worth)) > 21
         except BadSetup:
             pass
     left = ([card for card in cards if card not in bank] for cards in BY_VALUE.values())
@@ -77,7 +77,7 @@ def test_each_seka_deck_has_the_hands_and_trikons_of_the_rule_book(size, joker, 
     ],
 )
 def test_a_seka_hand_is_worth_what_the_rule_book_says(cards, two_aces, name):
-    assert str(name_worth(worth(cards.split(), two_aces))) == name
+    assert str(worth_as_text(worth(cards.split(), two_aces))) == name
 
 
 def test_trikons_rank_from_the_ace_down_and_all_beat_32():

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from games.catalogue import GAMES
-from games.contract import IllegalMove, Move
-from games.record import read_record, replay, steps
+from games.protocols import IllegalMove, SeatMove
+from games.record import read_record, replay, replay_steps
 from tests.games.hands import random_records
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
@@ -18,7 +18,7 @@ MOVE_NAMES += ["split", "svara", "join", "decline", "check"]
 
 def test_every_hand_ends_with_no_chip_made_or_lost_and_no_stack_below_zero(game):
     for record in random_records(game, 1000):
-        for hand in steps(record):
+        for hand in replay_steps(record):
             view = hand.view(None)
             assert min(hand.stacks) >= 0
             assert min(seat.stack for seat in view.seats) >= 0
@@ -40,7 +40,7 @@ def accepts(hand, move):
 
 def test_every_move_offered_is_accepted_and_every_other_refused(game):
     for record in random_records(game, 80):
-        for hand in steps(record):
+        for hand in replay_steps(record):
             legal, seat = hand.legal_moves(), hand.to_act or 0
             assert hand.view(seat).legal == legal
             for name in MOVE_NAMES:
@@ -48,8 +48,8 @@ def test_every_move_offered_is_accepted_and_every_other_refused(game):
                 least, most = span or (10, 10)
                 for amount in (None, 0, least - 1, least, (least + most) // 2, most, most + 1):
                     fits = amount is not None and least <= amount <= most if span else amount is None
-                    assert accepts(hand, Move(seat, name, amount)) == (name in legal and fits)
-                assert not accepts(hand, Move(seat + 1, name, span and least))
+                    assert accepts(hand, SeatMove(seat, name, amount)) == (name in legal and fits)
+                assert not accepts(hand, SeatMove(seat + 1, name, span and least))
             assert hand.to_act is None or accepts(hand, hand.default_move())
 
 
@@ -86,7 +86,7 @@ def swap_unseen(deck, seen, rng):
 def test_no_view_changes_when_the_cards_hidden_from_it_are_swapped(game):
     rng = Random(1)
     for record in random_records(game, 200):
-        for made, hand in enumerate(steps(record)):
+        for made, hand in enumerate(replay_steps(record)):
             moves = record.moves[:made]
             for viewer in (None, hand.to_act, rng.randrange(len(record.stacks))):
                 seen = seen_cards(game, record, viewer, moves)
@@ -97,7 +97,7 @@ def test_no_view_changes_when_the_cards_hidden_from_it_are_swapped(game):
 def test_each_move_adds_to_the_story_and_changes_nothing_told_before(game):
     for record in random_records(game, 100):
         told = []
-        for hand in steps(record):
+        for hand in replay_steps(record):
             story = [str(line) for line in hand.view(None).story]
             assert story[: len(told)] == told != story
             told = story

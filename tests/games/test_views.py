@@ -3,7 +3,7 @@
 import pytest
 
 from games.catalogue import GAMES
-from games.contract import Dealer
+from games.protocols import Dealer
 from tests.games.hands import play
 
 NAMES = {0: "Anna", 1: "Boris", 2: "Vera"}

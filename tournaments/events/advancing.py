@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from games.contract import Shuffler
+from games.protocols import Shuffler
 from tournaments.events.knockout import play_knockout
 from tournaments.events.locking import lock_tournament, open_round, store
 from tournaments.events.models import Round, Tournament

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games.contract import Shuffler
+from games.protocols import Shuffler
 from league.audit.trail import record
 from league.formatting import grouped
 from league.live.changes import changed

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 
-from games.contract import RuleValue, Shuffler
+from games.protocols import RuleValue, Shuffler
 from league.ledger.accounts import issuer, open_accounts
 from league.ledger.models import Account, Reason
 from league.ledger.posting import Leg, post

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Max, Q
 
-from games.contract import Shuffler
+from games.protocols import Shuffler
 from league.ledger.accounts import issuer
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from games.contract import RuleValue
+from games.protocols import RuleValue
 from tournaments.events.models import Tournament
 
 USUAL_RISE = (1, 2, 3, 5, 8)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from games.contract import Shuffler
+from games.protocols import Shuffler
 from league.prepared import prepared
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, to_be_moved

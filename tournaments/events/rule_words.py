@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games.contract import HouseRule, RuleValue
+from games.protocols import HouseRule, RuleValue
 from tournaments.events.models import Tournament
 
 

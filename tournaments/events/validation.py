@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
-from games.contract import BadSetup
+from games.protocols import BadSetup
 from league.refusals import Refused
 from tournaments.events.models.tournament import MAX_CHIPS, Tournament
 from tournaments.planning.prizes import parse_shares

@@ -5,7 +5,7 @@ from datetime import datetime
 from random import SystemRandom
 
 from games.catalogue import GAMES
-from games.contract import Dealer, RuleValue, Shuffler
+from games.protocols import Dealer, RuleValue, Shuffler
 from games.record import read_record, replay
 from league.live.changes import changed
 from league.prepared import insert_row, insert_rows

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games import contract
+from games import protocols
 from league.live.heartbeat import outage_start
 from league.prepared import prepared
 from league.refusals import Forbidden, Refused
@@ -73,8 +73,8 @@ def make_move(
     if turns.state.to_act != seat.position:
         raise Refused(_("It is not your turn. Wait for the buttons to appear."), "not_your_turn")
     try:
-        made = turns.play(contract.Move(seat.position, name, amount), Move.How.CHOSEN, key)
-    except contract.IllegalMove as error:
+        made = turns.play(protocols.SeatMove(seat.position, name, amount), Move.How.CHOSEN, key)
+    except protocols.IllegalMove as error:
         raise Refused(error.text.render(_), "illegal_move") from None
     take_over(table, seats, seat.sitter, device)
     _charge_reserve(table, seat.sitter, now)

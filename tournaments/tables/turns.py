@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from games import contract
+from games import protocols
 from games.record import read_record, replay
 from league.ledger.models import Reason
 from league.ledger.posting import Leg, post
@@ -14,21 +14,21 @@ BOT_THINKS = 0.35
 """As a part of the gap between hands."""
 
 
-def hand_in_play(table: Table) -> contract.Hand:
+def hand_in_play(table: Table) -> protocols.HandState:
     return replay(read_record(table.record))
 
 
 class Turns:
     """The moves of one transaction. `play` each, then `finish`."""
 
-    def __init__(self, table: Table, seats: Seats, state: contract.Hand, now: datetime) -> None:
+    def __init__(self, table: Table, seats: Seats, state: protocols.HandState, now: datetime) -> None:
         assert table.hand_id is not None and table.record is not None
         self.table, self.seats, self.state, self.now = table, seats, state, now
         self.hand_id: int = table.hand_id
         self.record: dict = table.record
         self.made: list[Move] = []
 
-    def play(self, move: contract.Move, how: Move.How, key: str | None = None) -> Move:
+    def play(self, move: protocols.SeatMove, how: Move.How, key: str | None = None) -> Move:
         self.state = self.state.play(move)
         self.record["moves"].append(str(move))
         row = Move(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from games import contract
+from games import protocols
 from games.record import read_record, replay
 from league.ledger.models import Transfer
 from tournaments.tables.models import Hand, HandSeat, Move, Table
@@ -29,12 +29,16 @@ def all_hands() -> Iterator[tuple[Hand, str]]:
 
 
 def _fault(
-    hand: Hand, written: object, moves: list[contract.Move], accounts: dict[int, int], posted: Counter[int]
+    hand: Hand,
+    written: object,
+    moves: list[protocols.SeatMove],
+    accounts: dict[int, int],
+    posted: Counter[int],
 ) -> str:
     try:
         record = read_record(written)
         state = replay(record)
-    except contract.GameError:
+    except protocols.GameError:
         # The engine's own sentence could name a card of a hand that is still in play.
         return _("its record cannot be replayed.")
     if list(record.moves) != moves:
@@ -47,11 +51,11 @@ def _fault(
     return "" if due == posted else _("its transfers differ from its result.")
 
 
-def _moves(span: tuple[int, int]) -> defaultdict[int, list[contract.Move]]:
+def _moves(span: tuple[int, int]) -> defaultdict[int, list[protocols.SeatMove]]:
     found = defaultdict(list)
     rows = Move.objects.filter(hand__gte=span[0], hand__lte=span[1]).order_by("hand_id", "number")
     for hand_id, seat, name, amount in rows.values_list("hand_id", "seat", "name", "amount"):
-        found[hand_id].append(contract.Move(seat, name, amount))
+        found[hand_id].append(protocols.SeatMove(seat, name, amount))
     return found
 
 

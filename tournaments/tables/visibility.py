@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from games import contract
-from games.record import read_record, replay, steps
+from games import protocols
+from games.record import read_record, replay, replay_steps
 from games.text import Text
-from games.view import View
+from games.view import HandView
 from league.players.models import Player
 from league.prepared import prepared
 from league.refusals import Refused
@@ -21,13 +21,13 @@ class PlayerView(NamedTuple):
     seat: int | None
     """The viewer's seat in this hand; None for a spectator, as for anyone who sat down after the deal."""
     view: Any
-    legal: contract.Legal
+    legal: protocols.LegalMoves
     """Empty unless it is this viewer's turn."""
-    default: contract.Move | None
+    default: protocols.SeatMove | None
 
 
 def visible_to(
-    state: contract.Hand, players: Sequence[int | None], player_id: int | None, *, own_cards: bool
+    state: protocols.HandState, players: Sequence[int | None], player_id: int | None, *, own_cards: bool
 ) -> PlayerView:
     """`players` is who was dealt in, by seat: a chair's later occupant never sees its earlier cards.
 
@@ -101,7 +101,7 @@ def _scene(table: Table, seats: Seats) -> TableSnapshot:
     return TableSnapshot(table, seats, hand, last_hand, names)
 
 
-def past_views(hand: Hand, player_id: int | None, *, own_cards: bool = False) -> list[View]:
+def past_views(hand: Hand, player_id: int | None, *, own_cards: bool = False) -> list[HandView]:
     """A finished hand at the deal and after each move, just as this viewer saw it at the time."""
     return [
         visible_to(state, hand.players, player_id, own_cards=own_cards).view for state in _past_states(hand)
@@ -109,7 +109,7 @@ def past_views(hand: Hand, player_id: int | None, *, own_cards: bool = False) ->
 
 
 class OpenedHand(NamedTuple):
-    views: list[View]
+    views: list[HandView]
     """At each step every seat is as its own player saw it; at the last, all cards are open."""
     untold: list[Text]
     """What no player was told, such as the cards of a deal that a svara replaced."""
@@ -130,7 +130,7 @@ def open_hand(hand: Hand) -> OpenedHand:
     return OpenedHand([*views, opened._replace(story=told)], untold, hand.record)
 
 
-def _past_states(hand: Hand) -> list[contract.Hand]:
+def _past_states(hand: Hand) -> list[protocols.HandState]:
     if hand.ended_at is None:
         raise Refused(_("This hand has not been played to its end."), "hand_not_over")
-    return list(steps(read_record(hand.record)))
+    return list(replay_steps(read_record(hand.record)))

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from games.contract import GameError
+from games.protocols import GameError
 from tests.nights import open_tables, run_for, start_night
 from tournaments.clock import tasks
 from tournaments.clock.failures import lasting_failures

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from games.catalogue import GAMES
-from games.record import steps
+from games.record import replay_steps
 from league.live.feeds import Viewer
 from league.players.models import Player
 from league.players.sign_in import login_for
@@ -236,7 +236,7 @@ def test_drawing_takes_two_queries_for_any_number_of_viewers(django_assert_num_q
 def test_the_felt_draws_any_view_from_names_alone(game):
     for record in random_records(game, 25):
         names = {seat: f"Player {seat}" for seat, stack in enumerate(record.stacks) if stack}
-        for hand in steps(record):
+        for hand in replay_steps(record):
             view = hand.view(hand.to_act) if hand.to_act is not None else hand.referee_view()
             html = render_felt(view, names)
             assert {card for seat in view.seats for card in seat.cards if card} <= cards(html)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from games.text import Text
-from games.view import View
+from games.view import HandView
 from league.players.models import Player
 from tournaments.api.fields import IdField, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
@@ -24,9 +24,7 @@ from tournaments.events.querysets import (
     played_hands,
     tables_hidden_from,
 )
-from tournaments.tables.models import Hand as HandRow
-from tournaments.tables.models import Move as MoveRow
-from tournaments.tables.models import Table
+from tournaments.tables.models import Hand, Move, Table
 from tournaments.tables.visibility import ShownHand, past_views
 
 Names = Mapping[int, str]
@@ -69,7 +67,7 @@ def names_of(player_ids: Iterable[int | None]) -> Names:
     return dict(Player.objects.filter(pk__in={pk for pk in player_ids if pk}).values_list("pk", "label"))
 
 
-def tell(view: View, players: Sequence[int | None], names: Names) -> dict[str, Any]:
+def tell(view: HandView, players: Sequence[int | None], names: Names) -> dict[str, Any]:
     """The fields of `HandViewSerializer`. `players` is who was dealt in, by seat."""
     by_seat = {seat: names[pk] for seat, pk in enumerate(players) if pk and pk in names}
     # A story repeats a few sentences, and each look-up in the catalogue costs more than filling one in.
@@ -122,11 +120,11 @@ class MoveSerializer(s.Serializer):
     seat = s.IntegerField()
     move = s.CharField(source="name")
     amount = s.IntegerField(allow_null=True)
-    how = s.ChoiceField(MoveRow.How.values)
+    how = s.ChoiceField(Move.How.values)
     at = s.DateTimeField()
 
 
-def _seen(hands: list[HandRow], call: Call) -> list[dict[str, Any]]:
+def _seen(hands: list[Hand], call: Call) -> list[dict[str, Any]]:
     """Never the rows themselves, which hold the decks."""
     names = names_of(pk for hand in hands for pk in hand.players)
     hidden = _hidden_tables(hands, call)
@@ -142,7 +140,7 @@ def _seen(hands: list[HandRow], call: Call) -> list[dict[str, Any]]:
     ]
 
 
-def _hidden_tables(hands: list[HandRow], call: Call) -> set[int]:
+def _hidden_tables(hands: list[Hand], call: Call) -> set[int]:
     played_at = {hand.table_id for hand in hands if call.player_id and call.player_id in hand.players}
     return tables_hidden_from(call.device, played_at) if played_at else set()
 
@@ -179,6 +177,6 @@ def list_hand_steps(call: Call, hand_id: int) -> Listing:
 
 
 @operation(ANYONE, lists=MoveSerializer)
-def list_hand_moves(call: Call, hand_id: int) -> QuerySet[MoveRow]:
+def list_hand_moves(call: Call, hand_id: int) -> QuerySet[Move]:
     """A finished hand's moves."""
     return get_object_or_404(played_hands(), pk=hand_id).moves.order_by("number")

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext as _
 
-from games.contract import Game, HouseRule, RuleValue
+from games.protocols import Game, HouseRule, RuleValue
 from league.formatting import ChipsField, ungrouped
 from tournaments.events.models import Tournament
 from tournaments.events.rule_words import value_in_words

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
-from games.contract import Game, RuleValue
+from games.protocols import Game, RuleValue
 from league.live.clocks import Clocked
 from league.seasons.lifecycle import open_season
 from league.seasons.models import Season

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 from django.utils.translation import gettext as _
 
-from games.contract import Game, RuleValue
+from games.protocols import Game, RuleValue
 from games.record import read_record, replay
 from tournaments.events.models import Tournament
 from tournaments.tables.rendering.felt import render_cards, render_felt

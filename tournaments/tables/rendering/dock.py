@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games.view import Offer
+from games.view import MoveOption
 from tournaments.tables.models import Table
 from tournaments.tables.rendering.parts import part
 
@@ -21,7 +21,7 @@ class Picker(NamedTuple):
     """The amounts that the slider and the − and + buttons go through. Any other can be typed."""
 
 
-def picker_for(offers: Iterable[Offer]) -> Picker | None:
+def picker_for(offers: Iterable[MoveOption]) -> Picker | None:
     """For the one move that takes an amount, unless that amount is fixed."""
     span = next((offer.span for offer in offers if offer.span), None)
     if span is None or span[0] == span[1]:
@@ -57,7 +57,7 @@ class Dock:
         elif result:
             self.news = f'<p class="dock-news is-result">{result}</p>'
 
-    def draw(self, offers: tuple[Offer, ...], *, away: bool, timed_out: bool = False) -> str:
+    def draw(self, offers: tuple[MoveOption, ...], *, away: bool, timed_out: bool = False) -> str:
         body = ""
         if away:
             body = part("dock_away", self.language)
@@ -81,7 +81,7 @@ class Dock:
             f'<p class="dock-prompt">{prompt}</p>{self.clock}</div>{self.news}{body}</div>'
         )
 
-    def _buttons(self, offers: tuple[Offer, ...]) -> str:
+    def _buttons(self, offers: tuple[MoveOption, ...]) -> str:
         worded = tuple((offer.name, offer.label.render(_), offer.span, offer.gives_up) for offer in offers)
         buttons = part("dock_buttons", self.language, offers=worded, picker=picker_for(offers))
         # A page keeps what was typed into a field of the same id, and takes a button of the same value as

@@ -11,10 +11,10 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
-from games.cards import JOKER, RANK_SIGNS, written
+from games.cards import JOKER, RANK_SIGNS, cards_as_text
 from games.catalogue import GAMES
 from games.text import Names, say
-from games.view import SeatView, View
+from games.view import HandView, SeatView
 from tournaments.tables.rendering.parts import part
 
 NAMESAKE = re.compile(r"(.+) (\([^()]+\)|#\d+)")
@@ -32,7 +32,7 @@ def _card(card: str | None, language: str) -> str:
         return format_html(
             '<span class="playing-card back" role="img" aria-label="{}"></span>', _("Face down")
         )
-    name = say("%(card)s", card=written([card])).render(_)
+    name = say("%(card)s", card=cards_as_text([card])).render(_)
     corner = "★" if card == JOKER else say("%(rank)s", rank=RANK_SIGNS[card[0]]).render(_)
     return format_html(
         '<span class="playing-card" data-card="{}" role="img" aria-label="{}"><b>{}</b></span>',
@@ -73,7 +73,7 @@ def _name_plate(name: str) -> str:
     return f'<span class="seat-name">{name}</span>'
 
 
-def render_felt(view: View, names: Names) -> SafeString:
+def render_felt(view: HandView, names: Names) -> SafeString:
     """One view, with its viewer at the bottom. The page includes `tables/styles.html`."""
     return Felt(view, names).seen_from(None if view.viewer is None else view.seats[view.viewer])
 
@@ -84,7 +84,7 @@ class Felt:
     The seats are those in `names`. The middle is the game's own template, `tables/GAME.html`.
     """
 
-    def __init__(self, view: View, names: Names, away: Collection[int] = ()) -> None:
+    def __init__(self, view: HandView, names: Names, away: Collection[int] = ()) -> None:
         self.view, self.names, self.away = view, names, away
         self.language = get_language() or "en"
         self.role = _(GAMES[view.game].dealer_label)

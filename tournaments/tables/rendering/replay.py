@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.view import View
+from games.view import HandView
 from league.players.models import Player
 from tournaments.tables.models import Hand, Move
 from tournaments.tables.rendering.felt import render_felt
@@ -32,7 +32,7 @@ class Replay(NamedTuple):
     names: dict[int, str]
 
 
-def render_replay(hand: Hand, views: Sequence[View], *, full_names: bool = False) -> Replay:
+def render_replay(hand: Hand, views: Sequence[HandView], *, full_names: bool = False) -> Replay:
     seated = Player.objects.filter(hand_seats__hand=hand)
     names = dict(seated.values_list("hand_seats__position", "full_label" if full_names else "label"))
     moves: list[Move | None] = [None, *hand.moves.order_by("number")]

@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
-from games.view import SeatView, View
+from games.view import HandView, SeatView
 from league.live.feeds import Viewer
 from tournaments.tables.presence import notices_at
 from tournaments.tables.rendering.dock import Dock, milliseconds
@@ -58,7 +58,7 @@ class TableRenderer:
             f'<div class="game-main">{self.strip}{self.felt.seen_from(own)}{dock}</div>{self.aside}</div>'
         )
 
-    def _describe(self, view: View) -> None:
+    def _describe(self, view: HandView) -> None:
         """Draw what is round the felt."""
         table, shown, last, language = self.table, self.shown, self.scene.last_hand, get_language() or "en"
         names, last_names = self._names(shown), self._names(last)
@@ -107,6 +107,6 @@ class TableRenderer:
         # Between hands a ruling may have changed the stack.
         return seen if self.scene.hand else seen._replace(stack=seat.account.balance)
 
-    def _bare_view(self) -> View:
+    def _bare_view(self) -> HandView:
         seats = tuple(SeatView(at, 0, dealt_in=False) for at in range(self.table.chairs))
-        return View(self.table.game, None, -1, None, seats, 0, (), (), (), None)
+        return HandView(self.table.game, None, -1, None, seats, 0, (), (), (), None)

@@ -10,8 +10,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from games.contract import GameError, Hand
-from games.record import read_record, replay, steps, verdict
+from games.protocols import GameError, HandState
+from games.record import read_record, replay, replay_steps, replay_summary
 from league.commands import TrikonCommand
 from league.site.record_files import parse_json, printable, split_records
 
@@ -39,7 +39,7 @@ class Command(TrikonCommand):
     def _as_json(self, number: int, text: str) -> bool:
         try:
             record = read_record(parse_json(text))
-            answer = verdict(record, replay(record))
+            answer = replay_summary(record, replay(record))
         except GameError as error:
             answer = {"status": "error", "move": error.move_number, "message": error.text.render(_)}
         self.stdout.write(json.dumps(answer))
@@ -53,10 +53,10 @@ class Command(TrikonCommand):
                 title += ": " + printable(source["name"][:200])
             record = read_record(source)
             # The last state reached is told even when the next move is an error.
-            for step in steps(record):
+            for step in replay_steps(record):
                 hand = step
             assert hand is not None
-            ending = _ending(verdict(record, hand))
+            ending = _ending(replay_summary(record, hand))
         except GameError as error:
             ending, sound = [_fault(error)], False
         lines = "".join(f"  {line}\n" for line in (*_story(hand), *ending))
@@ -73,7 +73,7 @@ def _read(name: str) -> Iterator[str]:
         raise CommandError(message % {"file": name}) from None
 
 
-def _story(hand: Hand | None) -> list[str]:
+def _story(hand: HandState | None) -> list[str]:
     return [line.render(_) for line in hand.referee_view().story] if hand else []
 
 

@@ -5,13 +5,13 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from games.text import Text
-from games.view import View
+from games.view import HandView
 
 Card = str
 Deck = Sequence[Card]
 Shuffler = Callable[[list[Card]], None]
 RuleValue = bool | int | str
-Legal = Mapping[str, tuple[int, int] | None]
+LegalMoves = Mapping[str, tuple[int, int] | None]
 """Each legal move, with its smallest and largest amount if it takes one."""
 
 
@@ -34,7 +34,7 @@ class BadSetup(GameError):
     """The house rules, stacks, dealer or decks cannot make a hand."""
 
 
-class Move(NamedTuple):
+class SeatMove(NamedTuple):
     seat: int
     name: str
     amount: int | None = None
@@ -73,7 +73,7 @@ class Preset(NamedTuple):
     rules: Mapping[str, RuleValue]
 
 
-class Hand(Protocol):
+class HandState(Protocol):
     """One hand at one moment. It never changes: `play` returns the next."""
 
     @property
@@ -88,18 +88,18 @@ class Hand(Protocol):
     def decks_used(self) -> int:
         """How many deals the hand has had."""
 
-    def legal_moves(self) -> Legal: ...
+    def legal_moves(self) -> LegalMoves: ...
 
-    def default_move(self) -> Move:
+    def default_move(self) -> SeatMove:
         """What a timeout does."""
 
-    def play(self, move: Move) -> "Hand":
+    def play(self, move: SeatMove) -> "HandState":
         """Make the move, or raise `IllegalMove`."""
 
-    def view(self, seat: int | None) -> View:
+    def view(self, seat: int | None) -> HandView:
         """All that a seat, or a spectator, may see. Nothing else may be shown to anyone."""
 
-    def referee_view(self) -> View:
+    def referee_view(self) -> HandView:
         """A finished hand with every dealt card open. While it is in play, a spectator's view."""
 
     def counters(self, seat: int) -> Mapping[str, int]:
@@ -146,7 +146,7 @@ class Game(Protocol):
         """The house rules with the base stake set to `stake`, and what depends on it in proportion."""
 
     def pick_dealer(
-        self, rules: Any, stacks: Sequence[int], last: Hand | None = None, *, vacated: bool = False
+        self, rules: Any, stacks: Sequence[int], last: HandState | None = None, *, vacated: bool = False
     ) -> Dealer | None:
         """Who has the role, judged on the stacks at the deal; None when play at the table is over.
 
@@ -159,8 +159,8 @@ class Game(Protocol):
 
     def start(
         self, rules: Any, stacks: Sequence[int], dealer: int, decks: Sequence[Deck], run: int = 0
-    ) -> Hand:
+    ) -> HandState:
         """Deal, or raise `BadSetup`. The hand may be over at once."""
 
-    def bot_move(self, view: View, rng: Random) -> Move:
+    def bot_move(self, view: HandView, rng: Random) -> SeatMove:
         """A sensible legal move, chosen from the view of the seat whose turn it is."""
