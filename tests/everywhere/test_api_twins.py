@@ -78,7 +78,7 @@ def things(things, two_real_tables, monkeypatch):
     luck = Random()
     monkeypatch.setattr("tournaments.tables.dealing.SystemRandom", lambda: luck)
     monkeypatch.setattr("tournaments.events.models.tournament.randbelow", luck.randrange)
-    monkeypatch.setattr("tournaments.api.endpoints.Endpoint.throttle_classes", [])
+    monkeypatch.setattr("tournaments.api.endpoints.BaseView.throttle_classes", [])
     with time_machine.travel(timezone.now(), tick=False):
         yield (
             things

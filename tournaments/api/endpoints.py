@@ -19,10 +19,16 @@ from rest_framework.views import APIView
 from league.players.club import current_club
 from league.refusals import Refused
 from tournaments.api import idempotency
-from tournaments.api.errors import ErrorSerializer, answer_error
+from tournaments.api.errors import ErrorSerializer, exception_handler
 from tournaments.api.operations import Operation
 from tournaments.api.parsers import BoundedJSONParser
-from tournaments.api.permissions import Permission, Session, Throttle, TokenAuthentication, admit
+from tournaments.api.permissions import (
+    Permission,
+    SessionAuthentication,
+    Throttle,
+    TokenAuthentication,
+    check_permission,
+)
 
 READ_ERRORS = {
     400: "The request is wrong.",
@@ -40,57 +46,61 @@ WRITE_ERRORS = READ_ERRORS | {
 }
 
 
-def describe(one: Operation, method: str) -> Any:
-    summary, _gap, more = inspect.cleandoc(one.function.__doc__ or "").partition("\n\n")
-    parameters: list[Any] = [one.query_shape] if one.query_shape().fields else []
+def schema_decorator(operation: Operation, method: str) -> Any:
+    summary, _gap, more = inspect.cleandoc(operation.function.__doc__ or "").partition("\n\n")
+    parameters: list[Any] = [operation.query_serializer] if operation.query_serializer().fields else []
     if method != "get":
         key = OpenApiParameter(
             idempotency.HEADER,
             {"type": "string", "pattern": "^[!-~]{1,64}$"},
             OpenApiParameter.HEADER,
-            required=one.needs_key,
+            required=operation.needs_key,
             description="New for each request, and the same for a retry of it, which gets the first answer.",
         )
         parameters.append(key)
     errors = READ_ERRORS if method == "get" else WRITE_ERRORS
-    responses = {status: OpenApiResponse(ErrorSerializer, words) for status, words in sorted(errors.items())}
-    ways_in: list[Any] = [{"token": []}, {"session": []}, *([{}] if one.who.visitors else [])]
+    responses = {status: OpenApiResponse(ErrorSerializer, text) for status, text in sorted(errors.items())}
+    auth: list[Any] = [
+        {"token": []},
+        {"session": []},
+        *([{}] if operation.permission.allows_visitors else []),
+    ]
     return extend_schema(
-        operation_id=one.function.__name__,
+        operation_id=operation.function.__name__,
         summary=summary.rstrip("."),
-        description=f"{more}\n\nFor {one.who.words}.".strip(),
-        tags=[one.function.__module__.rpartition(".")[2].replace("_", " ")],
+        description=f"{more}\n\nFor {operation.permission.description}.".strip(),
+        tags=[operation.tag or operation.function.__module__.rpartition(".")[2]],
         parameters=parameters,
-        request=one.takes,
-        responses={one.status: OpenApiResponse(one.answer_shape, "Done."), **responses},
-        auth=ways_in,
+        request=operation.request,
+        responses={operation.status: OpenApiResponse(operation.response_serializer, "Done."), **responses},
+        auth=auth,
     )
 
 
-class AlwaysJSON(DefaultContentNegotiation):
+class JSONOnlyNegotiation(DefaultContentNegotiation):
     def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type
 
 
-class Endpoint(APIView):
-    authentication_classes = [TokenAuthentication, Session]
+class BaseView(APIView):
+    authentication_classes = [TokenAuthentication, SessionAuthentication]
     permission_classes = []
     throttle_classes = [Throttle]
     parser_classes = [BoundedJSONParser]
     renderer_classes = [JSONRenderer]
-    content_negotiation_class = AlwaysJSON
+    content_negotiation_class = JSONOnlyNegotiation
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
-    callers: dict[str, Permission] = {}
-    """By method. One that is not named here is closed to everyone."""
+    method_permissions: dict[str, Permission] = {}
+    """A method that is not listed here is answered with 405."""
 
     @classmethod
     def as_view(cls, **options: Any) -> Any:
-        # The site's own members-only gate knows no tokens, and answers with a redirect.
+        # The members-only middleware would redirect a caller with a token. `check_permission` covers it.
         return login_not_required(super().as_view(**options))
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         method = "get" if request.method == "HEAD" else str(request.method).lower()
-        if method not in self.callers:
+        if method not in self.method_permissions:
             raise exceptions.MethodNotAllowed(method)
         if not current_club().pk:
             raise Refused(_("This club is not set up yet. Open the site and set it up first."), "not_set_up")
@@ -99,17 +109,17 @@ class Endpoint(APIView):
         finally:
             # A wrong token counts against its address, as any visitor's request does.
             self.check_throttles(request)
-        admit(request, self.callers[method])
+        check_permission(request, self.method_permissions[method])
 
     def get_exception_handler(self) -> Callable[..., Response | None]:
-        return answer_error
+        return exception_handler
 
     @property
     def default_response_headers(self) -> dict[str, str]:
         return {"Allow": ", ".join(self.allowed_methods), "Cache-Control": "no-store"}
 
 
-class NoSuchAddress(Endpoint):
+class NotFoundView(BaseView):
     schema = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -118,17 +128,19 @@ class NoSuchAddress(Endpoint):
 
 def route(address: str, **operations: Operation) -> URLPattern:
     """One address, with an operation for each method that it takes."""
-    members: dict[str, Any] = {"callers": {method: one.who for method, one in operations.items()}}
-    for method, one in operations.items():
-        members[method] = describe(one, method)(_handler(one))
+    attributes: dict[str, Any] = {
+        "method_permissions": {method: operation.permission for method, operation in operations.items()}
+    }
+    for method, operation in operations.items():
+        attributes[method] = schema_decorator(operation, method)(_handler(operation))
     name = next(iter(operations.values())).function.__name__
-    view: type[Endpoint] = type(name, (Endpoint,), members)
+    view: type[BaseView] = type(name, (BaseView,), attributes)
     serve: Callable[..., Response] = view.as_view()
     return path(address, serve, name=name)
 
 
-def _handler(one: Operation) -> Callable[..., Response]:
-    def handle(_view: Endpoint, request: Request, **ids: int) -> Response:
-        return one.run(request, **ids)
+def _handler(operation: Operation) -> Callable[..., Response]:
+    def handle(_view: BaseView, request: Request, **ids: int) -> Response:
+        return operation.run(request, **ids)
 
     return handle

@@ -1,4 +1,4 @@
-"""The one shape of every error."""
+"""The exception handler, which answers every error as `{code, message}`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,7 +21,7 @@ STATUSES = {
     "too_often": 429,
     "not_set_up": 503,
 }
-"""Any other refusal is a 409: the request is sound, but cannot be done as things stand."""
+"""Any other refusal is a 409: the request is valid, but conflicts with the current state."""
 
 NOT_FOUND = "not_found", gettext_noop("There is nothing at this address. Check the id and the closing slash.")
 FRAMEWORK_ERRORS: dict[type[Exception], tuple[str, str]] = {
@@ -56,8 +56,8 @@ class ErrorSerializer(serializers.Serializer):
     )
 
 
-def answer_error(error: Exception, _context: object = None) -> Response | None:
-    """None for a fault of the site's own, which Django then logs and answers."""
+def exception_handler(error: Exception, _context: object = None) -> Response | None:
+    """Returns None for an unexpected exception, which Django then logs and answers with 500."""
     match error:
         case BadSettings():
             return _invalid(error.problems)
@@ -87,7 +87,7 @@ def _invalid(problems: dict[str, str]) -> Response:
 
 
 def _flatten(detail: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
-    """A nested field goes by its path, such as `scores.2.chips`."""
+    """A nested field is named by its path, such as `scores.2.chips`."""
     if isinstance(detail, list) and detail and isinstance(detail[0], str):
         detail = detail[0]
     if isinstance(detail, str):

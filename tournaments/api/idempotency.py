@@ -17,10 +17,10 @@ from tournaments.tables.moves import KEY
 HEADER = "Idempotency-Key"
 REPLAYED = "Idempotency-Replayed"
 MAX_KEYS = 1000
-"""Kept for one member. Moves have keys of their own, which do not count."""
+"""The most keys stored for one member. A move's own key does not count."""
 
 
-def key_of(request: Request, *, required: bool) -> str:
+def read_key(request: Request, *, required: bool) -> str:
     key = request.headers.get(HEADER, "")
     if (key or required) and not KEY.fullmatch(key):
         message = _("Send a new Idempotency-Key header of 1 to 64 Latin letters, digits or signs.")
@@ -28,7 +28,7 @@ def key_of(request: Request, *, required: bool) -> str:
     return key
 
 
-def once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tuple[Any, bool]:
+def run_once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tuple[Any, bool]:
     """Return the answer, and whether it is an earlier one. A refusal stores nothing, and frees the key."""
     asked = digest_of(json.dumps([request.method, request.path, dict(request.data)], sort_keys=True))
     with receipt_for(user.pk, key, asked) as receipt:

@@ -14,7 +14,7 @@ class Token(models.Model):
     ending = models.CharField(max_length=4)
     """The secret's last characters, to tell tokens apart by."""
     seal = models.CharField(max_length=64)
-    """Ties it to the login's password, as a session is tied. Revoking a player's link changes that too."""
+    """`login_hash` when the token was made. A new password, or revoking a player's link, ends the token."""
     read_only = models.BooleanField(default=False)
     made_at = models.DateTimeField(default=timezone.now)
     used_on = models.DateField(null=True)
@@ -25,10 +25,10 @@ class Token(models.Model):
 
     @property
     def works(self) -> bool:
-        return self.revoked_at is None and may_hold_tokens(self.user) and self.seal == seal_of(self.user)
+        return self.revoked_at is None and may_hold_tokens(self.user) and self.seal == login_hash(self.user)
 
 
-def seal_of(user: User) -> str:
+def login_hash(user: User) -> str:
     return digest_of(f"{user.password}:{None if user.is_staff else user.player_id}")
 
 

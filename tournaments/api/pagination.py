@@ -1,4 +1,4 @@
-"""Every list comes a page at a time, in one envelope."""
+"""Limit and offset pagination, used by every list."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -9,29 +9,31 @@ from rest_framework import serializers
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 
-from tournaments.api.fields import FiltersSerializer
+from tournaments.api.serializers import FiltersSerializer
 
-USUAL_PAGE, LARGEST_PAGE = 50, 200
+DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE = 50, 200
 
 
 class PagingSerializer(FiltersSerializer):
     limit = serializers.IntegerField(
-        min_value=1, max_value=LARGEST_PAGE, help_text=f"Results on a page; {USUAL_PAGE} unless given."
+        min_value=1,
+        max_value=MAX_PAGE_SIZE,
+        help_text=f"Results on a page; {DEFAULT_PAGE_SIZE} unless given.",
     )
     offset = serializers.IntegerField(min_value=0, max_value=10**9, help_text="Results to skip.")
 
 
-class Listing(NamedTuple):
-    """For rows that need more read about them, which is then done for one page and all at once."""
+class LazyList(NamedTuple):
+    """Rows, with a function that loads the rest of their data for one page only."""
 
     rows: QuerySet | Sequence
-    complete: Callable[[list], Sequence] = list
+    load_page: Callable[[list], Sequence] = list
     total: int | None = None
-    """How many rows there are, where that is found more quickly than by counting them."""
+    """The number of rows, if the view has a quicker way to it than `COUNT`."""
 
 
 class Pagination(LimitOffsetPagination):
-    default_limit, max_limit = USUAL_PAGE, LARGEST_PAGE
+    default_limit, max_limit = DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 
     def __init__(self, total: int | None) -> None:
         self.total = total
@@ -40,10 +42,10 @@ class Pagination(LimitOffsetPagination):
         return super().get_count(queryset) if self.total is None else self.total
 
 
-def page_of(request: Request, found: Any) -> dict[str, Any]:
-    rows, complete, total = found if isinstance(found, Listing) else Listing(found)
+def paginate(request: Request, found: Any) -> dict[str, Any]:
+    rows, load_page, total = found if isinstance(found, LazyList) else LazyList(found)
     pages = Pagination(total)
-    results = complete(pages.paginate_queryset(rows, request) or [])
+    results = load_page(pages.paginate_queryset(rows, request) or [])
     links = {"next": pages.get_next_link(), "previous": pages.get_previous_link()}
     return {"count": pages.count, **links, "results": results}
 
@@ -56,4 +58,4 @@ def page_serializer(item: type[serializers.Serializer]) -> type[serializers.Seri
         "previous": serializers.CharField(allow_null=True),
         "results": item(many=True),
     }
-    return type(f"{item.__name__}Page", (serializers.Serializer,), fields)
+    return type(f"{item.__name__.removesuffix('Serializer')}Page", (serializers.Serializer,), fields)

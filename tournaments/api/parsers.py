@@ -30,16 +30,16 @@ class BoundedJSONParser(BaseParser):
             body = None
         if not isinstance(body, dict):
             raise Refused(_("The body could not be read. Send one JSON object, in UTF-8."), "malformed")
-        _check(body, 1)
+        _validate(body, 1)
         return body
 
 
-def _check(value: object, depth: int) -> None:
+def _validate(value: object, depth: int) -> None:
     if isinstance(value, dict | list):
         if depth > MAX_DEPTH:
             raise _too_deep()
         for inner in (*value, *value.values()) if isinstance(value, dict) else value:
-            _check(inner, depth + 1)
+            _validate(inner, depth + 1)
     elif isinstance(value, str) and UNSTORABLE.search(value):
         raise Refused(_("Text must not hold a NUL or half of a surrogate pair."), "malformed")
     elif isinstance(value, int | float) and not (abs(value) < 2**63 and math.isfinite(value)):

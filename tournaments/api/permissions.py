@@ -1,4 +1,4 @@
-"""Who is calling, whether they may, and how often."""
+"""Authentication, permissions and throttling."""
 
 import time
 from typing import Any, NamedTuple
@@ -24,8 +24,8 @@ REQUESTS_A_MINUTE = 1200
 class Permission(NamedTuple):
     """Who may call an operation. Its use case still makes its own, finer checks."""
 
-    words: str
-    visitors: bool = False
+    description: str
+    allows_visitors: bool = False
     roles: tuple[Role, ...] = ()
 
 
@@ -33,11 +33,11 @@ def staff(*roles: Role) -> Permission:
     return Permission(" or ".join(f"the {role.value}" for role in roles), roles=roles)
 
 
-def signed_in(words: str) -> Permission:
-    return Permission(words)
+def signed_in(description: str) -> Permission:
+    return Permission(description)
 
 
-ANYONE = Permission("anyone, or any member if the club is members-only", visitors=True)
+ANYONE = Permission("anyone, or any member if the club is members-only", allows_visitors=True)
 STAFF = staff(*Role)
 ORGANISER, REFEREE, TREASURER = staff(Role.ORGANISER), staff(Role.REFEREE), staff(Role.TREASURER)
 
@@ -47,16 +47,16 @@ def is_member(user: User | AnonymousUser) -> bool:
     return user.is_authenticated and (user.is_staff or bool(user.player and not user.player.is_guest))
 
 
-def admit(request: Request, who: Permission) -> None:
+def check_permission(request: Request, permission: Permission) -> None:
     if not is_member(request.user):
-        if not who.visitors or current_club().members_only:
+        if not permission.allows_visitors or current_club().members_only:
             raise exceptions.NotAuthenticated
         return
     if isinstance(request.auth, Token) and request.auth.read_only and request.method not in SAFE_METHODS:
         raise Forbidden(_("This token is read-only. Make another to change anything."), "read_only_token")
-    if who.roles:
+    if permission.roles:
         assert request.user.is_authenticated
-        require_role(request.user, *who.roles)
+        require_role(request.user, *permission.roles)
 
 
 class TokenAuthentication(authentication.BaseAuthentication):
@@ -73,10 +73,10 @@ class TokenAuthentication(authentication.BaseAuthentication):
         return "Bearer"
 
 
-class Session(authentication.SessionAuthentication):
+class SessionAuthentication(authentication.SessionAuthentication):
     def enforce_csrf(self, request: Any) -> None:
         try:
-            # Django's own request, so that the check does not parse the body.
+            # Given DRF's request, the check would parse the body. DRF's docs name `_request` for this.
             super().enforce_csrf(request._request)
         except exceptions.PermissionDenied:
             message = _("Send the csrftoken cookie's value in the X-CSRFToken header, or use a token.")
@@ -84,12 +84,12 @@ class Session(authentication.SessionAuthentication):
 
 
 class Throttle(SimpleRateThrottle):
-    """Each login has its own count, so a room behind one address shares none. Only visitors go by address.
+    """Counts each login's requests apart, since a whole room may share one address. Visitors go by address.
 
     Reads and writes are counted apart: a program that polls too fast can still make its move.
     """
 
-    cache = LocMemCache("api-pace", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+    cache = LocMemCache("api-throttle", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
 
     def timer(self) -> float:
         """Setting the computer's clock must not lengthen a wait."""

@@ -1,4 +1,4 @@
-"""The rows that the API knows of. Practice tables and their guests are not among them."""
+"""The rows that the API exposes: everything but practice games and their guests."""
 
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.tables.models import Table
 
 M = TypeVar("M", bound=Model)
-COUNTED = [kind for kind in Tournament.Kind if kind != Tournament.Kind.PRACTICE]
+PUBLIC_KINDS = [kind for kind in Tournament.Kind if kind != Tournament.Kind.PRACTICE]
 
 
 def players() -> QuerySet[Player]:
@@ -19,33 +19,33 @@ def players() -> QuerySet[Player]:
 
 
 def tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.filter(kind__in=COUNTED)
+    return Tournament.objects.filter(kind__in=PUBLIC_KINDS)
 
 
 def practice_tournaments() -> QuerySet[Tournament]:
     """In a long list it is much quicker to leave out these few than to look up each row's tournament."""
-    return Tournament.objects.exclude(kind__in=COUNTED)
+    return Tournament.objects.exclude(kind__in=PUBLIC_KINDS)
 
 
 def entries() -> QuerySet[Entry]:
-    return Entry.objects.filter(tournament__kind__in=COUNTED).select_related("player")
+    return Entry.objects.filter(tournament__kind__in=PUBLIC_KINDS).select_related("player")
 
 
 def tables() -> QuerySet[Table]:
-    """Without the hand in play, which only `tables.seeing` reads."""
-    return Table.objects.filter(rounds__tournament__kind__in=COUNTED).defer("record")
+    """Without the record of the hand in play, which only `tables.visibility` may read."""
+    return Table.objects.filter(rounds__tournament__kind__in=PUBLIC_KINDS).defer("record")
 
 
-def named(rows: QuerySet[M], field: str, pk: int) -> M:
-    """The row that a field of the body names. A wrong id there is the body's fault, and so no 404."""
-    return all_named(rows, field, [pk])[0]
+def get_for_field(rows: QuerySet[M], field: str, pk: int) -> M:
+    """The row whose id a field of the request body gives. An unknown id is a validation error, not a 404."""
+    return get_all_for_field(rows, field, [pk])[0]
 
 
-def named_if_given(rows: QuerySet[M], field: str, body: dict) -> M | None:
-    return None if body.get(field) is None else named(rows, field, body[field])
+def get_for_optional_field(rows: QuerySet[M], field: str, body: dict) -> M | None:
+    return None if body.get(field) is None else get_for_field(rows, field, body[field])
 
 
-def all_named(rows: QuerySet[M], field: str, pks: list[int]) -> list[M]:
+def get_all_for_field(rows: QuerySet[M], field: str, pks: list[int]) -> list[M]:
     found = rows.in_bulk(pks)
     if missing := [pk for pk in pks if pk not in found]:
         raise ValidationError({field: _("Nothing here has the id %(id)s.") % {"id": missing[0]}})

@@ -13,13 +13,13 @@ from tournaments.api.views import (
     ledger,
     players,
     prizes,
+    rounds,
     rulings,
     seasons,
     series,
     tables,
     tournaments,
 )
-from tournaments.api.views import rounds as views_rounds
 
 PLAYER, SEASON = "players/<int:player_id>/", "seasons/<int:season_id>/"
 TOURNAMENT, ENTRY = "tournaments/<int:tournament_id>/", "entries/<int:entry_id>/"
@@ -29,7 +29,7 @@ POSTING, DISPUTE = "ledger/postings/<int:posting_id>/", "disputes/<int:dispute_i
 
 app_name = "api"
 urlpatterns = [
-    path("schema/", schema.Schema.as_view(), name="schema"),
+    path("schema/", schema.SchemaView.as_view(), name="schema"),
     path("docs/", schema.docs_page, name="docs"),
     route("", get=club.get_club),
     route("me/", get=club.get_me),
@@ -69,17 +69,17 @@ urlpatterns = [
     route(ENTRY + "withdraw/", post=entries.withdraw),
     route(ENTRY + "rebuy/", post=entries.rebuy),
     route(ENTRY + "reseat/", post=entries.reseat),
-    route(TOURNAMENT + "rounds/", get=views_rounds.list_rounds),
-    route(ROUND + "start-time/", put=views_rounds.set_round_start),
-    route(ROUND + "end/", post=views_rounds.end_round),
-    route(ROUND + "confirm/", post=views_rounds.confirm_round),
+    route(TOURNAMENT + "rounds/", get=rounds.list_rounds),
+    route(ROUND + "start-time/", put=rounds.set_round_start),
+    route(ROUND + "end/", post=rounds.end_round),
+    route(ROUND + "confirm/", post=rounds.confirm_round),
     route("tables/", get=tables.list_tables),
     route(TABLE, get=tables.get_table),
     route(TABLE + "moves/", post=tables.make_move),
     route(TABLE + "come-back/", post=tables.come_back),
     route(TABLE + "pause/", post=directing.pause_table),
     route(TABLE + "resume/", post=directing.resume_table),
-    route(TABLE + "result/", get=views_rounds.get_table_result, post=views_rounds.submit_table_result),
+    route(TABLE + "result/", get=rounds.get_table_result, post=rounds.submit_table_result),
     route("hands/", get=hands.list_hands),
     route(HAND, get=hands.get_hand),
     route(HAND + "steps/", get=hands.list_hand_steps),

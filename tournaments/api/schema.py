@@ -15,7 +15,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.endpoints import Endpoint
+from tournaments.api.endpoints import BaseView
 from tournaments.api.permissions import ANYONE
 
 INFO = {
@@ -41,15 +41,15 @@ def openapi() -> dict[str, Any]:
 
 @cache
 def _generate() -> dict[str, Any]:
-    # Models lend their help texts, and the schema is one document for all readers.
+    # The models' help texts are translated, but the schema is cached for all readers.
     with translation.override("en"):
         schema: dict[str, Any] = json.loads(JSONRenderer().render(SchemaGenerator().get_schema(public=True)))
     schema["info"] = INFO
-    for name, shape in schema["components"]["schemas"].items():
-        # A shape would otherwise be described by the docstring of a class that it is built on.
-        shape.pop("description", None)
+    for name, component in schema["components"]["schemas"].items():
+        # drf-spectacular would describe it with its base serializer's docstring.
+        component.pop("description", None)
         if name.endswith("Request"):
-            shape["additionalProperties"] = False
+            component["additionalProperties"] = False
     schema["components"]["securitySchemes"] = {
         "token": {"type": "http", "scheme": "bearer"},
         "session": {"type": "apiKey", "in": "cookie", "name": settings.SESSION_COOKIE_NAME},
@@ -57,9 +57,9 @@ def _generate() -> dict[str, Any]:
     return schema
 
 
-class Schema(Endpoint):
+class SchemaView(BaseView):
     schema = None
-    callers = {"get": ANYONE}
+    method_permissions = {"get": ANYONE}
 
     def get(self, request: Request) -> Response:
         return Response(openapi())

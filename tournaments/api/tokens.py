@@ -14,24 +14,24 @@ from league.players.restored import digest_of
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Forbidden, Refused
 from league.spelling import tidy
-from tournaments.api.models import Token, may_hold_tokens, seal_of
+from tournaments.api.models import Token, login_hash, may_hold_tokens
 
 PREFIX = "trikon_"
 MAX_TOKENS = 20
-LONGEST_NAME = 60
+MAX_NAME_LENGTH = 60
 
 
 @transaction.atomic
 def make_token(user: User, name: str, *, read_only: bool = False, by: Actor) -> tuple[Token, str]:
-    """Return the token and its secret, which cannot be found out again."""
+    """Return the token and its secret, which is not stored."""
     if by is not None and by.pk != user.pk:
         raise Forbidden(_("Everyone makes their own tokens."))
-    # The seal is of the password that the caller signed in with, even if it has just been changed.
+    # Lock only. `seal` must hash the password that the caller signed in with, even if it has just changed.
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if not may_hold_tokens(user):
         raise Forbidden(_("Only staff and active members can have a token."))
-    if not 0 < len(name := tidy(name)) <= LONGEST_NAME:
-        raise Refused(_("Give the token a name of up to %(most)s characters.") % {"most": LONGEST_NAME})
+    if not 0 < len(name := tidy(name)) <= MAX_NAME_LENGTH:
+        raise Refused(_("Give the token a name of up to %(most)s characters.") % {"most": MAX_NAME_LENGTH})
     working = [token.pk for token in working_tokens(user.api_tokens.all())]
     if len(working) >= MAX_TOKENS:
         raise Refused(_("That is too many tokens. Revoke one that is no longer used."), "too_many_tokens")
@@ -39,7 +39,7 @@ def make_token(user: User, name: str, *, read_only: bool = False, by: Actor) -> 
     Token.objects.filter(pk__in=list(ended[MAX_TOKENS:])).delete()
     secret = PREFIX + secrets.token_hex(24)
     token = user.api_tokens.create(
-        name=name, digest=digest_of(secret), ending=secret[-4:], seal=seal_of(user), read_only=read_only
+        name=name, digest=digest_of(secret), ending=secret[-4:], seal=login_hash(user), read_only=read_only
     )
     if by is None or by.is_staff:
         record(by, gettext_noop("Made an API token"), user, token=token.pk)

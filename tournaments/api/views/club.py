@@ -7,12 +7,12 @@ from rest_framework import serializers as s
 from games.catalogue import GAMES
 from league.ledger.accounts import club_balance
 from league.players.club import current_club
-from league.players.models import Club as ClubRow
+from league.players.models import Club
 from league.players.roles import Role, roles_of
 from tournaments.api import querysets
-from tournaments.api.fields import PlayerNameSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, signed_in
+from tournaments.api.serializers import PlayerNameSerializer
 from tournaments.tables.presence import current_table
 
 
@@ -48,13 +48,13 @@ class GameSerializer(s.Serializer):
     house_rules = HouseRuleSerializer(many=True)
 
 
-@operation(ANYONE, gives=ClubSerializer)
-def get_club(call: Call) -> ClubRow:
+@operation(ANYONE, response=ClubSerializer)
+def get_club(call: Call) -> Club:
     """The club."""
     return current_club()
 
 
-@operation(signed_in("anyone who is signed in"), gives=MeSerializer)
+@operation(signed_in("anyone who is signed in"), response=MeSerializer)
 def get_me(call: Call) -> dict[str, Any]:
     """Who is calling, and where they are playing."""
     user, player_id = call.by, call.player_id
@@ -69,7 +69,7 @@ def get_me(call: Call) -> dict[str, Any]:
     }
 
 
-@operation(ANYONE, lists=GameSerializer)
+@operation(ANYONE, response_item=GameSerializer)
 def list_games(call: Call) -> list[dict[str, Any]]:
     """The games, with the names of their presets and house rules."""
     return [

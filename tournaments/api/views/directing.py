@@ -4,18 +4,17 @@ from rest_framework import serializers as s
 
 from league.players.roles import Role
 from tournaments.api import querysets
-from tournaments.api.fields import InputSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, ORGANISER, staff
+from tournaments.api.serializers import InputSerializer
 from tournaments.api.views.tournaments import TournamentSerializer, find
 from tournaments.disputes import opening
 from tournaments.events import announcements, directing, pausing
 from tournaments.events.advancing import plan_ahead
-from tournaments.events.models import Announcement as AnnouncementRow
-from tournaments.events.models import Tournament as TournamentRow
+from tournaments.events.models import Announcement, Tournament
 from tournaments.events.models.tournament import LONGEST_ANNOUNCEMENT
 
-ON_THE_FLOOR = staff(Role.ORGANISER, Role.REFEREE)
+ORGANISER_OR_REFEREE = staff(Role.ORGANISER, Role.REFEREE)
 
 
 class MinutesSerializer(InputSerializer):
@@ -35,65 +34,65 @@ def plan_seating(tournament_id: int) -> None:
     plan_ahead(tournament_id, due_only=False)
 
 
-@operation(ORGANISER, gives=TournamentSerializer, needs_key=True, first=plan_seating)
-def start_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER, response=TournamentSerializer, needs_key=True, prepare=plan_seating)
+def start_tournament(call: Call, tournament_id: int) -> Tournament:
     """Start the tournament, or its next round, without waiting for its time."""
     directing.start_now(find(tournament_id), by=call.by)
     return find(tournament_id)
 
 
-@operation(ON_THE_FLOOR, gives=TournamentSerializer)
-def pause_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER_OR_REFEREE, response=TournamentSerializer)
+def pause_tournament(call: Call, tournament_id: int) -> Tournament:
     """Stop every clock."""
     pausing.pause(find(tournament_id), by=call.by)
     return find(tournament_id)
 
 
-@operation(ON_THE_FLOOR, gives=TournamentSerializer)
-def resume_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER_OR_REFEREE, response=TournamentSerializer)
+def resume_tournament(call: Call, tournament_id: int) -> Tournament:
     """Go on, with the time that was left."""
     pausing.resume(find(tournament_id), by=call.by)
     return find(tournament_id)
 
 
-@operation(ON_THE_FLOOR)
+@operation(ORGANISER_OR_REFEREE)
 def pause_table(call: Call, table_id: int) -> None:
     """Stop one table's clocks."""
     table = get_object_or_404(querysets.tables(), pk=table_id)
     pausing.pause(table.rounds.get().tournament, table=table, by=call.by)
 
 
-@operation(ON_THE_FLOOR)
+@operation(ORGANISER_OR_REFEREE)
 def resume_table(call: Call, table_id: int) -> None:
     """Let a table that was paused alone go on."""
     table = get_object_or_404(querysets.tables(), pk=table_id)
     pausing.resume(table.rounds.get().tournament, table=table, by=call.by)
 
 
-@operation(ORGANISER, takes=MinutesSerializer, gives=TournamentSerializer)
-def add_time(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER, request=MinutesSerializer, response=TournamentSerializer)
+def add_time(call: Call, tournament_id: int) -> Tournament:
     """Lengthen the round, level or break that is running."""
     directing.add_time(find(tournament_id), by=call.by, **call.body)
     return find(tournament_id)
 
 
-@operation(ORGANISER, takes=CancellationSerializer, gives=TournamentSerializer, needs_key=True)
-def cancel_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER, request=CancellationSerializer, response=TournamentSerializer, needs_key=True)
+def cancel_tournament(call: Call, tournament_id: int) -> Tournament:
     """Call it off, and refund everyone in full."""
     opening.cancel_tournament(find(tournament_id), by=call.by, **call.body)
     return find(tournament_id)
 
 
-@operation(ANYONE, gives=AnnouncementSerializer)
-def get_announcement(call: Call, tournament_id: int) -> AnnouncementRow:
+@operation(ANYONE, response=AnnouncementSerializer)
+def get_announcement(call: Call, tournament_id: int) -> Announcement:
     """The message that the room is being shown, if there is one."""
     if shown := announcements.shown_announcement(find(tournament_id)):
         return shown
     raise Http404
 
 
-@operation(ORGANISER, takes=AnnouncementSerializer, gives=AnnouncementSerializer)
-def announce(call: Call, tournament_id: int) -> AnnouncementRow:
+@operation(ORGANISER, request=AnnouncementSerializer, response=AnnouncementSerializer)
+def announce(call: Call, tournament_id: int) -> Announcement:
     """Show the room a message, in place of the last."""
     return announcements.announce(find(tournament_id), by=call.by, **call.body)
 

@@ -7,13 +7,12 @@ from rest_framework import serializers as s
 
 from league.players.roles import Role
 from tournaments.api import querysets
-from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ORGANISER, signed_in
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.disputes import evidence, opening, permissions
-from tournaments.disputes.models import MAX_LETTERS
-from tournaments.disputes.models import Dispute as DisputeRow
+from tournaments.disputes.models import MAX_LETTERS, Dispute
 from tournaments.events.models import Round
 from tournaments.events.querysets import played_hands
 
@@ -29,14 +28,14 @@ class DisputeSerializer(s.Serializer):
     table = s.IntegerField(source="table_id", allow_null=True)
     hand = s.IntegerField(source="hand_id", allow_null=True, help_text="Null if it is about a result.")
     complaint = s.CharField(allow_blank=True)
-    status = s.ChoiceField(DisputeRow.Status.values)
+    status = s.ChoiceField(Dispute.Status.values)
     opened_at = s.DateTimeField()
     arbiter = PlayerNameSerializer(allow_null=True, help_text="The member named to rule on this one case.")
 
 
 class DisputeFiltersSerializer(PagingSerializer):
     tournament = IdField(source="tournament_id")
-    status = s.ChoiceField(DisputeRow.Status.values)
+    status = s.ChoiceField(Dispute.Status.values)
 
 
 class NewDisputeSerializer(InputSerializer):
@@ -56,18 +55,18 @@ class HandRecordSerializer(s.Serializer):
     record = s.DictField(help_text="With the decks, in the format that `trikon replay` reads.")
 
 
-def visible(call: Call) -> QuerySet[DisputeRow]:
-    disputes = DisputeRow.objects.select_related("entry__player", "round", "arbiter")
-    if call.holds(Role.REFEREE, Role.ORGANISER):
+def visible(call: Call) -> QuerySet[Dispute]:
+    disputes = Dispute.objects.select_related("entry__player", "round", "arbiter")
+    if call.has_role(Role.REFEREE, Role.ORGANISER):
         return disputes
     return disputes.filter(Q(entry__player=call.player_id or 0) | Q(arbiter=call.player_id or 0))
 
 
-def find(call: Call, dispute_id: int) -> DisputeRow:
+def find(call: Call, dispute_id: int) -> Dispute:
     return get_object_or_404(visible(call), pk=dispute_id)
 
 
-def round_named(tournament_id: int, body: dict[str, Any]) -> Round | None:
+def round_from_body(tournament_id: int, body: dict[str, Any]) -> Round | None:
     if "round" not in body:
         return None
     if round := Round.objects.filter(tournament=tournament_id, number=body["round"]).first():
@@ -75,51 +74,51 @@ def round_named(tournament_id: int, body: dict[str, Any]) -> Round | None:
     raise s.ValidationError({"round": _("Choose a round of this tournament that has started.")})
 
 
-@operation(PARTIES, lists=DisputeSerializer, filters=DisputeFiltersSerializer)
-def list_disputes(call: Call) -> QuerySet[DisputeRow]:
+@operation(PARTIES, response_item=DisputeSerializer, filters=DisputeFiltersSerializer)
+def list_disputes(call: Call) -> QuerySet[Dispute]:
     """The disputes that the caller has a part in, oldest first."""
     return visible(call).filter(**call.filters).order_by("pk")
 
 
 @operation(
     signed_in("the player or the organiser"),
-    takes=NewDisputeSerializer,
-    gives=DisputeSerializer,
+    request=NewDisputeSerializer,
+    response=DisputeSerializer,
     creates=True,
     needs_key=True,
 )
-def open_dispute(call: Call) -> DisputeRow:
+def open_dispute(call: Call) -> Dispute:
     """Dispute a hand or a result. The prizes of the players at that table are then held."""
-    entry = querysets.named(querysets.entries(), "entry", call.body["entry"])
-    hand = querysets.named_if_given(played_hands(), "hand", call.body)
-    round = round_named(entry.tournament_id, call.body)
+    entry = querysets.get_for_field(querysets.entries(), "entry", call.body["entry"])
+    hand = querysets.get_for_optional_field(played_hands(), "hand", call.body)
+    round = round_from_body(entry.tournament_id, call.body)
     return opening.open_dispute(entry, by=call.by, complaint=call.body["complaint"], hand=hand, round=round)
 
 
-@operation(PARTIES, gives=DisputeSerializer)
-def get_dispute(call: Call, dispute_id: int) -> DisputeRow:
+@operation(PARTIES, response=DisputeSerializer)
+def get_dispute(call: Call, dispute_id: int) -> Dispute:
     """One dispute."""
     return find(call, dispute_id)
 
 
-@operation(signed_in("the player who opened it"), gives=DisputeSerializer, needs_key=True)
-def withdraw_dispute(call: Call, dispute_id: int) -> DisputeRow:
+@operation(signed_in("the player who opened it"), response=DisputeSerializer, needs_key=True)
+def withdraw_dispute(call: Call, dispute_id: int) -> Dispute:
     """Take a dispute back, which frees the prizes that it held."""
     opening.withdraw_dispute(find(call, dispute_id), by=call.by)
     return find(call, dispute_id)
 
 
-@operation(ORGANISER, takes=ArbiterSerializer, gives=DisputeSerializer)
-def name_arbiter(call: Call, dispute_id: int) -> DisputeRow:
+@operation(ORGANISER, request=ArbiterSerializer, response=DisputeSerializer)
+def name_arbiter(call: Call, dispute_id: int) -> Dispute:
     """Name an uninvolved member to rule on this one case."""
     dispute = find(call, dispute_id)
     permissions.name_arbiter(
-        dispute, querysets.named_if_given(querysets.players(), "player", call.body), by=call.by
+        dispute, querysets.get_for_optional_field(querysets.players(), "player", call.body), by=call.by
     )
     return find(call, dispute_id)
 
 
-@operation(signed_in("whoever may rule on it"), gives=HandRecordSerializer)
+@operation(signed_in("whoever may rule on it"), response=HandRecordSerializer)
 def get_hand_record(call: Call, dispute_id: int) -> dict[str, Any]:
     """The disputed hand with its hidden cards, while the dispute is open. The look is recorded."""
     return {"record": evidence.hand_record(find(call, dispute_id), by=call.by)}

@@ -4,40 +4,40 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from tournaments.api import querysets
-from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER, signed_in
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.events import directing, entries
-from tournaments.events.models import Entry as EntryRow
+from tournaments.events.models import Entry
 
-OWN_OR_DESK = signed_in("the player or the organiser")
+PLAYER_OR_ORGANISER = signed_in("the player or the organiser")
 
 
 class EntrySerializer(s.Serializer):
     id = s.IntegerField()
     tournament = s.IntegerField(source="tournament_id")
     player = PlayerNameSerializer()
-    status = s.ChoiceField(EntryRow.Status.values)
+    status = s.ChoiceField(Entry.Status.values)
     disqualified = s.BooleanField()
     checked_in = s.SerializerMethodField(help_text="Null but for staff and the player.")
     rebuys = s.SerializerMethodField(help_text="Null but for staff and the player.")
 
-    def get_checked_in(self, entry: EntryRow) -> bool | None:
+    def get_checked_in(self, entry: Entry) -> bool | None:
         return entry.checked_in if self._is_open_to_caller(entry) else None
 
-    def get_rebuys(self, entry: EntryRow) -> int | None:
+    def get_rebuys(self, entry: Entry) -> int | None:
         return entry.rebuys if self._is_open_to_caller(entry) else None
 
-    def _is_open_to_caller(self, entry: EntryRow) -> bool:
+    def _is_open_to_caller(self, entry: Entry) -> bool:
         call: Call = self.context["call"]
-        return call.holds() or call.player_id == entry.player_id
+        return call.has_role() or call.player_id == entry.player_id
 
 
 class EntryFiltersSerializer(PagingSerializer):
     tournament = IdField(source="tournament_id")
     player = IdField(source="player_id")
-    status = s.ChoiceField(EntryRow.Status.values)
+    status = s.ChoiceField(Entry.Status.values)
 
 
 class NewEntrySerializer(InputSerializer):
@@ -60,18 +60,18 @@ class LeavingSerializer(InputSerializer):
     )
 
 
-def visible(call: Call) -> QuerySet[EntryRow]:
-    """The pages do not say who cancelled or failed to turn up."""
-    public = Q(status__in=[*EntryRow.IN_THE_FIELD, EntryRow.Status.WAITING])
-    return querysets.entries().filter(Q() if call.holds() else public | Q(player=call.player_id or 0))
+def visible(call: Call) -> QuerySet[Entry]:
+    """As on the pages, only staff and the player see an entry that was cancelled or not checked in."""
+    public = Q(status__in=[*Entry.IN_THE_FIELD, Entry.Status.WAITING])
+    return querysets.entries().filter(Q() if call.has_role() else public | Q(player=call.player_id or 0))
 
 
-def find(call: Call, entry_id: int) -> EntryRow:
+def find(call: Call, entry_id: int) -> Entry:
     return get_object_or_404(visible(call), pk=entry_id)
 
 
-@operation(ANYONE, lists=EntrySerializer, filters=EntryFiltersSerializer)
-def list_entries(call: Call) -> QuerySet[EntryRow]:
+@operation(ANYONE, response_item=EntrySerializer, filters=EntryFiltersSerializer)
+def list_entries(call: Call) -> QuerySet[Entry]:
     """Entries, in the order in which they were made.
 
     Only staff and the player see one that was cancelled or did not check in.
@@ -79,29 +79,33 @@ def list_entries(call: Call) -> QuerySet[EntryRow]:
     return visible(call).filter(**call.filters).order_by("entered_at", "pk")
 
 
-@operation(OWN_OR_DESK, takes=NewEntrySerializer, gives=EntrySerializer, creates=True, needs_key=True)
-def enter(call: Call) -> EntryRow:
+@operation(
+    PLAYER_OR_ORGANISER, request=NewEntrySerializer, response=EntrySerializer, creates=True, needs_key=True
+)
+def enter(call: Call) -> Entry:
     """Enter a tournament and pay the buy-in, or join its waiting list."""
-    tournament = querysets.named(querysets.tournaments(), "tournament", call.body["tournament"])
+    tournament = querysets.get_for_field(querysets.tournaments(), "tournament", call.body["tournament"])
     if not (player_id := call.body.get("player", call.player_id)):
         raise s.ValidationError({"player": _("Say which player to enter.")})
-    return entries.enter(tournament, querysets.named(querysets.players(), "player", player_id), by=call.by)
+    return entries.enter(
+        tournament, querysets.get_for_field(querysets.players(), "player", player_id), by=call.by
+    )
 
 
-@operation(ANYONE, gives=EntrySerializer)
-def get_entry(call: Call, entry_id: int) -> EntryRow:
+@operation(ANYONE, response=EntrySerializer)
+def get_entry(call: Call, entry_id: int) -> Entry:
     """One entry."""
     return find(call, entry_id)
 
 
-@operation(OWN_OR_DESK, takes=PresenceSerializer, gives=EntrySerializer, needs_key=True)
-def check_in(call: Call, entry_id: int) -> EntryRow:
+@operation(PLAYER_OR_ORGANISER, request=PresenceSerializer, response=EntrySerializer, needs_key=True)
+def check_in(call: Call, entry_id: int) -> Entry:
     """Note that the player is in the room. After the start this is a late entry."""
     return entries.check_in(find(call, entry_id), by=call.by, **call.body)
 
 
-@operation(OWN_OR_DESK, takes=LeavingSerializer, gives=EntrySerializer, needs_key=True)
-def withdraw(call: Call, entry_id: int) -> EntryRow:
+@operation(PLAYER_OR_ORGANISER, request=LeavingSerializer, response=EntrySerializer, needs_key=True)
+def withdraw(call: Call, entry_id: int) -> Entry:
     """Leave the tournament. Whoever has not yet sat down is refunded.
 
     With real cards it takes effect after the round, unless the player `left_early`.
@@ -109,17 +113,20 @@ def withdraw(call: Call, entry_id: int) -> EntryRow:
     return entries.withdraw(find(call, entry_id), by=call.by, **call.body)
 
 
-@operation(OWN_OR_DESK, gives=EntrySerializer, needs_key=True)
-def rebuy(call: Call, entry_id: int) -> EntryRow:
+@operation(PLAYER_OR_ORGANISER, response=EntrySerializer, needs_key=True)
+def rebuy(call: Call, entry_id: int) -> Entry:
     """Pay the buy-in again, to come back into a knockout."""
     return entries.rebuy(find(call, entry_id), by=call.by)
 
 
-@operation(ORGANISER, takes=DestinationSerializer, needs_key=True)
+@operation(ORGANISER, request=DestinationSerializer, needs_key=True)
 def reseat(call: Call, entry_id: int) -> None:
     """Move the player to another table, with their stack, once their hand is over.
 
     With real cards they move at once, and `chips` is needed. Naming their new table again corrects it.
     """
-    entry, table = find(call, entry_id), querysets.named(querysets.tables(), "table", call.body["table"])
+    entry, table = (
+        find(call, entry_id),
+        querysets.get_for_field(querysets.tables(), "table", call.body["table"]),
+    )
     directing.move_player(entry, table, by=call.by, chips=call.body.get("chips"))

@@ -12,10 +12,10 @@ from rest_framework import serializers as s
 from games.text import Text
 from games.view import HandView
 from league.players.models import Player
-from tournaments.api.fields import IdField, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
-from tournaments.api.pagination import Listing, PagingSerializer
+from tournaments.api.pagination import LazyList, PagingSerializer
 from tournaments.api.permissions import ANYONE
+from tournaments.api.serializers import IdField, PlayerNameSerializer
 from tournaments.disputes.querysets import void_hands
 from tournaments.events.querysets import (
     count_played_hands,
@@ -67,7 +67,7 @@ def names_of(player_ids: Iterable[int | None]) -> Names:
     return dict(Player.objects.filter(pk__in={pk for pk in player_ids if pk}).values_list("pk", "label"))
 
 
-def tell(view: HandView, players: Sequence[int | None], names: Names) -> dict[str, Any]:
+def hand_view_data(view: HandView, players: Sequence[int | None], names: Names) -> dict[str, Any]:
     """The fields of `HandViewSerializer`. `players` is who was dealt in, by seat."""
     by_seat = {seat: names[pk] for seat, pk in enumerate(players) if pk and pk in names}
     # A story repeats a few sentences, and each look-up in the catalogue costs more than filling one in.
@@ -124,19 +124,19 @@ class MoveSerializer(s.Serializer):
     at = s.DateTimeField()
 
 
-def _seen(hands: list[Hand], call: Call) -> list[dict[str, Any]]:
-    """Never the rows themselves, which hold the decks."""
+def _visible_hands_data(hands: list[Hand], call: Call) -> list[dict[str, Any]]:
+    """Plain data for the serializer. It is never given a `Hand` row, which holds the decks."""
     names = names_of(pk for hand in hands for pk in hand.players)
     hidden = _hidden_tables(hands, call)
-    sights = [
+    player_views = [
         ShownHand(hand).seen_by(call.player_id, own_cards=hand.table_id not in hidden) for hand in hands
     ]
     void = set(void_hands().filter(hand__in=hands))
     return [
         {"id": hand.pk, "table": hand.table_id, "number": hand.number}
         | {"started_at": hand.started_at, "ended_at": hand.ended_at, "void": hand.pk in void}
-        | tell(sight.view, hand.players, names)
-        for hand, sight in zip(hands, sights, strict=True)
+        | hand_view_data(player_view.view, hand.players, names)
+        for hand, player_view in zip(hands, player_views, strict=True)
     ]
 
 
@@ -145,8 +145,8 @@ def _hidden_tables(hands: list[Hand], call: Call) -> set[int]:
     return tables_hidden_from(call.device, played_at) if played_at else set()
 
 
-@operation(ANYONE, lists=HandSerializer, filters=HandFiltersSerializer)
-def list_hands(call: Call) -> Listing:
+@operation(ANYONE, response_item=HandSerializer, filters=HandFiltersSerializer)
+def list_hands(call: Call) -> LazyList:
     """Finished hands in order of dealing, each as the caller saw it end."""
     total = None if call.filters else count_played_hands()
     if tournament_id := call.filters.pop("tournament", None):
@@ -158,25 +158,25 @@ def list_hands(call: Call) -> Listing:
         ids = played_hand_ids(player_id, **call.filters)
     else:
         ids = played_hands().filter(**call.filters).order_by("pk").values_list("pk", flat=True)
-    return Listing(ids, lambda page: _seen(hands_with_ids(page), call), total)
+    return LazyList(ids, lambda page: _visible_hands_data(hands_with_ids(page), call), total)
 
 
-@operation(ANYONE, gives=HandSerializer)
+@operation(ANYONE, response=HandSerializer)
 def get_hand(call: Call, hand_id: int) -> dict[str, Any]:
     """A finished hand, as the caller saw it end."""
-    return _seen([get_object_or_404(played_hands(), pk=hand_id)], call)[0]
+    return _visible_hands_data([get_object_or_404(played_hands(), pk=hand_id)], call)[0]
 
 
-@operation(ANYONE, lists=HandViewSerializer)
-def list_hand_steps(call: Call, hand_id: int) -> Listing:
+@operation(ANYONE, response_item=HandViewSerializer)
+def list_hand_steps(call: Call, hand_id: int) -> LazyList:
     """A finished hand at the deal and after each move, as the caller saw it then."""
     hand = get_object_or_404(played_hands(), pk=hand_id)
     views = past_views(hand, call.player_id, own_cards=not _hidden_tables([hand], call))
     names = names_of(hand.players)
-    return Listing(views, lambda page: [tell(view, hand.players, names) for view in page])
+    return LazyList(views, lambda page: [hand_view_data(view, hand.players, names) for view in page])
 
 
-@operation(ANYONE, lists=MoveSerializer)
+@operation(ANYONE, response_item=MoveSerializer)
 def list_hand_moves(call: Call, hand_id: int) -> QuerySet[Move]:
     """A finished hand's moves."""
     return get_object_or_404(played_hands(), pk=hand_id).moves.order_by("number")

@@ -9,26 +9,23 @@ from rest_framework import serializers as s
 
 from league.ledger import treasury
 from league.ledger.accounts import club_balance
-from league.ledger.models import Account as AccountRow
-from league.ledger.models import Posting as PostingRow
-from league.ledger.models import Reason as Why
-from league.ledger.models import Transfer as TransferRow
+from league.ledger.models import Account, Posting, Reason, Transfer
 from league.ledger.statements import BY_SORTING, Period, Statement, account_of
 from league.players.roles import Role, require_self_or_role
 from tournaments.api import querysets
-from tournaments.api.fields import DateTimeField, IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
-from tournaments.api.pagination import Listing, PagingSerializer
+from tournaments.api.pagination import LazyList, PagingSerializer
 from tournaments.api.permissions import TREASURER, signed_in
+from tournaments.api.serializers import DateTimeField, IdField, InputSerializer, PlayerNameSerializer
 
-OWN_OR_TREASURER = signed_in("the player or the treasurer")
+PLAYER_OR_TREASURER = signed_in("the player or the treasurer")
 FEW_TRANSFERS = 10_000
-"""Fewer than this are quicker to count one by one."""
+"""Below this many, a plain count is quicker than `_journal`'s subtraction."""
 
 
 class AccountSerializer(s.Serializer):
     id = s.IntegerField()
-    kind = s.ChoiceField(AccountRow.Kind.values)
+    kind = s.ChoiceField(Account.Kind.values)
     chips = s.CharField(help_text="`club`, or `table:` and a tournament's id. The kinds never mix.")
     player = PlayerNameSerializer(allow_null=True)
     title = s.CharField(source="label", allow_blank=True)
@@ -36,7 +33,7 @@ class AccountSerializer(s.Serializer):
 
 
 class AccountFiltersSerializer(PagingSerializer):
-    kind = s.ChoiceField(AccountRow.Kind.values)
+    kind = s.ChoiceField(Account.Kind.values)
     chips = s.CharField(max_length=40)
     player = IdField(source="player_id")
 
@@ -49,13 +46,13 @@ class TransferSerializer(s.Serializer):
     from_account = s.IntegerField(source="source_id")
     to_account = s.IntegerField(source="target_id")
     amount = s.IntegerField()
-    reason = s.ChoiceField(Why.values)
+    reason = s.ChoiceField(Reason.values)
 
 
 class TransferFiltersSerializer(PagingSerializer):
     account = IdField(help_text="On either side.")
     chips = s.CharField(source="source__chips", max_length=40)
-    reason = s.ChoiceField(Why.values)
+    reason = s.ChoiceField(Reason.values)
     at_from = DateTimeField(source="at__gte")
     at_before = DateTimeField(source="at__lt")
 
@@ -79,7 +76,7 @@ class OrderSerializer(PostingReasonSerializer):
     payer = IdField(required=False, help_text="For `move`: the player who gives. The club, unless given.")
 
     def validate(self, order: dict[str, Any]) -> dict[str, Any]:
-        if "payer" in order and order["kind"] != Why.MOVE:
+        if "payer" in order and order["kind"] != Reason.MOVE:
             raise s.ValidationError({"payer": _("Only a move has a payer. Leave it out.")})
         return order
 
@@ -92,7 +89,7 @@ class StatementLineSerializer(s.Serializer):
     id = s.IntegerField(source="transfer.pk", help_text="The transfer's.")
     at = s.DateTimeField(source="transfer.posting.at")
     title = s.CharField(source="transfer.posting.label")
-    reason = s.ChoiceField(Why.values, source="transfer.reason")
+    reason = s.ChoiceField(Reason.values, source="transfer.reason")
     change = s.IntegerField()
     balance = s.IntegerField(help_text="After this line.")
 
@@ -101,76 +98,76 @@ def _practice_chips() -> QuerySet[Any, Any]:
     return querysets.practice_tournaments().values_list(Concat(Value("table:"), Cast("pk", CharField())))
 
 
-def accounts() -> QuerySet[AccountRow]:
+def accounts() -> QuerySet[Account]:
     """Those of club chips, and of the table chips of tournaments that count."""
-    return AccountRow.objects.exclude(chips__in=_practice_chips())
+    return Account.objects.exclude(chips__in=_practice_chips())
 
 
 def _in_practice() -> Q:
-    return Q(source__in=AccountRow.objects.filter(chips__in=_practice_chips()))
+    return Q(source__in=Account.objects.filter(chips__in=_practice_chips()))
 
 
-def transfers() -> QuerySet[TransferRow]:
-    return TransferRow.objects.exclude(_in_practice())
+def transfers() -> QuerySet[Transfer]:
+    return Transfer.objects.exclude(_in_practice())
 
 
-def _journal(which: Q, when: Q) -> Listing:
-    """Of `transfers`, those that fit `which` and whose postings fit `when`.
+def _journal(transfer_filter: Q, posting_filter: Q) -> LazyList:
+    """The transfers that match `transfer_filter` and whose postings match `posting_filter`.
 
-    To look at each one's account and posting would take half a second for a million. So all that lie between
-    the first posting and the last are counted, and the few from practice or from another time are taken off.
+    Counting a million through joins takes half a second. So this counts every transfer in the range of the
+    matching postings' ids, and subtracts the few from practice games or from postings that do not match.
     """
-    postings, fitting = PostingRow.objects.filter(when), TransferRow.objects.filter(which)
+    postings, matching = Posting.objects.filter(posting_filter), Transfer.objects.filter(transfer_filter)
     ends = {"first": Min("pk", default=0), "last": Max("pk", default=0)}
-    near, strays = fitting, fitting.none()
-    if when:
+    in_range, not_matching = matching, matching.none()
+    if posting_filter:
         span = tuple(postings.aggregate(**ends).values())
-        near = fitting.filter(posting__id__range=span)
-        strays = fitting.filter(posting__in=PostingRow.objects.filter(~when, pk__range=span))
-        fitting = fitting.filter(Exists(postings.filter(pk=OuterRef("posting"))))
-    if which or when:
-        count, first, last = near.aggregate(count=Count("*"), **ends).values()
-        # Without its ends, the search for a page would start at the ledger's first transfer.
-        fitting = fitting.filter(pk__range=(first, last))
+        in_range = matching.filter(posting__id__range=span)
+        not_matching = matching.filter(posting__in=Posting.objects.filter(~posting_filter, pk__range=span))
+        matching = matching.filter(Exists(postings.filter(pk=OuterRef("posting"))))
+    if transfer_filter or posting_filter:
+        count, first, last = in_range.aggregate(count=Count("*"), **ends).values()
+        # Without this range, the database would scan for a page from the ledger's first transfer.
+        matching = matching.filter(pk__range=(first, last))
     else:
-        count = near.count()
-    rows = fitting.exclude(_in_practice()).prefetch_related("posting").order_by("pk")
+        count = in_range.count()
+    rows = matching.exclude(_in_practice()).prefetch_related("posting").order_by("pk")
     if count < FEW_TRANSFERS:
-        return Listing(rows.order_by(BY_SORTING))
-    left_out = fitting.filter(_in_practice()).values("pk").union(strays.values("pk"), all=True)
-    return Listing(rows, total=count - left_out.count())
+        return LazyList(rows.order_by(BY_SORTING))
+    left_out = matching.filter(_in_practice()).values("pk").union(not_matching.values("pk"), all=True)
+    return LazyList(rows, total=count - left_out.count())
 
 
-def find_posting(posting_id: int) -> PostingRow:
+def find_posting(posting_id: int) -> Posting:
     counted = transfers().filter(posting=posting_id)
-    postings = PostingRow.objects.filter(Exists(counted)).select_related("reversed_by")
-    in_order = Prefetch("transfers", TransferRow.objects.order_by("pk"))
+    postings = Posting.objects.filter(Exists(counted)).select_related("reversed_by")
+    in_order = Prefetch("transfers", Transfer.objects.order_by("pk"))
     return get_object_or_404(postings.prefetch_related(in_order), pk=posting_id)
 
 
-@operation(OWN_OR_TREASURER, gives=BalanceSerializer)
+@operation(PLAYER_OR_TREASURER, response=BalanceSerializer)
 def get_balance(call: Call, player_id: int) -> dict[str, int]:
     """A member's club chips."""
     require_self_or_role(call.by, player_id, Role.TREASURER)
     return {"balance": club_balance(get_object_or_404(querysets.players(), pk=player_id).pk)}
 
 
-@operation(OWN_OR_TREASURER, lists=StatementLineSerializer)
-def list_statement(call: Call, player_id: int) -> Listing:
+@operation(PLAYER_OR_TREASURER, response_item=StatementLineSerializer)
+def list_statement(call: Call, player_id: int) -> LazyList:
     """Every change to a member's club chips, oldest first."""
     require_self_or_role(call.by, player_id, Role.TREASURER)
     statement = Statement(account_of(get_object_or_404(querysets.players(), pk=player_id).pk), Period())
-    return Listing(range(statement.count), lambda page: statement.part(page[0], len(page)) if page else [])
+    return LazyList(range(statement.count), lambda page: statement.part(page[0], len(page)) if page else [])
 
 
-@operation(TREASURER, lists=AccountSerializer, filters=AccountFiltersSerializer)
-def list_accounts(call: Call) -> QuerySet[AccountRow]:
+@operation(TREASURER, response_item=AccountSerializer, filters=AccountFiltersSerializer)
+def list_accounts(call: Call) -> QuerySet[Account]:
     """The accounts. A member's is opened when their chips first move."""
     return accounts().filter(**call.filters).select_related("player").order_by("pk")
 
 
-@operation(TREASURER, lists=TransferSerializer, filters=TransferFiltersSerializer)
-def list_transfers(call: Call) -> Listing:
+@operation(TREASURER, response_item=TransferSerializer, filters=TransferFiltersSerializer)
+def list_transfers(call: Call) -> LazyList:
     """The journal, oldest first."""
     when = Q(*((name, call.filters.pop(name)) for name in ("at__gte", "at__lt") if name in call.filters))
     account = call.filters.pop("account", None)
@@ -178,24 +175,26 @@ def list_transfers(call: Call) -> Listing:
     return _journal(either_side & Q(**call.filters), when)
 
 
-@operation(TREASURER, takes=OrderSerializer, gives=PostingSerializer, creates=True, needs_key=True)
-def post_order(call: Call) -> PostingRow:
+@operation(TREASURER, request=OrderSerializer, response=PostingSerializer, creates=True, needs_key=True)
+def post_order(call: Call) -> Posting:
     """Issue, take back or move club chips: for all the players or for none."""
     body = call.body
-    players = querysets.all_named(querysets.players(), "players", body["players"])
-    payer = querysets.named_if_given(querysets.players(), "payer", body)
-    order = treasury.ChipOrder(Why(body["kind"]), players, body["amount"], body["reason"], payer)
-    # The request's own key, stored in this transaction, is what keeps it from posting twice.
+    players = querysets.get_all_for_field(querysets.players(), "players", body["players"])
+    payer = querysets.get_for_optional_field(querysets.players(), "payer", body)
+    order = treasury.ChipOrder(Reason(body["kind"]), players, body["amount"], body["reason"], payer)
+    # The request's idempotency key is stored in this transaction, and prevents a second posting.
     return find_posting(treasury.carry_out(order, key=uuid4().hex, by=call.by).pk)
 
 
-@operation(TREASURER, gives=PostingSerializer)
-def get_posting(call: Call, posting_id: int) -> PostingRow:
+@operation(TREASURER, response=PostingSerializer)
+def get_posting(call: Call, posting_id: int) -> Posting:
     """Transfers that happened together."""
     return find_posting(posting_id)
 
 
-@operation(TREASURER, takes=PostingReasonSerializer, gives=PostingSerializer, creates=True, needs_key=True)
-def reverse_posting(call: Call, posting_id: int) -> PostingRow:
+@operation(
+    TREASURER, request=PostingReasonSerializer, response=PostingSerializer, creates=True, needs_key=True
+)
+def reverse_posting(call: Call, posting_id: int) -> Posting:
     """Put a treasurer's entry right with the opposite transfers."""
     return find_posting(treasury.reverse_posting(find_posting(posting_id), by=call.by, **call.body).pk)

@@ -5,12 +5,12 @@ from rest_framework import serializers as s
 
 from league.ledger.opening_balances import admit_member
 from league.players import members
-from league.players.models import Player as PlayerRow
+from league.players.models import Player
 from tournaments.api import querysets
-from tournaments.api.fields import InputSerializer, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER, STAFF
+from tournaments.api.serializers import InputSerializer, PlayerNameSerializer
 from tournaments.desk.membership.retiring import bring_back, lock_member, retire
 
 
@@ -36,33 +36,35 @@ class PlayerFiltersSerializer(PagingSerializer):
     retired = s.BooleanField()
 
 
-@operation(ANYONE, lists=PlayerSerializer, filters=PlayerFiltersSerializer)
-def list_players(call: Call) -> QuerySet[PlayerRow]:
+@operation(ANYONE, response_item=PlayerSerializer, filters=PlayerFiltersSerializer)
+def list_players(call: Call) -> QuerySet[Player]:
     """The members, in order of id."""
     words = call.filters.pop("search", "")
-    found = PlayerRow.objects.search(words, public=not call.holds()) & querysets.players()
+    found = Player.objects.search(words, public=not call.has_role()) & querysets.players()
     return found.filter(**call.filters).order_by("pk")
 
 
-@operation(ORGANISER, takes=MemberDetailsSerializer, gives=PlayerSerializer, creates=True, needs_key=True)
-def add_player(call: Call) -> PlayerRow:
+@operation(
+    ORGANISER, request=MemberDetailsSerializer, response=PlayerSerializer, creates=True, needs_key=True
+)
+def add_player(call: Call) -> Player:
     """Add a member, with the club's welcome chips."""
     return querysets.players().get(pk=admit_member(**call.body, by=call.by).pk)
 
 
-@operation(ANYONE, gives=PlayerSerializer)
-def get_player(call: Call, player_id: int) -> PlayerRow:
+@operation(ANYONE, response=PlayerSerializer)
+def get_player(call: Call, player_id: int) -> Player:
     """One member, as the public sees them."""
     return get_object_or_404(querysets.players(), pk=player_id)
 
 
-@operation(STAFF, gives=MembershipSerializer)
-def get_membership(call: Call, player_id: int) -> PlayerRow:
+@operation(STAFF, response=MembershipSerializer)
+def get_membership(call: Call, player_id: int) -> Player:
     """A member's real name and contact details."""
     return get_object_or_404(querysets.players(), pk=player_id)
 
 
-@operation(ORGANISER, takes=MembershipSerializer)
+@operation(ORGANISER, request=MembershipSerializer)
 @transaction.atomic
 def change_membership(call: Call, player_id: int) -> None:
     """Change a member's details, retire them or bring them back.

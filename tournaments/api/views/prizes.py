@@ -5,9 +5,9 @@ from rest_framework import serializers as s
 
 from league.refusals import Refused
 from tournaments.api import querysets
-from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, TREASURER
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.views.tournaments import find
 from tournaments.events.pool import pool_of
 from tournaments.payouts import settlement
@@ -59,7 +59,7 @@ class PaidSerializer(s.Serializer):
     paid = s.IntegerField()
 
 
-@operation(ANYONE, gives=PrizesSerializer)
+@operation(ANYONE, response=PrizesSerializer)
 def get_prizes(call: Call, tournament_id: int) -> dict[str, Any]:
     """The pool and its prizes: for the present field, or as they were won."""
     tournament = find(tournament_id)
@@ -74,7 +74,7 @@ def get_prizes(call: Call, tournament_id: int) -> dict[str, Any]:
     return {"pool": pool.total, "prizes": prizes}
 
 
-@operation(TREASURER, gives=PayoutSheetSerializer)
+@operation(TREASURER, response=PayoutSheetSerializer)
 def get_payouts(call: Call, tournament_id: int) -> dict[str, Any]:
     """A finished tournament's prizes, beside what has been paid."""
     tournament = find(tournament_id)
@@ -85,10 +85,12 @@ def get_payouts(call: Call, tournament_id: int) -> dict[str, Any]:
     return totals | {"fingerprint": fingerprint(sheet.rows), "payouts": sheet.rows}
 
 
-@operation(TREASURER, takes=PaymentSerializer, gives=PaidSerializer, creates=True, needs_key=True)
+@operation(TREASURER, request=PaymentSerializer, response=PaidSerializer, creates=True, needs_key=True)
 def pay_prizes(call: Call, tournament_id: int) -> dict[str, int]:
     """Pay the prizes that are due and not held."""
     tournament = find(tournament_id)
     if "entries" in call.body:
-        call.body["entries"] = querysets.all_named(tournament.entries.all(), "entries", call.body["entries"])
+        call.body["entries"] = querysets.get_all_for_field(
+            tournament.entries.all(), "entries", call.body["entries"]
+        )
     return {"paid": settlement.pay(tournament, by=call.by, **call.body)}

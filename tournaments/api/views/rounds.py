@@ -10,15 +10,14 @@ from rest_framework import serializers as s
 from league.ledger.posting import MAX_AMOUNT
 from league.refusals import Refused
 from tournaments.api import querysets
-from tournaments.api.fields import DateTimeField, IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, ORGANISER, signed_in
+from tournaments.api.serializers import DateTimeField, IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.views.tournaments import RoundScoreSerializer, find
 from tournaments.events import directing, real_cards, scheduling
 from tournaments.events.locking import lock_tournament
-from tournaments.events.models import TableResult as ResultRow
-from tournaments.lobby.round_seating import SeatedPlayer as ChairRow
-from tournaments.lobby.round_seating import SeatedRound, seating_by_round
+from tournaments.events.models import TableResult
+from tournaments.lobby.round_seating import SeatedPlayer, SeatedRound, seating_by_round
 
 AT_THE_TABLE = signed_in("staff, the night's scorers and the players at this table")
 
@@ -28,7 +27,7 @@ class ChairSerializer(s.Serializer):
     player = PlayerNameSerializer()
     result = RoundScoreSerializer(allow_null=True)
 
-    def get_seat(self, chair: ChairRow) -> int:
+    def get_seat(self, chair: SeatedPlayer) -> int:
         return chair.number - 1
 
 
@@ -52,13 +51,13 @@ class RoundStartSerializer(InputSerializer):
     starts_at = DateTimeField(allow_null=True, help_text="With null, it starts after the break.")
 
 
-@operation(ANYONE, lists=RoundSerializer)
+@operation(ANYONE, response_item=RoundSerializer)
 def list_rounds(call: Call, tournament_id: int) -> list[SeatedRound]:
     """The rounds that have started and those that are planned, with who sits where."""
     return seating_by_round(find(tournament_id))
 
 
-@operation(ORGANISER, takes=RoundStartSerializer)
+@operation(ORGANISER, request=RoundStartSerializer)
 def set_round_start(call: Call, tournament_id: int, number: int) -> None:
     """Give a later round a start time of its own."""
     scheduling.set_round_time(find(tournament_id), number, call.body["starts_at"], by=call.by)
@@ -103,26 +102,32 @@ def chips_by_entry(stacks: list[dict[str, int]]) -> dict[int, int]:
     return chips
 
 
-def _shown(result: ResultRow) -> dict[str, Any]:
+def _result_data(result: TableResult) -> dict[str, Any]:
     stacks = [{"entry": entry, "chips": chips} for entry, chips in result.stacks]
     return {"id": result.pk, "counts": result.counts, "stacks": stacks, "difference": result.difference}
 
 
-@operation(AT_THE_TABLE, gives=TableResultSerializer)
+@operation(AT_THE_TABLE, response=TableResultSerializer, tag="real cards")
 def get_table_result(call: Call, table_id: int) -> dict[str, Any]:
     """The chips that were counted at a table that played with real cards."""
     table = get_object_or_404(querysets.tables(), pk=table_id)
     real_cards.require_a_say(table.rounds.get().tournament, real_cards.sittings_at(table), call.by)
     if result := real_cards.result_of(table):
-        return _shown(result)
+        return _result_data(result)
     raise Http404
 
 
-@operation(AT_THE_TABLE, takes=NewResultSerializer, gives=TableResultSerializer, needs_key=True)
+@operation(
+    AT_THE_TABLE,
+    request=NewResultSerializer,
+    response=TableResultSerializer,
+    needs_key=True,
+    tag="real cards",
+)
 def submit_table_result(call: Call, table_id: int) -> dict[str, Any]:
     """Send every seat's chips.
 
     A scorer's count at once. A player's count when a second player sends the same.
     """
     table, chips = get_object_or_404(querysets.tables(), pk=table_id), chips_by_entry(call.body.pop("stacks"))
-    return _shown(real_cards.submit_result(table, chips, by=call.by, **call.body))
+    return _result_data(real_cards.submit_result(table, chips, by=call.by, **call.body))

@@ -3,16 +3,15 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from tournaments.api import querysets
-from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import signed_in
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.views import disputes
 from tournaments.api.views.rounds import StackSerializer, chips_by_entry
 from tournaments.disputes import rulings
 from tournaments.disputes.drafts import RulingDraft
-from tournaments.disputes.models import MAX_LETTERS
-from tournaments.disputes.models import Ruling as RulingRow
+from tournaments.disputes.models import MAX_LETTERS, Ruling
 from tournaments.disputes.querysets import rulings_about
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import MAX_CHIPS
@@ -31,7 +30,7 @@ class RulingSerializer(s.Serializer):
     id = s.IntegerField()
     tournament = s.IntegerField(source="tournament_id")
     dispute = s.IntegerField(source="dispute_id", allow_null=True)
-    kind = s.ChoiceField(RulingRow.Kind.values)
+    kind = s.ChoiceField(Ruling.Kind.values)
     reason = s.CharField()
     at = s.DateTimeField()
     round = s.IntegerField(source="round.number", allow_null=True)
@@ -45,12 +44,12 @@ class RulingSerializer(s.Serializer):
 class RulingFiltersSerializer(PagingSerializer):
     tournament = IdField(source="tournament_id")
     dispute = IdField(source="dispute_id")
-    kind = s.ChoiceField(RulingRow.Kind.values)
+    kind = s.ChoiceField(Ruling.Kind.values)
 
 
 class RulingDraftSerializer(InputSerializer):
     tournament = IdField()
-    kind = s.ChoiceField(RulingRow.Kind.values)
+    kind = s.ChoiceField(Ruling.Kind.values)
     dispute = IdField(required=False, help_text="The one that it answers. `dismiss` needs it.")
     hand = IdField(required=False, help_text="For `void`. The dispute's, unless given.")
     round = IdField(required=False, help_text="Its number, for `move` and `penalty`.")
@@ -92,9 +91,9 @@ class RulingPreviewSerializer(s.Serializer):
     changes = ConsequenceSerializer(source="lines", many=True)
 
 
-def visible(call: Call) -> QuerySet[RulingRow]:
-    found = RulingRow.objects.select_related("round", "undone_by").prefetch_related("adjustment__lines")
-    if call.holds():
+def visible(call: Call) -> QuerySet[Ruling]:
+    found = Ruling.objects.select_related("round", "undone_by").prefetch_related("adjustment__lines")
+    if call.has_role():
         return found
     concerning = rulings_about(call.player_id or 0).values("pk")
     return found.filter(Q(dispute__in=disputes.visible(call)) | Q(pk__in=concerning))
@@ -102,42 +101,42 @@ def visible(call: Call) -> QuerySet[RulingRow]:
 
 def read_draft(call: Call) -> tuple[Tournament, RulingDraft]:
     body = call.body
-    tournament = querysets.named(querysets.tournaments(), "tournament", body["tournament"])
+    tournament = querysets.get_for_field(querysets.tournaments(), "tournament", body["tournament"])
     return tournament, RulingDraft(
         body["kind"],
-        dispute=querysets.named_if_given(disputes.visible(call), "dispute", body),
-        hand=querysets.named_if_given(played_hands(), "hand", body),
-        round=disputes.round_named(tournament.pk, body),
-        entry=querysets.named_if_given(tournament.entries.all(), "entry", body),
-        receiver=querysets.named_if_given(tournament.entries.all(), "receiver", body),
+        dispute=querysets.get_for_optional_field(disputes.visible(call), "dispute", body),
+        hand=querysets.get_for_optional_field(played_hands(), "hand", body),
+        round=disputes.round_from_body(tournament.pk, body),
+        entry=querysets.get_for_optional_field(tournament.entries.all(), "entry", body),
+        receiver=querysets.get_for_optional_field(tournament.entries.all(), "receiver", body),
         amount=body["amount"],
-        table=querysets.named_if_given(querysets.tables(), "table", body),
+        table=querysets.get_for_optional_field(querysets.tables(), "table", body),
         chips=chips_by_entry(body.get("stacks", [])),
         accept_difference=body["accept_difference"],
-        undoes=querysets.named_if_given(visible(call).filter(tournament=tournament), "undoes", body),
+        undoes=querysets.get_for_optional_field(visible(call).filter(tournament=tournament), "undoes", body),
     )
 
 
-@operation(CONCERNED, lists=RulingSerializer, filters=RulingFiltersSerializer)
-def list_rulings(call: Call) -> QuerySet[RulingRow]:
+@operation(CONCERNED, response_item=RulingSerializer, filters=RulingFiltersSerializer)
+def list_rulings(call: Call) -> QuerySet[Ruling]:
     """Rulings, oldest first. A player sees those that concern them or their disputes."""
     return visible(call).filter(**call.filters).order_by("pk")
 
 
-@operation(JUDGES, takes=RulingDraftSerializer, gives=RulingPreviewSerializer)
+@operation(JUDGES, request=RulingDraftSerializer, response=RulingPreviewSerializer)
 def preview_ruling(call: Call) -> rulings.Preview:
     """What a ruling would change in stacks, places, prizes and season points. Nothing is written."""
     return rulings.preview(*read_draft(call), by=call.by)
 
 
-@operation(JUDGES, takes=NewRulingSerializer, gives=RulingSerializer, creates=True, needs_key=True)
-def make_ruling(call: Call) -> RulingRow:
+@operation(JUDGES, request=NewRulingSerializer, response=RulingSerializer, creates=True, needs_key=True)
+def make_ruling(call: Call) -> Ruling:
     """Make a ruling, which closes its dispute and posts the differences in any prizes that were paid."""
     body = call.body
     return rulings.rule(*read_draft(call), reason=body["reason"], previewed=body["previewed"], by=call.by)
 
 
-@operation(CONCERNED, gives=RulingSerializer)
-def get_ruling(call: Call, ruling_id: int) -> RulingRow:
+@operation(CONCERNED, response=RulingSerializer)
+def get_ruling(call: Call, ruling_id: int) -> Ruling:
     """One ruling."""
     return get_object_or_404(visible(call), pk=ruling_id)

@@ -7,22 +7,20 @@ from rest_framework import serializers as s
 from games.catalogue import GAMES
 from league.players.club import lock_club
 from league.seasons import lifecycle
-from league.seasons.models import Rating as RatingRow
-from league.seasons.models import Season as SeasonRow
-from league.seasons.models import TableLine
+from league.seasons.models import Rating, Season, TableLine
 from league.seasons.ratings import rating_list
 from league.seasons.table import SeasonLine, line_of, table_lines
 from tournaments.api import querysets
-from tournaments.api.fields import (
+from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
+from tournaments.api.permissions import ANYONE, ORGANISER
+from tournaments.api.serializers import (
     IdField,
     InputSerializer,
     PlayerNameSerializer,
     ReasonSerializer,
     ScoreField,
 )
-from tournaments.api.operations import Call, operation
-from tournaments.api.pagination import PagingSerializer
-from tournaments.api.permissions import ANYONE, ORGANISER
 from tournaments.api.views.tournaments import find, with_season
 from tournaments.events.seasons import close_season as close_with_nights
 from tournaments.payouts import season_moves
@@ -32,7 +30,7 @@ class SeasonSerializer(InputSerializer, s.ModelSerializer):
     turning_up_points = s.DecimalField(8, 2, min_value=0, coerce_to_string=False, required=False)
 
     class Meta:
-        model = SeasonRow
+        model = Season
         fields = [
             *("id", "name", "starts_on", "scheme", "place_points", "turning_up_points"),
             *("best_results", "least_played", "closed_at"),
@@ -79,70 +77,70 @@ class RatingFiltersSerializer(PagingSerializer):
     player = IdField(source="player_id")
 
 
-@operation(ANYONE, lists=SeasonSerializer, filters=SeasonFiltersSerializer)
-def list_seasons(call: Call) -> QuerySet[SeasonRow]:
+@operation(ANYONE, response_item=SeasonSerializer, filters=SeasonFiltersSerializer)
+def list_seasons(call: Call) -> QuerySet[Season]:
     """The seasons, latest first."""
-    return SeasonRow.objects.filter(**call.filters)
+    return Season.objects.filter(**call.filters)
 
 
-@operation(ORGANISER, takes=SeasonSerializer, gives=SeasonSerializer, creates=True)
-def open_season(call: Call) -> SeasonRow:
+@operation(ORGANISER, request=SeasonSerializer, response=SeasonSerializer, creates=True)
+def open_season(call: Call) -> Season:
     """Open a season."""
-    return lifecycle.save_season(SeasonRow(**call.body), by=call.by)
+    return lifecycle.save_season(Season(**call.body), by=call.by)
 
 
-@operation(ANYONE, gives=SeasonSerializer)
-def get_season(call: Call, season_id: int) -> SeasonRow:
+@operation(ANYONE, response=SeasonSerializer)
+def get_season(call: Call, season_id: int) -> Season:
     """One season."""
-    return get_object_or_404(SeasonRow, pk=season_id)
+    return get_object_or_404(Season, pk=season_id)
 
 
-@operation(ORGANISER, takes=SeasonSerializer, gives=SeasonSerializer)
+@operation(ORGANISER, request=SeasonSerializer, response=SeasonSerializer)
 @transaction.atomic
-def change_season(call: Call, season_id: int) -> SeasonRow:
+def change_season(call: Call, season_id: int) -> Season:
     """Change an open season's name or rules."""
     # The whole row is saved, so it is read under the lock: two changes at once must both count.
     lock_club()
-    season = get_object_or_404(SeasonRow.objects.select_for_update(no_key=True), pk=season_id)
+    season = get_object_or_404(Season.objects.select_for_update(no_key=True), pk=season_id)
     for name, value in call.body.items():
         setattr(season, name, value)
     return lifecycle.save_season(season, by=call.by)
 
 
-@operation(ORGANISER, gives=SeasonSerializer)
-def close_season(call: Call, season_id: int) -> SeasonRow:
+@operation(ORGANISER, response=SeasonSerializer)
+def close_season(call: Call, season_id: int) -> Season:
     """Close a season, keeping its table as it stands.
 
     Its nights ahead count in the season that is open when they start. It is refused while one is in play.
     """
-    close_with_nights(get_object_or_404(SeasonRow, pk=season_id), by=call.by)
-    return SeasonRow.objects.get(pk=season_id)
+    close_with_nights(get_object_or_404(Season, pk=season_id), by=call.by)
+    return Season.objects.get(pk=season_id)
 
 
-@operation(ORGANISER, takes=ReasonSerializer, gives=SeasonSerializer)
-def reopen_season(call: Call, season_id: int) -> SeasonRow:
+@operation(ORGANISER, request=ReasonSerializer, response=SeasonSerializer)
+def reopen_season(call: Call, season_id: int) -> Season:
     """Let a closed season's table follow the results again."""
-    lifecycle.reopen_season(get_object_or_404(SeasonRow, pk=season_id), by=call.by, **call.body)
-    return SeasonRow.objects.get(pk=season_id)
+    lifecycle.reopen_season(get_object_or_404(Season, pk=season_id), by=call.by, **call.body)
+    return Season.objects.get(pk=season_id)
 
 
-@operation(ANYONE, lists=SeasonStandingSerializer)
+@operation(ANYONE, response_item=SeasonStandingSerializer)
 def list_season_standings(call: Call, season_id: int) -> QuerySet[TableLine]:
     """A season's table, best first."""
-    return table_lines(get_object_or_404(SeasonRow, pk=season_id))
+    return table_lines(get_object_or_404(Season, pk=season_id))
 
 
-@operation(ANYONE, gives=SeasonWorkingSerializer)
+@operation(ANYONE, response=SeasonWorkingSerializer)
 def get_season_standing(call: Call, season_id: int, player_id: int) -> SeasonLine:
     """One player's line of a season's table, with the results behind it."""
-    season = get_object_or_404(SeasonRow, pk=season_id)
+    season = get_object_or_404(Season, pk=season_id)
     if line := line_of(season, get_object_or_404(querysets.players(), pk=player_id)):
         return line
     raise Http404
 
 
-@operation(ANYONE, lists=RatingSerializer, filters=RatingFiltersSerializer)
-def list_ratings(call: Call) -> QuerySet[RatingRow]:
+@operation(ANYONE, response_item=RatingSerializer, filters=RatingFiltersSerializer)
+def list_ratings(call: Call) -> QuerySet[Rating]:
     """Ratings by game, best first, with the provisional after the rest."""
     first, *others = map(rating_list, GAMES)
     ratings = first
@@ -182,13 +180,13 @@ class SeasonMoveSerializer(s.Serializer):
     fingerprint = s.CharField()
 
 
-@operation(ORGANISER, takes=OtherSeasonSerializer, gives=SeasonMoveSerializer)
+@operation(ORGANISER, request=OtherSeasonSerializer, response=SeasonMoveSerializer)
 def preview_season_move(call: Call, tournament_id: int) -> season_moves.SeasonMove:
     """What moving a finished tournament would change in each season's table and pool. Nothing is saved."""
     return season_moves.preview_season_move(find(tournament_id), by=call.by, **with_season(call.body))
 
 
-@operation(ORGANISER, takes=ConfirmedSeasonSerializer, gives=SeasonMoveSerializer)
+@operation(ORGANISER, request=ConfirmedSeasonSerializer, response=SeasonMoveSerializer)
 def move_to_season(call: Call, tournament_id: int) -> season_moves.SeasonMove:
     """Move a finished tournament to an open season, or to none."""
     return season_moves.move_to_season(find(tournament_id), by=call.by, **with_season(call.body))

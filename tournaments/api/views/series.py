@@ -2,12 +2,11 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
-from tournaments.api.fields import InputSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ORGANISER, STAFF
+from tournaments.api.serializers import InputSerializer
 from tournaments.api.views.tournaments import SETTINGS, TournamentSettingsSerializer
-from tournaments.events.models import Series as SeriesRow
-from tournaments.events.models import Tournament
+from tournaments.events.models import Series, Tournament
 from tournaments.events.series import lifecycle
 
 
@@ -20,7 +19,7 @@ class NightSettingsSerializer(TournamentSettingsSerializer):
 class SeriesSerializer(s.Serializer):
     id = s.IntegerField()
     name = s.CharField()
-    repeat = s.ChoiceField(SeriesRow.Repeat.values)
+    repeat = s.ChoiceField(Series.Repeat.values)
     first_day = s.DateField()
     last_day = s.DateField(allow_null=True)
     time = s.CharField(help_text="On the club's clock, such as `19:00:00`.")
@@ -32,24 +31,24 @@ class NewSeriesSerializer(InputSerializer, s.ModelSerializer):
     settings = NightSettingsSerializer()
 
     class Meta:
-        model = SeriesRow
+        model = Series
         fields = ["name", "repeat", "first_day", "last_day", "time", "weeks_ahead", "settings"]
 
 
-@operation(STAFF, lists=SeriesSerializer)
-def list_series(call: Call) -> QuerySet[SeriesRow]:
+@operation(STAFF, response_item=SeriesSerializer)
+def list_series(call: Call) -> QuerySet[Series]:
     """The rules by which tournaments come round."""
-    return SeriesRow.objects.order_by("pk")
+    return Series.objects.order_by("pk")
 
 
-@operation(ORGANISER, takes=NewSeriesSerializer, gives=SeriesSerializer, creates=True)
-def start_series(call: Call) -> SeriesRow:
+@operation(ORGANISER, request=NewSeriesSerializer, response=SeriesSerializer, creates=True)
+def start_series(call: Call) -> Series:
     """Start a series. Its first nights are scheduled at once."""
     return lifecycle.start_series(by=call.by, **call.body)
 
 
-@operation(ORGANISER, gives=SeriesSerializer)
-def end_series(call: Call, series_id: int) -> SeriesRow:
+@operation(ORGANISER, response=SeriesSerializer)
+def end_series(call: Call, series_id: int) -> Series:
     """Make no more nights, and drop those ahead that nobody has entered."""
-    lifecycle.end_series(get_object_or_404(SeriesRow, pk=series_id), by=call.by)
-    return SeriesRow.objects.get(pk=series_id)
+    lifecycle.end_series(get_object_or_404(Series, pk=series_id), by=call.by)
+    return Series.objects.get(pk=series_id)

@@ -8,14 +8,14 @@ from rest_framework import serializers as s
 from league.players.restored import digest_of
 from league.refusals import Forbidden
 from tournaments.api import querysets
-from tournaments.api.fields import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, signed_in
-from tournaments.api.views.hands import HandViewSerializer, Names, tell
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
+from tournaments.api.views.hands import HandViewSerializer, Names, hand_view_data
 from tournaments.events.querysets import tables_hidden_from
 from tournaments.tables import moves, presence
-from tournaments.tables.models import Table as TableRow
+from tournaments.tables.models import Table
 from tournaments.tables.visibility import ShownHand, TableSnapshot, read_snapshot
 
 SEATED = signed_in("a player at this table")
@@ -82,58 +82,60 @@ class MadeMoveSerializer(s.Serializer):
     version = s.IntegerField(help_text="The table's, once the move was made.")
 
 
-def placed() -> QuerySet[TableRow]:
+def tables_with_round() -> QuerySet[Table]:
     return querysets.tables().annotate(tournament=F("rounds__tournament_id"), round=F("rounds__number"))
 
 
-@operation(ANYONE, lists=TableSerializer, filters=TableFiltersSerializer)
-def list_tables(call: Call) -> QuerySet[TableRow]:
+@operation(ANYONE, response_item=TableSerializer, filters=TableFiltersSerializer)
+def list_tables(call: Call) -> QuerySet[Table]:
     """The tables, oldest first."""
-    return placed().filter(**call.filters).order_by("pk")
+    return tables_with_round().filter(**call.filters).order_by("pk")
 
 
-@operation(ANYONE, gives=TableStateSerializer)
+@operation(ANYONE, response=TableStateSerializer)
 def get_table(call: Call, table_id: int) -> dict[str, Any]:
     """A table now, with the cards that the caller may see.
 
     If the caller sits there and nothing holds the seat yet, the caller does from now on.
     """
-    place = vars(get_object_or_404(placed(), pk=table_id))
-    scene = read_snapshot(table_id)
-    hidden = _own_cards_hidden(scene, call)
-    return vars(scene.table) | {
+    place = vars(get_object_or_404(tables_with_round(), pk=table_id))
+    snapshot = read_snapshot(table_id)
+    hidden = _own_cards_hidden(snapshot, call)
+    return vars(snapshot.table) | {
         "tournament": place["tournament"],
         "round": place["round"],
-        "seats": list(scene.seats.values()),
+        "seats": list(snapshot.seats.values()),
         "own_cards_hidden": hidden,
-        "notices": presence.notices_at(scene.table, scene.names),
-        "hand": _seen(scene.hand, call, scene.names, hidden),
-        "last_hand": _seen(scene.last_hand, call, scene.names, hidden),
+        "notices": presence.notices_at(snapshot.table, snapshot.names),
+        "hand": _visible_hand_data(snapshot.hand, call, snapshot.names, hidden),
+        "last_hand": _visible_hand_data(snapshot.last_hand, call, snapshot.names, hidden),
     }
 
 
-def _own_cards_hidden(scene: TableSnapshot, call: Call) -> bool:
+def _own_cards_hidden(snapshot: TableSnapshot, call: Call) -> bool:
     device = call.device
-    if device is None or call.player_id not in scene.names or scene.table.real_cards:
+    if device is None or call.player_id not in snapshot.names or snapshot.table.real_cards:
         return False
     holds = any(
         seat.sitter.holder == device.id and seat.sitter.player_id == call.player_id
-        for seat in scene.seats.values()
+        for seat in snapshot.seats.values()
     )
-    return not holds and bool(tables_hidden_from(device, [scene.table.pk]))
+    return not holds and bool(tables_hidden_from(device, [snapshot.table.pk]))
 
 
-def _seen(hand: ShownHand | None, call: Call, names: Names, hidden: bool) -> dict[str, Any] | None:
+def _visible_hand_data(
+    hand: ShownHand | None, call: Call, names: Names, hidden: bool
+) -> dict[str, Any] | None:
     if hand is None:
         return None
-    sight = hand.seen_by(call.player_id, own_cards=not hidden)
-    default = sight.default.name if sight.default else None
-    return {"id": hand.id, "number": hand.number, "default_move": default} | tell(
-        sight.view, hand.players, names
+    player_view = hand.seen_by(call.player_id, own_cards=not hidden)
+    default = player_view.default.name if player_view.default else None
+    return {"id": hand.id, "number": hand.number, "default_move": default} | hand_view_data(
+        player_view.view, hand.players, names
     )
 
 
-@operation(SEATED, takes=NewMoveSerializer, gives=MadeMoveSerializer, creates=True, needs_key=True)
+@operation(SEATED, request=NewMoveSerializer, response=MadeMoveSerializer, creates=True, needs_key=True)
 def make_move(call: Call, table_id: int) -> moves.MoveResult:
     """Make a move.
 
@@ -141,7 +143,7 @@ def make_move(call: Call, table_id: int) -> moves.MoveResult:
     If another device or token holds the seat, the move takes it over.
     """
     body, player_id = call.body, _player_at(call, table_id)
-    # The table remembers a key for ever, so this one takes in the version: a forgotten key is free again.
+    # A move keeps its key for ever, but API keys expire. Adding the version lets an expired one be reused.
     key = digest_of(f"api:{body['version']}:{call.key}")
     return moves.make_move(
         table_id,

@@ -17,12 +17,12 @@ from league.players.double_submit import act_once, shown_once
 from league.players.roles import Role, has_role
 from league.refusals import Refused
 from tournaments.api.models import Token
-from tournaments.api.tokens import LONGEST_NAME, make_token, revoke_token, working_tokens
+from tournaments.api.tokens import MAX_NAME_LENGTH, make_token, revoke_token, working_tokens
 
 
 class TokenForm(forms.Form):
     name = forms.CharField(
-        label=_("What it is for"), max_length=LONGEST_NAME, help_text=_("Such as “Table on our website”.")
+        label=_("What it is for"), max_length=MAX_NAME_LENGTH, help_text=_("Such as “Table on our website”.")
     )
     read_only = forms.BooleanField(
         label=_("Read only"), required=False, help_text=_("It sees all that you see, and changes nothing.")
@@ -71,7 +71,7 @@ def _revoke(request: HttpRequest) -> HttpResponse | None:
 
 
 def _make(request: HttpRequest) -> dict[str, Any]:
-    """The secret is in this answer alone: a redirect would have to keep it in a cookie or the session."""
+    """Shows the secret in this response, since a redirect would have to store it in a cookie or session."""
     user, secret = actor(request), ""
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -9,16 +9,21 @@ from games.catalogue import GAMES
 from league.seasons.lifecycle import open_season
 from league.seasons.models import Season
 from tournaments.api import querysets
-from tournaments.api.fields import DateTimeField, IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER
+from tournaments.api.serializers import (
+    DateTimeField,
+    IdField,
+    InputSerializer,
+    PlayerNameSerializer,
+    ScoreField,
+)
 from tournaments.events import scheduling
-from tournaments.events.models import Tournament as TournamentRow
+from tournaments.events.models import Tournament
 from tournaments.events.querysets import FIELD_SIZE
 from tournaments.events.scheduling import copy_tournament as make_copy
-from tournaments.events.standings import Standing as StandingRow
-from tournaments.events.standings import standings
+from tournaments.events.standings import Standing, standings
 
 SETTINGS = [
     *("name", "season", "weight", "starts_at", "game", "preset", "house_rules", "format", "real_cards"),
@@ -35,7 +40,7 @@ PROGRESS = [
 
 def with_season(body: dict[str, Any]) -> dict[str, Any]:
     if "season_id" in body:
-        body["season"] = querysets.named_if_given(
+        body["season"] = querysets.get_for_optional_field(
             Season.objects.all(), "season", {"season": body.pop("season_id")}
         )
     return body
@@ -52,11 +57,11 @@ class TournamentSettingsSerializer(InputSerializer, s.ModelSerializer):
     starts_at = DateTimeField()
     game = s.ChoiceField(list(GAMES))
     house_rules = s.DictField(required=False, help_text="Those that differ from the preset's.")
-    tie_breaks = s.ListField(child=s.ChoiceField(TournamentRow.TieBreak.values), required=False)
+    tie_breaks = s.ListField(child=s.ChoiceField(Tournament.TieBreak.values), required=False)
     levels = s.ListField(child=s.IntegerField(), required=False, help_text="A knockout's stakes.")
 
     class Meta:
-        model = TournamentRow
+        model = Tournament
         fields = SETTINGS
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
@@ -72,7 +77,7 @@ class TournamentSerializer(TournamentSettingsSerializer):
     field_size = s.IntegerField(help_text="Entries that hold or have held a place in the field.")
 
     class Meta:
-        model = TournamentRow
+        model = Tournament
         fields = ["id", *SETTINGS, *PROGRESS]
 
     def get_fields(self) -> dict[str, s.Field]:
@@ -84,9 +89,9 @@ class TournamentSerializer(TournamentSettingsSerializer):
 
 
 class TournamentFiltersSerializer(PagingSerializer):
-    status = s.ChoiceField(TournamentRow.Status.values)
+    status = s.ChoiceField(Tournament.Status.values)
     game = s.ChoiceField(list(GAMES))
-    format = s.ChoiceField(TournamentRow.Format.values)
+    format = s.ChoiceField(Tournament.Format.values)
     season = IdField(source="counts_in")
     starts_from = DateTimeField(source="starts_at__gte")
     starts_before = DateTimeField(source="starts_at__lt")
@@ -116,37 +121,37 @@ class StandingSerializer(s.Serializer):
     decided_by = s.CharField(allow_blank=True, help_text="Why this player stands above the next.")
 
 
-def listed() -> QuerySet[TournamentRow]:
-    awaits = Q(status=TournamentRow.Status.SCHEDULED, season=None, season_chosen=False)
+def listed() -> QuerySet[Tournament]:
+    awaits = Q(status=Tournament.Status.SCHEDULED, season=None, season_chosen=False)
     expected = Value(season.pk if (season := open_season()) else None, BigIntegerField())
     counts_in = Case(When(awaits, then=expected), default="season", output_field=BigIntegerField())
     return querysets.tournaments().annotate(field_size=FIELD_SIZE, counts_in=counts_in)
 
 
-def find(tournament_id: int) -> TournamentRow:
+def find(tournament_id: int) -> Tournament:
     return get_object_or_404(listed(), pk=tournament_id)
 
 
-@operation(ANYONE, lists=TournamentSerializer, filters=TournamentFiltersSerializer)
-def list_tournaments(call: Call) -> QuerySet[TournamentRow]:
+@operation(ANYONE, response_item=TournamentSerializer, filters=TournamentFiltersSerializer)
+def list_tournaments(call: Call) -> QuerySet[Tournament]:
     """The tournaments, by start time."""
     return listed().filter(**call.filters).order_by("starts_at", "pk")
 
 
-@operation(ORGANISER, takes=TournamentSettingsSerializer, gives=TournamentSerializer, creates=True)
-def schedule_tournament(call: Call) -> TournamentRow:
+@operation(ORGANISER, request=TournamentSettingsSerializer, response=TournamentSerializer, creates=True)
+def schedule_tournament(call: Call) -> Tournament:
     """Schedule a tournament. It starts by itself."""
     return find(scheduling.schedule(by=call.by, **call.body).pk)
 
 
-@operation(ANYONE, gives=TournamentSerializer)
-def get_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ANYONE, response=TournamentSerializer)
+def get_tournament(call: Call, tournament_id: int) -> Tournament:
     """One tournament."""
     return find(tournament_id)
 
 
-@operation(ORGANISER, takes=TournamentSettingsSerializer, gives=TournamentSerializer, needs_key=True)
-def change_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER, request=TournamentSettingsSerializer, response=TournamentSerializer, needs_key=True)
+def change_tournament(call: Call, tournament_id: int) -> Tournament:
     """Change a tournament's settings.
 
     Most are frozen once play starts. A higher `max_entries` takes buy-ins from the waiting list.
@@ -155,13 +160,13 @@ def change_tournament(call: Call, tournament_id: int) -> TournamentRow:
     return find(tournament_id)
 
 
-@operation(ORGANISER, takes=StartSerializer, gives=TournamentSerializer, creates=True)
-def copy_tournament(call: Call, tournament_id: int) -> TournamentRow:
+@operation(ORGANISER, request=StartSerializer, response=TournamentSerializer, creates=True)
+def copy_tournament(call: Call, tournament_id: int) -> Tournament:
     """Schedule another with the same settings."""
     return find(make_copy(find(tournament_id), by=call.by, **with_season(call.body)).pk)
 
 
-@operation(ANYONE, lists=StandingSerializer)
-def list_standings(call: Call, tournament_id: int) -> list[StandingRow]:
+@operation(ANYONE, response_item=StandingSerializer)
+def list_standings(call: Call, tournament_id: int) -> list[Standing]:
     """A tournament's standings as they are now, best first."""
     return standings(find(tournament_id))

@@ -1,4 +1,4 @@
-"""Fields that many requests and answers share."""
+"""Base serializers and fields that the views share."""
 
 import math
 from collections.abc import Mapping
@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-LARGEST_ID = 2**63 - 1
+MAX_ID = 2**63 - 1
 YEARS = range(2000, 2101)
 
 
 class InputSerializer(serializers.Serializer):
-    """Refuses a name that it does not know, which would otherwise be a typing slip passed over in silence."""
+    """Refuses unknown fields. DRF would silently ignore a mistyped name."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
@@ -35,7 +35,7 @@ class FiltersSerializer(InputSerializer):
 
 class IdField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=1, max_value=LARGEST_ID, **options)
+        super().__init__(min_value=1, max_value=MAX_ID, **options)
 
 
 class DateTimeField(serializers.DateTimeField):
@@ -43,11 +43,11 @@ class DateTimeField(serializers.DateTimeField):
 
     def to_internal_value(self, value: Any) -> datetime:
         moment = super().to_internal_value(value)
-        require_usual_year(moment.year)
+        validate_year(moment.year)
         return moment
 
 
-def require_usual_year(year: int) -> None:
+def validate_year(year: int) -> None:
     if year not in YEARS:
         message = _("Give a year from %(first)s to %(last)s.") % {"first": YEARS[0], "last": YEARS[-1]}
         raise serializers.ValidationError(message)
