@@ -24,7 +24,7 @@ from league.players.models import Player
 from league.players.setup import set_up_club
 from league.seasons.lifecycle import save_season
 from league.seasons.models import Night, Season
-from league.seasons.ratings import recompute
+from league.seasons.ratings import recompute_ratings
 from tests.nights import make_night, make_players, play_until, start_night
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.models import Tournament
@@ -71,7 +71,7 @@ def fill(members: int, nights: int, field: int, hands: int) -> None:
     original.finish()
     _add_up_balances()
     _divide_into_seasons()
-    recompute()
+    recompute_ratings()
     now = start_night(players[:field], **SETTINGS, turn_seconds=3600)
     open_dispute(now.entries.get(player=players[0]), by=None, complaint="Sample complaint")
     later = Random(1).sample(players, field)

@@ -19,7 +19,7 @@ from league.ledger.opening_balances import (
 )
 from league.live import jobs
 from league.live.models import Job
-from league.players.club import current_club, lock_club, locked_with
+from league.players.club import current_club, lock_club, lock_club_with_plan
 from league.players.import_plan import (
     ADDED,
     NO_DECISIONS,
@@ -28,16 +28,16 @@ from league.players.import_plan import (
     Decisions,
     Identified,
     ImportPlan,
-    details_of,
+    unsaved_player,
 )
-from league.players.labels import FEW
-from league.players.matching import Identity, Matcher
+from league.players.labels import RELABEL_BATCH_SIZE
+from league.players.matching import Identity, MemberMatcher
 from league.players.members import DETAILS, add_players, change_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
 from league.refusals import Refused
-from league.sheets.reading import Choices, MemberRow, Problem, Reading, read_roster
+from league.sheets.reading import MemberRow, ParsedSheet, ReadOptions, RowProblem, read_roster
 from league.spelling import fold, phone_key
 
 MAX_MEMBERS_AT_ONCE = 300
@@ -83,12 +83,14 @@ class MemberStep(NamedTuple):
         return {name: getattr(self.line.person, name) for name in DETAILS} | {"chips": self.line.chips or 0}
 
 
-def read_members(data: bytes, choices: Choices) -> Reading[MemberRow]:
-    return read_roster(data, choices, knows=Matcher(by_nickname=False).knows)
+def read_members(data: bytes, choices: ReadOptions) -> ParsedSheet[MemberRow]:
+    return read_roster(data, choices, knows=MemberMatcher(by_nickname=False).knows)
 
 
-def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> ImportPlan[MemberStep]:
-    plan: ImportPlan[MemberStep] = ImportPlan(Matcher(by_nickname=False), answers, list(roster.problems))
+def plan_roster(roster: ParsedSheet[MemberRow], answers: Mapping[str, str]) -> ImportPlan[MemberStep]:
+    plan: ImportPlan[MemberStep] = ImportPlan(
+        MemberMatcher(by_nickname=False), answers, list(roster.problems)
+    )
     opened, figures = already_opened(), opening_figures()
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     people = plan.identify([(line.row, line.person) for line in roster.records])
@@ -101,9 +103,9 @@ def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> Impor
             plan.steps.append(MemberStep(line, player, ADDED, opening=chips or 0, family=family))
             continue
         try:
-            changes = _changes(details_of(line.person), found, plan.matcher)
+            changes = _changes(unsaved_player(line.person), found, plan.matcher)
         except Refused as refusal:
-            plan.problems.append(Problem(line.row, refusal.message))
+            plan.problems.append(RowProblem(line.row, refusal.message))
             continue
         opening, difference, balance = 0, None, balances.get(player.pk, 0)
         # A list may give today's balance, as an export does, and must then import with no change.
@@ -120,7 +122,7 @@ def plan_roster(roster: Reading[MemberRow], answers: Mapping[str, str]) -> Impor
     return plan
 
 
-def _changes(listed: Player, found: Identified, matcher: Matcher) -> dict[str, str]:
+def _changes(listed: Player, found: Identified, matcher: MemberMatcher) -> dict[str, str]:
     """An empty cell erases nothing, and another spelling of the same thing is no change."""
     player = found.player
     if found.merged_id or player.anonymised:
@@ -131,11 +133,11 @@ def _changes(listed: Player, found: Identified, matcher: Matcher) -> dict[str, s
         for field in DETAILS
         if (renames or field != "name")
         and (new := getattr(listed, field))
-        and _compared(field, new) != _compared(field, getattr(player, field))
+        and _comparable(field, new) != _comparable(field, getattr(player, field))
     }
 
 
-def _compared(field: str, value: str) -> str:
+def _comparable(field: str, value: str) -> str:
     return (field == "phone" and phone_key(value)) or fold(value)
 
 
@@ -149,7 +151,7 @@ def missing_members(plan: ImportPlan[MemberStep]) -> list[Player]:
     return [member for member in members if str(member.pk) not in listed]
 
 
-def in_words(plan: ImportPlan[MemberStep]) -> str:
+def summary_text(plan: ImportPlan[MemberStep]) -> str:
     words = _("New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s. Opening chips: %(chips)s.")
     words %= plan.counts | {"chips": grouped(sum(step.opening for step in plan.steps))}
     welcome = current_club().welcome_chips
@@ -164,7 +166,7 @@ def in_words(plan: ImportPlan[MemberStep]) -> str:
 
 
 def save_roster(
-    roster: Reading[MemberRow], decisions: Decisions, *, by: Actor, in_batches: bool = True
+    roster: ParsedSheet[MemberRow], decisions: Decisions, *, by: Actor, in_batches: bool = True
 ) -> ImportPlan[MemberStep]:
     """Save all of the roster or none. A long one is saved by jobs, and the plan's newcomers get no ids."""
     require_role(by, Role.ORGANISER)
@@ -174,14 +176,14 @@ def save_roster(
         plan.require_agreed(decisions)
         return plan
 
-    with locked_with(prepare) as plan:
+    with lock_club_with_plan(prepare) as plan:
         added, updated = plan.those(ADDED), plan.those(UPDATED)
         if in_batches and len(added) + len(updated) > MAX_MEMBERS_AT_ONCE:
-            for batch in jobs.batches(_rows([*updated, *added]), lambda row: 1, FEW):
+            for batch in jobs.batches(_rows([*updated, *added]), lambda row: 1, RELABEL_BATCH_SIZE):
                 jobs.add_job(Job.Kind.ROSTER, by=by and by.pk, rows=batch)
         else:
             _save([(step.player, step.changes, step.opening) for step in (*updated, *added)], by)
-        if due := _ticked(plan, decisions):
+        if due := _ticked_differences(plan, decisions):
             correct_opening_chips(due, by=by)
             plan.steps = [
                 step._replace(difference=None) if step.player.pk in due else step for step in plan.steps
@@ -214,7 +216,7 @@ def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str],
     return rows.values()
 
 
-def save_batch(job: Job) -> Iterator[None]:
+def run_import_job(job: Job) -> Iterator[None]:
     rows: list[tuple[Player, dict[str, str], int]] = [
         (Player(pk=pk), details, opening) if pk else (Player(**details), {}, opening)
         for pk, details, opening in job.arguments["rows"]
@@ -227,18 +229,18 @@ def save_batch(job: Job) -> Iterator[None]:
 
 
 @transaction.atomic
-def post_differences(roster: Reading[MemberRow], decisions: Decisions, *, by: Actor) -> None:
+def post_differences(roster: ParsedSheet[MemberRow], decisions: Decisions, *, by: Actor) -> None:
     """Bring the ticked members' opening balances to the list's figures, and save nothing else of it."""
     require_role(by, Role.TREASURER)
     lock_club()
     plan = plan_roster(roster, decisions.answers)
     require_as_previewed(decisions.previewed, plan.fingerprint)
-    if not (due := _ticked(plan, decisions)):
+    if not (due := _ticked_differences(plan, decisions)):
         raise Refused(_("Tick at least one member."), "no_players")
     correct_opening_chips(due, by=by)
 
 
-def _ticked(plan: ImportPlan[MemberStep], decisions: Decisions) -> dict[int, int]:
+def _ticked_differences(plan: ImportPlan[MemberStep], decisions: Decisions) -> dict[int, int]:
     return {
         step.player.pk: step.difference.amount
         for step in plan.steps
@@ -248,7 +250,7 @@ def _ticked(plan: ImportPlan[MemberStep], decisions: Decisions) -> dict[int, int
 
 def import_roster(data: bytes, decisions: Decisions = NO_DECISIONS, *, by: Actor) -> list[Player]:
     """Import a file in one transaction, and return its players, each once and in the file's order."""
-    plan = save_roster(read_members(data, Choices()), decisions, by=by, in_batches=False)
+    plan = save_roster(read_members(data, ReadOptions()), decisions, by=by, in_batches=False)
     listed = dict.fromkeys(step.player.pk for step in plan.steps)
     saved = Player.objects.in_bulk(listed)
     return [saved[pk] for pk in listed]

@@ -19,7 +19,7 @@ from league.players.import_views import UploadForm, kept_upload, preview_page
 from league.players.models import Player
 from league.players.roles import Role, has_role
 from league.sheets.headings import Column
-from league.sheets.reading import MemberRow, Reading, read_roster
+from league.sheets.reading import MemberRow, ParsedSheet, read_roster
 from league.sheets.writing import sheet_response
 
 
@@ -43,13 +43,13 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
         return redirect("roster:import")
     by, ticked = actor(request), request.POST.getlist("difference")
 
-    def confirm(roster: Reading[MemberRow], decisions: Decisions) -> HttpResponse | None:
+    def confirm(roster: ParsedSheet[MemberRow], decisions: Decisions) -> HttpResponse | None:
         decisions = decisions._replace(differences=ticked)
         if request.POST["confirmed"] == "differences":
             roster_import.post_differences(roster, decisions, by=by)
             messages.success(request, _("The differences are posted."))
             return None
-        summary = roster_import.in_words(roster_import.save_roster(roster, decisions, by=by))
+        summary = roster_import.summary_text(roster_import.save_roster(roster, decisions, by=by))
         messages.success(request, render_to_string("imports/roster_done.html", {"summary": summary}))
         return redirect("admin:players_player_changelist")
 

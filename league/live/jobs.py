@@ -21,10 +21,10 @@ from league.refusals import Refused
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 FUNCTIONS = {
-    Job.Kind.RATINGS: "league.seasons.ratings.rate_in_steps",
-    Job.Kind.SEASON_TABLE: "league.seasons.update_table.tally_in_steps",
-    Job.Kind.PAST_NIGHTS: "league.seasons.past_nights.save_batch",
-    Job.Kind.ROSTER: "league.ledger.roster_import.save_batch",
+    Job.Kind.RATINGS: "league.seasons.ratings.run_ratings_job",
+    Job.Kind.SEASON_TABLE: "league.seasons.update_table.run_table_job",
+    Job.Kind.PAST_NIGHTS: "league.seasons.past_nights.run_import_job",
+    Job.Kind.ROSTER: "league.ledger.roster_import.run_import_job",
     Job.Kind.FIGURES: "tournaments.payouts.season_figures.count_in_steps",
 }
 """Each takes the job and yields between two transactions. Under its lock it checks that the job is there."""

@@ -22,16 +22,16 @@ from league.refusals import Refused, require_valid
 from league.spelling import tidy
 
 T = TypeVar("T")
-PLANNING_TRIES = 3
-ABOUT_PLAY = ("events.entry", "events.tournament", "tables.table", "disputes.dispute")
-_remembered: ContextVar[list[Club] | None] = ContextVar("club", default=None)
+MAX_PLANNING_TRIES = 3
+PLAY_SUBJECT_TYPES = ("events.entry", "events.tournament", "tables.table", "disputes.dispute")
+_cache: ContextVar[list[Club] | None] = ContextVar("club", default=None)
 _clubs = prepared(Club.objects.all)
 SETTINGS = [field.name for field in Club._meta.fields if not field.primary_key]
 
 
 def current_club() -> Club:
     """The club, or an unsaved one with the defaults until the first start is done."""
-    memory = _remembered.get()
+    memory = _cache.get()
     if memory:
         return memory[0]
     club = next(iter(_clubs()), None) or Club(name="Trikon")
@@ -41,20 +41,20 @@ def current_club() -> Club:
 
 
 @contextmanager
-def remembering_club() -> Iterator[None]:
+def cached_club() -> Iterator[None]:
     """Read the club at most once in this block: a request, or a task.
 
     Nothing is kept for longer, so a change made by another process shows at once.
     """
-    token = _remembered.set([])
+    token = _cache.set([])
     try:
         yield
     finally:
-        _remembered.reset(token)
+        _cache.reset(token)
 
 
-def forget_club() -> None:
-    if memory := _remembered.get():
+def clear_club_cache() -> None:
+    if memory := _cache.get():
         memory.clear()
 
 
@@ -64,13 +64,13 @@ def lock_club() -> Club:
 
 
 @contextmanager
-def locked_with(plan: Callable[[], T]) -> Iterator[T]:
+def lock_club_with_plan(plan: Callable[[], T]) -> Iterator[T]:
     """A transaction under the club's lock, given an import's plan that still holds.
 
     Planning takes seconds, so it is done before the lock, and again if the trail shows an act meanwhile.
     """
-    acts = AuditEntry.objects.exclude(subject_type__in=ABOUT_PLAY)
-    for tries_left in reversed(range(PLANNING_TRIES)):
+    acts = AuditEntry.objects.exclude(subject_type__in=PLAY_SUBJECT_TYPES)
+    for tries_left in reversed(range(MAX_PLANNING_TRIES)):
         require_no_import()
         seen, made = acts.count(), plan()
         with transaction.atomic():
@@ -105,7 +105,7 @@ def change_club(*, by: Actor, **settings: object) -> Club:
     check_settings(club)
     if changed:
         club.save(update_fields=list(changed))
-        forget_club()
+        clear_club_cache()
         if changed.keys() & {"nicknames_only", "language"}:
             relabel(club)
         record(by, gettext_noop("Changed the club's settings"), club, settings=changed)

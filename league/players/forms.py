@@ -13,7 +13,7 @@ from league.formatting import ChipsField
 from league.players.club import SETTINGS, time_zones
 from league.players.models import Club, Player, User
 from league.players.roles import Role
-from league.players.staff import SHORTEST_PASSWORD
+from league.players.staff import MIN_PASSWORD_LENGTH
 
 
 class LongSelect(forms.Select):
@@ -38,7 +38,7 @@ def time_zone_field() -> forms.ChoiceField:
 
 
 def password_field(label: Any, help_text: Any = "") -> forms.CharField:
-    attrs = {"autocomplete": "new-password", "minlength": SHORTEST_PASSWORD}
+    attrs = {"autocomplete": "new-password", "minlength": MIN_PASSWORD_LENGTH}
     return forms.CharField(label=label, help_text=help_text, strip=False, widget=forms.PasswordInput(attrs))
 
 

@@ -7,13 +7,13 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from django.utils.translation import gettext as _
 
-from league.players.matching import Identity, Match, Matcher
-from league.players.members import DETAILS, add_players, prepare
+from league.players.matching import Identity, MemberMatcher, NameMatch
+from league.players.members import DETAILS, add_players, clean_player
 from league.players.models import Player
 from league.players.roles import Actor
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
-from league.sheets.reading import Person, Problem
+from league.sheets.reading import Person, RowProblem
 
 ADDED, UPDATED, UNCHANGED = "added", "updated", "unchanged"
 NEW, SKIP = "new", "skip"
@@ -77,9 +77,9 @@ StepT = TypeVar("StepT", bound=PlanStep)
 
 @dataclass
 class ImportPlan(Generic[StepT]):
-    matcher: Matcher
+    matcher: MemberMatcher
     answers: Mapping[str, str]
-    problems: list[Problem]
+    problems: list[RowProblem]
     steps: list[StepT] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
     _new: defaultdict[str, list[Player]] = field(default_factory=lambda: defaultdict(list))
@@ -101,9 +101,9 @@ class ImportPlan(Generic[StepT]):
         return [question for question in self.questions.values() if not question.answer]
 
     @property
-    def unsettled(self) -> list[Problem]:
+    def unsettled(self) -> list[RowProblem]:
         """The problems, and the questions with no answer."""
-        return sorted({*self.problems, *(Problem(asked.row, asked.problem) for asked in self.unanswered)})
+        return sorted({*self.problems, *(RowProblem(asked.row, asked.problem) for asked in self.unanswered)})
 
     @property
     def fingerprint(self) -> str:
@@ -155,16 +155,16 @@ class ImportPlan(Generic[StepT]):
                     first_rows[record] = row
                 found.append(one)
             except Refused as refusal:
-                self.problems.append(Problem(row, refusal.message))
+                self.problems.append(RowProblem(row, refusal.message))
                 found.append(None)
         return found
 
     def _identify(
-        self, row: int, person: Person, match: Match, listed: Mapping[tuple[int, int | None], int]
+        self, row: int, person: Person, match: NameMatch, listed: Mapping[tuple[int, int | None], int]
     ) -> Identified | None:
         if known := match.known:
             return Identified(known.player, known.former.merged_id if known.former else None)
-        answer = self.ask(_who_is(row, person, match.candidates)) if match.candidates else NEW
+        answer = self.ask(_identity_question(row, person, match.candidates)) if match.candidates else NEW
         if answer != NEW:
             chosen = (Identified(one, was_asked=True) for one in match.candidates if str(one.pk) == answer)
             return next(chosen, None)
@@ -178,14 +178,14 @@ class ImportPlan(Generic[StepT]):
             message = _("Several new players are called “%(name)s”. Give each a nickname in every row.")
             raise Refused(message % {"name": person.name})
         if not same:
-            same.append(details_of(person))
+            same.append(unsaved_player(person))
             met += same
         return Identified(same[0])
 
 
-def details_of(person: Person) -> Player:
+def unsaved_player(person: Person) -> Player:
     """What a row says, checked, as a member who is not saved."""
-    return prepare(Player(**{name: getattr(person, name) for name in DETAILS}))
+    return clean_player(Player(**{name: getattr(person, name) for name in DETAILS}))
 
 
 def _same_person(row: int) -> Refused:
@@ -198,7 +198,7 @@ def _describe(name: str, person: Person | Player) -> str:
     return " · ".join(filter(None, (name, nickname, person.email, person.phone)))
 
 
-def _who_is(row: int, person: Person, candidates: Sequence[Player]) -> Question:
+def _identity_question(row: int, person: Person, candidates: Sequence[Player]) -> Question:
     """A spelling is asked about once. Between namesakes, each row is asked about."""
     key = fingerprint_of(Identity.of(person), [one.pk for one in candidates], len(candidates) > 1 and row)
     options = [Option(str(one.pk), _("Same person"), _describe(one.full_label, one)) for one in candidates]

@@ -19,7 +19,7 @@ from league.players.import_plan import ADDED, NEW, UNCHANGED, UPDATED, Decisions
 from league.players.roles import Role, has_role
 from league.refusals import Refused
 from league.sheets.files import ENCODINGS, MAX_BYTES
-from league.sheets.reading import Choices, Reading
+from league.sheets.reading import ParsedSheet, ReadOptions
 from league.sheets.values import DAY_FIRST, MONTH_FIRST
 
 KEPT_FOR = timedelta(hours=2)
@@ -91,9 +91,9 @@ def preview_page(
     request: HttpRequest,
     upload: SessionStore,
     *,
-    read: Callable[[bytes, Choices], Reading[Any]],
-    plan: Callable[[Reading[Any], Mapping[str, str]], ImportPlan[Any]],
-    confirm: Callable[[Reading[Any], Decisions], HttpResponse | None],
+    read: Callable[[bytes, ReadOptions], ParsedSheet[Any]],
+    plan: Callable[[ParsedSheet[Any], Mapping[str, str]], ImportPlan[Any]],
+    confirm: Callable[[ParsedSheet[Any], Decisions], HttpResponse | None],
     template: str,
     title: object,
     again: str,
@@ -155,11 +155,11 @@ def _answer_all(plan: ImportPlan[Any], *, new: bool) -> dict[str, str]:
     }
 
 
-def _choices(sent: QueryDict) -> Choices:
+def _choices(sent: QueryDict) -> ReadOptions:
     sheet, encoding, mark, order = (
         str(sent.get(name, "")) for name in ("sheet", "encoding", "decimal_mark", "date_order")
     )
-    return Choices(
+    return ReadOptions(
         sheet=int(sheet[:4]) if sheet.isdecimal() else None,
         encoding=encoding if encoding in ENCODINGS else "",
         decimal_mark=mark if mark in (".", ",") else "",

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from league.players.models import Club, Player
 from league.spelling import fold
 
-FEW = 100
+RELABEL_BATCH_SIZE = 100
 """Past this many changed players, reading everyone is cheaper than asking for their namesakes."""
 NUMBERS = ("name_number", "last_name_number", "nickname_number", "last_nickname_number")
 FIELDS = ("label", "label_key", "full_label", *NUMBERS)
@@ -32,7 +32,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
     """
     players = Player.objects.members().order_by("pk")
     names = nicknames = None
-    if changed is not None and len(changed) <= FEW:
+    if changed is not None and len(changed) <= RELABEL_BATCH_SIZE:
         names = {player.name_key for player in changed}
         nicknames = {player.nickname_key for player in changed} - {""}
         players = players.filter(Q(name_key__in=names) | Q(nickname_key__in=nicknames))
@@ -47,7 +47,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
             )
         )
     everyone = list(players)
-    stored = {player.pk: _labelling(player) for player in everyone}
+    stored = {player.pk: _label_values(player) for player in everyone}
     _give_numbers(everyone, "name")
     _give_numbers([player for player in everyone if player.nickname], "nickname")
     full = _full_labels(everyone)
@@ -56,7 +56,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
         player.label, player.full_label = public[player.pk], full[player.pk]
         player.label_key = fold(player.label)
     fresh = {
-        player.pk: _labelling(player)
+        player.pk: _label_values(player)
         for player in everyone
         if names is None or player.name_key in names or player.nickname_key in (nicknames or ())
     }
@@ -71,7 +71,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
             setattr(player, field, value)
 
 
-def _labelling(player: Player) -> tuple[str | int, ...]:
+def _label_values(player: Player) -> tuple[str | int, ...]:
     return tuple(getattr(player, field) for field in FIELDS)
 
 

@@ -81,14 +81,14 @@ class KnownName(NamedTuple):
         return bool(self.former and self.former.merged_id)
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     known: KnownName | None = None
     """Who it is for sure."""
     candidates: Sequence[Player] = ()
     """Who it may be. With neither, it is someone new."""
 
 
-class Matcher:
+class MemberMatcher:
     """The club's members as they were when it was made."""
 
     def __init__(self, *, by_nickname: bool = True) -> None:
@@ -112,7 +112,7 @@ class Matcher:
                 if key[1]:
                     self._index[key].append(known)
 
-    def match(self, rows: Sequence[Identity]) -> list[Match]:
+    def match(self, rows: Sequence[Identity]) -> list[NameMatch]:
         """The rows are different people, as in a roster or in one night, so each helps to settle the rest."""
         named = [self._named(row) for row in rows]
         sure = self._settle(rows, named)
@@ -121,15 +121,15 @@ class Matcher:
         for at, row in enumerate(rows):
             known = sure.get(at)
             if known and not (others := self._other_owners(row, known, listed)):
-                matches.append(Match(known))
+                matches.append(NameMatch(known))
             elif known:
-                matches.append(Match(None, _players([known, *others])))
+                matches.append(NameMatch(None, _players([known, *others])))
             else:
                 found = (one for one in self._candidates(row, named[at]) if one.player.pk not in listed)
-                matches.append(Match(None, _players(found)))
+                matches.append(NameMatch(None, _players(found)))
         return matches
 
-    def match_name(self, name: str) -> Match:
+    def match_name(self, name: str) -> NameMatch:
         return self.match([Identity.named(name)])[0]
 
     def knows(self, name: str) -> bool:
@@ -276,11 +276,11 @@ def _weigh(row: Identity, known: KnownName, given_up: set[tuple[str, str]]) -> i
 
 def _may_be_renamed(row: Identity, member: Identity) -> bool:
     """Of two who share a contact: only whole names with nothing in common are surely two people."""
-    ours, theirs = _words(row.name), _words(member.name)
-    return min(len(ours), len(theirs)) < 2 or any(_alike(one, other) for one in ours for other in theirs)
+    ours, theirs = name_words(row.name), name_words(member.name)
+    return min(len(ours), len(theirs)) < 2 or any(words_alike(one, other) for one in ours for other in theirs)
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     return re.findall(r"\w+", in_latin_letters(name))[:MAX_WORDS]
 
 
@@ -291,7 +291,7 @@ def _typos(word: str) -> set[str]:
     return {word, *(word[:at] + word[at + 1 :] for at in range(len(word) < 5, len(word)))}
 
 
-def _alike(one: str, other: str) -> bool:
+def words_alike(one: str, other: str) -> bool:
     """The same word, but for a typo, or cut short as in “Alex” or an initial."""
     is_cut = (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
     return is_cut or not _typos(one).isdisjoint(_typos(other))
@@ -302,7 +302,7 @@ class SimilarNames:
 
     def __init__(self, names: Sequence[KnownName]) -> None:
         self._names = names
-        self._words = [_words(known.identity.name) for known in names]
+        self._words = [name_words(known.identity.name) for known in names]
         self._by_key: defaultdict[str, set[int]] = defaultdict(set)
         self._near: dict[str, set[int]] = {}
         self._of_one_word = {at for at, words in enumerate(self._words) if len(self._whole(words)) < 2}
@@ -324,7 +324,7 @@ class SimilarNames:
         return self._near[word]
 
     def to(self, name: str) -> list[KnownName]:
-        words = _words(name)
+        words = name_words(name)
         near = [self._with_word(word) for word in self._whole(words)]
         pairs = combinations([*near, self._of_one_word], 2)
         found = near[0] if len(near) == 1 else set().union(*(one & other for one, other in pairs))
@@ -336,7 +336,7 @@ def _words_pair_up(one: list[str], other: list[str]) -> bool:
     shorter, longer = sorted((one, other), key=len)
     left = sorted(longer, key=len, reverse=True)
     for word in sorted(shorter, key=len, reverse=True):
-        partner = word if word in left else next((each for each in left if _alike(word, each)), None)
+        partner = word if word in left else next((each for each in left if words_alike(word, each)), None)
         if partner is None:
             return False
         left.remove(partner)

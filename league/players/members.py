@@ -20,7 +20,7 @@ from league.spelling import fold, tidy
 DETAILS = ("name", "nickname", "email", "phone")
 
 
-def prepare(player: Player) -> Player:
+def clean_player(player: Player) -> Player:
     """Tidy a player's details, or refuse them. Nothing is saved."""
     for field in DETAILS:
         setattr(player, field, tidy(getattr(player, field)))
@@ -41,7 +41,7 @@ def add_players(players: Sequence[Player], *, by: Actor) -> list[Player]:
     """Save new members, however many, in a few queries."""
     require_role(by, Role.ORGANISER)
     club = lock_club()
-    added = Player.objects.bulk_create([prepare(player) for player in players], batch_size=1000)
+    added = Player.objects.bulk_create([clean_player(player) for player in players], batch_size=1000)
     relabel(club, added)
     if len(added) == 1:
         record(by, gettext_noop("Added a player"), added[0])
@@ -69,7 +69,7 @@ def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by
         before, after = stored[player.pk], copy(stored[player.pk])
         for field, value in details.items():
             setattr(after, field, value)
-        prepare(after)
+        clean_player(after)
         if differing := {field for field in details if getattr(after, field) != getattr(before, field)}:
             if before.anonymised:
                 raise Refused(_("This member was anonymised. Add them again as a new player."), "anonymised")
@@ -133,7 +133,7 @@ def organiser_or_site(user_id: int | None) -> Actor:
 
 def add_guest(name: str, is_bot: bool = False) -> Player:
     """Someone for a practice table. Anyone may ask, as a guest is in no list and holds no club chips."""
-    guest = prepare(Player(name=name, is_bot=is_bot, is_guest=True))
+    guest = clean_player(Player(name=name, is_bot=is_bot, is_guest=True))
     guest.label = guest.full_label = guest.name
     guest.label_key = guest.name_key
     guest.save()

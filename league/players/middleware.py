@@ -9,14 +9,14 @@ from django.shortcuts import redirect
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 
-from league.players.club import current_club, remembering_club
+from league.players.club import cached_club, current_club
 from league.players.models import DeskCode
 
-ALWAYS_OPEN = ("/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
+PUBLIC_PATHS = ("/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
 PUBLISHING = "trikon.publishing"
 """Marks the requests of `trikon publish`. No header can set it."""
-COOKIE = "moved"
-TOLD_FOR_SECONDS = 12 * 60 * 60
+MOVED_COOKIE = "moved"
+MOVED_COOKIE_AGE = 12 * 60 * 60
 
 
 class ClubMiddleware:
@@ -24,7 +24,7 @@ class ClubMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        with remembering_club():
+        with cached_club():
             club = current_club()
             language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
             # The sample club is for visitors of either language.
@@ -33,7 +33,7 @@ class ClubMiddleware:
                 language = translation.get_language_from_request(request) if ask_browser else club.language
             request.LANGUAGE_CODE = language
             with translation.override(language), timezone.override(club.time_zone):
-                if club.pk or request.path_info.startswith((*ALWAYS_OPEN, "/api/")):
+                if club.pk or request.path_info.startswith((*PUBLIC_PATHS, "/api/")):
                     response = self.get_response(request)
                 else:
                     response = redirect("players:not_set_up")
@@ -43,7 +43,7 @@ class ClubMiddleware:
 
     def process_view(self, request: HttpRequest, view: object, *_arguments: object) -> HttpResponse | None:
         """Shut a members-only site to visitors, but for views marked `login_not_required`."""
-        if request.path_info.startswith((*ALWAYS_OPEN, "/admin/")) or not current_club().members_only:
+        if request.path_info.startswith((*PUBLIC_PATHS, "/admin/")) or not current_club().members_only:
             return None
         user = request.user
         is_member = user.is_authenticated and (user.is_staff or not (user.player and user.player.is_guest))
@@ -67,10 +67,10 @@ class MovedDeviceMiddleware:
         held = request.session.get(HASH_SESSION_KEY)
         ended = held and not request.user.is_authenticated
         just_now = bool(ended and DeskCode.objects.filter(ended_login=held).exists())
-        was_moved = vars(request)["was_moved"] = just_now or bool(request.COOKIES.get(COOKIE))
+        was_moved = vars(request)["was_moved"] = just_now or bool(request.COOKIES.get(MOVED_COOKIE))
         response = self.get_response(request)
         if was_moved and HASH_SESSION_KEY in request.session:
-            response.delete_cookie(COOKIE)
+            response.delete_cookie(MOVED_COOKIE)
         elif just_now:
-            response.set_cookie(COOKIE, "1", max_age=TOLD_FOR_SECONDS, httponly=True, samesite="Lax")
+            response.set_cookie(MOVED_COOKIE, "1", max_age=MOVED_COOKIE_AGE, httponly=True, samesite="Lax")
         return response

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.players.club import check_settings, forget_club
+from league.players.club import check_settings, clear_club_cache
 from league.players.models import Club, User
 from league.players.roles import Role
 from league.players.staff import add_staff
@@ -37,7 +37,7 @@ def set_up_club(
             club.save(force_insert=True)
     except IntegrityError:
         raise Refused(_("This club is already set up. Sign in instead."), "already_set_up") from None
-    forget_club()
+    clear_club_cache()
     organiser = add_staff(username, password, Role.values, by=None)
     record(organiser, gettext_noop("Set up the club"), club)
     return organiser

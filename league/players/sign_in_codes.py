@@ -29,13 +29,13 @@ from league.refusals import Refused
 
 DESK_DIGITS, DESK_PREFIX_DIGITS = 8, 3
 DESK_CODE_LIFE = timedelta(minutes=5)
-DESK_CODE_TRIES = 5
+MAX_DESK_CODE_TRIES = 5
 MAX_LIVE_DESK_CODES = 200
-MAX_WRONG, WRONG_WINDOW = 10, timedelta(minutes=10)
-LONGEST_CODE = 24
+MAX_WRONG_CODES, THROTTLE_WINDOW = 10, timedelta(minutes=10)
+MAX_CODE_LENGTH = 24
 
 
-def grouped(digits: str) -> str:
+def group_digits(digits: str) -> str:
     return " ".join(textwrap.wrap(digits, 4))
 
 
@@ -45,7 +45,7 @@ def card_code(player: Player) -> str:
 
 def live_desk_codes() -> QuerySet[DeskCode]:
     return DeskCode.objects.filter(
-        used_at=None, expires_at__gt=timezone.now(), wrong_tries__lt=DESK_CODE_TRIES
+        used_at=None, expires_at__gt=timezone.now(), wrong_tries__lt=MAX_DESK_CODE_TRIES
     )
 
 
@@ -70,8 +70,8 @@ def issue_desk_code(player: Player, *, by: Actor) -> DeskCode:
 
 
 def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
-    digits = "".join(sign for sign in typed[: 4 * LONGEST_CODE] if sign in "0123456789")
-    if len(digits) != DESK_DIGITS and not CARD_SECRET_DIGITS < len(digits) <= LONGEST_CODE:
+    digits = "".join(sign for sign in typed[: 4 * MAX_CODE_LENGTH] if sign in "0123456789")
+    if len(digits) != DESK_DIGITS and not CARD_SECRET_DIGITS < len(digits) <= MAX_CODE_LENGTH:
         raise Refused(_("A code from the desk has 8 digits, and one on a card has 16."), "bad_code")
     # Every browser that can post the form holds this cookie, with no session to store for it.
     device = "device:" + hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
@@ -79,10 +79,10 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
     with transaction.atomic():
         # Guesses queue here, or a burst of them would all pass the count.
         lock_club()
-        WrongCode.objects.filter(at__lte=timezone.now() - WRONG_WINDOW).delete()
+        WrongCode.objects.filter(at__lte=timezone.now() - THROTTLE_WINDOW).delete()
         # Or setting the computer's clock back would lengthen the wait.
         WrongCode.objects.filter(at__gt=timezone.now()).update(at=timezone.now())
-        _require_tries_left(device)
+        _throttle(device)
         player = _use_desk_code(digits) if len(digits) == DESK_DIGITS else _read_card(digits, restored)
         if player:
             sign_in(request, player)
@@ -94,14 +94,16 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
 def _restored_card(digits: str, device: str) -> int | None:
     number = int(digits[:-CARD_SECRET_DIGITS])
     # Whoever has run out of tries costs no slow hash.
-    recent = WrongCode.objects.filter(at__gt=timezone.now() - WRONG_WINDOW)
-    if any(recent.filter(against=against).count() >= MAX_WRONG for against in (device, f"card:{number}")):
+    recent = WrongCode.objects.filter(at__gt=timezone.now() - THROTTLE_WINDOW)
+    if any(
+        recent.filter(against=against).count() >= MAX_WRONG_CODES for against in (device, f"card:{number}")
+    ):
         return None
     return card_with_digits(number, digits[-CARD_SECRET_DIGITS:])
 
 
-def _require_tries_left(against: str) -> None:
-    if WrongCode.objects.filter(against=against).count() >= MAX_WRONG:
+def _throttle(against: str) -> None:
+    if WrongCode.objects.filter(against=against).count() >= MAX_WRONG_CODES:
         message = _("Too many wrong codes. Wait ten minutes, or ask the desk to show your QR code.")
         raise Refused(message, "too_many_tries")
 
@@ -113,7 +115,7 @@ def _lock_member(pk: int) -> Player | None:
 
 def _read_card(digits: str, restored: int | None) -> Player | None:
     number = int(digits[:-CARD_SECRET_DIGITS])
-    _require_tries_left(f"card:{number}")
+    _throttle(f"card:{number}")
     player = _lock_member(number)
     if player and (
         constant_time_compare(digits[-CARD_SECRET_DIGITS:], card_digits(player.link_token))

@@ -16,7 +16,7 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused, require_valid
 from league.spelling import fold
 
-SHORTEST_PASSWORD = 8
+MIN_PASSWORD_LENGTH = 8
 
 
 @transaction.atomic
@@ -38,7 +38,7 @@ def change_staff(
 ) -> User:
     require_role(by, Role.ORGANISER)
     lock_club()
-    user = _fresh(user)
+    user = _reload(user)
     user.username, user.player, user.is_active = username, player, is_active
     _save(user, roles)
     if not User.objects.filter(is_staff=True, is_active=True, groups__name=Role.ORGANISER).exists():
@@ -53,22 +53,22 @@ def change_staff(
 def set_staff_password(user: User, password: str, *, by: Actor) -> User:
     """Replace a forgotten password, which signs that account out everywhere."""
     require_role(by, Role.ORGANISER)
-    user = _fresh(user)
+    user = _reload(user)
     _set_password(user, password)
     user.save(update_fields=["password"])
     record(by, gettext_noop("Set a new password"), user)
     return user
 
 
-def _fresh(user: User) -> User:
+def _reload(user: User) -> User:
     if found := User.objects.filter(pk=user.pk, is_staff=True).first():
         return found
     raise Refused(_("A player's own login cannot become a staff account. Add a new account."), "not_staff")
 
 
 def _set_password(user: User, password: str) -> None:
-    if len(password) < SHORTEST_PASSWORD:
-        message = _("Choose a password of at least %(least)s characters.") % {"least": SHORTEST_PASSWORD}
+    if len(password) < MIN_PASSWORD_LENGTH:
+        message = _("Choose a password of at least %(least)s characters.") % {"least": MIN_PASSWORD_LENGTH}
         raise Refused(message, "weak_password")
     try:
         validate_password(password, user)

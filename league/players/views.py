@@ -24,7 +24,7 @@ from league.players.sign_in import link_owner, sign_in_by_link
 from league.players.sign_in_codes import sign_in_by_code
 from league.refusals import Refused
 
-REQUESTS_AN_HOUR = 10
+MAX_JOIN_REQUESTS_PER_HOUR = 10
 
 
 @never_cache
@@ -117,7 +117,7 @@ def ask_to_join_page(request: HttpRequest) -> HttpResponse:
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            ratelimit(request, "join", most=REQUESTS_AN_HOUR, seconds=3600)
+            ratelimit(request, "join", most=MAX_JOIN_REQUESTS_PER_HOUR, seconds=3600)
             ask_to_join(**form.cleaned_data)
         except Refused as refusal:
             form.add_error(None, refusal.message)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from league.players.club import lock_club, locked_with, remembering_club
+from league.players.club import cached_club, lock_club, lock_club_with_plan
 from league.players.import_plan import (
     ADDED,
     NEW,
@@ -22,35 +22,35 @@ from league.players.import_plan import (
     Option,
     Question,
 )
-from league.players.matching import Matcher
+from league.players.matching import MemberMatcher
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of
 from league.refusals import Refused
 from league.seasons.models import PAST, Night, Result, Season
-from league.seasons.opening_points import Opening, checked, openings_of, set_opening_points
+from league.seasons.opening_points import Opening, clean_opening, opening_points_of, set_opening_points
 from league.seasons.past_nights import (
     BATCH_SIZE,
     PastNight,
+    batch_cost,
     check_day,
     check_places,
     club_zone,
-    in_batches,
+    default_night_name,
     queue_batches,
     save_past_night,
     save_past_nights,
-    size_of,
-    usual_name,
+    split_into_batches,
 )
 from league.seasons.results import Finish
-from league.sheets.reading import NightRows, PointsRow, Problem, Reading, ResultRow, read_typed_night
+from league.sheets.reading import NightRows, ParsedSheet, PointsRow, ResultRow, RowProblem, read_typed_night
 from league.spelling import fold
 
 MAX_NIGHTS = 1000
 MAX_OPTIONS = 5
 
 
-class Placed(NamedTuple):
+class PlacedPlayer(NamedTuple):
     player: Player
     place: int
     chips_won: int | None
@@ -59,7 +59,7 @@ class Placed(NamedTuple):
 class NightStep(NamedTuple):
     night: PastNight
     """Its finishes are left empty, since new players have no ids yet."""
-    placed: list[Placed]
+    placed: list[PlacedPlayer]
     outcome: str
     day_before: date | None = None
 
@@ -100,11 +100,14 @@ class PointsStep(NamedTuple):
 
 
 def plan_points(
-    sheet: Reading[PointsRow], answers: Mapping[str, str], season: Season
+    sheet: ParsedSheet[PointsRow], answers: Mapping[str, str], season: Season
 ) -> ImportPlan[PointsStep]:
     """They replace a player's earlier ones. The rows of two records that were merged are added up."""
-    plan: ImportPlan[PointsStep] = ImportPlan(Matcher(), answers, list(sheet.problems))
-    stored, people = openings_of(season), plan.identify([(line.row, line.person) for line in sheet.records])
+    plan: ImportPlan[PointsStep] = ImportPlan(MemberMatcher(), answers, list(sheet.problems))
+    stored, people = (
+        opening_points_of(season),
+        plan.identify([(line.row, line.person) for line in sheet.records]),
+    )
     rows_of: dict[int, tuple[Player, list[PointsRow]]] = {}
     for line, found in zip(sheet.records, people, strict=True):
         if found:
@@ -114,18 +117,18 @@ def plan_points(
         counts = [line.played for line in lines if line.played is not None]
         points = sum((line.points for line in lines[1:]), lines[0].points)
         try:
-            opening = checked(Opening(points, sum(counts) if counts else before.played))
+            opening = clean_opening(Opening(points, sum(counts) if counts else before.played))
             plan.steps.append(PointsStep(player, opening, before))
         except Refused as refusal:
-            plan.problems.append(Problem(lines[0].row, refusal.message))
+            plan.problems.append(RowProblem(lines[0].row, refusal.message))
     return plan
 
 
 def import_points(
-    sheet: Reading[PointsRow], season: Season, decisions: Decisions = NO_DECISIONS, *, by: Actor
+    sheet: ParsedSheet[PointsRow], season: Season, decisions: Decisions = NO_DECISIONS, *, by: Actor
 ) -> ImportPlan[PointsStep]:
     require_role(by, Role.ORGANISER)
-    with locked_with(lambda: plan_points(sheet, decisions.answers, season)) as plan:
+    with lock_club_with_plan(lambda: plan_points(sheet, decisions.answers, season)) as plan:
         plan.require_agreed(decisions)
         plan.add_newcomers(allowed=decisions.add_new, by=by)
         openings = {step.player.pk: step.opening for step in plan.steps if step.outcome != UNCHANGED}
@@ -134,22 +137,22 @@ def import_points(
 
 
 def plan_nights(
-    sheet: Reading[NightRows], answers: Mapping[str, str], season: Season | None
+    sheet: ParsedSheet[NightRows], answers: Mapping[str, str], season: Season | None
 ) -> ImportPlan[NightStep]:
     """Points depend on the whole field, so a night is left out whole while any of its rows is in doubt."""
     if len(sheet.records) > MAX_NIGHTS:
         raise Refused(_("This sheet has more than 1,000 nights. Split it into smaller files."), "too_many")
-    plan: ImportPlan[NightStep] = ImportPlan(Matcher(), answers, list(sheet.problems))
+    plan: ImportPlan[NightStep] = ImportPlan(MemberMatcher(), answers, list(sheet.problems))
 
     def report(rows: NightRows, refusal: Refused) -> None:
-        plan.problems.append(Problem(rows.results[0].row, f"{rows.day:%d.%m.%Y}: {refusal.message}"))
+        plan.problems.append(RowProblem(rows.results[0].row, f"{rows.day:%d.%m.%Y}: {refusal.message}"))
 
-    with remembering_club():
+    with cached_club():
         whole = []
         for rows in (rows for rows in sheet.records if not rows.spoiled):
             try:
                 check_day(rows.day)
-                if placed := _place(rows.results, plan):
+                if placed := _place_players(rows.results, plan):
                     whole.append((rows, placed))
             except Refused as refusal:
                 report(rows, refusal)
@@ -169,7 +172,7 @@ def plan_nights(
     return plan
 
 
-def _place(results: Sequence[ResultRow], plan: ImportPlan[NightStep]) -> list[Placed]:
+def _place_players(results: Sequence[ResultRow], plan: ImportPlan[NightStep]) -> list[PlacedPlayer]:
     """Best first, or nobody while a row is in doubt. Places written as 1, 2, 2, 3 become 1, 2, 2, 4."""
     results = sorted(results, key=lambda result: result.place)
     places = [result.place for result in results]
@@ -186,10 +189,10 @@ def _place(results: Sequence[ResultRow], plan: ImportPlan[NightStep]) -> list[Pl
             message = _("%(player)s is listed twice in one night. Delete a row, or tell the two apart.")
             raise Refused(message % {"player": player.name})
         seen.add(id(player))
-    return list(map(Placed, players, places, (result.chips_won for result in results)))
+    return list(map(PlacedPlayer, players, places, (result.chips_won for result in results)))
 
 
-def _places_of(placed: list[Placed]) -> frozenset[tuple[int, int]]:
+def _places_of(placed: list[PlacedPlayer]) -> frozenset[tuple[int, int]]:
     return frozenset((one.player.pk, one.place) for one in placed)
 
 
@@ -221,7 +224,7 @@ class StoredNights:
         self._claimed.add(night.pk)
         return night
 
-    def claim_same(self, rows: NightRows, placed: list[Placed]) -> Night | None:
+    def claim_same(self, rows: NightRows, placed: list[PlacedPlayer]) -> Night | None:
         """The night of that day, game and name, if the sheet takes nobody's place away from them."""
         for night in self._of_that_day(rows):
             is_named = not rows.title or fold(rows.title[:200]) == fold(night.name)
@@ -230,9 +233,12 @@ class StoredNights:
                 return self.claim(night)
         return None
 
-    def alike(self, rows: NightRows, placed: list[Placed]) -> list[Night]:
+    def alike(self, rows: NightRows, placed: list[PlacedPlayer]) -> list[Night]:
         """Those with the same players in the same places, and those of that day which it may correct."""
-        players, name = {one.player.pk for one in placed}, fold(rows.title[:200] or usual_name(rows.game))
+        players, name = (
+            {one.player.pk for one in placed},
+            fold(rows.title[:200] or default_night_name(rows.game)),
+        )
         found = [night for night in self._by_places[_places_of(placed)] if night.pk not in self._claimed]
         found.sort(key=lambda night: abs(self._day(night) - rows.day))
         for night in self._of_that_day(rows):
@@ -242,7 +248,7 @@ class StoredNights:
         return list(dict.fromkeys(found))[:MAX_OPTIONS]
 
     def question(
-        self, rows: NightRows, placed: list[Placed], alike: list[Night], matcher: Matcher
+        self, rows: NightRows, placed: list[PlacedPlayer], alike: list[Night], matcher: MemberMatcher
     ) -> Question:
         def described(day: date, name: str, places: Sequence[tuple[int, str]]) -> str:
             first = [f"{place}.\xa0{label}" for place, label in sorted(places)[:12]]
@@ -255,16 +261,16 @@ class StoredNights:
             options.append(Option(str(night.pk), label, described(self._day(night), night.name, had)))
         options += [Option(NEW, _("Another night")), Option(SKIP, _("Skip"))]
         listed = [(one.place, one.player.full_label or one.player.name) for one in placed]
-        subject = described(rows.day, rows.title or usual_name(rows.game), listed)
+        subject = described(rows.day, rows.title or default_night_name(rows.game), listed)
         problem = _("This may be the night of %(day)s. Say in the import's preview whether it is.")
         problem %= {"day": date_format(self._day(alike[0]))}
         return Question(fingerprint_of(rows)[:16], rows.results[0].row, subject, options, problem)
 
     def step(
-        self, rows: NightRows, placed: list[Placed], old: Night | None, season: Season | None
+        self, rows: NightRows, placed: list[PlacedPlayer], old: Night | None, season: Season | None
     ) -> NightStep:
         """What the sheet does not say is kept as it is."""
-        night = PastNight(rows.day, rows.game, (), season, rows.title[:200] or usual_name(rows.game))
+        night = PastNight(rows.day, rows.game, (), season, rows.title[:200] or default_night_name(rows.game))
         if old is None:
             return NightStep(night._replace(buy_in=rows.buy_in or 0), placed, ADDED)
         if not old.source.startswith(PAST):
@@ -274,7 +280,9 @@ class StoredNights:
         had = self._results[old.pk]
         won = {pk: chips for (pk, _place), chips in had.items()}
         placed = [p._replace(chips_won=won.get(p.player.pk, 0)) if p.chips_won is None else p for p in placed]
-        is_renamed = old.name == usual_name(old.game) or (rows.title and fold(night.name) != fold(old.name))
+        is_renamed = old.name == default_night_name(old.game) or (
+            rows.title and fold(night.name) != fold(old.name)
+        )
         night = night._replace(
             name=night.name if is_renamed else old.name,
             weight=old.weight,
@@ -288,7 +296,7 @@ class StoredNights:
 
 
 def import_nights(
-    sheet: Reading[NightRows], season: Season | None, decisions: Decisions = NO_DECISIONS, *, by: Actor
+    sheet: ParsedSheet[NightRows], season: Season | None, decisions: Decisions = NO_DECISIONS, *, by: Actor
 ) -> ImportPlan[NightStep]:
     require_role(by, Role.ORGANISER)
 
@@ -299,7 +307,7 @@ def import_nights(
             plan.add_newcomers(allowed=False, by=by)
         return plan, _batches(plan)
 
-    with locked_with(prepare) as (plan, batches):
+    with lock_club_with_plan(prepare) as (plan, batches):
         if batches:
             queue_batches(batches, season, by=by)
         else:
@@ -311,14 +319,14 @@ def import_nights(
 def _batches(plan: ImportPlan[NightStep]) -> list[dict[str, Any]]:
     """None for a plan that is short enough to be saved in one transaction."""
     steps = [step for step in plan.steps if step.outcome != UNCHANGED]
-    if sum(size_of(step.placed) for step in steps) <= BATCH_SIZE:
+    if sum(batch_cost(step.placed) for step in steps) <= BATCH_SIZE:
         return []
     newcomers = {-number: player for number, player in enumerate(plan.newcomers, 1)}
     ids = {id(player): pk for pk, player in newcomers.items()}
-    return in_batches([step.to_save(ids) for step in steps], newcomers)
+    return split_into_batches([step.to_save(ids) for step in steps], newcomers)
 
 
-class Questioned(Refused):
+class TypedNightRefused(Refused):
     """A typed night was not saved. Its form shows the questions, with any answers that were given."""
 
     def __init__(self, message: str, code: str, plan: ImportPlan[NightStep]) -> None:
@@ -327,9 +335,9 @@ class Questioned(Refused):
         self.questions = [asked._replace(options=asked.options[:-1]) for asked in plan.questions.values()]
 
 
-def as_text(night: Night) -> str:
+def night_as_text(night: Night) -> str:
     """A player on each line, as `save_typed_night` reads them."""
-    results, matcher = night.results.select_related("player").order_by("place", "pk"), Matcher()
+    results, matcher = night.results.select_related("player").order_by("place", "pk"), MemberMatcher()
     with_chips = any(result.chips_won for result in results)
     return "\n".join(
         f"{result.place}. {matcher.exact_name(result.player)}" + (f" {result.chips_won:+}" * with_chips)
@@ -342,9 +350,9 @@ def save_typed_night(night: PastNight, text: str, decisions: Decisions = NO_DECI
     """`text` stands for the night's finishes."""
     require_role(by, Role.ORGANISER)
     lock_club()
-    plan: ImportPlan[NightStep] = ImportPlan(Matcher(), decisions.answers, [])
+    plan: ImportPlan[NightStep] = ImportPlan(MemberMatcher(), decisions.answers, [])
     try:
-        placed = _place(read_typed_night(text, knows=plan.matcher.knows), plan)
+        placed = _place_players(read_typed_night(text, knows=plan.matcher.knows), plan)
         for number, problem in plan.problems:
             raise Refused(_("Line %(number)s: %(problem)s") % {"number": number, "problem": problem})
         if not placed:
@@ -353,4 +361,4 @@ def save_typed_night(night: PastNight, text: str, decisions: Decisions = NO_DECI
         plan.add_newcomers(allowed=decisions.add_new, by=by)
         return save_past_night(plan.steps[0].to_save(), by=by)
     except Refused as refusal:
-        raise Questioned(refusal.message, refusal.code, plan) from None
+        raise TypedNightRefused(refusal.message, refusal.code, plan) from None

@@ -13,9 +13,17 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused, require_valid
 from league.seasons.models import Season
 from league.seasons.schemes import FIXED_TABLE
-from league.seasons.update_table import finish_tally, update_season_table
+from league.seasons.update_table import finish_table_job, update_season_table
 
-RULES = ("name", "starts_on", "scheme", "place_points", "turning_up_points", "best_results", "least_played")
+EDITABLE_FIELDS = (
+    "name",
+    "starts_on",
+    "scheme",
+    "place_points",
+    "turning_up_points",
+    "best_results",
+    "least_played",
+)
 
 
 def open_season() -> Season | None:
@@ -64,7 +72,7 @@ def save_season(season: Season, *, by: Actor) -> Season:
     require_role(by, Role.ORGANISER)
     if season.pk:
         lock_open_season(season)
-    require_valid(season, RULES)
+    require_valid(season, EDITABLE_FIELDS)
     if season.scheme == FIXED_TABLE and not season.place_points.strip():
         raise Refused(_("The fixed table needs its points by place, such as 10/7/5/3/1."), "no_place_points")
     season.turning_up_points = season.turning_up_points or 0
@@ -83,7 +91,7 @@ def close_season(season: Season, *, by: Actor) -> None:
     if season.is_closed:
         raise Refused(_("This season is already closed."), "season_closed")
     require_no_import()
-    finish_tally(season)
+    finish_table_job(season)
     season.closed_at = timezone.now()
     season.save(update_fields=["closed_at"])
     record(by, gettext_noop("Closed a season"), season)

@@ -15,7 +15,7 @@ from league.seasons.lifecycle import lock_open_season
 from league.seasons.models import MAX_NIGHTS, MAX_POINTS, OpeningPoints, Season
 from league.seasons.update_table import update_season_table
 
-FINEST = Decimal("0.0001")
+PRECISION = Decimal("0.0001")
 
 
 class Opening(NamedTuple):
@@ -23,16 +23,16 @@ class Opening(NamedTuple):
     played: int = 0
 
 
-def checked(opening: Opening) -> Opening:
+def clean_opening(opening: Opening) -> Opening:
     """As it would be stored."""
     if not (opening.points.is_finite() and abs(opening.points) <= MAX_POINTS):
         raise Refused(_("Opening points can be at most 1,000,000,000."), "bad_points")
     if not 0 <= opening.played <= MAX_NIGHTS:
         raise Refused(_("The number of tournaments played is a whole number from 0 to 1,000."), "bad_played")
-    return opening._replace(points=opening.points.quantize(FINEST))
+    return opening._replace(points=opening.points.quantize(PRECISION))
 
 
-def openings_of(season: Season) -> dict[int, Opening]:
+def opening_points_of(season: Season) -> dict[int, Opening]:
     """By player id. A member who was merged from two records has the sum of both."""
     found: dict[int, Opening] = {}
     for pk, points, played in season.opening_points.values_list("player_id", "points", "played"):
@@ -46,9 +46,11 @@ def set_opening_points(season: Season, openings: Mapping[int, Opening], *, by: A
     """Replace what these players, given by id, had. `Opening()` takes a player's away."""
     require_role(by, Role.ORGANISER)
     season = lock_open_season(season)
-    stored = openings_of(season)
+    stored = opening_points_of(season)
     changes = {
-        pk: new for pk, given in openings.items() if (new := checked(given)) != stored.get(pk, Opening())
+        pk: new
+        for pk, given in openings.items()
+        if (new := clean_opening(given)) != stored.get(pk, Opening())
     }
     if not changes:
         return

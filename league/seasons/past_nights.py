@@ -18,21 +18,21 @@ from games.catalogue import GAMES
 from league.audit.trail import record
 from league.live import jobs
 from league.live.models import Job
-from league.players.club import current_club, lock_club, remembering_club
-from league.players.labels import FEW
+from league.players.club import cached_club, current_club, lock_club
+from league.players.labels import RELABEL_BATCH_SIZE
 from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.models import MAX_POINTS, PAST, Night, Season
-from league.seasons.results import Finish, Report, reporting
+from league.seasons.results import Finish, NightWriter, writing_nights
 from league.seasons.update_table import lock_seasons
 from league.spelling import tidy
 
 MAX_PLAYERS = 2000
 MAX_WEIGHT = 100
 BATCH_SIZE = 600
-EARLIEST = date(1970, 1, 2)
+MIN_DATE = date(1970, 1, 2)
 
 
 class PastNight(NamedTuple):
@@ -56,13 +56,13 @@ def club_zone() -> ZoneInfo:
     return ZoneInfo(current_club().time_zone)
 
 
-def usual_name(game: str) -> str:
+def default_night_name(game: str) -> str:
     with translation.override(current_club().language):
         return _(GAMES[game].label)
 
 
 def check_day(day: date) -> None:
-    if not EARLIEST <= day <= timezone.localdate(timezone=club_zone()):
+    if not MIN_DATE <= day <= timezone.localdate(timezone=club_zone()):
         message = _("%(day)s is not the date of a past night. Check the year.")
         raise Refused(message % {"day": day.isoformat()}, "bad_day")
 
@@ -94,14 +94,14 @@ def save_past_nights(nights: Sequence[PastNight], *, by: Actor) -> list[Night]:
         _check(night, members)
     seasons = {night.season.pk for night in nights if night.season}
     seasons |= {_stored(night.replaces).season_id or 0 for night in nights if night.replaces}
-    with reporting(*seasons) as report:
+    with writing_nights(*seasons) as report:
         _require_open(seasons)
         jobs.require_no_import()
         zone = club_zone()
         return [_write(report, night, zone, by) for night in nights]
 
 
-def _write(report: Report, night: PastNight, zone: ZoneInfo, by: Actor) -> Night:
+def _write(report: NightWriter, night: PastNight, zone: ZoneInfo, by: Actor) -> Night:
     match = [(finish.player_id, finish.place) for finish in night.finishes if finish.place is not None]
     saved = report.write(_as_row(night, zone), night.finishes, [match])
     act = gettext_noop("Corrected a past night") if night.replaces else gettext_noop("Added a past night")
@@ -109,10 +109,10 @@ def _write(report: Report, night: PastNight, zone: ZoneInfo, by: Actor) -> Night
     return saved
 
 
-def in_batches(nights: Sequence[PastNight], newcomers: Mapping[int, Player]) -> list[dict[str, Any]]:
+def split_into_batches(nights: Sequence[PastNight], newcomers: Mapping[int, Player]) -> list[dict[str, Any]]:
     """Check the nights, and divide them into the arguments of jobs. A newcomer has an id below zero."""
     members = {*Player.objects.members().values_list("pk", flat=True), *newcomers}
-    with remembering_club():
+    with cached_club():
         for night in nights:
             _check(night, members)
     people = [(pk, {name: getattr(one, name) for name in DETAILS}) for pk, one in newcomers.items()]
@@ -127,15 +127,15 @@ def in_batches(nights: Sequence[PastNight], newcomers: Mapping[int, Player]) -> 
         for night in nights
     ]
     return [
-        *({"newcomers": batch} for batch in jobs.batches(people, lambda person: 1, FEW)),
+        *({"newcomers": batch} for batch in jobs.batches(people, lambda person: 1, RELABEL_BATCH_SIZE)),
         *(
             {"nights": batch}
-            for batch in jobs.batches(rows, lambda row: size_of(row["finishes"]), BATCH_SIZE)
+            for batch in jobs.batches(rows, lambda row: batch_cost(row["finishes"]), BATCH_SIZE)
         ),
     ]
 
 
-def size_of(finishes: Sized) -> int:
+def batch_cost(finishes: Sized) -> int:
     """A night costs about as much to save as twenty of its results."""
     return 20 + len(finishes)
 
@@ -149,7 +149,7 @@ def queue_batches(batches: Sequence[dict[str, Any]], season: Season | None, *, b
         jobs.add_job(Job.Kind.PAST_NIGHTS, by=by and by.pk, ids=[], **batch)
 
 
-def save_batch(job: Job) -> Iterator[None]:
+def run_import_job(job: Job) -> Iterator[None]:
     with transaction.atomic():
         lock_club()
         if jobs.finish(job):
@@ -168,7 +168,7 @@ def save_batch(job: Job) -> Iterator[None]:
 def _write_rows(rows: list[dict[str, Any]], ids: Mapping[int, int], by: Actor) -> None:
     replaced, zone = Night.objects.in_bulk({row["replaces"] or 0 for row in rows}), club_zone()
     seasons = Season.objects.in_bulk({row["season"] or 0 for row in rows})
-    with reporting(*seasons, *(night.season_id for night in replaced.values())) as report:
+    with writing_nights(*seasons, *(night.season_id for night in replaced.values())) as report:
         for row in rows:
             night = PastNight(**row)._replace(
                 day=date.fromisoformat(row["day"]),
@@ -184,7 +184,7 @@ def _write_rows(rows: list[dict[str, Any]], ids: Mapping[int, int], by: Actor) -
 def delete_past_night(night: Night, *, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
     night = _stored(night)
-    with reporting(night.season_id) as report:
+    with writing_nights(night.season_id) as report:
         _require_open({night.season_id or 0})
         jobs.require_no_import()
         places = list(night.results.values_list("player_id", "place"))
@@ -222,7 +222,7 @@ def _as_row(night: PastNight, zone: ZoneInfo) -> Night:
     return Night(
         source=night.replaces.source if night.replaces else f"{PAST}{uuid.uuid4().hex}",
         season=night.season,
-        name=tidy(night.name)[:200] or usual_name(night.game),
+        name=tidy(night.name)[:200] or default_night_name(night.game),
         game=night.game,
         # Noon is still the same date if the club later changes its time zone.
         held_at=datetime.combine(night.day, time(12), zone),

@@ -58,7 +58,7 @@ def rating_history(player: Player) -> dict[str, list[tuple[datetime, int]]]:
     return dict(history)
 
 
-def meetings_of(player: Player) -> QuerySet[Any, Any]:
+def head_to_head(player: Player) -> QuerySet[Any, Any]:
     """A row for each opponent, the most met first. Slice or paginate it, and pass that to `rivalries`."""
     shared = MatchRank.objects.filter(night__match_ranks__player=player, night__match_ranks__match=F("match"))
     own = F("night__match_ranks__rank")
@@ -80,7 +80,7 @@ def rivalries(meetings: Iterable[Mapping[str, int]]) -> list[Rivalry]:
     ]
 
 
-def figures_of(player: Player) -> dict[str, list[PlayerStat]]:
+def stats_of(player: Player) -> dict[str, list[PlayerStat]]:
     """By game, over the hands that the site dealt."""
     sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for game, counts in player.figures.values_list("night__game", "counts"):

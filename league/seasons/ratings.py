@@ -27,7 +27,7 @@ def rating_list(game: str) -> QuerySet[Rating]:
 
 
 @transaction.atomic
-def recompute() -> None:
+def recompute_ratings() -> None:
     """Work out every rating afresh, and every open season's table, as after a merge of players."""
     for season in lock_seasons(Season.objects.values_list("pk", flat=True)):
         update_season_table(season)
@@ -48,27 +48,29 @@ def rate_since(game: str, since: datetime | None, were_rated: Collection[int] = 
     `were_rated` are the players of a night that has since been changed, moved or deleted.
     """
     if earlier := jobs.drop_job(Job.Kind.RATINGS, game):
-        its_since = _since(earlier)
+        its_since = _job_start(earlier)
         since = min(since, its_since) if since and its_since else None
-    ranks = MatchRank.objects.filter(_from(game, since))
+    ranks = MatchRank.objects.filter(_nights_since(game, since))
     if earlier or ranks[MAX_ROWS_AT_ONCE:].exists():
         jobs.add_job(Job.Kind.RATINGS, game, since=since and since.isoformat())
         return
     nights = _matches(ranks)
     touched = {*were_rated, *ranks.values_list("player_id", flat=True)}
-    RatingStep.objects.filter(_from(game, since)).delete()
-    states = _latest(RatingStep.objects.filter(night__game=game, player__in=touched))
+    RatingStep.objects.filter(_nights_since(game, since)).delete()
+    states = _latest_states(RatingStep.objects.filter(night__game=game, player__in=touched))
     RatingStep.objects.bulk_create(step for steps in _rate(nights, states) for step in steps)
     Rating.objects.filter(game=game, **({"player__in": touched} if since else {})).delete()
     Rating.objects.bulk_create(_ratings(game, states))
 
 
-def rate_in_steps(job: Job) -> Iterator[None]:
+def run_ratings_job(job: Job) -> Iterator[None]:
     """The nights' steps are replaced a batch at a time, and then the whole list of ratings at once."""
-    game, since = job.key, _since(job)
+    game, since = job.key, _job_start(job)
     with snapshot():
-        nights = _matches(MatchRank.objects.filter(_from(game, since)))
-        states = _latest(RatingStep.objects.filter(night__game=game).exclude(_from(game, since)))
+        nights = _matches(MatchRank.objects.filter(_nights_since(game, since)))
+        states = _latest_states(
+            RatingStep.objects.filter(night__game=game).exclude(_nights_since(game, since))
+        )
     for batch in jobs.batches(_rate(nights, states), len, MAX_ROWS_AT_ONCE):
         steps = [step for steps in batch for step in steps]
         with transaction.atomic():
@@ -87,11 +89,11 @@ def rate_in_steps(job: Job) -> Iterator[None]:
     yield
 
 
-def _since(job: Job) -> datetime | None:
+def _job_start(job: Job) -> datetime | None:
     return datetime.fromisoformat(written) if (written := job.arguments["since"]) else None
 
 
-def _from(game: str, since: datetime | None) -> Q:
+def _nights_since(game: str, since: datetime | None) -> Q:
     return Q(night__game=game, night__held_at__gte=since) if since else Q(night__game=game)
 
 
@@ -106,7 +108,7 @@ def _ratings(game: str, states: dict[int, RatingState]) -> list[Rating]:
     return [Rating(game=game, player_id=pk, **state._asdict()) for pk, state in states.items()]
 
 
-def _latest(steps: QuerySet[RatingStep]) -> dict[int, RatingState]:
+def _latest_states(steps: QuerySet[RatingStep]) -> dict[int, RatingState]:
     numbered = steps.annotate(back=Window(RowNumber(), partition_by="player_id", order_by="-matches"))
     return {
         row[0]: RatingState(*row[1:])

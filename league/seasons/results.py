@@ -27,7 +27,7 @@ class Finish(NamedTuple):
 
 
 @dataclass
-class Report:
+class NightWriter:
     """Nights that are written together, so that tables and ratings are worked out once for all."""
 
     rate_from: dict[str, datetime] = field(default_factory=dict)
@@ -82,10 +82,10 @@ class Report:
 
 
 @contextmanager
-def reporting(*season_ids: int | None) -> Iterator[Report]:
+def writing_nights(*season_ids: int | None) -> Iterator[NightWriter]:
     """Name every season that a night joins or leaves."""
     with transaction.atomic():
-        seasons, report = lock_seasons(season_ids), Report()
+        seasons, report = lock_seasons(season_ids), NightWriter()
         yield report
         for season in seasons:
             update_season_table(season)
@@ -116,5 +116,5 @@ def record_night(
     night = Night(source=source, season=season, name=name, game=game, held_at=held_at)
     night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal
     left = Night.objects.filter(source=source).values_list("season_id", flat=True)
-    with reporting(night.season_id, *left) as report:
+    with writing_nights(night.season_id, *left) as report:
         return report.write(night, finishes, () if is_rehearsal else matches)

@@ -41,14 +41,14 @@ def table_lines(season: Season) -> QuerySet[TableLine]:
 
 def season_table(season: Season, most: int | None = None) -> list[SeasonLine]:
     """The first `most` lines, or all, each with its working."""
-    return with_working(table_lines(season).defer(None)[:most])
+    return with_scores(table_lines(season).defer(None)[:most])
 
 
 def line_of(season: Season, player: Player) -> SeasonLine | None:
-    return next(iter(with_working(table_lines(season).defer(None).filter(player=player))), None)
+    return next(iter(with_scores(table_lines(season).defer(None).filter(player=player))), None)
 
 
-def with_working(lines: Iterable[TableLine]) -> list[SeasonLine]:
+def with_scores(lines: Iterable[TableLine]) -> list[SeasonLine]:
     lines = list(lines)
     nights = Night.objects.in_bulk({score[0] for line in lines for score in line.scores})
     return [

@@ -21,7 +21,7 @@ LATEST_SHOWN = 5
 MAX_RESULTS_AT_ONCE = 2000
 
 
-class Earned(NamedTuple):
+class NightPoints(NamedTuple):
     night_id: int
     place: int | None
     """None for a forfeit."""
@@ -32,7 +32,7 @@ class Earned(NamedTuple):
 class PlayerPoints:
     """All that one player has in a season, oldest first."""
 
-    earned: list[Earned] = field(default_factory=list)
+    earned: list[NightPoints] = field(default_factory=list)
     opening: Fraction = Fraction()
     played_before: int = 0
 
@@ -40,7 +40,7 @@ class PlayerPoints:
     def played(self) -> int:
         return self.played_before + sum(one.place is not None for one in self.earned)
 
-    def best(self, season: Season) -> list[Earned]:
+    def best(self, season: Season) -> list[NightPoints]:
         """Of two equal results, the earlier counts."""
         if season.best_results is None or len(self.earned) <= season.best_results:
             return self.earned
@@ -75,19 +75,19 @@ def update_season_table(season: Season) -> None:
     if Result.objects.filter(night__season=season)[MAX_RESULTS_AT_ONCE:].exists():
         jobs.add_job(Job.Kind.SEASON_TABLE, season.pk)
     else:
-        _store(season, _lines(season))
+        _store(season, _build_lines(season))
 
 
-def finish_tally(season: Season) -> None:
+def finish_table_job(season: Season) -> None:
     """Under the season's lock, before it closes: do here what was left to a job."""
     if jobs.drop_job(Job.Kind.SEASON_TABLE, season.pk):
-        _store(season, _lines(season))
+        _store(season, _build_lines(season))
 
 
-def tally_in_steps(job: Job) -> Iterator[None]:
+def run_table_job(job: Job) -> Iterator[None]:
     with snapshot():
         season = Season.objects.get(pk=job.key)
-        lines = _lines(season)
+        lines = _build_lines(season)
     with transaction.atomic():
         lock_seasons([season.pk])
         if jobs.finish(job):
@@ -95,15 +95,15 @@ def tally_in_steps(job: Job) -> Iterator[None]:
     yield
 
 
-def _lines(season: Season) -> list[TableLine]:
-    sheets, last_night = _read_sheets(season)
+def _build_lines(season: Season) -> list[TableLine]:
+    sheets, last_night = _points_by_player(season)
     totals = {pk: sheet.total(season) for pk, sheet in sheets.items()}
     now = _places({pk: total for pk, total in totals.items() if sheets[pk].is_ranked(season)})
     earlier = {pk: sheet.without(last_night) for pk, sheet in sheets.items()}
     before = _places({pk: sheet.total(season) for pk, sheet in earlier.items() if sheet.is_ranked(season)})
     lines = []
     for pk in sorted(sheets, key=lambda pk: (pk not in now, -totals[pk], pk)):
-        line = _line(season, sheets[pk])
+        line = _build_line(season, sheets[pk])
         line.player_id, line.place, line.total = pk, now.get(pk), str(totals[pk])
         line.movement = before[pk] - now[pk] if pk in before and pk in now else None
         lines.append(line)
@@ -116,7 +116,7 @@ def _store(season: Season, lines: list[TableLine]) -> None:
     changed(f"season:{season.pk}")
 
 
-def _read_sheets(season: Season) -> tuple[dict[int, PlayerPoints], int | None]:
+def _points_by_player(season: Season) -> tuple[dict[int, PlayerPoints], int | None]:
     """By player id; and the id of the last night."""
     nights = {night.pk: night for night in season.nights.all()}
 
@@ -129,13 +129,13 @@ def _read_sheets(season: Season) -> tuple[dict[int, PlayerPoints], int | None]:
     columns = ("player_id", "night_id", "place", "shared_by", "chips_won")
     for player_id, night_id, place, shared_by, chips_won in results.values_list(*columns):
         earned = points(night_id, place, shared_by, chips_won if season.scheme == CHIPS else 0)
-        sheets[player_id].earned.append(Earned(night_id, place, earned))
+        sheets[player_id].earned.append(NightPoints(night_id, place, earned))
     if season.scheme == CHIPS:
         order = {pk: number for number, pk in enumerate(nights)}
         for forfeit in Forfeit.objects.filter(night__season=season):
             lost = points_for(season, nights[forfeit.night_id], None, chips_won=forfeit.chips_won)
             earlier = sheets[forfeit.player_id].earned
-            insort(earlier, Earned(forfeit.night_id, None, lost), key=lambda one: order[one.night_id])
+            insort(earlier, NightPoints(forfeit.night_id, None, lost), key=lambda one: order[one.night_id])
     for opening in season.opening_points.all():
         sheets[opening.player_id].opening += Fraction(opening.points)
         sheets[opening.player_id].played_before += opening.played
@@ -149,7 +149,7 @@ def _places(totals: Mapping[int, Fraction]) -> dict[int, int]:
     return {pk: first_with.setdefault(totals[pk], position) for position, pk in enumerate(best_first, 1)}
 
 
-def _line(season: Season, sheet: PlayerPoints) -> TableLine:
+def _build_line(season: Season, sheet: PlayerPoints) -> TableLine:
     counted = {one.night_id for one in sheet.best(season)}
     return TableLine(
         season=season,

@@ -33,14 +33,20 @@ ENCODINGS = {
     "cp1250": "Windows-1250",
 }
 # Windows-1250 is only for choosing: the detector would take short Western lists for it.
-DETECTED = [*(name for name in ENCODINGS if name != "cp1250"), "ascii", "utf-8-sig", "utf-16", "utf-32"]
-PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\x00", b"MM\x00*")
+DETECTABLE_ENCODINGS = [
+    *(name for name in ENCODINGS if name != "cp1250"),
+    "ascii",
+    "utf-8-sig",
+    "utf-16",
+    "utf-32",
+]
+IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\x00", b"MM\x00*")
 OTHER_FORMATS = re.compile(
     r'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table|<svg|\[\s*\{|\{\s*"|BEGIN:V)', re.I
 )
 SEPARATORS, NO_SEPARATOR = "\t;|,", "\x00"
 MAILBOX = r'(?:"([^"\n]*+)" *+|([^<>";@\t\n]*+))<([^<>\s@]++@[^<>\s]++)>[\s,;]*+'
-KEPT_AS_TEXT = re.compile(r"""'('*[-=+@].*|[\d ()-]+)|="([^"]*)\"""")
+ESCAPED_CELL = re.compile(r"""'('*[-=+@].*|[\d ()-]+)|="([^"]*)\"""")
 CountHeadings = Callable[[Sequence[str]], int]
 
 
@@ -79,7 +85,7 @@ def read_sheets(data: bytes, count_headings: CountHeadings, encoding: str = "") 
     """Every sheet that holds something, and at least one. Counting headings helps to find the separator."""
     if len(data) > MAX_BYTES:
         raise Refused(_("This file is larger than 5 MB. Copy only the table to a new file."), "too_large")
-    if data.startswith(PICTURES) or data[8:12] in (b"WEBP", b"heic", b"avif"):
+    if data.startswith(IMAGE_SIGNATURES) or data[8:12] in (b"WEBP", b"heic", b"avif"):
         raise Refused(_("This is a picture. Choose the spreadsheet itself, or type the list."), "picture")
     if data.startswith((ZIP, OLD_OFFICE)):
         sheets = [Sheet(_rows(lines), name) for name, lines in read_workbook(data)]
@@ -105,9 +111,9 @@ def _rows(lines: Iterable[Sequence[str]], first_number: int = 1) -> list[Row]:
 def _read_text(data: bytes, count_headings: CountHeadings, chosen: str) -> Sheet:
     encoding = (
         chosen
-        or chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=DETECTED, compat_names=False)[
-            "encoding"
-        ]
+        or chardet.detect(
+            data, max_bytes=MAX_BYTES, include_encodings=DETECTABLE_ENCODINGS, compat_names=False
+        )["encoding"]
     )
     text = data.decode(encoding or "utf-8", "replace").replace("\ufeff", "")
     text = re.sub("\r*+\n|\r++|[\x85\u2028\u2029]", "\n", text)
@@ -152,7 +158,7 @@ def _clean(cells: list[str]) -> list[str]:
     """Tidy each cell, and undo what kept it from being read as a formula."""
     tidied = (cell and tidy(cell) for cell in cells)
     return [
-        kept[1] or kept[2] if cell and (kept := KEPT_AS_TEXT.fullmatch(cell)) else cell for cell in tidied
+        kept[1] or kept[2] if cell and (kept := ESCAPED_CELL.fullmatch(cell)) else cell for cell in tidied
     ]
 
 

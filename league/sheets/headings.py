@@ -63,7 +63,7 @@ HEADINGS = {
     "total, grand total, общий итог",
     Column.PLAYED: "игр, игры, турниров, турниры, вечеров, сыграно, played, games, tournaments, nights",
 }
-CLUES = {
+KEYWORDS = {
     FULL_NAME: "фио",
     Column.NICKNAME: "ник никнейм псевдоним nickname",
     Column.EMAIL: "почта почты email mail",
@@ -124,12 +124,12 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 _PHRASES = {_words(text): meaning for meaning, texts in HEADINGS.items() for text in texts.split(",")}
-_CLUES = {word: meaning for meaning, words in CLUES.items() for word in words.split()}
+_KEYWORDS = {word: meaning for meaning, words in KEYWORDS.items() for word in words.split()}
 _FILLER = set(FILLER.split())
-_TABLE_WORDS = {*_FILLER, *_CLUES, *OTHER_WORDS.split(), *(word for words in _PHRASES for word in words)}
+_TABLE_WORDS = {*_FILLER, *_KEYWORDS, *OTHER_WORDS.split(), *(word for words in _PHRASES for word in words)}
 
 
-def recognise(cell: str, wanted: Collection[str] = Column.values) -> Heading | None:
+def match_heading(cell: str, wanted: Collection[str] = Column.values) -> Heading | None:
     if not 0 < len(cell) < 120 or re.search(r"\w@\w", cell):
         return None
     found = [(EXACT, _PHRASES.get(_words(cell)))]
@@ -138,7 +138,7 @@ def recognise(cell: str, wanted: Collection[str] = Column.values) -> Heading | N
         found += [
             (PADDED, _PHRASES.get(some)) for some in (words, tuple(w for w in words if w not in _FILLER))
         ]
-    found += [(LOOSE, _CLUES.get(word)) for word in _words(cell)]
+    found += [(LOOSE, _KEYWORDS.get(word)) for word in _words(cell)]
     return next(
         (Heading(doubt, it) for doubt, it in found if it and (it in wanted or it in NAME_PARTS)), None
     )
@@ -146,7 +146,7 @@ def recognise(cell: str, wanted: Collection[str] = Column.values) -> Heading | N
 
 def count_headings(cells: Sequence[str], wanted: Collection[str]) -> int:
     """How many different meanings these cells have as headings. Loose ones alone count for nothing."""
-    found = [heading for cell in cells if (heading := recognise(cell, wanted))]
+    found = [heading for cell in cells if (heading := match_heading(cell, wanted))]
     return len({heading.meaning for heading in found}) if any(h.doubt < LOOSE for h in found) else 0
 
 

@@ -17,7 +17,7 @@ from league.sheets.headings import (
     is_label,
     is_remark,
     is_totals,
-    recognise,
+    match_heading,
 )
 from league.sheets.values import (
     DATE,
@@ -28,7 +28,7 @@ from league.sheets.values import (
     is_blank,
     is_date,
     is_number,
-    place_in,
+    parse_place,
     read_date,
     read_number,
 )
@@ -46,7 +46,7 @@ PIVOT = re.compile(
 SAMPLE_ROWS = 2500
 """Enough to hold the winner of the largest night."""
 CONTACTS = (Column.EMAIL, Column.PHONE, Column.ID)
-Record = dict[str, str]
+Cells = dict[str, str]
 """One person's cells, by `Column`."""
 
 
@@ -56,17 +56,17 @@ def _is_words(cell: str) -> bool:
 
 
 def _is_name(cell: str) -> bool:
-    return _is_words(cell) and not (place_in(cell) or fold(cell) in games_by_word())
+    return _is_words(cell) and not (parse_place(cell) or fold(cell) in games_by_word())
 
 
 # A heading is believed only over cells like these. An amount is always believed, so a bad one is a problem.
-BELIEVED: dict[str, Callable[[str], object]] = {
+CELL_TESTS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(NAME_PARTS, lambda cell: _is_words(cell) or cell.startswith("?") or "=" in cell),
     Column.NICKNAME: lambda cell: split_contacts(cell)[0],
     Column.EMAIL: lambda cell: "@" in cell,
     Column.PHONE: lambda cell: re.search(r"\d|#", cell) and "@" not in cell,
     Column.DATE: lambda cell: DATE.search(cell) or SERIAL_DATE.fullmatch(cell),
-    Column.PLACE: lambda cell: place_in(cell) or is_number(cell),
+    Column.PLACE: lambda cell: parse_place(cell) or is_number(cell),
     Column.GAME: _is_words,
     Column.TITLE: lambda cell: not is_date(cell),
 }
@@ -82,8 +82,8 @@ class Layout(NamedTuple):
     columns: list[str]
     """A `Column` for each. Several may be the name, which is then joined in the file's order."""
 
-    def record(self, row: Row, indexes: Iterable[int] | None = None) -> Record:
-        record: Record = {}
+    def record(self, row: Row, indexes: Iterable[int] | None = None) -> Cells:
+        record: Cells = {}
         for index in range(len(self.columns)) if indexes is None else indexes:
             if (held := self.columns[index]) != Column.IGNORED and (cell := row.cell(index)):
                 record[held] = f"{record[held]} {cell}" if held in record else cell
@@ -113,24 +113,27 @@ class Layout(NamedTuple):
             with suppress(Refused):
                 return read_number(total, mark) == sum(read_number(cell, mark) for cell in cells)
         grid = [i for i, held in enumerate(self.columns) if held == Column.PLACE]
-        places = {i: found for i in grid if (found := [p for row in above if (p := place_in(row.cell(i)))])}
+        places = {
+            i: found for i in grid if (found := [p for row in above if (p := parse_place(row.cell(i)))])
+        }
         return len(places) > 1 and all(
-            place_in(last.cell(i)) == len(found) == max(found) or place_in(last.cell(i)) == sum(found) > 3
+            parse_place(last.cell(i)) == len(found) == max(found)
+            or parse_place(last.cell(i)) == sum(found) > 3
             for i, found in places.items()
         )
 
-    def night_begun_by(self, row: Row) -> Record:
+    def night_begun_by(self, row: Row) -> Cells:
         """The night of a row that only names one: a line over its results, or a pivot table's subtotal."""
         record, text = self.record(row), ", ".join(row.filled)
         if is_date(name := record.get(Column.NAME, "")):
             return lines.describe_night(name)
-        is_result = Column.DATE in self.columns or place_in(record.get(Column.PLACE, ""))
+        is_result = Column.DATE in self.columns or parse_place(record.get(Column.PLACE, ""))
         names_night = len(row.filled) == 1 or is_date(text) or not is_result
         return lines.describe_night(text) if names_night and not is_totals(row.filled) else {}
 
-    def groups(self) -> list[tuple[Record, list[int]]]:
+    def groups(self) -> list[tuple[Cells, list[int]]]:
         """The columns of a grid, whose headings are dates, places or names, with what the heading says."""
-        groups: dict[object, tuple[Record, list[int]]] = {}
+        groups: dict[object, tuple[Cells, list[int]]] = {}
         seen: Counter[object] = Counter()
         lacking = {Column.DATE, Column.PLACE, Column.NAME}.difference(self.columns)
         for index, (title, held) in enumerate(zip(self.titles, self.columns, strict=True)):
@@ -146,7 +149,7 @@ class Layout(NamedTuple):
                 groups[index] = ({Column.NAME: title.split(" / ")[0]}, [index])
         return list(groups.values())
 
-    def results(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Record]]:
+    def results(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Cells]]:
         """One for each row of a list, or for each filled cell of a grid."""
         groups = self.groups()
         shared = sorted({*range(len(self.columns))} - {index for _said, group in groups for index in group})
@@ -154,7 +157,7 @@ class Layout(NamedTuple):
         leading = [held for held in self.columns if held in (Column.NAME, Column.DATE)]
         unnamed = [Column.NAME not in self.record(row, shared) for row in rows[:SAMPLE_ROWS]]
         names_once = leading == [Column.NAME, Column.DATE] and 3 * sum(unnamed) > len(unnamed)
-        common = Record()
+        common = Cells()
         for row in rows:
             above, common = common.get(Column.NAME), self.record(row, shared)
             if names_once and above and Column.DATE in common:
@@ -181,7 +184,7 @@ def find_layout(sheet: Sheet, wanted: Sequence[Column]) -> Layout:
     layout = Layout(rows[:start], headings, body, _join_headings(headings, width), [Column.IGNORED] * width)
     is_table = any(len(row.filled) > 1 for row in headings)
     amount = Column.POINTS if Column.POINTS in wanted else Column.CHIPS
-    has_places = any(_mostly(cells, place_in) and 1 in map(place_in, cells) for cells in values)
+    has_places = any(_mostly(cells, parse_place) and 1 in map(parse_place, cells) for cells in values)
     if of_nights and not (is_table or has_places):
         columns = list[str](lines.NIGHT_COLUMNS)
         return Layout([], [], list(lines.night_rows(rows)), [""] * len(columns), columns)
@@ -194,10 +197,10 @@ def find_layout(sheet: Sheet, wanted: Sequence[Column]) -> Layout:
     if not (of_nights or is_table) and (is_typed or (width == 1 and amount == Column.POINTS)):
         body = [Row(row.number, lines.split_amount(",".join(row.filled))) for row in body]
         return Layout(rows[:end], [], body, ["", ""], [Column.NAME, amount])
-    _by_headings(layout, values, wanted)
+    _assign_by_headings(layout, values, wanted)
     if of_nights:
         _find_grid(layout, values, sample)
-    _by_cells(layout, values, wanted, amount)
+    _assign_by_cells(layout, values, wanted, amount)
     return layout._replace(columns=[Column.NAME]) if width == 1 else layout
 
 
@@ -207,8 +210,8 @@ def heading_score(cells: Sequence[str], wanted: Sequence[str] = Column.values) -
     if Column.PLACE not in wanted:
         return count_headings(filled, wanted)
     dates = sum(is_date(cell) for cell in filled)
-    places = [place for cell in filled if (place := place_in(cell))]
-    has_places = places[:2] == [1, 2] and not dates and all(place_in(c) or is_label(c) for c in filled)
+    places = [place for cell in filled if (place := parse_place(cell))]
+    has_places = places[:2] == [1, 2] and not dates and all(parse_place(c) or is_label(c) for c in filled)
     return count_headings(filled, wanted) + 2 * (dates > 1 or has_places)
 
 
@@ -219,12 +222,12 @@ def _find_headings(rows: list[Row], of_nights: bool) -> tuple[int, int]:
     titles = _count_titles(rows)
     # A row with one known heading counts only near the top, and only if it is one that the sheet needs.
     needed = [*NAME_PARTS, *(Column.DATE, Column.PLACE) * of_nights]
-    lone = [row for row in rows[: titles + 3] if any(_means(cell, needed) for cell in row.filled)]
+    lone = [row for row in rows[: titles + 3] if any(_is_heading_for(cell, needed) for cell in row.filled)]
     if max(scores) > 1:
         start = scores.index(max(scores))
     elif lone:
         start = rows.index(max(lone, key=lambda row: len(row.filled)))
-    elif _heads_figures(rows[titles:], of_nights):
+    elif _looks_like_headings(rows[titles:], of_nights):
         start = titles
     else:
         return titles, titles
@@ -234,7 +237,9 @@ def _find_headings(rows: list[Row], of_nights: bool) -> tuple[int, int]:
     if start and rows[start - 1].number + 1 == rows[start].number and len(rows[start - 1].filled) > 1:
         upper, lower = rows[start - 1], rows[start]
         has_dates = of_nights and sum(len(DATE.findall(cell)) == 1 for cell in upper.filled) > 1
-        fills_gap = any(_means(cell, needed) and not lower.cell(i) for i, cell in enumerate(upper.cells))
+        fills_gap = any(
+            _is_heading_for(cell, needed) and not lower.cell(i) for i, cell in enumerate(upper.cells)
+        )
         if has_dates or fills_gap or len(set(lower.filled)) < len(lower.filled):
             start -= 1
     return start, end
@@ -252,7 +257,7 @@ def _count_titles(rows: list[Row]) -> int:
     return len(rows) - 1
 
 
-def _heads_figures(rows: list[Row], of_nights: bool) -> bool:
+def _looks_like_headings(rows: list[Row], of_nights: bool) -> bool:
     """Whether the first row is all words or a grid's dates, with one over numbers or addresses."""
     cells = {index: cell for index, cell in enumerate(rows[0].cells) if not NOTHING.fullmatch(cell)}
     under = ([row.cell(index) for row in rows[1:50] if row.cell(index)] for index in cells)
@@ -263,7 +268,7 @@ def _heads_figures(rows: list[Row], of_nights: bool) -> bool:
 def _continues_headings(row: Row) -> bool:
     """Whether it is the lower of two rows of headings, the headings in another language, or units."""
     filled = row.filled
-    if not row.cell(0) and len(filled) > 1 and list(map(place_in, filled)) == [*range(1, len(filled) + 1)]:
+    if not row.cell(0) and len(filled) > 1 and list(map(parse_place, filled)) == [*range(1, len(filled) + 1)]:
         return True
     if any((is_number(cell) or "@" in cell) and not is_date(cell) for cell in filled):
         return False
@@ -286,16 +291,16 @@ def _join_headings(headings: list[Row], width: int) -> list[str]:
     return [" / ".join(lower) for lower in parts]
 
 
-def _by_headings(layout: Layout, values: list[list[str]], wanted: Sequence[Column]) -> None:
+def _assign_by_headings(layout: Layout, values: list[list[str]], wanted: Sequence[Column]) -> None:
     # What an export holds was typed on purpose, however odd it looks.
-    is_export = any(_means(title, [Column.ID]) for title in layout.titles)
+    is_export = any(_is_heading_for(title, [Column.ID]) for title in layout.titles)
     found = []
     for index, (title, cells) in enumerate(zip(layout.titles, values, strict=True)):
-        if (heading := recognise(title, wanted)) and not (Column.PLACE in wanted and DATE.search(title)):
+        if (heading := match_heading(title, wanted)) and not (Column.PLACE in wanted and DATE.search(title)):
             doubt, meaning = heading
             if meaning == Column.GAME and _mostly(cells, is_number):
                 meaning = Column.TITLE
-            if is_export or not cells or _mostly(cells, BELIEVED.get(meaning, bool), share=0.25):
+            if is_export or not cells or _mostly(cells, CELL_TESTS.get(meaning, bool), share=0.25):
                 # Beside “Points” for one night, “Total” is the season's.
                 is_total = re.search("total|итог|всего|сумма", fold(title))
                 found.append((not cells, not is_total, doubt, index, meaning))
@@ -317,7 +322,7 @@ def _find_grid(layout: Layout, values: list[list[str]], sample: list[Row]) -> No
     names = [index for index, _title in titles if _mostly(values[index], _is_name)]
     grid: dict[int, str] = {}
     if len(dated) > bool(days):
-        said = {index: found.meaning for index in dated if (found := recognise(layout.titles[index]))}
+        said = {index: found.meaning for index in dated if (found := match_heading(layout.titles[index]))}
         grid = {i: it for i, it in said.items() if it in (Column.PLACE, Column.BUY_IN, Column.CHIPS_WON)}
         # Words under a bare date are names, but beside a night's places they are remarks unless so headed.
         over_names = NAME_PARTS if grid else (*NAME_PARTS, None)
@@ -329,7 +334,11 @@ def _find_grid(layout: Layout, values: list[list[str]], sample: list[Row]) -> No
     elif len(placed := [index for index in names if _place_heading(layout.titles[index])]) > 1:
         grid, given = dict.fromkeys(placed, Column.NAME), [Column.NAME, Column.PLACE]
     elif not {Column.NAME, Column.PLACE} & {*columns} and 2 * len(set(days)) > len(days):
-        players = [i for i, title in titles if _is_name_over_places(title) and _mostly(values[i], _is_mark)]
+        players = [
+            i
+            for i, title in titles
+            if _is_name_over_places(title) and _mostly(values[i], _is_place_or_absent)
+        ]
         grid, given = dict.fromkeys(players if len(players) > 1 else (), Column.PLACE), []
     if grid:
         columns[:] = [grid.get(i, Column.IGNORED if it in given else it) for i, it in enumerate(columns)]
@@ -339,17 +348,23 @@ def _holds_places(layout: Layout, values: list[list[str]], sample: list[Row], ni
     """Whether the numbers under bare dates are places. A club's grid may as well hold points."""
     labels = [cell for row in (*layout.above, *layout.headings) for cell in row.filled]
     if pivot := next(filter(PIVOT.match, labels), ""):
-        return bool(recognise(pivot, [Column.PLACE]))
-    sums = [str(sum(place_in(row.cell(index)) or 0 for index in nights)) for row in sample]
+        return bool(match_heading(pivot, [Column.PLACE]))
+    sums = [str(sum(parse_place(row.cell(index)) or 0 for index in nights)) for row in sample]
     for index, title in enumerate(layout.titles):
-        if len(set(sums)) > 1 and _means(title, [Column.POINTS]) and [r.cell(index) for r in sample] == sums:
+        if (
+            len(set(sums)) > 1
+            and _is_heading_for(title, [Column.POINTS])
+            and [r.cell(index) for r in sample] == sums
+        ):
             # A total of places puts the least first.
             return is_totals([title]) and sums != sorted(sums, key=int, reverse=True)
-    played = [values[index] for index in nights if any(map(place_in, values[index]))]
-    return bool(played) and 2 * sum(1 in map(place_in, cells) for cells in played) >= len(played)
+    played = [values[index] for index in nights if any(map(parse_place, values[index]))]
+    return bool(played) and 2 * sum(1 in map(parse_place, cells) for cells in played) >= len(played)
 
 
-def _by_cells(layout: Layout, values: list[list[str]], wanted: Sequence[Column], amount: Column) -> None:
+def _assign_by_cells(
+    layout: Layout, values: list[list[str]], wanted: Sequence[Column], amount: Column
+) -> None:
     """Fill in what the headings left open. Under a heading that is not known, a number is never an amount."""
     columns, titles = layout.columns, layout.titles
 
@@ -368,7 +383,7 @@ def _by_cells(layout: Layout, values: list[list[str]], wanted: Sequence[Column],
     in_headings = {held for said, _group in layout.groups() for held in said if Column.PLACE in wanted}
     if Column.DATE not in in_headings:
         take(Column.DATE, free(is_date))
-    words = [i for i in free(_is_name) if not is_label(titles[i]) or recognise(titles[i]) or not i]
+    words = [i for i in free(_is_name) if not is_label(titles[i]) or match_heading(titles[i]) or not i]
     if Column.NICKNAME in columns:
         # The nickname can stand for the name, so a town or a team must not be taken for it.
         words = [i for i in words if Column.CHIPS in wanted and _mostly(values[i], lambda cell: " " in cell)]
@@ -382,28 +397,28 @@ def _by_cells(layout: Layout, values: list[list[str]], wanted: Sequence[Column],
             if is_split and others[1:]:
                 is_patronymic = _mostly(values[others[1]], lambda cell: fold(cell).endswith(("ич", "на")))
                 columns[others[1]] = Column.NAME if is_patronymic else Column.NICKNAME
-    places = [i for i in free(place_in) if 1 in map(place_in, values[i]) and not DATE.search(titles[i])]
+    places = [i for i in free(parse_place) if 1 in map(parse_place, values[i]) and not DATE.search(titles[i])]
     if Column.DATE not in in_headings:
         # “№” beside a list of names may only count the rows. Beside a column for each night it is the place.
         places = [i for i in places if not titles[i] or _is_name_over_places(titles[i])]
     if Column.PLACE not in in_headings:
         take(Column.PLACE, places)
     if not layout.headings:
-        take(amount, [index for index in free(is_number) if not _counts_rows(values[index])])
+        take(amount, [index for index in free(is_number) if not _is_row_numbers(values[index])])
 
 
 def _mostly(cells: Sequence[str], test: Callable[[str], object], share: float = 0.5) -> bool:
     return sum(bool(test(cell)) for cell in cells[:200]) > share * len(cells[:200])
 
 
-def _means(cell: str, meanings: Sequence[str]) -> bool:
-    heading = recognise(cell)
+def _is_heading_for(cell: str, meanings: Sequence[str]) -> bool:
+    heading = match_heading(cell)
     return heading is not None and heading.doubt < LOOSE and heading.meaning in meanings
 
 
 def _place_heading(title: str) -> int | None:
     parts = (re.sub(r" (name|player|имя|игрок)$", "", part, flags=re.I) for part in title.split(" / "))
-    return next(filter(None, map(place_in, parts)), None)
+    return next(filter(None, map(parse_place, parts)), None)
 
 
 def _is_name_over_places(title: str) -> bool:
@@ -411,10 +426,10 @@ def _is_name_over_places(title: str) -> bool:
     return bool(re.search(r"[^\W\d]{3}", name)) and _is_name(name) and not is_label(name)
 
 
-def _is_mark(cell: str) -> bool:
-    return bool(place_in(cell) or ABSENT.fullmatch(cell))
+def _is_place_or_absent(cell: str) -> bool:
+    return bool(parse_place(cell) or ABSENT.fullmatch(cell))
 
 
-def _counts_rows(cells: list[str]) -> bool:
+def _is_row_numbers(cells: list[str]) -> bool:
     numbers = [int(digits) for cell in cells if (digits := cell.rstrip(".)")[:9]).isdecimal()]
     return len(numbers) == len(cells) and numbers == sorted(set(numbers)) and numbers[-1] <= 2 * len(numbers)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from league.sheets.files import Row
 from league.sheets.headings import NOTE, Column, is_label, is_remark, is_totals
-from league.sheets.values import DATE, PLACE, games_by_word, place_in
+from league.sheets.values import DATE, PLACE, games_by_word, parse_place
 from league.spelling import PHONE, fold
 
 MAX_LINE = 300
@@ -25,7 +25,7 @@ CHIPS_WON = re.compile(r"(?: [-–—]|[,:])? \(?([-−+][0-9]{1,10})\)?$")
 def split_place(line: str) -> tuple[str, str]:
     """The name and the place, which is empty if the line has none."""
     if len(line) <= MAX_LINE:
-        if (found := PLACE_FIRST.fullmatch(line)) and place_in(found[1]):
+        if (found := PLACE_FIRST.fullmatch(line)) and parse_place(found[1]):
             return found[2].lstrip("-–— "), found[1]
         if found := PLACE_LAST.fullmatch(line):
             return found[1], found[2]
@@ -104,7 +104,7 @@ def _split_heading(line: str, beside: bool) -> tuple[str, str]:
     rest = line[found.end() :].lstrip(PUNCTUATION) if found else ""
     before, colon, after = rest.partition(":")
     game = re.match(r"(\w+)\W+(.*)", rest)
-    if colon and not place_in(before) and not place_in(after.strip()) and not _has_place(before):
+    if colon and not parse_place(before) and not parse_place(after.strip()) and not _has_place(before):
         rest = after.strip()
     elif game and fold(game[1]) in games_by_word():
         rest = game[2]

@@ -21,22 +21,30 @@ from league.refusals import Refused
 from league.sheets import values
 from league.sheets.files import ENCODINGS, SPARE_ROWS, Row, read_sheets
 from league.sheets.headings import PLACEHOLDER, Column, is_label, is_prose
-from league.sheets.layout import Layout, Record, find_layout, heading_score
+from league.sheets.layout import Cells, Layout, find_layout, heading_score
 from league.sheets.lines import NIGHT_COLUMNS, describe_night, split_chips, split_place
 from league.sheets.workbooks import MAX_ROWS, too_long
 from league.spelling import fold, split_contacts, tidy
 
-_PERSON = [Column.IGNORED, Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE]
-ROSTER = [*_PERSON, Column.CHIPS, Column.ID]
-POINTS = [*_PERSON, Column.POINTS, Column.PLAYED]
-NIGHTS = [*_PERSON, Column.DATE, Column.PLACE, Column.GAME, Column.TITLE, Column.BUY_IN, Column.CHIPS_WON]
+PERSON_COLUMNS = [Column.IGNORED, Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE]
+ROSTER_COLUMNS = [*PERSON_COLUMNS, Column.CHIPS, Column.ID]
+POINTS_COLUMNS = [*PERSON_COLUMNS, Column.POINTS, Column.PLAYED]
+RESULT_COLUMNS = [
+    *PERSON_COLUMNS,
+    Column.DATE,
+    Column.PLACE,
+    Column.GAME,
+    Column.TITLE,
+    Column.BUY_IN,
+    Column.CHIPS_WON,
+]
 LIST_MARK = re.compile(r"^(\d{1,5}[.)]\s*|[•·▪]\s*|[-–—*]\s+)(?=[^\W\d])")
 T = TypeVar("T")
-Knows = Callable[[str], object]
+IsMemberName = Callable[[str], object]
 """Whether a name is a member's. Such a name is taken however odd it looks."""
 
 
-class Choices(NamedTuple):
+class ReadOptions(NamedTuple):
     """What the organiser has said. Whatever is left empty is worked out."""
 
     sheet: int | None = None
@@ -46,15 +54,15 @@ class Choices(NamedTuple):
     columns: Sequence[str] = ()
 
 
-AS_FOUND = Choices()
+DEFAULT_OPTIONS = ReadOptions()
 
 
-class Problem(NamedTuple):
+class RowProblem(NamedTuple):
     row: int
     message: str
 
 
-class ColumnView(NamedTuple):
+class ColumnPreview(NamedTuple):
     title: str
     held: str
     samples: list[str]
@@ -99,14 +107,16 @@ class NightRows:
     """A row of it has a problem. Points depend on the whole field, so no part of it may be saved."""
 
 
-def _nobody(name: str) -> bool:
+def no_members(name: str) -> bool:
     return False
 
 
-class Reading(Generic[T]):
+class ParsedSheet(Generic[T]):
     """One sheet of a file: how it is laid out, and what was read from it."""
 
-    def __init__(self, data: bytes, wanted: Sequence[Column], choices: Choices, knows: Knows) -> None:
+    def __init__(
+        self, data: bytes, wanted: Sequence[Column], choices: ReadOptions, knows: IsMemberName
+    ) -> None:
         self.wanted, self.choices, self.knows = wanted, choices, knows
         score = partial(heading_score, wanted=wanted)
         self.sheets = read_sheets(data, score, choices.encoding)
@@ -117,7 +127,7 @@ class Reading(Generic[T]):
         if len(choices.columns) == len(self.layout.columns) and set(choices.columns) <= set(wanted):
             self.layout.columns[:] = choices.columns
         self.records: list[T] = []
-        self.problems: list[Problem] = []
+        self.problems: list[RowProblem] = []
         self.skipped = list(self.layout.above)
         """Titles, totals and remarks."""
         self._codes: Counter[str] = Counter()
@@ -127,9 +137,9 @@ class Reading(Generic[T]):
         return [(column.value, str(column.label)) for column in self.wanted]
 
     @property
-    def columns(self) -> list[ColumnView]:
+    def columns(self) -> list[ColumnPreview]:
         return [
-            ColumnView(
+            ColumnPreview(
                 title[:60] or get_column_letter(index + 1),
                 str(held),
                 list(islice((row.cell(index)[:40] for row in self.layout.body if row.cell(index)), 3)),
@@ -178,7 +188,7 @@ class Reading(Generic[T]):
 
     def fail(self, message: str, row: Row | None = None) -> None:
         row = row or (self.layout.headings or self.sheet.rows)[0]
-        self.records, self.problems = [], [Problem(row.number, message)]
+        self.records, self.problems = [], [RowProblem(row.number, message)]
 
     def data_rows(self, rows: Iterable[Row]) -> list[Row]:
         """Without totals, remarks and the headings again, which go to `skipped`."""
@@ -192,16 +202,18 @@ class Reading(Generic[T]):
                 self.skipped.append(kept.pop())
         return kept
 
-    def decimal_mark(self, column: Column, records: Iterable[Record]) -> str:
+    def decimal_mark(self, column: Column, records: Iterable[Cells]) -> str:
         cells, whole = (record.get(column, "") for record in records), column != Column.POINTS
         return self.choices.decimal_mark or values.find_decimal_mark(cells, whole, self.sheet.separator)
 
-    def person(self, row: Row, record: Record) -> Person:
+    def person(self, row: Row, record: Cells) -> Person:
         width = max((len(heading.cells) for heading in self.layout.headings), default=len(row.cells))
         if self.sheet.separator == "," and any(row.cells[width:]):
             message = _("There are more cells than headings. Put quotation marks round a value with a comma.")
             raise Refused(message)
-        if Column.NAME not in record and (self.wanted != ROSTER or Column.NAME not in self.layout.columns):
+        if Column.NAME not in record and (
+            self.wanted != ROSTER_COLUMNS or Column.NAME not in self.layout.columns
+        ):
             record = record | {Column.NAME: record.get(Column.NICKNAME, ""), Column.NICKNAME: ""}
         return read_person(record, self.knows)
 
@@ -211,7 +223,7 @@ class Reading(Generic[T]):
         try:
             yield
         except Refused as refusal:
-            self.problems.append(Problem(row.number, refusal.message))
+            self.problems.append(RowProblem(row.number, refusal.message))
             self._codes[refusal.code] += 1
 
     def finish(self, count: int, if_empty: str) -> Self:
@@ -225,9 +237,11 @@ class Reading(Generic[T]):
         return self
 
 
-def read_person(record: Record, knows: Knows) -> Person:
+def read_person(record: Cells, knows: IsMemberName) -> Person:
     """An address or a phone number is taken for one in whichever of a person's cells it stands."""
-    name, nickname, email, phone, exported_id = (record.get(held, "") for held in (*_PERSON[1:], Column.ID))
+    name, nickname, email, phone, exported_id = (
+        record.get(held, "") for held in (*PERSON_COLUMNS[1:], Column.ID)
+    )
     rests, emails, phones = zip(*map(split_contacts, (email, phone, nickname, name)), strict=True)
     if not rests[0] or values.is_blank(email):
         email = email if emails[0] and not phones[0] else next(filter(None, emails), "")
@@ -240,11 +254,11 @@ def read_person(record: Record, knows: Knows) -> Person:
     for text in (name, nickname):
         if "\ufffd" in text or "???" in text:
             message = _("The letters of “%(value)s” were lost. Save the original as XLSX or as CSV UTF-8.")
-            raise values.refusal(message, text)
+            raise values.cell_error(message, text)
     if not knows(name):
         if (emails[3] or phones[3]) and re.search(r"\d", LIST_MARK.sub("", rests[3])):
             message = _("“%(value)s” is not just a name. Give each detail a column of its own.")
-            raise values.refusal(message, name, "not_name")
+            raise values.cell_error(message, name, "not_name")
         name = LIST_MARK.sub("", rests[3]).rstrip(",; ")
     if not name.strip("-–— "):
         raise Refused(_("There is no name. Type it, or delete the row."), "not_name")
@@ -253,12 +267,14 @@ def read_person(record: Record, knows: Knows) -> Person:
     wrong = [text for text in (name, nickname) if values.FORMULA_ERROR.fullmatch(text) or "://" in text]
     if wrong or ((is_value or (is_words and not (email or phone))) and not knows(name)):
         message = _("“%(value)s” is not a name. Type the name, or delete the row.")
-        raise values.refusal(message, [*wrong, name][0], "not_name")
+        raise values.cell_error(message, [*wrong, name][0], "not_name")
     return Person(name, nickname, email, phone)
 
 
-def read_roster(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nobody) -> Reading[MemberRow]:
-    reading = Reading[MemberRow](data, ROSTER, choices, knows)
+def read_roster(
+    data: bytes, choices: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
+) -> ParsedSheet[MemberRow]:
+    reading = ParsedSheet[MemberRow](data, ROSTER_COLUMNS, choices, knows)
     rows = reading.data_rows(reading.layout.body) if reading.has(Column.NAME) else []
     records = [reading.layout.record(row) for row in rows]
     mark = reading.decimal_mark(Column.CHIPS, records)
@@ -274,8 +290,10 @@ def read_roster(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nob
     return reading.finish(len(rows), _("There are no players under the headings. Add a row for each."))
 
 
-def read_points(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nobody) -> Reading[PointsRow]:
-    reading = Reading[PointsRow](data, POINTS, choices, knows)
+def read_points(
+    data: bytes, choices: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
+) -> ParsedSheet[PointsRow]:
+    reading = ParsedSheet[PointsRow](data, POINTS_COLUMNS, choices, knows)
     rows = reading.data_rows(reading.layout.body) if reading.has(Column.NAME, Column.POINTS) else []
     records = [reading.layout.record(row) for row in rows]
     mark = reading.decimal_mark(Column.POINTS, records)
@@ -290,10 +308,10 @@ def read_points(data: bytes, choices: Choices = AS_FOUND, *, knows: Knows = _nob
 
 
 def read_nights(
-    data: bytes, game: str, choices: Choices = AS_FOUND, *, knows: Knows = _nobody
-) -> Reading[NightRows]:
+    data: bytes, game: str, choices: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
+) -> ParsedSheet[NightRows]:
     """`game` is for rows that name none. The nights are in the order of their dates."""
-    reading = Reading[NightRows](data, NIGHTS, choices, knows)
+    reading = ParsedSheet[NightRows](data, RESULT_COLUMNS, choices, knows)
     results = _dated_results(reading) if reading.has(Column.NAME, Column.PLACE) else []
     records = [record for _row, record in results]
     written = [tuple(record.get(held, "") for held in NIGHT_COLUMNS[:3]) for record in records]
@@ -329,9 +347,9 @@ def read_nights(
     return reading.finish(len(results), _("There are no results under the headings."))
 
 
-def _dated_results(reading: Reading[NightRows]) -> list[tuple[Row, Record]]:
+def _dated_results(reading: ParsedSheet[NightRows]) -> list[tuple[Row, Cells]]:
     """A date, game or title that is written once holds for the rows under it."""
-    layout, night, results = reading.layout, Record(), []
+    layout, night, results = reading.layout, Cells(), []
     dated = [index for said, group in layout.groups() if Column.DATE in said for index in group]
     for row in layout.body:
         if sum(values.is_date(row.cell(index)) for index in dated) > 1:
@@ -362,7 +380,7 @@ def _dated_results(reading: Reading[NightRows]) -> list[tuple[Row, Record]]:
     return results
 
 
-def read_typed_night(text: str, *, knows: Knows = _nobody) -> list[ResultRow]:
+def read_typed_night(text: str, *, knows: IsMemberName = no_members) -> list[ResultRow]:
     """One night, a player on each line. If the first line has no place, the order gives the places."""
     lines = [split_chips(line) for line in map(tidy, text.splitlines()) if line]
     numbered = lines and not knows(lines[0][0]) and split_place(lines[0][0])[1]

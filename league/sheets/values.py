@@ -73,7 +73,7 @@ class StoredNumber(str):
     """A number that a workbook stored as one, so that its point is surely a decimal point."""
 
 
-def refusal(message: str, cell: str, code: str = "refused", **details: object) -> Refused:
+def cell_error(message: str, cell: str, code: str = "refused", **details: object) -> Refused:
     return Refused(message % {"value": cell[:80], **details}, code)
 
 
@@ -86,7 +86,7 @@ def _digits(cell: str) -> tuple[int, str]:
     return 1, text.removeprefix("+").strip()
 
 
-def _readings(cell: str) -> dict[str, Decimal]:
+def _possible_values(cell: str) -> dict[str, Decimal]:
     """The cell's value for each decimal mark with which it is a number."""
     (sign, digits), readings = _digits(cell), {}
     for mark in "." if isinstance(cell, StoredNumber) else ".,":
@@ -101,13 +101,13 @@ def _readings(cell: str) -> dict[str, Decimal]:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_readings(cell))
+    return bool(_possible_values(cell))
 
 
 def find_decimal_mark(cells: Iterable[str], whole: bool, separator: str = "") -> str:
     """The mark that a column's own values show it to use, or nothing when they leave it open."""
     spelled = [_digits(cell)[1] for cell in cells if cell and not isinstance(cell, StoredNumber)]
-    if shown := {mark for marks in map(_readings, set(spelled)) if len(marks) == 1 for mark in marks}:
+    if shown := {mark for marks in map(_possible_values, set(spelled)) if len(marks) == 1 for mark in marks}:
         return shown.pop() if len(shown) == 1 else ""
     doubtful = [digits for digits in spelled if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits)]
     marks = {digits[-4] for digits in doubtful}
@@ -122,14 +122,14 @@ def find_decimal_mark(cells: Iterable[str], whole: bool, separator: str = "") ->
 
 def read_number(cell: str, decimal_mark: str = "") -> Decimal:
     """Refuses what is no number, and one such as 1,500 when the decimal mark is not known."""
-    readings = _readings(cell)
+    readings = _possible_values(cell)
     if not readings:
-        raise refusal(_("“%(value)s” is not a number. Type it in digits."), cell, "not_number")
+        raise cell_error(_("“%(value)s” is not a number. Type it in digits."), cell, "not_number")
     if len(set(readings.values())) == 1 or decimal_mark:
         return readings.get(decimal_mark, max(readings.values()))
     small, large = (f"{value.normalize():f}" for value in sorted(readings.values(), key=abs))
     message = _("“%(value)s” may mean %(large)s or %(small)s. Type it without a thousands separator.")
-    raise refusal(message, cell, "ambiguous_number", large=large, small=small)
+    raise cell_error(message, cell, "ambiguous_number", large=large, small=small)
 
 
 def is_blank(cell: str) -> bool:
@@ -142,9 +142,9 @@ def read_chips(cell: str, decimal_mark: str) -> int | None:
         return None
     chips = read_number(cell, decimal_mark)
     if abs(chips) > MAX_CHIPS:
-        raise refusal(_("“%(value)s” is too many chips. Check the number."), cell)
+        raise cell_error(_("“%(value)s” is too many chips. Check the number."), cell)
     if chips != int(chips):
-        raise refusal(_("“%(value)s” is not a whole number of chips. Round it."), cell)
+        raise cell_error(_("“%(value)s” is not a whole number of chips. Round it."), cell)
     return int(chips)
 
 
@@ -153,24 +153,24 @@ def read_whole(cell: str, decimal_mark: str = "", *, least: int = 0) -> int | No
         return None
     number = read_number(cell, decimal_mark)
     if not least <= number <= MAX_WHOLE or number != int(number):
-        raise refusal(
+        raise cell_error(
             _("“%(value)s” is not a whole number from %(least)s to 1,000,000,000."), cell, least=least
         )
     return int(number)
 
 
 @lru_cache(maxsize=4096)
-def _date_in(cell: str) -> re.Match[str] | None:
+def _match_date(cell: str) -> re.Match[str] | None:
     return DATE.fullmatch(cell.strip(" ,.():")) if len(cell) < 60 else None
 
 
 def is_date(cell: str) -> bool:
-    return bool(_date_in(cell))
+    return bool(_match_date(cell))
 
 
 def find_date_order(cells: Iterable[str]) -> str:
     """Whether day or month comes first, where the dates themselves show it and all agree."""
-    dates = [found for cell in set(cells) if (found := _date_in(cell)) and found["mark"]]
+    dates = [found for cell in set(cells) if (found := _match_date(cell)) and found["mark"]]
     sides = {(int(found["first"]) > 12, int(found["second"]) > 12) for found in dates}
     shown = {DAY_FIRST if first else MONTH_FIRST for first, second in sides if first != second}
     marks = {found["mark"] for found in dates}
@@ -186,7 +186,7 @@ def read_date(cell: str, order: str = "") -> date:
         raise Refused(_("There is no date. Type it, or delete the row."))
     if serial := SERIAL_DATE.fullmatch(cell):
         return date(1899, 12, 30) + timedelta(days=int(serial[1]))
-    found = _date_in(cell)
+    found = _match_date(cell)
     with suppress(ValueError):
         if found and found["ymd"]:
             return date.fromisoformat("".join(part.zfill(2) for part in re.split("[-./]", found["ymd"])))
@@ -199,10 +199,10 @@ def read_date(cell: str, order: str = "") -> date:
             if not order and first != second and max(first, second) <= 12:
                 message = _("“%(value)s” may be %(one)s or %(other)s. Choose below how dates are written.")
                 one, other = _date(year, second, first), _date(year, first, second)
-                raise refusal(message, cell, "ambiguous_date", one=one, other=other)
+                raise cell_error(message, cell, "ambiguous_date", one=one, other=other)
             month_first = order == MONTH_FIRST if order else second > 12
             return _date(year, first, second) if month_first else _date(year, second, first)
-    raise refusal(_("“%(value)s” is not a whole date. Write it like 31.01.2026."), cell, "not_date")
+    raise cell_error(_("“%(value)s” is not a whole date. Write it like 31.01.2026."), cell, "not_date")
 
 
 def _date(year: str, month: int, day: int) -> date:
@@ -211,7 +211,7 @@ def _date(year: str, month: int, day: int) -> date:
 
 
 @lru_cache(maxsize=4096)
-def place_in(cell: str) -> int | None:
+def parse_place(cell: str) -> int | None:
     """From 2, 2nd, 2-е место, II or “second”, and for a tie from 2–3, 2nd-3rd, =2, 2nd= or T-2."""
     if re.fullmatch(r"[1-9]([.,][0-9]+)?e\+?0?[0-3]", cell, re.I):
         cell = f"{read_number(cell, ',').normalize():f}"
@@ -222,11 +222,11 @@ def place_in(cell: str) -> int | None:
 
 
 def read_place(cell: str) -> int:
-    if place := place_in(cell):
+    if place := parse_place(cell):
         return place
     if not cell:
         raise Refused(_("There is no place. Type it, or delete the row."), "not_place")
-    raise refusal(_("“%(value)s” is not a place. Type it as a number from 1."), cell, "not_place")
+    raise cell_error(_("“%(value)s” is not a place. Type it as a number from 1."), cell, "not_place")
 
 
 @cache
@@ -242,7 +242,7 @@ def read_game(cell: str) -> str:
     if game := games_by_word().get(fold(cell)):
         return game
     games = ", ".join(_(game.label) for game in GAMES.values())
-    raise refusal(_("“%(value)s” is not one of the games: %(games)s."), cell, games=games)
+    raise cell_error(_("“%(value)s” is not one of the games: %(games)s."), cell, games=games)
 
 
 def read_email(cell: str) -> str:
@@ -253,7 +253,7 @@ def read_email(cell: str) -> str:
         validate_email(address)
     except ValidationError:
         message = _("“%(value)s” is not one e-mail address. Mend it, or leave the cell empty.")
-        raise refusal(message, cell) from None
+        raise cell_error(message, cell) from None
     return address
 
 
@@ -265,8 +265,8 @@ def read_phone(cell: str) -> str:
             message = _(
                 "The spreadsheet cut the phone number to “%(value)s”. Format it as text and retype it."
             )
-            raise refusal(message, cell)
+            raise cell_error(message, cell)
         return short[1] + short[2]
     if not re.search(r"\d", cell) or FORMULA_ERROR.fullmatch(cell):
-        raise refusal(_("“%(value)s” is not a phone number. Mend it, or leave the cell empty."), cell)
+        raise cell_error(_("“%(value)s” is not a phone number. Mend it, or leave the cell empty."), cell)
     return re.sub(r"^(\d+)[.,]00?$", r"\1", cell)

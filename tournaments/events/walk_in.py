@@ -9,7 +9,7 @@ from league.ledger.accounts import club_balance
 from league.ledger.opening_balances import admit_member
 from league.live.heartbeat import outage_start
 from league.players.club import lock_club
-from league.players.matching import MAX_CANDIDATES, Matcher
+from league.players.matching import MAX_CANDIDATES, MemberMatcher
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
@@ -85,7 +85,7 @@ class WhichMember(Refused):
 def _member_called(name: str) -> Player | None:
     if not tidy(name):
         raise Refused(_("Type a name first."), "no_name")
-    match = Matcher().match_name(name)
+    match = MemberMatcher().match_name(name)
     if match.known:
         return match.known.player
     partly = Player.objects.members().filter(anonymised=False).search(name)[:MAX_CANDIDATES]

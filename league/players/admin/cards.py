@@ -15,18 +15,18 @@ from league.live.site_url import is_this_machine_only, site_url
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.models import Player, RestoredSecret
 from league.players.sign_in import revoke_link, sign_in_path
-from league.players.sign_in_codes import card_code, grouped, issue_desk_code
+from league.players.sign_in_codes import card_code, group_digits, issue_desk_code
 from league.refusals import Refused
 
-CARDS_AT_ONCE = 200
+MAX_CARDS_PER_PAGE = 200
 
 
-def _page(
+def _render_cards(
     request: HttpRequest, template: str, title: str, players: list[Player], **more: object
 ) -> HttpResponse:
     site = site_url(request)
     cards = [
-        {"player": player, "link": site + sign_in_path(player), "code": grouped(card_code(player))}
+        {"player": player, "link": site + sign_in_path(player), "code": group_digits(card_code(player))}
         for player in players
     ]
     unreachable = is_this_machine_only(urlsplit(site).hostname or "")
@@ -40,19 +40,19 @@ def _page(
 
 def one_card(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(Player.objects.members(), pk=pk)
-    return _page(request, "admin/players/card.html", player.full_label, [player], player=player)
+    return _render_cards(request, "admin/players/card.html", player.full_label, [player], player=player)
 
 
 def all_cards(request: HttpRequest) -> HttpResponse:
     people = Player.objects.active().filter(is_bot=False).order_by("name_key", "pk")
-    page = Paginator(people, CARDS_AT_ONCE).get_page(request.GET.get("page"))
-    return _page(request, "admin/players/cards.html", _("Sign-in cards"), list(page), page=page)
+    page = Paginator(people, MAX_CARDS_PER_PAGE).get_page(request.GET.get("page"))
+    return _render_cards(request, "admin/players/cards.html", _("Sign-in cards"), list(page), page=page)
 
 
 def sheet_of_cards(request: HttpRequest, players: list[Player]) -> HttpResponse:
-    if len(players) > CARDS_AT_ONCE:
-        raise Refused(_("Choose at most %(most)s players at a time.") % {"most": CARDS_AT_ONCE})
-    return _page(request, "admin/players/cards.html", _("Sign-in cards"), players)
+    if len(players) > MAX_CARDS_PER_PAGE:
+        raise Refused(_("Choose at most %(most)s players at a time.") % {"most": MAX_CARDS_PER_PAGE})
+    return _render_cards(request, "admin/players/cards.html", _("Sign-in cards"), players)
 
 
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:

@@ -20,7 +20,7 @@ from league.players.import_views import answers_in
 from league.players.roles import Role
 from league.refusals import Refused
 from league.seasons.admin.seasons import DayInput
-from league.seasons.importing import Questioned, as_text, save_typed_night
+from league.seasons.importing import TypedNightRefused, night_as_text, save_typed_night
 from league.seasons.models import MAX_POINTS, Night, Season
 from league.seasons.past_nights import MAX_WEIGHT, PastNight, delete_past_night, past_nights
 
@@ -69,10 +69,14 @@ class PastNightForm(forms.Form):
         )
 
 
-def _as_typed(night: Night) -> dict[str, object]:
+def _initial_data(night: Night) -> dict[str, object]:
     same = {name: getattr(night, name) for name in ("game", "season", "name", "buy_in")}
     weight = Decimal(f"{night.weight.normalize():f}")
-    return same | {"day": timezone.localdate(night.held_at), "weight": weight, "results": as_text(night)}
+    return same | {
+        "day": timezone.localdate(night.held_at),
+        "weight": weight,
+        "results": night_as_text(night),
+    }
 
 
 @admin.register(Night)
@@ -108,7 +112,7 @@ class PastNightAdmin(RoleAdmin):
 
     def typing_page(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
         night = None if pk is None else get_object_or_404(past_nights(), pk=pk)
-        initial = _as_typed(night) if night else None
+        initial = _initial_data(night) if night else None
         form = PastNightForm(request.POST if request.method == "POST" else None, initial=initial)
         if night:
             merge_changes(form)
@@ -125,7 +129,7 @@ class PastNightAdmin(RoleAdmin):
                 )
             except Refused as refusal:
                 form.add_error(None, refusal.message)
-                questions = refusal.questions if isinstance(refusal, Questioned) else []
+                questions = refusal.questions if isinstance(refusal, TypedNightRefused) else []
             else:
                 messages.success(request, _("The results are saved, and the table and ratings follow them."))
                 return redirect("lobby:past_night", saved.pk)
@@ -147,7 +151,7 @@ class PastNightAdmin(RoleAdmin):
                 _("Its results leave the season's table, and ratings are worked out again without it.")
             ],
             button=_("Delete the night"),
-            figures=[as_text(night)],
+            figures=[night_as_text(night)],
             back=self.url("change", pk),
             danger=True,
         )

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from league.ledger.models import Account, Transfer
 from league.ledger.opening_balances import give_opening_chips
-from league.players.club import forget_club
+from league.players.club import clear_club_cache
 from league.players.members import add_players
 from league.players.models import Club, Player
 from league.players.setup import set_up_club
@@ -68,7 +68,7 @@ def fill():
     in_play = start_night(people[:4], name="In play", game="seka", turn_seconds=600, **_in(season, 4, 2))
     play(open_tables(in_play)[0], "look")
     Club.objects.update(members_only=True)
-    forget_club()
+    clear_club_cache()
     return _credentials(organiser, people)
 
 

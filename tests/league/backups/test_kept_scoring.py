@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from league.seasons.models import Rating, RatingStep
-from league.seasons.ratings import recompute
+from league.seasons.ratings import recompute_ratings
 from tests.league.backups import kept_scoring
 from tests.tournaments.disputes.cases import ruled
 from tournaments.desk.verify import verify
@@ -26,7 +26,7 @@ def ratings():
 def look_round():
     """Runs in the site's own process."""
     seen = {"restored": kept_scoring.results(), "problems": verify().problems, "ratings": ratings()}
-    recompute()
+    recompute_ratings()
     seen["ratings afresh"] = ratings()
     for night in Tournament.objects.all():
         settle(night.pk)

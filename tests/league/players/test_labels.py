@@ -5,7 +5,7 @@ from django.apps import apps
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from league.players.club import change_club, current_club, remembering_club
+from league.players.club import cached_club, change_club, current_club
 from league.players.labels import NUMBERS, relabel
 from league.players.members import add_guest, add_player, change_player
 from league.players.models import FormerName, Player
@@ -122,7 +122,7 @@ def test_only_an_organiser_adds_players(referee):
 
 
 def test_a_request_reads_the_club_once_yet_sees_its_own_change(club, django_assert_num_queries):
-    with remembering_club():
+    with cached_club():
         with django_assert_num_queries(1):
             assert current_club() is current_club()
         change_club(name="Renamed", by=None)

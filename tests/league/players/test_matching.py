@@ -17,7 +17,7 @@ from league.refusals import Refused
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.lifecycle import current_season
 from league.seasons.models import Result
-from league.seasons.opening_points import openings_of
+from league.seasons.opening_points import opening_points_of
 from league.sheets.reading import read_nights, read_points, read_roster
 from tests.league.players.samples import ROSTERS
 from tournaments.desk.membership.anonymising import anonymise
@@ -161,7 +161,7 @@ def test_a_merged_name_leads_to_the_kept_record_in_every_sheet():
     season = current_season()
     import_points(read_points(b"Name,Points\nIvan Roe,3\nVanya R,4"), season, by=None)
     import_nights(read_nights(b"1.3.2025\n1. Vanya R\n2. Maria Dunn", "bank"), season, by=None)
-    assert {pk: opening.points for pk, opening in openings_of(season).items()} == {ivan.pk: 7}
+    assert {pk: opening.points for pk, opening in opening_points_of(season).items()} == {ivan.pk: 7}
     assert sorted(Result.objects.values_list("player", "place")) == [(ivan.pk, 1), (maria.pk, 2)]
 
 
@@ -270,6 +270,8 @@ def test_no_sequence_of_imports_moves_anything_between_people_without_a_question
             Counter((club.owner[pk], at) for pk, at in Result.objects.values_list("player", "place"))
             == results
         )
-        assert all(got.points == club.owner[pk].chips for pk, got in openings_of(current_season()).items())
+        assert all(
+            got.points == club.owner[pk].chips for pk, got in opening_points_of(current_season()).items()
+        )
         assert len(set(club.owner.values())) == len(club.owner), "someone has a second record"
     assert club.asked

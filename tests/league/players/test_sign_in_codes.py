@@ -6,7 +6,7 @@ from django.test import Client
 from league.audit.models import AuditEntry
 from league.players.members import change_player
 from league.players.sign_in import revoke_link, sign_in_path
-from league.players.sign_in_codes import card_code, grouped, issue_desk_code
+from league.players.sign_in_codes import card_code, group_digits, issue_desk_code
 from league.refusals import Forbidden
 from tests.harness.racing import race
 from tests.nights import make_players
@@ -41,7 +41,7 @@ def test_a_desk_code_moves_a_player_once_and_the_old_device_is_told(organiser, c
     old.post(sign_in_path(player))
     code = issue_desk_code(player, by=organiser).digits
     assert old.get("/").context["user"].player == player
-    assert signs_in(grouped(code), new)
+    assert signs_in(group_digits(code), new)
     assert new.get("/").context["user"].player == player
     assert not signs_in(code)
     for _page in range(2):
@@ -76,7 +76,7 @@ def test_a_desk_code_typed_on_three_devices_at_once_signs_one_in(player):
 
 def test_the_printed_code_works_at_any_address_until_the_card_is_revoked(client, organiser, player):
     client.force_login(organiser)
-    code = grouped(card_code(player))
+    code = group_digits(card_code(player))
     assert code in client.get("/admin/players/player/cards/", headers={"host": "localhost"}).text
     assert signs_in(code, Client(headers={"host": "127.0.0.1"}))
     waiting = issue_desk_code(player, by=None).digits

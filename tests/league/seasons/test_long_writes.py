@@ -12,7 +12,7 @@ from league.ledger import roster_import
 from league.ledger.accounts import club_balance
 from league.live import jobs
 from league.live.models import Job
-from league.players.club import locked_with
+from league.players.club import lock_club_with_plan
 from league.players.import_plan import NO_DECISIONS, Decisions
 from league.players.members import add_player
 from league.players.models import Player
@@ -20,7 +20,7 @@ from league.refusals import Refused
 from league.seasons import importing, past_nights, ratings, update_table
 from league.seasons.lifecycle import close_season, save_season
 from league.seasons.models import Figures, Night, Rating, RatingStep
-from league.sheets.reading import Choices, read_nights
+from league.sheets.reading import ReadOptions, read_nights
 from league.site.celery import CHORES, app
 from tests.league.seasons.past import member, night, table
 from tests.nights import play_until, start_night
@@ -43,11 +43,11 @@ def short_steps(monkeypatch):
         for module, name, size in [
             (importing, "BATCH_SIZE", 50),
             (past_nights, "BATCH_SIZE", 50),
-            (past_nights, "FEW", 2),
+            (past_nights, "RELABEL_BATCH_SIZE", 2),
             (ratings, "MAX_ROWS_AT_ONCE", 8),
             (update_table, "MAX_RESULTS_AT_ONCE", 8),
             (roster_import, "MAX_MEMBERS_AT_ONCE", 2),
-            (roster_import, "FEW", 2),
+            (roster_import, "RELABEL_BATCH_SIZE", 2),
             (season_figures, "MAX_HANDS_AT_ONCE", 1),
         ]:
             monkeypatch.setattr(module, name, size)
@@ -179,7 +179,7 @@ def test_a_long_roster_is_finished_after_a_kill(club, short_steps, monkeypatch):
     short_steps()
     text = "Name,E-mail,Phone,Chips\nAnna,anna@example.org,555-0100,70\n"
     text += "Boris,,,\nVera,,,30\nGleb,,,-4\nEgor,,,\n"
-    roster_import.save_roster(roster_import.read_members(text.encode(), Choices()), NO_DECISIONS, by=None)
+    roster_import.save_roster(roster_import.read_members(text.encode(), ReadOptions()), NO_DECISIONS, by=None)
     assert run_killed_after(1, monkeypatch)
     jobs.run_jobs()
     found = {one.name: (one.phone, club_balance(one.pk)) for one in Player.objects.all()}
@@ -209,7 +209,7 @@ def test_a_plan_is_made_again_if_staff_act_before_the_lock(club):
             member("Walk-in")
         return plans[-1]
 
-    with locked_with(plan) as planned:
+    with lock_club_with_plan(plan) as planned:
         assert (planned, plans) == (1, [0, 1])
 
 

@@ -9,8 +9,8 @@ from openskill.models import PlackettLuce
 from league.seasons.models import Rating, RatingStep
 from league.seasons.past_nights import delete_past_night
 from league.seasons.plackett_luce import RatingState, rate_night
-from league.seasons.player_stats import figures_of, meetings_of, rating_history, results_of, rivalries
-from league.seasons.ratings import rating_list, recompute
+from league.seasons.player_stats import head_to_head, rating_history, results_of, rivalries, stats_of
+from league.seasons.ratings import rating_list, recompute_ratings
 from tests.league.seasons.past import member, night, table
 from tests.nights import play_until, start_night
 from tournaments.payouts.settlement import settle
@@ -133,7 +133,7 @@ def test_any_run_of_additions_corrections_and_deletions_equals_starting_afresh(c
             finish = {name: place for place, name in enumerate(rng.sample("ABCDEFG", rng.randint(2, 3)), 1)}
             nights.append(night(None, rng.randint(1, 6), rng.choice(["bank", "seka"]), old, **finish))
         incremental = stored()
-        recompute()
+        recompute_ratings()
         assert incremental == stored()
 
 
@@ -142,7 +142,7 @@ def test_head_to_head_counts_each_shared_match_once(season):
     night(season, 2, B=1, A=2)
     night(season, 3, A=1, B=1)
     night(season, 4, B=1, C=2)
-    assert [(r.opponent.name, *r[1:]) for r in rivalries(meetings_of(member("A")))] == [
+    assert [(r.opponent.name, *r[1:]) for r in rivalries(head_to_head(member("A")))] == [
         ("B", 3, 1, 1, 1),
         ("C", 1, 1, 0, 0),
     ]
@@ -155,7 +155,7 @@ def test_each_table_of_each_round_is_a_match_and_its_hands_are_counted_once(club
     player = tournament.entries.first().player
     assert [rating.matches for rating in rating_list("bank")] == [2] * 4
     assert len(rating_history(player)["bank"]) == 1
-    figures = {figure.key: figure.value for figure in figures_of(player)["bank"]}
+    figures = {figure.key: figure.value for figure in stats_of(player)["bank"]}
     assert (figures["hands"], figures["banked"]) == (8, 2)
 
 
@@ -164,7 +164,7 @@ def test_a_rehearsal_is_no_part_of_anyones_record(club):
     play_until(tournament)
     player = tournament.entries.first().player
     assert player.results.count() == 1
-    assert not (Rating.objects.exists() or results_of(player) or figures_of(player) or meetings_of(player))
+    assert not (Rating.objects.exists() or results_of(player) or stats_of(player) or head_to_head(player))
 
 
 def test_undoing_a_disqualification_restores_points_and_every_later_rating(season):

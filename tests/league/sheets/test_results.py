@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from league.refusals import Refused
-from league.sheets.reading import Choices, read_nights, read_points, read_typed_night
+from league.sheets.reading import ReadOptions, read_nights, read_points, read_typed_night
 from league.sheets.values import find_date_order, read_date, read_place
 from tests.league.players.samples import workbook
 
@@ -28,7 +28,7 @@ def reading(form, **choices):
         }.items():
             form = form.replace(short, long)
         form = form.encode()
-    return read_nights(form, "bank", Choices(**choices))
+    return read_nights(form, "bank", ReadOptions(**choices))
 
 
 def nights(form, **choices):

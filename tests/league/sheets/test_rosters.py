@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.refusals import Refused
-from league.sheets.reading import Choices, read_nights, read_points, read_roster
+from league.sheets.reading import ReadOptions, read_nights, read_points, read_roster
 from tests.league.players.samples import TABLE, THIRTEEN, sample, workbook
 
 FILES = Path(__file__).with_name("files")
@@ -16,7 +16,7 @@ TYPED = [TABLE[0], *map(list, THIRTEEN)]
 
 
 def read(data, **choices):
-    roster = read_roster(data.encode() if isinstance(data, str) else data, Choices(**choices))
+    roster = read_roster(data.encode() if isinstance(data, str) else data, ReadOptions(**choices))
     assert roster.problems == []
     return [(*person[:4], chips or 0) for _, person, chips in roster.records]
 
@@ -80,7 +80,7 @@ def test_even_a_single_name_comes_through_the_usual_encodings(encoding):
 
 def test_the_encoding_is_told_and_may_be_chosen():
     data = "Łukasz Żak\nJiří Dvořák".encode("cp1250")
-    roster = read_roster(data, Choices(encoding="cp1250"))
+    roster = read_roster(data, ReadOptions(encoding="cp1250"))
     assert [row.person.name for row in roster.records] == ["Łukasz Żak", "Jiří Dvořák"]
     assert roster.notes == ["Encoding: Windows-1250."]
 

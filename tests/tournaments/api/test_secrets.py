@@ -10,7 +10,7 @@ from django.test import Client
 from games.record import read_record, replay
 from league.players.models import Player
 from league.players.sign_in import login_for
-from league.players.sign_in_codes import card_code, grouped
+from league.players.sign_in_codes import card_code, group_digits
 from tests.conftest import make_staff
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.api.reading_everything import addresses, read, routes
@@ -136,7 +136,7 @@ def test_a_visitor_finds_no_contact_detail_and_no_way_to_sign_in(clock, organise
     token = Caller(world.player).token
     private = [EMAIL, PHONE, "9005550199", token.digest]
     for player in Player.objects.all():
-        private += [player.link_token, card_code(player), grouped(card_code(player))]
+        private += [player.link_token, card_code(player), group_digits(card_code(player))]
 
     def found_in(seen):
         text = repr(seen)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from league.ledger.accounts import club_balance
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Season
-from league.seasons.player_stats import figures_of
+from league.seasons.player_stats import stats_of
 from tests.league.backups.kept_scoring import (
     all_drawn,
     count_chips,
@@ -140,7 +140,7 @@ def test_a_penalty_on_the_total_follows_a_finalist_into_the_final(club, scoring,
 @pytest.mark.parametrize("finished", [True, False])
 def test_a_voided_hand_leaves_the_players_figures_until_that_is_undone(club, finished):
     def hands():
-        found = (figures_of(entry.player).get("bank", []) for entry in case.entries)
+        found = (stats_of(entry.player).get("bank", []) for entry in case.entries)
         return [sum(figure.value for figure in own if figure.key == "hands") for own in found]
 
     case = TwoTables(finish=finished)

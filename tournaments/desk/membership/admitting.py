@@ -12,7 +12,7 @@ from league.audit.trail import record
 from league.ledger.opening_balances import admit_member
 from league.players.admin_base import actor, admin_page
 from league.players.club import lock_club
-from league.players.matching import Matcher
+from league.players.matching import MemberMatcher
 from league.players.models import JoinRequest, Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
@@ -43,7 +43,7 @@ def decline(request_id: int, *, by: Actor) -> None:
 
 
 def requests_page(request: HttpRequest) -> HttpResponse:
-    matcher = Matcher()
+    matcher = MemberMatcher()
     waiting = [(asked, matcher.lookalikes(asked)) for asked in JoinRequest.objects.all()]
     return admin_page(request, "desk/membership/requests.html", _("Requests to join"), waiting=waiting)
 

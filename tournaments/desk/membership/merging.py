@@ -17,7 +17,7 @@ from league.players.roles import Actor, Role, require_role
 from league.players.sign_in import revoke_link
 from league.refusals import Refused
 from league.seasons.models import Night, Season
-from league.seasons.ratings import lock_ratings, recompute
+from league.seasons.ratings import lock_ratings, recompute_ratings
 from league.seasons.update_table import lock_seasons
 from tournaments.desk.membership.reassign import entry_pairs, is_spare, reassign
 from tournaments.desk.membership.retiring import end_practice, lock_member, lock_tournaments_of, why_in_play
@@ -71,6 +71,6 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     remember_merged(keep, drop)
     relabel(current_club(), [drop])
     change_player(keep, by=by, **merged_details(keep, drop))
-    recompute()
+    recompute_ratings()
     record(by, gettext_noop("Merged two records of a member"), keep, merged=drop.pk, chips=chips)
     return keep

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from league.formatting import grouped
 from league.ledger.accounts import club_balance
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
-from league.players.matching import Matcher
+from league.players.matching import MemberMatcher
 from league.players.members import DETAILS
 from league.players.models import Player
 from league.refusals import Refused
@@ -106,7 +106,7 @@ def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
 def choose_page(request: HttpRequest, pk: int) -> HttpResponse:
     player, words = member_or_404(pk), request.GET.get("q", "").replace("\0", "").strip()
     others = Player.objects.members().filter(anonymised=False).exclude(pk=pk)
-    found = others.search(words)[:MAX_FOUND] if words else Matcher().lookalikes(player)
+    found = others.search(words)[:MAX_FOUND] if words else MemberMatcher().lookalikes(player)
     title = f"{_('Merge')}: {player.full_label}"
     return admin_page(request, "desk/membership/choose.html", title, player=player, words=words, found=found)
 

@@ -14,11 +14,11 @@ from django.utils.translation import gettext_lazy
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.import_plan import Decisions, ImportPlan
 from league.players.import_views import UploadForm, kept_upload, preview_page
-from league.players.matching import Matcher
+from league.players.matching import MemberMatcher
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.lifecycle import current_season, only_open_season, open_season
 from league.seasons.models import Season
-from league.sheets.reading import Choices, Reading, read_nights, read_points
+from league.sheets.reading import ParsedSheet, ReadOptions, read_nights, read_points
 from tournaments.events.models.tournament import game_choices
 
 TITLES = {"nights": gettext_lazy("Import past nights"), "points": gettext_lazy("Import opening points")}
@@ -65,18 +65,18 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
     kind, game, season = upload["kind"], upload["game"], get_object_or_404(Season, pk=upload["season"])
     of_nights = kind == "nights"
 
-    def read(data: bytes, choices: Choices) -> Reading[Any]:
-        knows = Matcher().knows
+    def read(data: bytes, choices: ReadOptions) -> ParsedSheet[Any]:
+        knows = MemberMatcher().knows
         return (
             read_nights(data, game, choices, knows=knows)
             if of_nights
             else read_points(data, choices, knows=knows)
         )
 
-    def plan(sheet: Reading[Any], answers: Mapping[str, str]) -> ImportPlan[Any]:
+    def plan(sheet: ParsedSheet[Any], answers: Mapping[str, str]) -> ImportPlan[Any]:
         return (plan_nights if of_nights else plan_points)(sheet, answers, season)
 
-    def confirm(sheet: Reading[Any], decisions: Decisions) -> HttpResponse:
+    def confirm(sheet: ParsedSheet[Any], decisions: Decisions) -> HttpResponse:
         saved = (import_nights if of_nights else import_points)(sheet, season, decisions, by=actor(request))
         message = _("Imported. New: %(added)s, corrected: %(updated)s, unchanged: %(unchanged)s.")
         messages.success(request, message % saved.counts)

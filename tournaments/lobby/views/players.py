@@ -69,7 +69,7 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         "player": player,
         "totals": player_stats.totals_of(player),
         "results": _linked(player_stats.results_of(player)[:LATEST]),
-        "rivalries": player_stats.rivalries(player_stats.meetings_of(player)[:LATEST]),
+        "rivalries": player_stats.rivalries(player_stats.head_to_head(player)[:LATEST]),
         "games": _games(player),
         "seasons": seasons,
         "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
@@ -91,7 +91,7 @@ def results_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def rivals_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = _member(pk)
-    page = Paginator(list(player_stats.meetings_of(player)), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(list(player_stats.head_to_head(player)), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"player": player, "page": page, "rivalries": player_stats.rivalries(page)}
     return render(request, "lobby/records/player_rivals.html", context)
 
@@ -103,7 +103,7 @@ def _linked(results: Iterable[Result]) -> list[tuple[Result, str]]:
 def _games(player: Player) -> list[dict[str, Any]]:
     """For each game that they have played: the rating, its chart and the figures."""
     ratings = {rating.game: rating for rating in player.ratings.all()}
-    history, figures = player_stats.rating_history(player), player_stats.figures_of(player)
+    history, figures = player_stats.rating_history(player), player_stats.stats_of(player)
     games = []
     for name, game in GAMES.items():
         if steps := history.get(name):

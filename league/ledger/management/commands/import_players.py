@@ -7,15 +7,15 @@ from league.commands import TrikonCommand
 from league.formatting import grouped
 from league.ledger.roster_import import (
     MemberStep,
-    in_words,
     missing_members,
     plan_roster,
     read_members,
     save_roster,
+    summary_text,
 )
 from league.players.import_plan import ADDED, UNCHANGED, UPDATED, Decisions, ImportPlan
 from league.sheets.files import ENCODINGS, read_file
-from league.sheets.reading import Choices
+from league.sheets.reading import ReadOptions
 
 
 class Command(TrikonCommand):
@@ -34,7 +34,7 @@ class Command(TrikonCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        choices = Choices(encoding=options["encoding"], decimal_mark=options["decimal"])
+        choices = ReadOptions(encoding=options["encoding"], decimal_mark=options["decimal"])
         roster = read_members(read_file(options["file"]), choices)
         plan = plan_roster(roster, {})
         missing = [member.full_label for member in missing_members(plan)]
@@ -72,7 +72,7 @@ class Command(TrikonCommand):
                 }
                 said = _("In the books: %(booked)s. In the list: %(listed)s.") % figures
                 self.stdout.write(f"! {step.player.full_label} · {said}")
-        self.stdout.write(in_words(plan))
+        self.stdout.write(summary_text(plan))
         if missing:
             self.stdout.write(_("Members who are not in this list") + ": " + ", ".join(missing))
         if dry_run:
