@@ -20,8 +20,6 @@ LISTS_OF_IDS = {(Hand, "players"): Player, (Round, "seating"): Entry, (Round, "b
 NAMED_FOR_THE_TOURNAMENT = {
     "key": ("pool:{}", "issuer:table:{}"),
     "chips": ("table:{}",),
-    "group": ("tournament:{}",),
-    "source": ("tournament:{}",),
 }
 
 LastIds = dict[type[Model], int]

@@ -74,7 +74,7 @@ def dealt_by(tournament_id: int) -> float:
     from tournaments.tables.models import Hand
 
     give_up = time.time() + 90
-    while not Hand.objects.filter(table__rounds__tournament=tournament_id).exists() and time.time() < give_up:
+    while not Hand.objects.filter(table__tournament=tournament_id).exists() and time.time() < give_up:
         time.sleep(0.1)
     return time.time()
 

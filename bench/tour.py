@@ -65,7 +65,7 @@ def addresses() -> dict[str, list[str]]:
     status = Tournament.Status
     finished = Tournament.objects.filter(status=status.FINISHED).order_by("pk")
     past, regular = finished[finished.count() // 2], _regular()
-    hand = Hand.objects.filter(table__group=past.topic, seats__player=regular).latest("pk")
+    hand = Hand.objects.filter(table__tournament=past, seats__player=regular).latest("pk")
     day = timezone.localdate(past.starts_at)
     names = {
         "past": past.pk,
@@ -76,7 +76,7 @@ def addresses() -> dict[str, list[str]]:
         "month": f"{day.year}/{day.month}",
         "regular": regular.pk,
         "member": Player.objects.latest("pk").pk,
-        "table": Table.objects.get(closed=False, seats__sitter__player=regular).pk,
+        "table": Table.objects.get(closed=False, seats__participant__player=regular).pk,
         "old_table": hand.table_id,
         "hand": hand.pk,
         "issuer": issuer().pk,

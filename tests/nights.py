@@ -59,11 +59,11 @@ def stacked(cards=""):
 
 
 def open_tables(tournament):
-    return list(Table.objects.filter(group=tournament.topic, closed=False).order_by("pk"))
+    return list(Table.objects.filter(tournament=tournament, closed=False).order_by("pk"))
 
 
 def table_of(tournament):
-    return Table.objects.filter(group=tournament.topic).latest("pk")
+    return Table.objects.filter(tournament=tournament).latest("pk")
 
 
 def to_act(table):

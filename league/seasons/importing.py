@@ -27,7 +27,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of
 from league.refusals import Refused
-from league.seasons.models import PAST, Night, Result, Season
+from league.seasons.models import Night, Result, Season
 from league.seasons.opening_points import Opening, clean_opening, opening_points_of, set_opening_points
 from league.seasons.past_nights import (
     BATCH_SIZE,
@@ -229,7 +229,7 @@ class StoredNights:
         for night in self._of_that_day(rows):
             is_named = not rows.title or fold(rows.title[:200]) == fold(night.name)
             had, listed = self._results[night.pk].keys(), _places_of(placed)
-            if is_named and (had <= listed if night.source.startswith(PAST) else had == listed):
+            if is_named and (had == listed if night.played_on_site else had <= listed):
                 return self.claim(night)
         return None
 
@@ -257,7 +257,7 @@ class StoredNights:
         options = []
         for night in alike:
             had = [(place, matcher.members[pk].full_label) for pk, place in self._results[night.pk]]
-            label = _("Same night: correct it") if night.source.startswith(PAST) else _("Same night: keep it")
+            label = _("Same night: keep it") if night.played_on_site else _("Same night: correct it")
             options.append(Option(str(night.pk), label, described(self._day(night), night.name, had)))
         options += [Option(NEW, _("Another night")), Option(SKIP, _("Skip"))]
         listed = [(one.place, one.player.full_label or one.player.name) for one in placed]
@@ -273,7 +273,7 @@ class StoredNights:
         night = PastNight(rows.day, rows.game, (), season, rows.title[:200] or default_night_name(rows.game))
         if old is None:
             return NightStep(night._replace(buy_in=rows.buy_in or 0), placed, ADDED)
-        if not old.source.startswith(PAST):
+        if old.played_on_site:
             return NightStep(night, placed, UNCHANGED)
         if old.season not in (None, season):
             raise Refused(_("This night already counts in “%(season)s”.") % {"season": old.season})

@@ -13,8 +13,6 @@ from league.seasons.schemes import DEFAULT_SCHEME, SCHEMES, check_place_points, 
 
 MAX_NIGHTS = 1000
 MAX_POINTS = 10**9
-PAST = "past:"
-"""How the source of a night that was played without the site begins."""
 PROVISIONAL_MATCHES = 10
 YEARS = range(1900, 2200)
 
@@ -80,8 +78,8 @@ class Season(models.Model):
 class Night(models.Model):
     """One finished tournament, as far as points and ratings need to know it."""
 
-    source = models.CharField(max_length=60, unique=True)
-    """Who reported it, such as `tournament:7`. That lives above this app, so it is no foreign key."""
+    played_on_site = models.BooleanField(default=False)
+    """If so, a tournament points to it. If not, its results were typed in or imported."""
     season = models.ForeignKey(Season, models.PROTECT, null=True, related_name="nights")
     name = models.CharField(_("name"), max_length=200)
     game = models.CharField(max_length=20)

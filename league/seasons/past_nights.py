@@ -1,6 +1,5 @@
 """Nights that were played without the site: a date, a game, and players with their places."""
 
-import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from datetime import date, datetime, time
@@ -24,7 +23,7 @@ from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons.models import MAX_POINTS, PAST, Night, Season
+from league.seasons.models import MAX_POINTS, Night, Season
 from league.seasons.results import Finish, NightWriter, writing_nights
 from league.seasons.update_table import lock_seasons
 from league.spelling import tidy
@@ -49,7 +48,7 @@ class PastNight(NamedTuple):
 
 
 def past_nights() -> QuerySet[Night]:
-    return Night.objects.filter(source__startswith=PAST)
+    return Night.objects.filter(played_on_site=False)
 
 
 def club_zone() -> ZoneInfo:
@@ -220,7 +219,7 @@ def _check(night: PastNight, members: set[int]) -> None:
 
 def _as_row(night: PastNight, zone: ZoneInfo) -> Night:
     return Night(
-        source=night.replaces.source if night.replaces else f"{PAST}{uuid.uuid4().hex}",
+        pk=night.replaces.pk if night.replaces else None,
         season=night.season,
         name=tidy(night.name)[:200] or default_night_name(night.game),
         game=night.game,

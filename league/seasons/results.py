@@ -35,12 +35,11 @@ class NightWriter:
     unrated: list[int] = field(default_factory=list)
 
     def write(self, night: Night, finishes: Sequence[Finish], matches: Matches) -> Night:
-        """Save the night, in place of whatever its source reported before."""
+        """Save the night, and replace its earlier results if it has an id."""
         sharing = Counter(finish.place for finish in finishes if finish.place is not None)
         ranks = {(number, pk, rank) for number, match in enumerate(matches) for pk, rank in match}
         night.field_size = len(finishes)
-        earlier = Night.objects.filter(source=night.source).first()
-        night.pk = earlier.pk if earlier else None
+        earlier = Night.objects.filter(pk=night.pk).first() if night.pk else None
         night.save()
         night.results.all().delete()
         Result.objects.bulk_create(
@@ -97,8 +96,8 @@ def writing_nights(*season_ids: int | None) -> Iterator[NightWriter]:
 
 
 def record_night(
-    source: str,
     *,
+    replaces: Night | None = None,
     season: Season | None,
     name: str,
     game: str,
@@ -109,12 +108,14 @@ def record_night(
     matches: Matches,
     is_rehearsal: bool = False,
 ) -> Night:
-    """Replace all that `source` reported before.
+    """Save the results of a tournament played on the site, and update the season table and the ratings.
 
     A closed season's table shows a correction only once it is reopened.
     """
-    night = Night(source=source, season=season, name=name, game=game, held_at=held_at)
+    night = Night(
+        pk=replaces and replaces.pk, played_on_site=True, season=season, name=name, game=game, held_at=held_at
+    )
     night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal
-    left = Night.objects.filter(source=source).values_list("season_id", flat=True)
+    left = Night.objects.filter(pk=night.pk).values_list("season_id", flat=True)
     with writing_nights(night.season_id, *left) as report:
         return report.write(night, finishes, () if is_rehearsal else matches)

@@ -28,7 +28,7 @@ from tournaments.disputes.rulings import preview, rule
 from tournaments.events.announcements import announce
 from tournaments.events.entries import enter
 from tournaments.events.pausing import pause
-from tournaments.events.real_cards import sittings_at, submit_result
+from tournaments.events.real_cards import round_entries_at, submit_result
 from tournaments.events.series.lifecycle import start_series
 from tournaments.events.series.nights import skip_night
 from tournaments.events.standings import standings
@@ -126,7 +126,7 @@ def _finished_nights(people, season, referee):
     ruling = rule(finished, draft, reason="Опоздание", by=referee, previewed=seen)
     others = start_night(people[4:6], name="Малый кубок", game="seka", round_count=1, hands_per_round=1)
     play_until(others)
-    hand = Hand.objects.filter(table__group=others.topic).first()
+    hand = Hand.objects.filter(table__tournament=others).first()
     case = open_dispute(others.entries.get(player=people[4]), by=login_for(people[4]), hand=hand)
     name_arbiter(case, people[0], by=None)
     return {
@@ -155,7 +155,10 @@ def _nights_in_play(people):
     pause(paused, by=None)
     real = start_night(people[8:10], name="Живые карты", real_cards=True, starting_chips=100, round_count=2)
     (real_table,) = open_tables(real)
-    chips = {sitting.entry_id: n for sitting, n in zip(sittings_at(real_table), (150, 50), strict=True)}
+    chips = {
+        round_entry.entry_id: n
+        for round_entry, n in zip(round_entries_at(real_table), (150, 50), strict=True)
+    }
     result = submit_result(real_table, chips, by=None)
     larger = max(table, other, key=lambda table: len(table.players))
     return {

@@ -54,7 +54,7 @@ def two_real_tables(_built, django_db_blocker):
     with django_db_blocker.unblock():
         night = start_night(make_players(5), real_cards=True, table_size=3, starting_chips=100, season=None)
         smaller, larger = sorted(open_tables(night), key=lambda table: table.seats.count())
-        carrier = night.entries.filter(sitter__seat__table=larger).first()
+        carrier = night.entries.filter(participant__seat__table=larger).first()
     return {"two_real_tables": night.pk, "carrier": carrier.pk, "real_target": smaller.pk}
 
 
@@ -64,7 +64,9 @@ def things(things, two_real_tables, monkeypatch):
     entries, table = Entry.objects.order_by("pk"), Table.objects.get(pk=things["table"])
     real_entry, other_real_entry = entries.filter(tournament=things["real"])
     own = entries.filter(player=things["member"])
-    others = Table.objects.filter(group=table.group).exclude(seats__sitter__entry=things["seated"])
+    others = Table.objects.filter(tournament=table.tournament_id).exclude(
+        seats__participant__entry=things["seated"]
+    )
     players = {"player": things["member"], "player who is out": things["out_player"]}
     players |= {"player to act": to_act(table), "bystander": things["twin"]}
     logins = {who: login_for(Player.objects.get(pk=pk)) for who, pk in players.items()}

@@ -33,7 +33,7 @@ def entries() -> QuerySet[Entry]:
 
 def tables() -> QuerySet[Table]:
     """Without the record of the hand in play, which only `tables.visibility` may read."""
-    return Table.objects.filter(rounds__tournament__kind__in=PUBLIC_KINDS).defer("record")
+    return Table.objects.filter(tournament__kind__in=PUBLIC_KINDS).defer("record")
 
 
 def get_for_field(rows: QuerySet[M], field: str, pk: int) -> M:

@@ -36,14 +36,14 @@ def _tables(now: datetime) -> list[Due]:
     soon = now + LOOK_AHEAD
     near = Q(deadline__lte=soon) | Q(bot_at__lte=soon) | Q(next_deal_at__lte=soon)
     # In the order of the index of open tables. Asked for ids alone, SQLite reads every table ever played.
-    tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("group", "pk")
-    turns, deals = [], dict[str, Due]()
-    columns = ("pk", "group", "bot_at", "deadline", "next_deal_at")
-    for pk, group, bot_at, deadline, deal_at in tables.values_list(*columns):
+    tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("tournament_id", "pk")
+    turns, deals = [], dict[int, Due]()
+    columns = ("pk", "tournament_id", "bot_at", "deadline", "next_deal_at")
+    for pk, tournament, bot_at, deadline, deal_at in tables.values_list(*columns):
         if turn_at := bot_at or deadline:
             turns.append(Due(TURN_TASK, pk, turn_at))
-        elif deal_at and (group not in deals or _sooner_or_fuller(deal_at, deals[group].at, now)):
-            deals[group] = Due(DEAL_TASK, pk, deal_at)
+        elif deal_at and (tournament not in deals or _sooner_or_fuller(deal_at, deals[tournament].at, now)):
+            deals[tournament] = Due(DEAL_TASK, pk, deal_at)
     return [*turns, *deals.values()]
 
 

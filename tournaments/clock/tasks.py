@@ -11,11 +11,12 @@ from tournaments.clock.outages import beat
 from tournaments.clock.sweep import SETTLE_TASK, due_rows
 from tournaments.events import advancing
 from tournaments.events.locking import ADVANCE_TASK
-from tournaments.events.models import Round, Tournament
+from tournaments.events.models import Tournament
 from tournaments.events.series.nights import extend_all
 from tournaments.payouts import settlement
 from tournaments.tables import timeouts
 from tournaments.tables.locking import DEAL_TASK, TURN_TASK
+from tournaments.tables.models import Table
 
 
 @shared_task
@@ -27,14 +28,14 @@ def sweep() -> None:
 
 @shared_task(name=TURN_TASK)
 def end_turn(table_id: int) -> None:
-    with counting_failures(TURN_TASK, table_id, Q(rounds__tables=table_id)):
+    with counting_failures(TURN_TASK, table_id, Q(tables=table_id)):
         timeouts.end_turn(table_id)
 
 
 @shared_task(name=DEAL_TASK)
 def deal(table_id: int) -> None:
-    with counting_failures(DEAL_TASK, table_id, Q(rounds__tables=table_id)):
-        asking = Round.objects.filter(tables=table_id, tables__next_deal_at__lte=timezone.now())
+    with counting_failures(DEAL_TASK, table_id, Q(tables=table_id)):
+        asking = Table.objects.filter(pk=table_id, next_deal_at__lte=timezone.now())
         for tournament_id in asking.values_list("tournament_id", flat=True):
             _advance(tournament_id)
 

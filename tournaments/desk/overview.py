@@ -84,7 +84,7 @@ def _real_cards(tournament: Tournament) -> NextStep:
 
 def notices(tournament: Tournament) -> list[str]:
     said = [tournament.get_holdup_display()] if tournament.holdup else []
-    deserted = Table.objects.filter(group=tournament.topic, closed=False).exclude(deserted_at=None)
+    deserted = Table.objects.filter(tournament=tournament, closed=False).exclude(deserted_at=None)
     for number in deserted.order_by("number").values_list("number", flat=True):
         message = _("Everyone at table %(number)s is away. Check the Wi-Fi, and ask them to tap “I'm back”.")
         said.append(message % {"number": number})
@@ -110,7 +110,7 @@ def _tables(round: Round | None) -> list[TableOverview]:
     if round is None or not round.is_open:
         return []
     seated = defaultdict(list)
-    seats = Seat.objects.filter(table__rounds=round).select_related("sitter__player", "account")
+    seats = Seat.objects.filter(table__round=round).select_related("participant__player", "account")
     for seat in seats.order_by("position"):
         seated[seat.table_id].append(seat)
     return [
@@ -126,10 +126,10 @@ def _rows(tournament: Tournament, tables: list[TableOverview]) -> list[EntryOver
     seats = {}
     for table, at_table, _clock in tables:
         for seat in () if table.closed else at_table:
-            seat.table, seats[seat.sitter_id] = table, seat
+            seat.table, seats[seat.participant_id] = table, seat
     entries = tournament.entries.exclude(status=Entry.Status.CANCELLED).select_related("player", "move_to")
     return [
-        EntryOverview(entry, seats.get(entry.sitter_id or 0), why_no_rebuy(tournament, entry))
+        EntryOverview(entry, seats.get(entry.participant_id or 0), why_no_rebuy(tournament, entry))
         for entry in entries.defer("move_to__record").order_by("player__name_key", "pk")
     ]
 
@@ -139,9 +139,11 @@ def _leaving(tournament: Tournament) -> dict[int, bool]:
     if not tournament.real_cards:
         return {}
     withdrawn = tournament.entries.filter(
-        status=Entry.Status.WITHDRAWN, sittings__table__real_cards=True, sittings__round__ended_at=None
+        status=Entry.Status.WITHDRAWN,
+        round_entries__table__real_cards=True,
+        round_entries__round__ended_at=None,
     )
-    return dict(withdrawn.values_list("pk", "sittings__left"))
+    return dict(withdrawn.values_list("pk", "round_entries__left"))
 
 
 def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
@@ -174,5 +176,5 @@ def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[s
         "active": len(active),
         "checked_in": sum(entry.checked_in for entry in active),
         "waiting": sum(row.entry.status == Entry.Status.WAITING for row in rows),
-        "away": [row for row in rows if row.seat and row.seat.sitter.away],
+        "away": [row for row in rows if row.seat and row.seat.participant.away],
     }

@@ -87,15 +87,15 @@ def _dismiss(tournament: Tournament, draft: RulingDraft) -> Effect:
 
 def _void(tournament: Tournament, draft: RulingDraft) -> Effect:
     hand_id = draft.hand.pk if draft.hand else draft.dispute and draft.dispute.hand_id
-    hand = Hand.objects.filter(pk=hand_id or 0, table__group=tournament.topic).exclude(ended_at=None).first()
+    hand = Hand.objects.filter(pk=hand_id or 0, table__tournament=tournament).exclude(ended_at=None).first()
     if hand is None:
         raise Refused(_("Choose a finished hand of this tournament."), "bad_hand")
     if hand.rulings.filter(kind=Kind.VOID, undone_by=None).exists():
         raise Refused(_("This hand is void already."), "already_void")
     assert hand.stacks is not None
-    seats = hand.seats.order_by("position").values_list("account__sitting__entry_id", "position")
+    seats = hand.seats.order_by("position").values_list("account__round_entry__entry_id", "position")
     amounts = {pk: hand.record["stacks"][at] - hand.stacks[at] for pk, at in seats}
-    return Effect(hand.table.rounds.get(), {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
+    return Effect(hand.table.round, {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
 
 
 def _move(tournament: Tournament, draft: RulingDraft) -> Effect:
@@ -145,8 +145,8 @@ def _correct(tournament: Tournament, draft: RulingDraft) -> Effect:
 
 def result_at(table: Table) -> dict[int, int]:
     """Each entry's chips at a real-cards table, with earlier corrections but without penalties."""
-    sittings = table.sittings.exclude(account=None).order_by("position", "pk")
-    chips = Counter(dict(sittings.values_list("entry_id", "account__balance")))
+    round_entries = table.round_entries.exclude(account=None).order_by("position", "pk")
+    chips = Counter(dict(round_entries.values_list("entry_id", "account__balance")))
     corrections = AdjustmentLine.objects.filter(
         Q(adjustment__ruling__kind=Kind.CORRECT) | Q(adjustment__ruling__undoes__kind=Kind.CORRECT),
         adjustment__round__tables=table,
@@ -172,7 +172,7 @@ def _undo(tournament: Tournament, draft: RulingDraft) -> Effect:
 
 
 def _player(tournament: Tournament, entry: Entry | None) -> Entry:
-    found = tournament.entries.exclude(sitter=None).filter(pk=entry.pk if entry else 0).first()
+    found = tournament.entries.exclude(participant=None).filter(pk=entry.pk if entry else 0).first()
     if found is None:
         raise Refused(_("Choose a player who has sat at a table in this tournament."), "bad_entry")
     return found
@@ -184,7 +184,7 @@ def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Roun
     if found is None:
         raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
     for entry in entries:
-        if not found.sittings.filter(entry=entry).exclude(account=None).exists():
+        if not found.round_entries.filter(entry=entry).exclude(account=None).exists():
             message = _("%(player)s did not sit at a table in that round. Choose another.")
             raise Refused(message % {"player": entry}, "bad_round")
         if tournament.is_knockout and tournament.is_running and not entry.is_active:

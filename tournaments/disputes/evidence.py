@@ -45,13 +45,15 @@ def _open(dispute: Dispute, by: Actor, act: str) -> OpenedHand:
     assert dispute.hand is not None
     opened = open_hand(dispute.hand)
     record_repeatable(by, act, dispute, hand=dispute.hand_id)
-    _tell_players(dispute.tournament.topic, dispute.hand.players)
+    _tell_players(dispute.tournament_id, dispute.hand.players)
     return opened
 
 
-def _tell_players(group: str, player_ids: list[int | None]) -> None:
+def _tell_players(tournament_id: int, player_ids: list[int | None]) -> None:
     """While play goes on, each of the hand's players is told at whichever table they sit."""
-    seats = Seat.objects.filter(table__group=group, table__closed=False, sitter__player__in=player_ids)
+    seats = Seat.objects.filter(
+        table__tournament=tournament_id, table__closed=False, participant__player__in=player_ids
+    )
     for table in lock_tables(Table.objects.filter(pk__in=seats.values("table_id"))):
         add_notice(table, Notice.CARDS_SHOWN)
         store(table)

@@ -23,12 +23,8 @@ def kinds_on_offer(tournament: Tournament, dispute: Dispute | None) -> list[Ruli
 
 
 def tables_of(tournament: Tournament) -> dict[Table, str]:
-    links = tournament.rounds.model.tables.through.objects.filter(round__tournament=tournament)
-    ordered = links.select_related("round", "table").defer("table__record").order_by("table_id")
-    return {
-        link.table: f"{link.round} · {_('Table %(number)s') % {'number': link.table.number}}"
-        for link in ordered
-    }
+    tables = tournament.tables.select_related("round").defer("record").order_by("pk")
+    return {table: f"{table.round} · {_('Table %(number)s') % {'number': table.number}}" for table in tables}
 
 
 class Choice(forms.ModelChoiceField):
@@ -54,7 +50,7 @@ class RulingForm(forms.Form):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.tournament, self.start = tournament, start
-        entries = start.dispute.involved if start.dispute else tournament.entries.exclude(sitter=None)
+        entries = start.dispute.involved if start.dispute else tournament.entries.exclude(participant=None)
         self.entries = entries.order_by("player__label_key", "pk")
         self.names = entry_names(tournament.entries.all(), full=desk)
         if start.kind == Kind.VOID and not (start.dispute and start.dispute.hand_id):
@@ -82,7 +78,7 @@ class RulingForm(forms.Form):
 
     def _ask_for_hand(self) -> None:
         names = tables_of(self.tournament)
-        tables = Table.objects.filter(group=self.tournament.topic).defer("record").order_by("pk")
+        tables = Table.objects.filter(tournament=self.tournament).defer("record").order_by("pk")
         initial = self.start.dispute and self.start.dispute.table_id
         self.fields["table"] = Choice(tables, names, label=_("table"), initial=initial)
         self.fields["number"] = forms.IntegerField(

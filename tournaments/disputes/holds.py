@@ -47,7 +47,7 @@ def at_the_hand(tournament: Tournament, hand: Hand) -> set[int]:
     found = set(dealt_in.values_list("pk", flat=True))
     # A knockout's players pass through many tables, so only the hand says who was there.
     if not tournament.is_knockout:
-        found.update(hand.table.sittings.values_list("entry_id", flat=True))
+        found.update(hand.table.round_entries.values_list("entry_id", flat=True))
     return found
 
 
@@ -55,5 +55,5 @@ def at_their_tables(round: Round | None, entry_ids: Collection[int]) -> set[int]
     """These entries, and all who sat last where one of them did."""
     if round is None:
         return set(entry_ids)
-    tables = round.sittings.filter(entry__in=entry_ids).exclude(table=None).values("table_id")
-    return {*entry_ids, *round.sittings.filter(table__in=tables).values_list("entry_id", flat=True)}
+    tables = round.round_entries.filter(entry__in=entry_ids).exclude(table=None).values("table_id")
+    return {*entry_ids, *round.round_entries.filter(table__in=tables).values_list("entry_id", flat=True)}

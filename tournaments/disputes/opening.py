@@ -22,12 +22,12 @@ MAX_WITHDRAWN = 5
 def why_no_dispute(tournament: Tournament, entry: Entry, hand: Hand | None = None) -> Refused | None:
     if tournament.kind == Tournament.Kind.PRACTICE or tournament.status == Tournament.Status.CANCELLED:
         return Refused(_("This game counts for nothing, so there is nothing to dispute."), "does_not_count")
-    if entry.sitter_id is None:
+    if entry.participant_id is None:
         return Refused(_("You can open a dispute once you have sat at a table."), "never_sat")
     if tournament.disputes_until is not None and timezone.now() >= tournament.disputes_until:
         return Refused(_("The time for disputes is over. Speak to the referee."), "too_late")
     if hand is not None:
-        if hand.table.group != tournament.topic or entry.player_id not in hand.players:
+        if hand.table.tournament_id != tournament.pk or entry.player_id not in hand.players:
             return Refused(_("You can dispute only a hand that you sat in."), "not_in_hand")
         if hand.ended_at is None:
             return Refused(_("This hand has not been played to its end."), "hand_not_over")
@@ -55,13 +55,13 @@ def open_dispute(
         raise refusal
     table_id: int | None
     if hand is not None:
-        round, table_id, involved = hand.table.rounds.get(), hand.table_id, at_the_hand(tournament, hand)
+        round, table_id, involved = hand.table.round, hand.table_id, at_the_hand(tournament, hand)
     else:
-        played = entry.sittings.exclude(table=None) or entry.sittings.all()
+        played = entry.round_entries.exclude(table=None) or entry.round_entries.all()
         round = round or played.latest("round__number").round
         if round.tournament_id != tournament.pk or round.started_at is None:
             raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
-        table_id = entry.sittings.filter(round=round).values_list("table_id", flat=True).first()
+        table_id = entry.round_entries.filter(round=round).values_list("table_id", flat=True).first()
         involved = _behind_the_result(tournament, round, entry)
     dispute = Dispute.objects.create(
         tournament=tournament, entry=entry, round=round, table_id=table_id, hand=hand, complaint=complaint
@@ -74,7 +74,7 @@ def open_dispute(
 
 def _behind_the_result(tournament: Tournament, round: Round, entry: Entry) -> set[int]:
     """A knockout's result is made by the player's last hand."""
-    hands = Hand.objects.filter(table__group=tournament.topic, seats__player=entry.player_id)
+    hands = Hand.objects.filter(table__tournament=tournament, seats__player=entry.player_id)
     if tournament.is_knockout and (last := hands.order_by("pk").last()):
         return at_the_hand(tournament, last)
     return at_their_tables(round, [entry.pk])

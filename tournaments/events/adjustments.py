@@ -59,24 +59,24 @@ def stack_to_give_back(tournament: Tournament, entry_id: int) -> Transfer | None
     """What a disqualification took out of a knockout, unless that has since been played to its end."""
     out = tournament.entries.filter(pk=entry_id, status=Entry.Status.OUT).values("out_order")
     taken = Transfer.objects.filter(
-        posting__in=out, source__sitting__entry=entry_id, reason=Reason.TAKE_BACK
+        posting__in=out, source__round_entry__entry=entry_id, reason=Reason.TAKE_BACK
     ).first()
     return None if taken is None or played_out_since(tournament, taken.posting_id) else taken
 
 
 def played_out_since(tournament: Tournament, posting_id: int | None) -> bool:
     """Whether the tournament is over, with a hand that ended after this posting."""
-    later = Hand.objects.filter(table__group=tournament.topic, posting__gt=posting_id or 0)
+    later = Hand.objects.filter(table__tournament=tournament, posting__gt=posting_id or 0)
     return tournament.is_over and later.exists()
 
 
 def stacks_to_adjust(round: Round, entry_ids: Iterable[int], undoes: Adjustment | None) -> dict[int, int]:
     """By entry id. Of those who are out of a knockout, only whoever the undone ruling itself put out."""
-    sittings = round.sittings.filter(entry__in=list(entry_ids)).exclude(account=None)
+    round_entries = round.round_entries.filter(entry__in=list(entry_ids)).exclude(account=None)
     if round.tournament.is_knockout:
         put_out = Q(entry__status=Entry.Status.OUT, entry__out_order=(undoes and undoes.posting_id) or 0)
-        sittings = sittings.filter(Q(account__balance__gt=0) | put_out)
-    return dict(sittings.values_list("entry_id", "account__balance"))
+        round_entries = round_entries.filter(Q(account__balance__gt=0) | put_out)
+    return dict(round_entries.values_list("entry_id", "account__balance"))
 
 
 def _bring_back(entry_ids: Iterable[int]) -> None:
@@ -89,10 +89,10 @@ def apply_adjustments(floor: Floor) -> set[int]:
     held: set[int] = set()
     idle = {table.pk: table for table in floor.idle_tables()}
     for adjustment in floor.round.adjustments.filter(waiting=True).order_by("pk"):
-        sittings = floor.round.sittings.filter(entry__in=adjustment.lines.values("entry")).exclude(
+        round_entries = floor.round.round_entries.filter(entry__in=adjustment.lines.values("entry")).exclude(
             account=None
         )
-        seated_at = Table.objects.filter(seats__account__sitting__in=sittings, closed=False)
+        seated_at = Table.objects.filter(seats__account__round_entry__in=round_entries, closed=False)
         touched = set(seated_at.values_list("pk", flat=True))
         if touched - idle.keys() or touched & held:
             held |= touched
@@ -112,7 +112,7 @@ def _move_chips(tournament: Tournament, adjustment: Adjustment) -> None:
         wanted = {line.entry_id: -line.moved for line in adjustment.undoes.lines.order_by("pk")}
     moved = chips_that_can_move(wanted, stacks_to_adjust(adjustment.round, wanted, adjustment.undoes))
     accounts = dict(
-        adjustment.round.sittings.filter(entry__in=list(moved)).values_list("entry_id", "account_id")
+        adjustment.round.round_entries.filter(entry__in=list(moved)).values_list("entry_id", "account_id")
     )
     source = issuer(tournament.chips).pk
     legs = [signed_leg(source, accounts[pk], chips, Reason.RULING) for pk, chips in moved.items()]

@@ -9,20 +9,20 @@ from tournaments.tables.models import Seat, Table
 
 def seat_arrivals(floor: Floor) -> None:
     """Late entries and rebuys take the emptiest table, or a new one if every chair is taken."""
-    arrivals = floor.tournament.entries.active().filter(sitter__seat=None).in_order()
+    arrivals = floor.tournament.entries.active().filter(participant__seat=None).in_order()
     for entry in arrivals:
-        if sitting := floor.round.sittings.filter(entry=entry).first():
-            floor.sit_again(sitting, *_emptiest(floor))
+        if round_entry := floor.round.round_entries.filter(entry=entry).first():
+            floor.sit_again(round_entry, *_emptiest(floor))
         else:
             floor.sit_down([(entry, *_emptiest(floor))])
 
 
 def seat_reinstated(floor: Floor) -> None:
     """Those who have chips and no seat, because the ruling that put them out was undone."""
-    for sitting in floor.round.sittings.filter(account__balance__gt=0, entry__sitter__seat=None).order_by(
-        "pk"
-    ):
-        floor.sit_back(sitting, *_emptiest(floor))
+    for round_entry in floor.round.round_entries.filter(
+        account__balance__gt=0, entry__participant__seat=None
+    ).order_by("pk"):
+        floor.sit_back(round_entry, *_emptiest(floor))
 
 
 def _emptiest(floor: Floor) -> tuple[Table, int]:

@@ -25,7 +25,7 @@ from tournaments.events.locking import (
     require_running,
     store,
 )
-from tournaments.events.models import Entry, Sitting, TableMove, TableResult, Tournament
+from tournaments.events.models import Entry, RoundEntry, TableMove, TableResult, Tournament
 from tournaments.events.pool import refund
 from tournaments.events.progress import is_ending
 from tournaments.events.result_sheets import table_totals
@@ -155,7 +155,7 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
     require_role(by, Role.ORGANISER)
     tournament, entry = lock_entry(entry)
     require_running(tournament)
-    seat = Seat.objects.filter(sitter__entry=entry, table__closed=False).first()
+    seat = Seat.objects.filter(participant__entry=entry, table__closed=False).first()
     if seat is None or not entry.is_active:
         raise Refused(_("That player is not at a table that is still playing."), "not_seated")
     if tournament.real_cards and chips is None:
@@ -167,7 +167,7 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
         look_again(tournament, timezone.now())
         record(by, gettext_noop("Corrected a moved player's chips"), entry, table=table.number, chips=chips)
         return
-    target = Table.objects.filter(pk=table.pk, group=tournament.topic, closed=False).first()
+    target = Table.objects.filter(pk=table.pk, tournament=tournament, closed=False).first()
     if target is None or target.pk == seat.table_id:
         raise Refused(_("Choose another table that is still playing."), "bad_table")
     promised = tournament.entries.filter(move_to=target).exclude(pk=entry.pk).count()
@@ -185,7 +185,7 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
 def correctable_move(entry: Entry) -> TableMove | None:
     """The player's last move with real cards, while neither table's result counts."""
     move = (
-        TableMove.objects.filter(sitting__entry=entry)
+        TableMove.objects.filter(round_entry__entry=entry)
         .select_related("source", "target")
         .order_by("pk")
         .last()
@@ -194,13 +194,13 @@ def correctable_move(entry: Entry) -> TableMove | None:
 
 
 def _move_at_once(tournament: Tournament, seat: Seat, target: Table, chips: int) -> None:
-    sitting = Sitting.objects.get(account_id=seat.account_id)
-    floor = Floor(tournament, sitting.round, timezone.now(), whole=True)
+    round_entry = RoundEntry.objects.get(account_id=seat.account_id)
+    floor = Floor(tournament, round_entry.round, timezone.now(), whole=True)
     tables = {table.pk: table for table in floor.tables}
     source = tables[seat.table_id]
     floor.move(source, floor.seats[source.pk][seat.position], tables[target.pk])
     floor.store_touched()
-    _carry(TableMove(sitting=sitting, source=source, target=target, chips=0), chips)
+    _carry(TableMove(round_entry=round_entry, source=source, target=target, chips=0), chips)
 
 
 def _carry(move: TableMove, chips: int) -> None:
@@ -208,9 +208,9 @@ def _carry(move: TableMove, chips: int) -> None:
     if move.pk and move.chips == chips:
         return
     move.save()
-    totals = table_totals(move.sitting.round)
+    totals = table_totals(move.round_entry.round)
     most, least = move.chips + totals[move.source_id], max(0, move.chips - totals[move.target_id])
-    if not move.source.sittings.exists() and chips != most:
+    if not move.source.round_entries.exists() and chips != most:
         message = _("Nobody else is left at that table, so the player takes all of its chips: %(most)s.")
         raise Refused(message % {"most": grouped(most)}, "bad_amount")
     if not least <= chips <= most:
@@ -246,7 +246,7 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
 
 
 def _open_tables(tournament: Tournament) -> QuerySet[Table]:
-    return Table.objects.filter(group=tournament.topic, closed=False)
+    return Table.objects.filter(tournament=tournament, closed=False)
 
 
 def _lock_open_tables(tournament: Tournament) -> list[Table]:

@@ -17,7 +17,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, has_role, require_role, require_self_or_role
 from league.refusals import Refused
 from tournaments.events.locking import lock_entry, lock_tournament, look_again, require_not_over
-from tournaments.events.models import Entry, Sitting, Tournament
+from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.pool import lock_payers, pay_in, refund
 
 Status = Entry.Status
@@ -73,12 +73,12 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
             _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
         )
     # With real cards a withdrawal waits for the round's end, so until then it can be taken back.
-    still_seated = entry.pk and (sitting := real_cards_sitting(entry)) and not sitting.left
+    still_seated = entry.pk and (round_entry := real_cards_round_entry(entry)) and not round_entry.left
     if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=_at_desk(by))):
         raise Refused(reason, "entry_closed")
     if reason := why_no_return(tournament, entry):
         raise Refused(reason, "entry_closed")
-    returning = entry.sitter_id is not None
+    returning = entry.participant_id is not None
     if entry.pk and not _at_desk(by) and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS:
         message = _("You have withdrawn from this tournament %(most)s times. Ask at the desk to enter again.")
         raise Refused(message % {"most": MAX_REFUNDS}, "too_many")
@@ -115,11 +115,11 @@ def why_entry_is_closed(tournament: Tournament, *, at_desk: bool = False) -> str
 
 def why_no_return(tournament: Tournament, entry: Entry) -> str:
     """A sentence if the player has played and left, and may not come back even while entry is open."""
-    if entry.sitter_id is None or entry.status == Status.ENTERED:
+    if entry.participant_id is None or entry.status == Status.ENTERED:
         return ""
     if tournament.is_knockout:
         return _("Whoever has left a knockout can come back only by a rebuy.")
-    if entry.sittings.filter(round__number=tournament.round_count, left=True).exists():
+    if entry.round_entries.filter(round__number=tournament.round_count, left=True).exists():
         return _("The last round has started, so there is none left to join.")
     return ""
 
@@ -158,7 +158,7 @@ def withdraw(entry: Entry, *, by: Actor, left_early: bool | None = None) -> Entr
         _set_left_early(tournament, entry, left_early, by)
     if entry.status not in (Status.ENTERED, Status.WAITING):
         return entry
-    entry.status = Status.CANCELLED if entry.sitter_id is None else Status.WITHDRAWN
+    entry.status = Status.CANCELLED if entry.participant_id is None else Status.WITHDRAWN
     entry.checked_in, entry.move_to = False, None
     entry.save()
     lock_payers(tournament, [entry.player_id, *(waiting.player_id for waiting in _waiting_list(tournament))])
@@ -170,21 +170,21 @@ def withdraw(entry: Entry, *, by: Actor, left_early: bool | None = None) -> Entr
     return entry
 
 
-def real_cards_sitting(entry: Entry) -> Sitting | None:
+def real_cards_round_entry(entry: Entry) -> RoundEntry | None:
     """The player's part in a round that is being played with real cards. A bye is none."""
-    sittings = entry.sittings.filter(table__real_cards=True, round__ended_at=None)
-    return sittings.select_related("round", "table").first()
+    round_entries = entry.round_entries.filter(table__real_cards=True, round__ended_at=None)
+    return round_entries.select_related("round", "table").first()
 
 
 def _set_left_early(tournament: Tournament, entry: Entry, left: bool, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
-    sitting = real_cards_sitting(entry)
-    if sitting is None and left:
+    round_entry = real_cards_round_entry(entry)
+    if round_entry is None and left:
         raise Refused(_("This player is not in a round that is being played with real cards."), "not_seated")
-    if sitting is None or sitting.left == left:
+    if round_entry is None or round_entry.left == left:
         return
-    sitting.left = left
-    sitting.save(update_fields=["left"])
+    round_entry.left = left
+    round_entry.save(update_fields=["left"])
     look_again(tournament, timezone.now())
     if left:
         _note(by, gettext_noop("Noted that a player left a round early"), entry)

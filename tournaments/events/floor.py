@@ -10,10 +10,10 @@ from league.ledger.accounts import issuer, open_accounts
 from league.ledger.models import Account, Reason
 from league.ledger.posting import Leg, post
 from league.live.changes import changed
-from tournaments.events.models import Entry, Round, Sitting, Tournament
+from tournaments.events.models import Entry, Round, RoundEntry, Tournament
 from tournaments.tables.dealing import deal
 from tournaments.tables.locking import lock_tables, seats_at, store
-from tournaments.tables.models import Seat, Sitter, Table
+from tournaments.tables.models import Participant, Seat, Table
 
 DESERTED_WAIT = timedelta(minutes=5)
 DESERTED_LOOK_AGAIN = timedelta(seconds=10)
@@ -27,7 +27,7 @@ class Floor:
 
     def __init__(self, tournament: Tournament, round: Round, now: datetime, *, whole: bool) -> None:
         self.tournament, self.round, self.now = tournament, round, now
-        tables = Table.objects.filter(group=tournament.topic, closed=False)
+        tables = Table.objects.filter(tournament=tournament, closed=False)
         # Given `hand=None`, SQLite would take that column's index, and walk every table ever played.
         self.tables = lock_tables(tables if whole else tables.exclude(hand__isnull=False))
         self.seats = seats_at(table.pk for table in self.tables)
@@ -56,7 +56,7 @@ class Floor:
     def store_touched(self) -> None:
         """Give a new version to each table whose seats or stacks have changed."""
         while self._touched:
-            store(self._touched.popitem()[1], tell_group=True)
+            store(self._touched.popitem()[1], tell_tournament=True)
 
     def add_tables(self, count: int) -> list[Table]:
         tournament, round = self.tournament, self.round
@@ -70,7 +70,8 @@ class Floor:
                 game=tournament.game,
                 number=number,
                 label=f"{tournament.name} · {round.number}/{number}",
-                group=tournament.topic,
+                tournament=tournament,
+                round=round,
                 chairs=len(round.seating[0]) if round.is_final else tournament.table_size,
                 real_cards=tournament.real_cards,
                 pot=pot,
@@ -83,75 +84,81 @@ class Floor:
             )
             for number, pot in zip(numbers, pots, strict=True)
         )
-        round.tables.add(*tables)
         self.tables += tables
         return tables
 
     def sit_down(self, places: Sequence[tuple[Entry, Table, int]]) -> None:
         """Seat entries that are new to this round, each with the starting chips."""
         tournament, entries = self.tournament, [entry for entry, _table, _position in places]
-        self._add_sitters(entries)
+        self._add_participants(entries)
         owners = {f"stack:{self.round.pk}:{entry.pk}": entry.player_id for entry in entries}
         accounts = open_accounts(Account.Kind.STACK, tournament.chips, owners)
-        sittings = Sitting.objects.bulk_create(
-            Sitting(round=self.round, entry=entry, table=table, position=position, account=account)
+        round_entries = RoundEntry.objects.bulk_create(
+            RoundEntry(round=self.round, entry=entry, table=table, position=position, account=account)
             for (entry, table, position), account in zip(places, accounts, strict=True)
         )
         self._give_chips(f"stacks:{accounts[0].pk}", [account.pk for account in accounts])
-        self._take_seats(sittings)
+        self._take_seats(round_entries)
 
     def give_byes(self, entries: Sequence[Entry]) -> None:
         """A bye is a round like any other: it gives the player a score, and so a place."""
-        self._add_sitters(entries)
-        Sitting.objects.bulk_create(Sitting(round=self.round, entry=entry) for entry in entries)
+        self._add_participants(entries)
+        RoundEntry.objects.bulk_create(RoundEntry(round=self.round, entry=entry) for entry in entries)
 
-    def _add_sitters(self, entries: Sequence[Entry]) -> None:
-        newcomers = [entry for entry in entries if entry.sitter_id is None]
+    def _add_participants(self, entries: Sequence[Entry]) -> None:
+        newcomers = [entry for entry in entries if entry.participant_id is None]
         reserve = timedelta(seconds=self.tournament.reserve_seconds) // timedelta(milliseconds=1)
-        sitters = Sitter.objects.bulk_create(
-            Sitter(player_id=e.player_id, reserve_ms=reserve) for e in newcomers
+        participants = Participant.objects.bulk_create(
+            Participant(player_id=e.player_id, reserve_ms=reserve) for e in newcomers
         )
-        for entry, sitter in zip(newcomers, sitters, strict=True):
-            entry.sitter = sitter
-        Entry.objects.bulk_update(newcomers, ["sitter"], batch_size=200)
+        for entry, participant in zip(newcomers, participants, strict=True):
+            entry.participant = participant
+        Entry.objects.bulk_update(newcomers, ["participant"], batch_size=200)
 
-    def sit_again(self, sitting: Sitting, table: Table, position: int) -> None:
+    def sit_again(self, round_entry: RoundEntry, table: Table, position: int) -> None:
         """Seat a player who has bought back in."""
-        assert sitting.account_id is not None
-        sitting.table, sitting.position, sitting.left = table, position, False
-        sitting.save()
+        assert round_entry.account_id is not None
+        round_entry.table, round_entry.position, round_entry.left = table, position, False
+        round_entry.save()
         # Not at the rebuy: whoever leaves again before sitting down keeps the place in which they went out.
-        Entry.objects.filter(pk=sitting.entry_id).update(out_order=None, out_stack=0)
-        self._give_chips(f"rebuy:{sitting.entry_id}:{sitting.entry.rebuys}", [sitting.account_id])
-        self._take_seats([sitting])
+        Entry.objects.filter(pk=round_entry.entry_id).update(out_order=None, out_stack=0)
+        self._give_chips(f"rebuy:{round_entry.entry_id}:{round_entry.entry.rebuys}", [round_entry.account_id])
+        self._take_seats([round_entry])
 
-    def sit_back(self, sitting: Sitting, table: Table, position: int) -> None:
+    def sit_back(self, round_entry: RoundEntry, table: Table, position: int) -> None:
         """Seat a player with the stack that they stood up from."""
-        sitting.table, sitting.position = table, position
-        sitting.save()
-        self._take_seats([sitting])
+        round_entry.table, round_entry.position = table, position
+        round_entry.save()
+        self._take_seats([round_entry])
 
     def _give_chips(self, key: str, account_ids: list[int]) -> None:
         source, chips = issuer(self.tournament.chips).pk, self.tournament.starting_chips
         label = f"{self.tournament.name} · {self.round.number}"
         post(key, label, [Leg(source, pk, chips, Reason.STACK) for pk in account_ids])
 
-    def _take_seats(self, sittings: list[Sitting]) -> None:
+    def _take_seats(self, round_entries: list[RoundEntry]) -> None:
         Seat.objects.bulk_create(
-            Seat(table=s.table, position=s.position, sitter_id=s.entry.sitter_id, account_id=s.account_id)
-            for s in sittings
+            Seat(
+                table=s.table,
+                position=s.position,
+                participant_id=s.entry.participant_id,
+                account_id=s.account_id,
+            )
+            for s in round_entries
         )
-        tables = {sitting.table.pk: sitting.table for sitting in sittings if sitting.table}
+        tables = {
+            round_entry.table.pk: round_entry.table for round_entry in round_entries if round_entry.table
+        }
         self.seats.update(seats_at(tables))
         for table in tables.values():
             self._expect(table)
-        changed(*(f"player:{sitting.entry.player_id}" for sitting in sittings))
+        changed(*(f"player:{round_entry.entry.player_id}" for round_entry in round_entries))
 
     def stand_up(self, table: Table, seat: Seat) -> None:
         del self.seats[table.pk][seat.position]
         Seat.objects.filter(pk=seat.pk).delete()
         self._expect(table)
-        changed(f"player:{seat.sitter.player_id}")
+        changed(f"player:{seat.participant.player_id}")
 
     def move(self, source: Table, seat: Seat, target: Table) -> None:
         """The stack's account goes with the player, so nothing is posted."""
@@ -161,10 +168,10 @@ class Floor:
         seat.table, seat.position = target, position
         seat.save(update_fields=["table", "position"])
         self.seats[target.pk][position] = seat
-        Sitting.objects.filter(account_id=seat.account_id).update(table=target, position=position)
+        RoundEntry.objects.filter(account_id=seat.account_id).update(table=target, position=position)
         self.touch(source)
         self._expect(target)
-        changed(f"player:{seat.sitter.player_id}")
+        changed(f"player:{seat.participant.player_id}")
 
     def _expect(self, table: Table) -> None:
         """A table that was waiting for players is looked at again when its players change."""
@@ -179,10 +186,10 @@ def to_be_moved(tournament: Tournament) -> QuerySet[Entry]:
 
 def make_asked_moves(floor: Floor) -> None:
     """Move those whom the organiser asked to. A move to a table that has filled or closed is dropped."""
-    asked = {entry.sitter_id: entry for entry in to_be_moved(floor.tournament)}
+    asked = {entry.participant_id: entry for entry in to_be_moved(floor.tournament)}
     tables = {table.pk: table for table in floor.open_tables()}
     for source, seat in list(floor.idle_seats()):
-        if entry := asked.get(seat.sitter_id):
+        if entry := asked.get(seat.participant_id):
             target = tables.get(entry.move_to_id or 0)
             if target is not None and target is not source and floor.free_chair(target) is not None:
                 floor.move(source, seat, target)
@@ -201,12 +208,12 @@ def deal_unless_deserted(
     seats = floor.seats[table.pk]
     # A seat with no chips gets no turns, so it can never be found away.
     playing = [seat for seat in seats.values() if seat.account.balance > 0]
-    if len(playing) < 2 or not all(seat.sitter.away for seat in playing):
+    if len(playing) < 2 or not all(seat.participant.away for seat in playing):
         table.deserted_at = None
         return deal(table, seats, rules, floor.now, shuffler)
     table.deserted_at = table.deserted_at or floor.now
     goes_on_at = table.deserted_at + DESERTED_WAIT
-    if floor.now >= goes_on_at and floor.tournament.entries.active().filter(sitter__away=False).exists():
+    if floor.now >= goes_on_at and floor.tournament.entries.active().filter(participant__away=False).exists():
         return deal(table, seats, rules, floor.now, shuffler)
     wait_until = min(goes_on_at, table.ends_at or goes_on_at)
     table.next_deal_at = wait_until if wait_until > floor.now else floor.now + DESERTED_LOOK_AGAIN

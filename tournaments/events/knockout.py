@@ -61,7 +61,7 @@ def _record_outs(floor: Floor, *, as_one: bool) -> None:
     losses = [Transfer.objects.filter(source=seat.account).latest("pk") for _table, seat in outs]
     for (table, seat), loss in zip(outs, losses, strict=True):
         order = max(one.posting_id for one in losses) if as_one else loss.posting_id
-        entry = Entry.objects.filter(sitter=seat.sitter)
+        entry = Entry.objects.filter(participant=seat.participant)
         entry.update(out_order=order, out_stack=loss.amount, move_to=None)
         entry.filter(status=Entry.Status.ENTERED).update(status=Entry.Status.OUT)
         floor.stand_up(table, seat)
@@ -71,8 +71,8 @@ def _take_leavers_chips(floor: Floor) -> None:
     """Whoever withdraws or is disqualified goes out there and then, and their chips leave the game."""
     tournament = floor.tournament
     leaving = tournament.entries.filter(Q(status=Entry.Status.WITHDRAWN) | Q(disqualified=True))
-    sitters = set(leaving.values_list("sitter_id", flat=True))
-    seats: list[Seat] = [seat for _table, seat in floor.idle_seats() if seat.sitter_id in sitters]
+    participants = set(leaving.values_list("participant_id", flat=True))
+    seats: list[Seat] = [seat for _table, seat in floor.idle_seats() if seat.participant_id in participants]
     if seats:
         sink = issuer(tournament.chips).pk
         legs = [Leg(seat.account_id, sink, seat.account.balance, Reason.TAKE_BACK) for seat in seats]
@@ -85,7 +85,7 @@ def _one_from_the_prizes(floor: Floor) -> bool:
     tournament, tables = floor.tournament, floor.open_tables()
     if len(tables) < 2 or not pool_of(tournament).total:
         return False
-    field = tournament.entries.exclude(sitter=None).count()
+    field = tournament.entries.exclude(participant=None).count()
     paid_places = sum(share > 0 for share in shares_of(tournament, field))
     return sum(map(floor.size, tables)) == paid_places + 1
 

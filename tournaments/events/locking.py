@@ -12,6 +12,8 @@ from tournaments.events.models import Entry, Round, Tournament
 ADVANCE_TASK = "tournaments.clock.tasks.advance"
 CALENDAR_TOPIC = "club:1"
 """Told when a tournament appears, starts or ends."""
+STORED_FIELDS = [field.name for field in Tournament._meta.fields if field.name not in ("id", "night", "pool")]
+"""`night` and `pool` are each saved once, where they are made. An older copy must not clear them."""
 
 
 def lock_tournament(tournament_id: int) -> Tournament:
@@ -46,7 +48,7 @@ def open_round(tournament: Tournament) -> Round | None:
 
 
 def store(tournament: Tournament) -> None:
-    tournament.save()
+    tournament.save(update_fields=STORED_FIELDS if tournament.pk else None)
     changed(tournament.topic)
     if tournament.paused_at is None:
         wake(ADVANCE_TASK, tournament.pk, tournament.wake_at)

@@ -39,7 +39,7 @@ def _set_paused(tournament: Tournament, only: Table | None, paused: bool, by: Ac
     require_role(by, Role.ORGANISER, Role.REFEREE)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
-    open_tables = Table.objects.filter(group=tournament.topic, closed=False)
+    open_tables = Table.objects.filter(tournament=tournament, closed=False)
     tables = lock_tables(open_tables.filter(pk=only.pk) if only else open_tables)
     now = timezone.now()
     outage = outage_start(now)

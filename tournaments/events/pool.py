@@ -16,9 +16,6 @@ from league.refusals import Refused
 from tournaments.events.models import Entry, Payment, Tournament
 from tournaments.planning.prizes import default_shares, parse_shares
 
-POOL_KEY = "pool:"
-"""With a tournament's id, the key of its account."""
-
 
 class Pool(NamedTuple):
     paid_in: int
@@ -49,7 +46,12 @@ def shares_of(tournament: Tournament, field_size: int) -> list[Decimal]:
 
 
 def pool_account(tournament: Tournament) -> Account:
-    return open_account(f"{POOL_KEY}{tournament.pk}", Account.Kind.POOL, CLUB_CHIPS, label=tournament.name)
+    """Opened on first use, under the tournament's lock."""
+    if tournament.pool is None:
+        key = f"pool:{tournament.pk}"
+        tournament.pool = open_account(key, Account.Kind.POOL, CLUB_CHIPS, label=tournament.name)
+        tournament.save(update_fields=["pool"])
+    return tournament.pool
 
 
 def lock_payers(tournament: Tournament, player_ids: Iterable[int]) -> None:

@@ -45,7 +45,7 @@ def any_running() -> bool:
 
 def is_ending(tournament: Tournament) -> bool:
     """Whether the organiser has ended the open round after the hands in play."""
-    return Table.objects.filter(group=tournament.topic, closed=False, ending=True).exists()
+    return Table.objects.filter(tournament=tournament, closed=False, ending=True).exists()
 
 
 def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:

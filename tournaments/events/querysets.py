@@ -54,16 +54,14 @@ def tables_hidden_from(device: Device | None, table_ids: Collection[int]) -> set
     entries = Entry.objects.filter(
         player=device.login.player_id,
         tournament__finished_at=None,
-        tournament__in=Tournament.objects.filter(rounds__tables__in=table_ids),
+        tournament__in=Table.objects.filter(pk__in=table_ids).values("tournament"),
     )
     shut = [
         entry.tournament_id
-        for entry in entries.select_related("sitter")
-        if entry.sitter and not claim_seat(entry.sitter, device)
+        for entry in entries.select_related("participant")
+        if entry.participant and not claim_seat(entry.participant, device)
     ]
-    return set(
-        Table.objects.filter(pk__in=table_ids, rounds__tournament__in=shut).values_list("pk", flat=True)
-    )
+    return set(Table.objects.filter(pk__in=table_ids, tournament__in=shut).values_list("pk", flat=True))
 
 
 def _unfinished() -> QuerySet[Hand]:
@@ -76,4 +74,4 @@ def _practised() -> QuerySet[Hand]:
 
 def _practice_tables() -> QuerySet[Table]:
     practice = Tournament.objects.filter(kind=Tournament.Kind.PRACTICE)
-    return Table.objects.filter(rounds__tournament__in=practice)
+    return Table.objects.filter(tournament__in=practice)

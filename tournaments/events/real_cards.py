@@ -19,7 +19,7 @@ from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
 from tournaments.events.advancing import play_on
 from tournaments.events.locking import lock_tournament, open_round, require_not_over, store
-from tournaments.events.models import Round, Sitting, TableResult, Tournament
+from tournaments.events.models import Round, RoundEntry, TableResult, Tournament
 from tournaments.events.result_sheets import table_totals
 from tournaments.events.rounds import end_round
 from tournaments.tables.dealing import close
@@ -70,9 +70,9 @@ class OtherResult(Refused):
         self.result = result
 
 
-def sittings_at(table: Table) -> list[Sitting]:
+def round_entries_at(table: Table) -> list[RoundEntry]:
     """Everyone whose chips the table must account for, those who have left included."""
-    return list(table.sittings.select_related("entry__player", "account").order_by("position", "pk"))
+    return list(table.round_entries.select_related("entry__player", "account").order_by("position", "pk"))
 
 
 def result_of(table: Table) -> TableResult | None:
@@ -89,14 +89,14 @@ def submit_result(
     must name the result that they `replace`. With a `reason`, staff accept chips that do not add up.
     """
     tournament, round, table = _lock(table)
-    sittings = sittings_at(table)
-    scores = require_a_say(tournament, sittings, by)
-    _require_every_seat(sittings, chips)
+    round_entries = round_entries_at(table)
+    scores = require_a_say(tournament, round_entries, by)
+    _require_every_seat(round_entries, chips)
     earlier = result_of(table)
     if earlier and earlier.chips == dict(chips):
         if not earlier.counts and (scores or not _same_person(earlier.entered_by, by)):
             earlier.confirmed_by = by
-            _count(tournament, table, earlier, sittings, by)
+            _count(tournament, table, earlier, round_entries, by)
         return earlier
     if earlier and earlier.pk != replaces:
         raise OtherResult(earlier)
@@ -113,14 +113,14 @@ def submit_result(
         round=round,
         table=table,
         status=Status.PROPOSED,
-        stacks=[[sitting.entry_id, chips[sitting.entry_id]] for sitting in sittings],
+        stacks=[[round_entry.entry_id, chips[round_entry.entry_id]] for round_entry in round_entries],
         difference=difference,
         reason=reason,
         entered_by=by,
         entered_at=timezone.now(),
     )
     if scores:
-        _count(tournament, table, result, sittings, by, corrects=bool(earlier and earlier.counts))
+        _count(tournament, table, result, round_entries, by, corrects=bool(earlier and earlier.counts))
     changed(tournament.topic, table.topic)
     return result
 
@@ -143,11 +143,11 @@ def _lock(table: Table) -> tuple[Tournament, Round, Table]:
     return tournament, round, lock_table(table.pk)
 
 
-def require_a_say(tournament: Tournament, sittings: list[Sitting], by: Actor) -> bool:
+def require_a_say(tournament: Tournament, round_entries: list[RoundEntry], by: Actor) -> bool:
     """True for a scorer, False for a player at the table."""
     if by is None or is_scorer(tournament, by):
         return True
-    if by.player_id not in {sitting.entry.player_id for sitting in sittings}:
+    if by.player_id not in {round_entry.entry.player_id for round_entry in round_entries}:
         raise Forbidden(_("Only a scorer, or a player at this table, can enter its chips."))
     return False
 
@@ -156,8 +156,8 @@ def _same_person(first: Actor, second: Actor) -> bool:
     return first is not None and second is not None and first.player_id == second.player_id
 
 
-def _require_every_seat(sittings: list[Sitting], chips: Mapping[int, int]) -> None:
-    if not sittings or chips.keys() != {sitting.entry_id for sitting in sittings}:
+def _require_every_seat(round_entries: list[RoundEntry], chips: Mapping[int, int]) -> None:
+    if not round_entries or chips.keys() != {round_entry.entry_id for round_entry in round_entries}:
         raise Refused(_("Enter chips for everyone who sat at this table, and nobody else."), "wrong_players")
     if any(type(stack) is not int or not 0 <= stack <= MAX_AMOUNT for stack in chips.values()):
         raise Refused(_("Chips are whole numbers, from 0 up."), "bad_amount")
@@ -184,14 +184,14 @@ def _count(
     tournament: Tournament,
     table: Table,
     result: TableResult,
-    sittings: list[Sitting],
+    round_entries: list[RoundEntry],
     by: Actor,
     *,
     corrects: bool = False,
 ) -> None:
     """Bring each stack to what was counted, so that a correction moves only the differences."""
     chips = result.chips
-    gains = {s.account.pk: chips[s.entry_id] - s.account.balance for s in sittings if s.account}
+    gains = {s.account.pk: chips[s.entry_id] - s.account.balance for s in round_entries if s.account}
     # What players carried to or from other tables passes through the issuer, once.
     carried = 0 if corrects else sum(gains.values()) - result.difference
     source = issuer(tournament.chips).pk
@@ -212,7 +212,7 @@ def _count(
 
 def missing_results(round: Round) -> QuerySet[Table]:
     """The tables whose chips do not count yet. One from which everybody was moved owes none."""
-    played = Table.objects.filter(pk__in=round.sittings.values("table_id"))
+    played = Table.objects.filter(pk__in=round.round_entries.values("table_id"))
     return played.exclude(results__status=Status.COUNTED).order_by("number")
 
 
@@ -242,7 +242,7 @@ def confirm_round(tournament: Tournament, *, by: Actor, seen: int | None = None)
         raise Refused(reason, "cannot_confirm")
     if seen is not None and seen != latest_result_id(round):
         raise Refused(_("A result has changed meanwhile. Look through them again."), "stale")
-    for emptied in lock_tables(Table.objects.filter(group=tournament.topic, closed=False)):
+    for emptied in lock_tables(Table.objects.filter(tournament=tournament, closed=False)):
         close(emptied, {})
     now = timezone.now()
     end_round(tournament, round, now)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from league.formatting import ChipsField
 from league.ledger.posting import MAX_AMOUNT
-from tournaments.events.models import Round, Sitting, TableMove, TableResult
+from tournaments.events.models import Round, RoundEntry, TableMove, TableResult
 from tournaments.tables.models import Table
 
 
@@ -19,7 +19,7 @@ class CountedChipsField(ChipsField):
 
 
 class ResultLine(NamedTuple):
-    sitting: Sitting
+    round_entry: RoundEntry
     chips: int | None
 
 
@@ -33,9 +33,9 @@ def table_totals(round: Round) -> Counter[int]:
     """What each table's chips must add up to, by table id: its starting chips, and what moves carried."""
     each = round.tournament.starting_chips
     totals: Counter[int] = Counter()
-    for table_id in round.sittings.exclude(table=None).values_list("table_id", flat=True):
+    for table_id in round.round_entries.exclude(table=None).values_list("table_id", flat=True):
         totals[table_id] += each
-    for move in TableMove.objects.filter(sitting__round=round):
+    for move in TableMove.objects.filter(round_entry__round=round):
         totals[move.source_id] -= move.chips - each
         totals[move.target_id] += move.chips - each
     return totals
@@ -46,10 +46,10 @@ def sheets_of(round: Round, *, table_id: int | None = None) -> list[ResultSheet]
     current = round.results.filter(**only).exclude(status=TableResult.Status.REPLACED)
     results = {result.table_id: result for result in current.select_related("entered_by__player")}
     seated = defaultdict(list)
-    sittings = round.sittings.filter(**only).select_related("entry__player", "table")
-    for sitting in sittings.order_by("table__number", "position", "pk"):
-        if sitting.table:
-            seated[sitting.table].append(sitting)
+    round_entries = round.round_entries.filter(**only).select_related("entry__player", "table")
+    for round_entry in round_entries.order_by("table__number", "position", "pk"):
+        if round_entry.table:
+            seated[round_entry.table].append(round_entry)
     sheets = []
     for table, at_table in seated.items():
         result = results.get(table.pk)

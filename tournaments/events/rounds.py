@@ -45,7 +45,7 @@ def start_round(tournament: Tournament, now: datetime) -> Round | None:
     tournament.round_number, tournament.holdup, tournament.break_ends_at = round.number, "", None
     if tournament.round_minutes and not tournament.is_knockout:
         tournament.round_ends_at = now + timedelta(minutes=tournament.round_minutes)
-    Seat.objects.filter(table__group=tournament.topic).delete()
+    Seat.objects.filter(table__tournament=tournament).delete()
     floor, entries = Floor(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
     seating = round.seating
     if tournament.is_knockout:
@@ -66,9 +66,9 @@ def start_round(tournament: Tournament, now: datetime) -> Round | None:
 def end_round(tournament: Tournament, round: Round, now: datetime) -> None:
     """Close a round whose tables have all closed, and begin the break or finish."""
     chosen = Count("pk", filter=Q(how=Move.How.CHOSEN))
-    movers = Move.objects.filter(hand__table__rounds=round).values("sitter_id").annotate(chosen=chosen)
-    absent = [row["sitter_id"] for row in movers if not row["chosen"]]
-    round.sittings.filter(entry__sitter__in=absent).update(all_timed_out=True)
+    movers = Move.objects.filter(hand__table__round=round).values("participant_id").annotate(chosen=chosen)
+    absent = [row["participant_id"] for row in movers if not row["chosen"]]
+    round.round_entries.filter(entry__participant__in=absent).update(all_timed_out=True)
     Adjustment.objects.filter(round=round, waiting=True).update(waiting=False)
     tournament.entries.exclude(move_to=None).update(move_to=None)
     round.ended_at = now
@@ -83,7 +83,7 @@ def end_round(tournament: Tournament, round: Round, now: datetime) -> None:
 
 def finish(tournament: Tournament, now: datetime) -> None:
     never_sat = tournament.entries.filter(
-        sitter=None, status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]
+        participant=None, status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]
     )
     _leave_out(tournament, list(never_sat), Entry.Status.CANCELLED)
     stop(tournament, Tournament.Status.FINISHED, now)

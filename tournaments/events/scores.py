@@ -7,8 +7,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Literal, NamedTuple
 
-from tournaments.events.models import Adjustment, AdjustmentLine, Round, Tournament
-from tournaments.events.models import Sitting as SittingRow
+from tournaments.events.models import Adjustment, AdjustmentLine, Round, RoundEntry, Tournament
 from tournaments.planning.places import percent_beaten
 
 Score = int | Fraction
@@ -89,7 +88,7 @@ def read_scores(
         ruled[change.round_id].add(change, 0)
     sat: defaultdict[int, list[Sat]] = defaultdict(list)
     columns = ("round_id", "entry_id", "table_id", "account__balance", "left", "all_timed_out")
-    for row in SittingRow.objects.filter(round__tournament=tournament).values_list(*columns):
+    for row in RoundEntry.objects.filter(round__tournament=tournament).values_list(*columns):
         sat[row[0]].append(Sat(*row))
     by_round = {r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], entry_ids) for r in rounds}
     for round in rounds:

@@ -12,7 +12,7 @@ from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons import lifecycle
-from league.seasons.models import Night, Season
+from league.seasons.models import Season
 from league.seasons.update_table import lock_seasons
 from tournaments.events.models import Series, Tournament
 from tournaments.events.validation import BadSettings
@@ -84,7 +84,7 @@ def nights_ahead(season: Season) -> QuerySet[Tournament]:
 def why_not_close(season: Season) -> str:
     """A sentence, or "" if every night that has started in the season has its results in it."""
     for night in season.tournaments.filter(Q(status=Tournament.Status.RUNNING) | Q(settle_at__isnull=False)):
-        if not Night.objects.filter(source=night.topic).exists():
+        if night.night_id is None:
             message = _("“%(name)s” is being played in this season. Close it once the results are in.")
             return message % {"name": night}
     return ""

@@ -98,7 +98,7 @@ def played_rounds(tournament: Tournament) -> list[PlayedRound]:
     for round in tournament.rounds.exclude(started_at=None).filter(is_final=False):
         tables = [list(table) for table in round.seating]
         began = {pk for table in tables for pk in table}
-        late = round.sittings.exclude(table=None).order_by("pk").values_list("entry_id", "table__number")
+        late = round.round_entries.exclude(table=None).order_by("pk").values_list("entry_id", "table__number")
         for pk, number in late:
             if pk not in began and number <= len(tables):
                 tables[number - 1].append(pk)

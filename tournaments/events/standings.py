@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from tournaments.events.models import Entry, Sitting, Tournament
+from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.scores import Change, RoundScore, Score, read_scores
 
 TieBreak = Tournament.TieBreak
@@ -61,7 +61,7 @@ Criterion = tuple[str, Callable[[Standing, list[Standing]], Any]]
 def standings(tournament: Tournament, proposed: Proposal | None = None) -> list[Standing]:
     """Everyone who has sat or had a bye, best first, then the disqualified. Equals are in order of entry."""
     proposed = proposed or Proposal()
-    entries = list(tournament.entries.exclude(sitter=None).select_related("player").in_order())
+    entries = list(tournament.entries.exclude(participant=None).select_related("player").in_order())
     for entry in entries:
         if entry.pk in proposed.disqualified:
             entry.disqualified, entry.outside_field = proposed.disqualified[entry.pk], False
@@ -141,7 +141,7 @@ def _knockout(
     tournament: Tournament, entries: list[Entry], proposed: Proposal
 ) -> tuple[list[Standing], list[Criterion]]:
     stacks = dict(
-        Sitting.objects.filter(round__tournament=tournament).values_list("entry_id", "account__balance")
+        RoundEntry.objects.filter(round__tournament=tournament).values_list("entry_id", "account__balance")
     )
     for change in proposed.changes:
         stacks[change.entry_id] = (stacks.get(change.entry_id) or 0) + change.amount

@@ -15,9 +15,9 @@ from tournaments.tables.models import Seat
 
 @prepared
 def _open_seats(player_id: int) -> QuerySet[Seat]:
-    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False)
-    wanted = ("position", "table__number", "table__label", "table__real_cards", "sitter__former_holder")
-    return seats.select_related("table", "sitter").only(*wanted).order_by("-table_id")
+    seats = Seat.objects.filter(participant__player_id=player_id, table__closed=False)
+    wanted = ("position", "table__number", "table__label", "table__real_cards", "participant__former_holder")
+    return seats.select_related("table", "participant").only(*wanted).order_by("-table_id")
 
 
 @prepared

@@ -1,5 +1,6 @@
 """Which tournaments and results the public pages list."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -46,13 +47,17 @@ def coming_up() -> QuerySet[Tournament]:
 def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[PlayedNight]:
     winners = Result.objects.filter(place=1).select_related("player").order_by("player__label_key")
     latest = nights.order_by("-held_at", "-pk").prefetch_related(Prefetch("results", winners))[:most]
-    return [PlayedNight(n, [result.player for result in n.results.all()], night_url(n)) for n in latest]
+    urls = night_urls(latest)
+    return [PlayedNight(n, [result.player for result in n.results.all()], urls[n.pk]) for n in latest]
 
 
-def night_url(night: Night) -> str:
-    kind, _, pk = night.source.partition(":")
-    return (
-        reverse("lobby:tournament", args=[pk])
-        if kind == "tournament"
-        else reverse("lobby:past_night", args=[night.pk])
-    )
+def night_urls(nights: Iterable[Night]) -> dict[int, str]:
+    """By night id: its tournament's page, or its own if it was played without the site."""
+    ids = [night.pk for night in nights]
+    tournaments = dict(Tournament.objects.filter(night__in=ids).values_list("night", "pk"))
+    return {
+        pk: reverse("lobby:tournament", args=[tournaments[pk]])
+        if pk in tournaments
+        else reverse("lobby:past_night", args=[pk])
+        for pk in ids
+    }

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from league.players.models import Player
-from tournaments.events.models import Round, Sitting, Tournament
+from tournaments.events.models import Round, RoundEntry, Tournament
 from tournaments.events.scores import RoundScore, read_scores
 from tournaments.events.seating import plan_is_current, ready_entries
 
@@ -44,8 +44,8 @@ def seating_by_round(tournament: Tournament) -> list[SeatedRound]:
 
     tables: defaultdict[int, dict[int, SeatedTable]] = defaultdict(dict)
     byes: defaultdict[int, list[Player]] = defaultdict(list)
-    sittings = Sitting.objects.filter(round__in=started).order_by("table__number", "position", "pk")
-    for round_id, entry_id, table_id, number, position in sittings.values_list(
+    round_entries = RoundEntry.objects.filter(round__in=started).order_by("table__number", "position", "pk")
+    for round_id, entry_id, table_id, number, position in round_entries.values_list(
         "round_id", "entry_id", "table_id", "table__number", "position"
     ):
         if table_id is None:
@@ -74,7 +74,9 @@ def still_seated(tournament: Tournament, seated: SeatedRound) -> SeatedRound:
     if not seated.round.is_open:
         return seated
     entries = tournament.entries.all() if tournament.real_cards else tournament.entries.active()
-    here = set(entries.filter(sitter__seat__table__rounds=seated.round).values_list("player_id", flat=True))
+    here = set(
+        entries.filter(participant__seat__table__round=seated.round).values_list("player_id", flat=True)
+    )
     tables = [t._replace(chairs=[c for c in t.chairs if c.player.pk in here]) for t in seated.tables]
     return seated._replace(tables=[table for table in tables if table.chairs])
 

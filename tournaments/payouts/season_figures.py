@@ -20,19 +20,19 @@ MAX_HANDS_AT_ONCE = 500
 
 def count_figures(tournament: Tournament) -> None:
     """Call once its night is reported. It does nothing the second time."""
-    night = Night.objects.get(source=tournament.topic)
+    night = Night.objects.get(tournament=tournament)
     if night.figures.exists():
         return
     jobs.drop_job(Job.Kind.FIGURES, tournament.pk)
-    if Hand.objects.filter(table__group=tournament.topic)[MAX_HANDS_AT_ONCE:].exists():
-        jobs.add_job(Job.Kind.FIGURES, tournament.pk, source=night.source)
+    if Hand.objects.filter(table__tournament=tournament)[MAX_HANDS_AT_ONCE:].exists():
+        jobs.add_job(Job.Kind.FIGURES, tournament.pk)
     else:
         Figures.objects.bulk_create(_count(night, HandSeat.objects.all()))
 
 
 def count_in_steps(job: Job) -> Iterator[None]:
     with snapshot():
-        nights = Night.objects.filter(source=job.arguments["source"])
+        nights = Night.objects.filter(tournament=int(job.key))
         figures = [one for night in nights for one in _count(night, HandSeat.objects.all())]
     with transaction.atomic():
         lock_tournament(int(job.key))
@@ -46,7 +46,7 @@ def recount_figures(tournament: Tournament, hand: Hand) -> None:
     players = list(hand.seats.values_list("player_id", flat=True))
     if jobs.drop_job(Job.Kind.FIGURES, tournament.pk):
         count_figures(tournament)
-    elif night := Night.objects.filter(source=tournament.topic).first():
+    elif night := Night.objects.filter(tournament=tournament).first():
         night.figures.filter(player__in=players).delete()
         Figures.objects.bulk_create(_count(night, HandSeat.objects.filter(player__in=players)))
 
@@ -54,7 +54,7 @@ def recount_figures(tournament: Tournament, hand: Hand) -> None:
 def _count(night: Night, hand_seats: QuerySet[HandSeat]) -> list[Figures]:
     if night.is_rehearsal:
         return []
-    dealt = Hand.objects.filter(table__group=night.source)
+    dealt = Hand.objects.filter(table__tournament__night=night)
     void = dealt.filter(rulings__kind="void", rulings__undone_by=None)
     counted = hand_seats.filter(hand__in=dealt.exclude(posting=None).exclude(pk__in=void))
     seats = defaultdict(list)

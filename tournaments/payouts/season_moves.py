@@ -66,7 +66,7 @@ def move_to_season(
     """Its places, prizes and ratings stay. `previewed` is the `fingerprint` that was agreed to."""
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
-    night = Night.objects.filter(source=tournament.topic, is_rehearsal=False).first()
+    night = Night.objects.filter(tournament=tournament, is_rehearsal=False).first()
     if night is None:
         raise Refused(_("Only a finished tournament can be moved to another season."), "not_finished")
     if season == tournament.season:

@@ -13,18 +13,17 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.ledger.accounts import house, issuer, member_accounts
-from league.ledger.models import Account, Reason
+from league.ledger.models import Reason
 from league.ledger.posting import post, signed_leg
 from league.live.changes import changed
 from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
 from league.refusals import Refused
-from league.seasons.models import Night
 from league.seasons.results import record_night
 from tournaments.events.locking import lock_tournament, store
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.pool import POOL_KEY, pool_account
+from tournaments.events.pool import pool_account
 from tournaments.events.seasons import join_season
 from tournaments.payouts.models import Payout, Settlement
 from tournaments.payouts.payout_sheet import PayoutRow, PayoutSheet, fingerprint, payout_sheet
@@ -41,7 +40,7 @@ def settle(tournament_id: int, *, by: Actor = None) -> None:
     tournament = lock_tournament(tournament_id)
     if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
         return
-    if not Night.objects.filter(source=tournament.topic).exists():
+    if tournament.night_id is None:
         join_season(tournament)
     result = outcome(tournament)
     _report(tournament, result)
@@ -58,9 +57,9 @@ def settle_overdue() -> None:
     """Have the sweep pay those whose time for disputes ran out before automatic payment was turned on."""
     if not current_club().pay_automatically:
         return
-    pools = Account.objects.filter(kind=Account.Kind.POOL, key__startswith=POOL_KEY, balance__gt=0)
-    unpaid = [int(key.removeprefix(POOL_KEY)) for key in pools.values_list("key", flat=True)]
-    overdue = Tournament.objects.filter(pk__in=unpaid, disputes_until__lte=timezone.now(), settle_at=None)
+    overdue = Tournament.objects.filter(
+        pool__balance__gt=0, disputes_until__lte=timezone.now(), settle_at=None
+    )
     for tournament_id in overdue.exclude(holds__released=False).values_list("pk", flat=True):
         with transaction.atomic():
             tournament = lock_tournament(tournament_id)
@@ -96,8 +95,8 @@ def pay(
 
 
 def _report(tournament: Tournament, result: Outcome) -> None:
-    record_night(
-        tournament.topic,
+    tournament.night = record_night(
+        replaces=tournament.night,
         season=tournament.season,
         name=tournament.name,
         game=tournament.game,
@@ -108,6 +107,7 @@ def _report(tournament: Tournament, result: Outcome) -> None:
         matches=result.matches,
         is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
     )
+    tournament.save(update_fields=["night"])
     count_figures(tournament)
 
 

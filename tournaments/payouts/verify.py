@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from league.ledger.models import Account, Transfer
 from league.seasons.models import Result
 from tournaments.events.models import Entry, Payment, Tournament
-from tournaments.events.pool import POOL_KEY, Pool, pool_from
+from tournaments.events.pool import Pool, pool_from
 from tournaments.payouts.models import Payout, SeasonPayment, Settlement
 from tournaments.payouts.season_prizes import pool_key
 
@@ -31,8 +31,7 @@ def pool_problems() -> Iterator[str]:
 
 
 def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
-    pools = Account.objects.filter(kind=Account.Kind.POOL, key__in=[f"{POOL_KEY}{one.pk}" for one in batch])
-    balances = dict(pools.values_list("key", "balance"))
+    balances = _sums(Account.objects.filter(tournament__in=batch), "tournament", "balance")
     paid_in = _sums(Payment.objects.filter(entry__tournament__in=batch), "entry__tournament")
     paid_out = _sums(Payout.objects.filter(settlement__tournament__in=batch), "settlement__tournament")
     settlements = Settlement.objects.filter(tournament__in=batch)
@@ -46,7 +45,7 @@ def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
             tournament.settle_at is not None and tournament.settle_at <= now
         )
         posted = Pool(pool.paid_in, added[pk], fees[pk]) if waits else pool
-        held, due = balances.get(f"{POOL_KEY}{pk}", 0), posted.total - paid_out[pk] - unclaimed[pk]
+        held, due = balances[pk], posted.total - paid_out[pk] - unclaimed[pk]
         if held != due:
             message = _("The pool of %(tournament)s holds %(held)s, and should hold %(due)s.")
             yield message % {"tournament": tournament, "held": held, "due": due}
@@ -57,15 +56,15 @@ def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
 
 def _prizes(batch: list[Tournament]) -> Counter[int]:
     """Each tournament's prizes: what the season was told, or what a player got if that is more."""
-    results = Result.objects.filter(night__source__in=[one.topic for one in batch])
-    won = results.values_list("night__source", "player_id", "chips_won")
-    reported = {(source, player): chips for source, player, chips in won}
+    results = Result.objects.filter(night__tournament__in=batch)
+    won = results.values_list("night__tournament", "player_id", "chips_won")
+    reported = {(tournament, player): chips for tournament, player, chips in won}
     entries = Entry.objects.filter(tournament__in=batch)
     paid_in = _sums(Payment.objects.filter(entry__in=entries), "entry")
     paid_out = _sums(Payout.objects.filter(entry__in=entries), "entry")
     totals: Counter[int] = Counter()
     for pk, tournament, player in entries.values_list("pk", "tournament", "player"):
-        chips = reported.get((f"tournament:{tournament}", player))
+        chips = reported.get((tournament, player))
         totals[tournament] += max(paid_out[pk], 0 if chips is None else chips + paid_in[pk])
     return totals
 

@@ -45,7 +45,7 @@ def play_out(tournament: Tournament, rng: Random) -> Iterator[Table]:
     """Play to the end, yielding a table each time that a hand has been played at it."""
     start_now(tournament, by=None, shuffler=rng.shuffle)
     while Tournament.objects.filter(pk=tournament.pk, finished_at=None).exists():
-        for table in Table.objects.filter(group=tournament.topic, hand__isnull=False).order_by("pk"):
+        for table in Table.objects.filter(tournament=tournament, hand__isnull=False).order_by("pk"):
             play_hand(table, rng)
             yield table
         advance(tournament.pk, shuffler=rng.shuffle)

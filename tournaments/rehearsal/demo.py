@@ -79,7 +79,7 @@ def _found_the_club() -> None:
 
 def _dispute_a_hand(tournament: Tournament) -> None:
     """Leave a case for the referee, which also leaves the treasurer with held prizes."""
-    hands = Hand.objects.filter(table__group=tournament.topic)
+    hands = Hand.objects.filter(table__tournament=tournament)
     hand = max(hands.annotate(length=Count("moves")).order_by("pk"), key=lambda hand: hand.length)
     entry = tournament.entries.get(player=hand.players[0])
     open_dispute(entry, by=None, hand=hand, complaint=COMPLAINT)

@@ -17,9 +17,9 @@ from league.players.models import Player, User
 from league.refusals import Refused
 from tournaments.events.directing import cancel, start_now
 from tournaments.events.entries import enter_all
-from tournaments.events.models import Entry, Sitting, Tournament
+from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.scheduling import schedule
-from tournaments.tables.models import Hand, HandSeat, Move, Seat, Sitter, Table
+from tournaments.tables.models import Hand, HandSeat, Move, Participant, Seat, Table
 
 BOT_SUITS = "♠♥♣"
 MAX_AT_ONCE = 30
@@ -80,7 +80,7 @@ def start_practice(player: Player, game: str) -> Table:
     )
     enter_all(tournament, [player, *bots], by=None)
     start_now(tournament, by=None)
-    return Table.objects.get(group=tournament.topic)
+    return Table.objects.get(tournament=tournament)
 
 
 def leave_practice(player: Player) -> None:
@@ -91,8 +91,8 @@ def end_abandoned() -> None:
     """Clear the tables at which the person has not moved for some minutes, or has sat for too long."""
     now = timezone.now()
     moved = Move.objects.filter(
-        hand__table__rounds__tournament=OuterRef("pk"),
-        sitter__player__is_bot=False,
+        hand__table__tournament=OuterRef("pk"),
+        participant__player__is_bot=False,
         how=Move.How.CHOSEN,
         at__gt=now - ABANDONED_AFTER,
     )
@@ -128,23 +128,23 @@ def delete_ended() -> None:
 
 def _delete(tournament: Tournament) -> None:
     """Its chips are of a kind of their own, so no other account or posting is touched."""
-    tables = Table.objects.filter(group=tournament.topic)
+    tables = Table.objects.filter(tournament=tournament)
     hands = Hand.objects.filter(table__in=tables)
     accounts = Account.objects.filter(chips=tournament.chips)
     transfers = Transfer.objects.filter(source__in=accounts)
     postings = {*transfers.values_list("posting", flat=True), *hands.values_list("posting", flat=True)}
-    sitters = list(tournament.entries.values_list("sitter", flat=True))
+    participants = list(tournament.entries.values_list("participant", flat=True))
     tables.update(hand=None, last_hand=None)
     with allowing_deletion(Move):
         Move.objects.filter(hand__in=hands).delete()
     HandSeat.objects.filter(hand__in=hands).delete()
     hands.delete()
     Seat.objects.filter(table__in=tables).delete()
-    Sitting.objects.filter(round__tournament=tournament).delete()
-    tournament.rounds.all().delete()
+    RoundEntry.objects.filter(round__tournament=tournament).delete()
     tournament.entries.all().delete()
-    Sitter.objects.filter(pk__in=sitters).delete()
+    Participant.objects.filter(pk__in=participants).delete()
     tables.delete()
+    tournament.rounds.all().delete()
     with allowing_deletion(Transfer):
         transfers.delete()
     with allowing_deletion(Posting):

@@ -74,7 +74,7 @@ def report(tournament: Tournament) -> dict[str, Any]:
     rows = standings(tournament)
     names = {row.entry.pk: row.entry.player.label for row in rows}
     return {
-        "hands": Hand.objects.filter(table__group=tournament.topic).count(),
+        "hands": Hand.objects.filter(table__tournament=tournament).count(),
         "standings": [{"place": row.place, "name": names[row.entry.pk], "score": row.score} for row in rows],
         "rounds": [
             [[names[pk] for pk in table] for table in round.seating] for round in tournament.rounds.all()
@@ -87,12 +87,12 @@ def hand_records(tournament: Tournament) -> Iterator[dict[str, Any]]:
     transfers = Transfer.objects.filter(source__chips=tournament.chips).order_by("posting_id")
     rows = transfers.values_list("posting_id", "source_id", "target_id", "amount").iterator()
     accounts: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    seats = HandSeat.objects.filter(hand__table__group=tournament.topic)
+    seats = HandSeat.objects.filter(hand__table__tournament=tournament)
     for hand_id, position, account_id in seats.values_list("hand_id", "position", "account_id"):
         accounts[hand_id][position] = account_id
     balances: Counter[int | None] = Counter()
     row = next(rows, None)
-    for hand in Hand.objects.filter(table__group=tournament.topic).order_by("posting_id").iterator():
+    for hand in Hand.objects.filter(table__tournament=tournament).order_by("posting_id").iterator():
         while row is not None and row[0] <= (hand.posting_id or 0):
             balances[row[1]] -= row[3]
             balances[row[2]] += row[3]

@@ -25,7 +25,7 @@ def deal(
     game = GAMES[table.game]
     parsed = game.parse_rules(rules)
     stacks = [seats[at].account.balance if at in seats else 0 for at in range(table.chairs)]
-    players = [seats[at].sitter.player_id if stack else None for at, stack in enumerate(stacks)]
+    players = [seats[at].participant.player_id if stack else None for at, stack in enumerate(stacks)]
     dealer = _pick_dealer(table, parsed, stacks, players)
     if dealer is None:
         return False
@@ -47,7 +47,7 @@ def deal(
         number=table.hands_dealt,
         record=record,
         players=players,
-        dealer_id=seats[dealer.seat].sitter.player_id,
+        dealer_id=seats[dealer.seat].participant.player_id,
         dealer_reason=dealer.reason,
         started_at=now,
     )
@@ -81,5 +81,5 @@ def close(table: Table, seats: Seats) -> None:
     table.closed = True
     table.paused_at = table.deserted_at = None
     table.paused_alone = table.paused_with_all = False
-    store(table, tell_group=True)
-    changed(*(f"player:{seat.sitter.player_id}" for seat in seats.values()))
+    store(table, tell_tournament=True)
+    changed(*(f"player:{seat.participant.player_id}" for seat in seats.values()))

@@ -17,7 +17,7 @@ TURN_TASK = "tournaments.clock.tasks.end_turn"
 DEAL_TASK = "tournaments.clock.tasks.deal"
 Seats = dict[int, Seat]
 """By position."""
-FIXED = ("id", "game", "number", "label", "group", "chairs", "real_cards", "pot")
+FIXED = ("id", "tournament", "round", "game", "number", "label", "chairs", "real_cards", "pot")
 CHANGING = tuple(field.name for field in Table._meta.fields if field.name not in (*FIXED, "notices"))
 
 
@@ -28,10 +28,18 @@ def _locked(table_id: int) -> QuerySet[Table]:
 
 @prepared
 def _seats(*table_ids: int) -> QuerySet[Seat]:
-    seats = Seat.objects.filter(table_id__in=table_ids).select_related("sitter__player", "account")
-    sitter = (f"sitter__{name}" for name in ("reserve_ms", "timeouts", "away", "holder", "former_holder"))
-    wanted = ("table", "position", "account__balance", "sitter__player__label", "sitter__player__is_bot")
-    return seats.only(*wanted, *sitter).order_by("position")
+    seats = Seat.objects.filter(table_id__in=table_ids).select_related("participant__player", "account")
+    participant = (
+        f"participant__{name}" for name in ("reserve_ms", "timeouts", "away", "holder", "former_holder")
+    )
+    wanted = (
+        "table",
+        "position",
+        "account__balance",
+        "participant__player__label",
+        "participant__player__is_bot",
+    )
+    return seats.only(*wanted, *participant).order_by("position")
 
 
 def lock_table(table_id: int) -> Table:
@@ -52,11 +60,11 @@ def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
     return found
 
 
-def store(table: Table, *, tell_group: bool = False) -> None:
+def store(table: Table, *, tell_tournament: bool = False) -> None:
     """Save a new version of a locked table; after the commit, tell its pages and its clock."""
     table.version += 1
     update_row(table, CHANGING)
-    changed(table.topic, *([table.group] if tell_group else []))
+    changed(table.topic, *([table.tournament_topic] if tell_tournament else []))
     if table.paused_at is None:
         wake(TURN_TASK, table.pk, table.bot_at or table.deadline)
         wake(DEAL_TASK, table.pk, table.next_deal_at)
@@ -76,4 +84,4 @@ def set_paused(
         table.stop_clocks(now, outage_start)
     else:
         table.restart_clocks(now)
-    store(table, tell_group=True)
+    store(table, tell_tournament=True)

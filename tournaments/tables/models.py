@@ -10,10 +10,10 @@ from league.live.clocks import Clocked
 from league.players.models import Player
 
 
-class Sitter(models.Model):
-    """What goes with a player from table to table in one tournament."""
+class Participant(models.Model):
+    """A player's clock and device in one tournament. They go with the player from table to table."""
 
-    player = models.ForeignKey(Player, models.PROTECT, related_name="sitters")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="participants")
     reserve_ms = models.PositiveIntegerField()
     timeouts = models.PositiveSmallIntegerField(default=0)
     """In a row."""
@@ -37,11 +37,12 @@ class Table(Clocked):
     TURN_CLOCKS = ("turn_ends_at", "deadline", "bot_at", "next_deal_at")
     CLOCKS = (*TURN_CLOCKS, "ends_at", "deserted_at")
 
+    tournament = models.ForeignKey("events.Tournament", models.PROTECT, related_name="tables")
+    """Its round's. It is kept here so that a move and the sweep need no join."""
+    round = models.ForeignKey("events.Round", models.PROTECT, related_name="tables")
     game = models.CharField(max_length=20)
     number = models.PositiveIntegerField(_("table"))
     label = models.CharField(max_length=200)
-    group = models.CharField(max_length=40, db_index=True)
-    """A live topic, which is told when a hand ends or a seat goes away."""
     chairs = models.PositiveSmallIntegerField()
     real_cards = models.BooleanField(default=False)
     pot = models.OneToOneField(Account, models.PROTECT, related_name="+")
@@ -83,7 +84,7 @@ class Table(Clocked):
         verbose_name = _("table")
         verbose_name_plural = _("tables")
         # The sweep reads only open tables. With no index on a deadline, a move rewrites no index.
-        indexes = [models.Index(fields=["group"], condition=Q(closed=False), name="open_tables")]
+        indexes = [models.Index(fields=["tournament"], condition=Q(closed=False), name="open_tables")]
 
     def __str__(self) -> str:
         return self.label
@@ -91,6 +92,10 @@ class Table(Clocked):
     @property
     def topic(self) -> str:
         return f"table:{self.pk}"
+
+    @property
+    def tournament_topic(self) -> str:
+        return f"tournament:{self.tournament_id}"
 
     @property
     def is_idle(self) -> bool:
@@ -115,7 +120,7 @@ class Seat(models.Model):
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="seats")
     position = models.PositiveSmallIntegerField()
-    sitter = models.OneToOneField(Sitter, models.PROTECT, related_name="seat")
+    participant = models.OneToOneField(Participant, models.PROTECT, related_name="seat")
     account = models.ForeignKey(Account, models.PROTECT, related_name="+")
 
     class Meta:
@@ -176,7 +181,7 @@ class Move(models.Model):
     hand = models.ForeignKey(Hand, models.PROTECT, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()
     seat = models.PositiveSmallIntegerField()
-    sitter = models.ForeignKey(Sitter, models.PROTECT, related_name="moves", db_index=False)
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="moves", db_index=False)
     name = models.CharField(max_length=12)
     amount = models.BigIntegerField(null=True)
     how = models.CharField(max_length=8, choices=How)
@@ -188,7 +193,7 @@ class Move(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["hand", "number"], name="moves_in_order"),
-            models.UniqueConstraint(fields=["sitter", "key"], name="one_move_for_a_key"),
+            models.UniqueConstraint(fields=["participant", "key"], name="one_move_for_a_key"),
         ]
 
     def __str__(self) -> str:

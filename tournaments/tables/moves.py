@@ -14,7 +14,7 @@ from league.live.heartbeat import outage_start
 from league.prepared import prepared
 from league.refusals import Forbidden, Refused
 from tournaments.tables.locking import lock_table, seats_at
-from tournaments.tables.models import Move, Sitter, Table
+from tournaments.tables.models import Move, Participant, Table
 from tournaments.tables.presence import Device, take_over
 from tournaments.tables.turns import Turns, hand_in_play
 
@@ -31,8 +31,8 @@ class MoveResult(NamedTuple):
 
 @prepared
 def _made_with_key(player_id: int, key: str) -> "QuerySet[Move, tuple[int, int, int, str, int | None]]":
-    moves = Move.objects.filter(sitter__player_id=player_id, key=key)
-    return moves.values_list("hand__table_id", "sitter_id", "version", "name", "amount")
+    moves = Move.objects.filter(participant__player_id=player_id, key=key)
+    return moves.values_list("hand__table_id", "participant_id", "version", "name", "amount")
 
 
 @transaction.atomic
@@ -60,13 +60,13 @@ def make_move(
         if first[0] == table_id:
             return MoveResult(*first[2:])
     seats = seats_at([table_id])[table_id]
-    seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
+    seat = next((seat for seat in seats.values() if seat.participant.player_id == player_id), None)
     if seat is None:
         raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
-    if any(sitter_id == seat.sitter_id for _table_id, sitter_id, *_answer in earlier):
+    if any(participant_id == seat.participant_id for _table_id, participant_id, *_answer in earlier):
         raise Refused(_("That key was used at another table. Give each move a new one."), "malformed_move")
     if table.is_idle or not table.turn_version <= version <= table.version:
-        raise _too_late(table, seat.sitter, version)
+        raise _too_late(table, seat.participant, version)
     if table.paused_at is not None:
         raise Refused(_("The table is paused. Make your move when play resumes."), "paused")
     turns = Turns(table, seats, hand_in_play(table), now)
@@ -76,28 +76,30 @@ def make_move(
         made = turns.play(protocols.SeatMove(seat.position, name, amount), Move.How.CHOSEN, key)
     except protocols.IllegalMove as error:
         raise Refused(error.text.render(_), "illegal_move") from None
-    take_over(table, seats, seat.sitter, device)
-    _charge_reserve(table, seat.sitter, now)
+    take_over(table, seats, seat.participant, device)
+    _charge_reserve(table, seat.participant, now)
     turns.finish()
     return MoveResult(made.version, name, amount)
 
 
-def _too_late(table: Table, sitter: Sitter, version: int) -> Refused:
+def _too_late(table: Table, participant: Participant, version: int) -> Refused:
     hands = [pk for pk in (table.hand_id, table.last_hand_id) if pk]
     seen = max(0, min(version, table.version))
-    if Move.objects.filter(hand__in=hands, sitter=sitter, how=Move.How.TIMEOUT, version__gt=seen).exists():
+    if Move.objects.filter(
+        hand__in=hands, participant=participant, how=Move.How.TIMEOUT, version__gt=seen
+    ).exists():
         message = _("Your time ran out first, so the default move counted and this one did not.")
         return Refused(message, "timed_out")
     return Refused(_("The table has moved on since that tap. Look at it again and choose."), "stale")
 
 
-def _charge_reserve(table: Table, sitter: Sitter, now: datetime) -> None:
+def _charge_reserve(table: Table, participant: Participant, now: datetime) -> None:
     assert table.turn_ends_at is not None
     over = 0
     if now > table.turn_ends_at:
         until = outage_start(now) or now
         over = max(0, round((until - table.turn_ends_at).total_seconds() * 1000))
-    if over or sitter.timeouts:
-        sitter.reserve_ms = max(0, sitter.reserve_ms - over)
-        sitter.timeouts = 0
-        sitter.save(update_fields=["reserve_ms", "timeouts"])
+    if over or participant.timeouts:
+        participant.reserve_ms = max(0, participant.reserve_ms - over)
+        participant.timeouts = 0
+        participant.save(update_fields=["reserve_ms", "timeouts"])

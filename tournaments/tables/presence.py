@@ -16,7 +16,7 @@ from league.players.models import User
 from league.prepared import prepared
 from league.refusals import Forbidden
 from tournaments.tables.locking import Seats, lock_table, seats_at, store
-from tournaments.tables.models import Notice, Seat, Sitter, Table
+from tournaments.tables.models import Notice, Participant, Seat, Table
 from tournaments.tables.turns import hand_in_play
 
 NOTICE_HANDS = 2
@@ -39,7 +39,9 @@ def browser_of(request: HttpRequest) -> Device | None:
 
 @prepared
 def _dealt_at(player_id: int) -> "QuerySet[Seat, tuple[int]]":
-    seats = Seat.objects.filter(sitter__player_id=player_id, table__closed=False, table__real_cards=False)
+    seats = Seat.objects.filter(
+        participant__player_id=player_id, table__closed=False, table__real_cards=False
+    )
     return seats.order_by("-table_id").values_list("table_id")[:1]
 
 
@@ -49,8 +51,8 @@ def current_table(player_id: int) -> int | None:
 
 
 @prepared
-def _without_holder(table_id: int, player_id: int) -> QuerySet[Sitter]:
-    return Sitter.objects.filter(
+def _without_holder(table_id: int, player_id: int) -> QuerySet[Participant]:
+    return Participant.objects.filter(
         seat__table_id=table_id, seat__table__real_cards=False, player_id=player_id, holder=""
     )
 
@@ -58,53 +60,58 @@ def _without_holder(table_id: int, player_id: int) -> QuerySet[Sitter]:
 def open_seat(table_id: int, device: Device | None) -> None:
     """A device opens a table. If its player sits there and nothing holds the seat yet, it does."""
     if device and device.login.player_id:
-        for sitter in _without_holder(table_id, device.login.player_id):
-            claim_seat(sitter, device)
+        for participant in _without_holder(table_id, device.login.player_id):
+            claim_seat(participant, device)
 
 
-def claim_seat(sitter: Sitter, device: Device) -> bool:
+def claim_seat(participant: Participant, device: Device) -> bool:
     """Whether this device holds the seat. The first to ask does, for the rest of the tournament."""
-    if not sitter.holder and not device.read_only:
-        if sitter.timeouts or sitter.away:
-            _claim_late(sitter, device)
-        elif _without_holder_now(sitter).update(holder=device.id):
+    if not participant.holder and not device.read_only:
+        if participant.timeouts or participant.away:
+            _claim_late(participant, device)
+        elif _without_holder_now(participant).update(holder=device.id):
             return True
-        sitter.refresh_from_db(fields=["holder"])
-    return sitter.holder == device.id
+        participant.refresh_from_db(fields=["holder"])
+    return participant.holder == device.id
 
 
-def _without_holder_now(sitter: Sitter) -> QuerySet[Sitter]:
-    return Sitter.objects.filter(pk=sitter.pk, holder="")
+def _without_holder_now(participant: Participant) -> QuerySet[Participant]:
+    return Participant.objects.filter(pk=participant.pk, holder="")
 
 
 @transaction.atomic
-def _claim_late(sitter: Sitter, device: Device) -> None:
+def _claim_late(participant: Participant, device: Device) -> None:
     """A player who has missed a turn may be absent, and so never find their seat held. Others are told."""
-    table_id = Seat.objects.filter(sitter=sitter).values_list("table_id", flat=True).first()
+    table_id = Seat.objects.filter(participant=participant).values_list("table_id", flat=True).first()
     table = lock_table(table_id) if table_id else None
-    if _without_holder_now(sitter).update(holder=device.id):
+    if _without_holder_now(participant).update(holder=device.id):
         record(
-            device.login, gettext_noop("Opened a seat after a missed turn"), table, player=sitter.player_id
+            device.login,
+            gettext_noop("Opened a seat after a missed turn"),
+            table,
+            player=participant.player_id,
         )
         if table:
-            add_notice(table, Notice.OPENED_LATE, sitter.player_id)
+            add_notice(table, Notice.OPENED_LATE, participant.player_id)
             store(table)
 
 
-def take_over(table: Table, seats: Seats, sitter: Sitter, device: Device | None) -> bool:
+def take_over(table: Table, seats: Seats, participant: Participant, device: Device | None) -> bool:
     """Give the seat to the device that acts for it, if another holds it. The caller stores the table.
 
     With no device it is the site that acts, as for a bot.
     """
-    if device is None or sitter.holder in ("", device.id) or table.closed:
+    if device is None or participant.holder in ("", device.id) or table.closed:
         return False
-    sitter.holder, sitter.former_holder = device.id, sitter.holder
-    sitter.save(update_fields=["holder", "former_holder"])
-    changed(f"player:{sitter.player_id}")
-    is_practice = {seat.sitter.player.is_bot for seat in seats.values() if seat.sitter != sitter} == {True}
+    participant.holder, participant.former_holder = device.id, participant.holder
+    participant.save(update_fields=["holder", "former_holder"])
+    changed(f"player:{participant.player_id}")
+    is_practice = {
+        seat.participant.player.is_bot for seat in seats.values() if seat.participant != participant
+    } == {True}
     if not is_practice:
-        add_notice(table, Notice.TAKEN_OVER, sitter.player_id)
-        record_repeatable(device.login, TOOK_OVER, table, player=sitter.player_id)
+        add_notice(table, Notice.TAKEN_OVER, participant.player_id)
+        record_repeatable(device.login, TOOK_OVER, table, player=participant.player_id)
     return True
 
 
@@ -130,16 +137,16 @@ def come_back(table_id: int, player_id: int, device: Device | None = None) -> No
     """The player taps "I'm back" or "Play on this device"."""
     table = lock_table(table_id)
     seats = seats_at([table_id])[table_id]
-    seat = next((seat for seat in seats.values() if seat.sitter.player_id == player_id), None)
+    seat = next((seat for seat in seats.values() if seat.participant.player_id == player_id), None)
     if seat is None:
         raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
-    taken = take_over(table, seats, seat.sitter, device)
+    taken = take_over(table, seats, seat.participant, device)
     if taken and not table.is_idle and hand_in_play(table).to_act == seat.position:
         # A tap that is still on its way from the old device must not take the seat back.
         table.turn_version = table.version + 1
-    Sitter.objects.filter(pk=seat.sitter_id).update(away=False, timeouts=0)
+    Participant.objects.filter(pk=seat.participant_id).update(away=False, timeouts=0)
     if table.deserted_at is not None:
         table.deserted_at = None
         if table.is_idle and not table.closed:
             table.next_deal_at = table.clock_set_at = table.paused_at or timezone.now()
-    store(table, tell_group=True)
+    store(table, tell_tournament=True)

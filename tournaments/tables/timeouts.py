@@ -30,14 +30,14 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
     turns = Turns(table, seats_at([table_id])[table_id], hand_in_play(table), now)
     seat = turns.state.to_act
     assert seat is not None
-    sitter = turns.seats[seat].sitter
+    participant = turns.seats[seat].participant
     if table.bot_at is not None:
         turns.play(GAMES[table.game].bot_move(turns.state.view(seat), rng or SystemRandom()), Move.How.CHOSEN)
     else:
-        sitter.reserve_ms = 0
-        sitter.timeouts += 1
-        sitter.away = sitter.timeouts >= TIMEOUTS_UNTIL_AWAY
-        sitter.save(update_fields=["reserve_ms", "timeouts", "away"])
+        participant.reserve_ms = 0
+        participant.timeouts += 1
+        participant.away = participant.timeouts >= TIMEOUTS_UNTIL_AWAY
+        participant.save(update_fields=["reserve_ms", "timeouts", "away"])
         turns.play(turns.state.default_move(), Move.How.TIMEOUT)
-    turns.finish(tell_group=sitter.away)
+    turns.finish(tell_tournament=participant.away)
     return True

@@ -35,7 +35,7 @@ class Turns:
             hand_id=self.hand_id,
             number=len(self.record["moves"]),
             seat=move.seat,
-            sitter_id=self.seats[move.seat].sitter_id,
+            participant_id=self.seats[move.seat].participant_id,
             name=move.name,
             amount=move.amount,
             how=how,
@@ -46,10 +46,10 @@ class Turns:
         self.made.append(row)
         return row
 
-    def finish(self, *, tell_group: bool = False) -> None:
+    def finish(self, *, tell_tournament: bool = False) -> None:
         """Play for away seats, store the moves, and start the next turn's clock or end the hand."""
         table = self.table
-        while (seat := self.state.to_act) is not None and self.seats[seat].sitter.away:
+        while (seat := self.state.to_act) is not None and self.seats[seat].participant.away:
             self.play(self.state.default_move(), Move.How.AWAY)
         insert_rows(self.made)
         clear_turn(table)
@@ -59,13 +59,13 @@ class Turns:
             self._end_hand()
         else:
             self._start_turn(seat)
-        store(table, tell_group=tell_group or seat is None)
+        store(table, tell_tournament=tell_tournament or seat is None)
 
     def _start_turn(self, seat: int) -> None:
-        table, sitter = self.table, self.seats[seat].sitter
+        table, participant = self.table, self.seats[seat].participant
         table.turn_ends_at = self.now + timedelta(seconds=table.turn_seconds)
-        table.deadline = table.turn_ends_at + timedelta(milliseconds=sitter.reserve_ms)
-        if sitter.player.is_bot:
+        table.deadline = table.turn_ends_at + timedelta(milliseconds=participant.reserve_ms)
+        if participant.player.is_bot:
             table.bot_at = self.now + timedelta(seconds=table.gap_seconds * BOT_THINKS)
 
     def _end_hand(self) -> None:

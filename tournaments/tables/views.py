@@ -68,7 +68,7 @@ def back(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
 
 def _table_as_it_is(request: HttpRequest, table_id: int, player_id: int | None) -> dict[str, Any]:
     """Only for those who sit there: on a members-only site a guest may not watch other tables."""
-    if not player_id or not Seat.objects.filter(table_id=table_id, sitter__player_id=player_id).exists():
+    if not player_id or not Seat.objects.filter(table_id=table_id, participant__player_id=player_id).exists():
         return {}
     viewer = Viewer(player_id, get_language() or "en", device_id(request))
     return render_table(table_id, [viewer])[viewer]._asdict()

@@ -91,7 +91,7 @@ def read_snapshot(table_id: int) -> TableSnapshot:
 def _scene(table: Table, seats: Seats) -> TableSnapshot:
     hand = ShownHand(table.hand, table.record) if table.hand else None
     last_hand = ShownHand(table.last_hand) if table.last_hand else None
-    names = {seat.sitter.player_id: seat.sitter.player.label for seat in seats.values()}
+    names = {seat.participant.player_id: seat.participant.player.label for seat in seats.values()}
     dealt_in = {pk for shown in (hand, last_hand) if shown for pk in shown.players if pk is not None}
     if gone := dealt_in - names.keys():
         names.update(Player.objects.filter(pk__in=gone).values_list("pk", "label"))

@@ -29,7 +29,7 @@ from tournaments.disputes.opening import open_dispute
 from tournaments.events.advancing import advance
 from tournaments.events.entries import withdraw
 from tournaments.events.models import Tournament
-from tournaments.events.real_cards import confirm_round, sittings_at, submit_result
+from tournaments.events.real_cards import confirm_round, round_entries_at, submit_result
 from tournaments.events.series.lifecycle import start_series
 from tournaments.events.standings import standings
 from tournaments.lobby.views.calendar import feed_url
@@ -129,14 +129,14 @@ def _rounds_with_rulings(people, season):
     pay(_two_tables(people[:6], "Ties", (40, 40, 20), **_in(season))[0], by=None)
 
     night, entries = _two_tables(people[2:6], "Voided hand", (40, 20), **_in(season))
-    first, second = Hand.objects.filter(table__group=night.topic).order_by("table")
+    first, second = Hand.objects.filter(table__tournament=night).order_by("table")
     ruled(night, "void", hand=first)
     pay(night, by=None)
     open_dispute(entries[3], by=login_for(entries[3].player), hand=second, complaint="Sample complaint")
 
     settings = _in(season, 4, 2, scoring="place", hands_per_round=3)
     night = start_night(people[4:8], name="Leaver with a penalty", **settings)
-    play_until(night, lambda night: Hand.objects.filter(table__group=night.topic).count() > 1)
+    play_until(night, lambda night: Hand.objects.filter(table__tournament=night).count() > 1)
     leaver = night.entries.get(player=people[5])
     ruled(night, "penalty", entry=leaver, amount=300, round=night.rounds.first())
     withdraw(leaver, by=None)
@@ -147,12 +147,12 @@ def _real_cards(people, season):
     """The winner of the first round goes home before its slip is typed."""
     night = start_night(people[:4], name="Real cards", real_cards=True, **_in(season, 4, 2))
     (table,) = open_tables(night)
-    entries = [sitting.entry for sitting in sittings_at(table)]
+    entries = [round_entry.entry for round_entry in round_entries_at(table)]
     withdraw(entries[0], by=None)
     for chips in ((1600, 800, 900, 700), (1200, 1000, 800)):
         advance(night.pk)
         (table,) = open_tables(night)
-        seated = [sitting.entry_id for sitting in sittings_at(table)]
+        seated = [round_entry.entry_id for round_entry in round_entries_at(table)]
         submit_result(table, dict(zip(seated, chips, strict=True)), by=None)
         confirm_round(night, by=None)
     _finish(night)
@@ -234,7 +234,7 @@ def results():
     return {
         "finished": {night.name: _sheet(night) for night in Tournament.objects.filter(status="finished")},
         "reported": {
-            night.source: [
+            night.tournament.topic if night.played_on_site else f"past:{night.pk}": [
                 night.season_id,
                 *night.results.order_by("player").values_list("player", "place", "chips_won"),
             ]

@@ -28,7 +28,7 @@ def count_chips(night, chips):
     """End a real-cards round, with each player's winnings in order of entry."""
     won = dict(zip(night.entries.in_order().values_list("pk", flat=True), chips, strict=True))
     for table in open_tables(night):
-        seated = table.sittings.values_list("entry_id", flat=True)
+        seated = table.round_entries.values_list("entry_id", flat=True)
         submit_result(table, {pk: night.starting_chips + won[pk] for pk in seated}, by=None, reason="Sample")
     confirm_round(night, by=None)
     deal_next(night)
@@ -45,7 +45,7 @@ def three_level(**settings):
     wins |= {(first, fourth): 20, (second, fourth): -30, (third, fourth): 40}
     wins |= {(b, a): -chips for (a, b), chips in wins.items()}
     for _round in range(3):
-        pairs = [[one.entry for one in table.sittings.all()] for table in open_tables(night)]
+        pairs = [[one.entry for one in table.round_entries.all()] for table in open_tables(night)]
         opponent = {a: b for pair in pairs for a, b in (pair, pair[::-1])}
         count_chips(night, [wins[entry, opponent[entry]] for entry in entries])
     return night, entries
@@ -128,7 +128,7 @@ def results():
     """All but the ratings, as plain values."""
     found = {}
     for night in Tournament.objects.filter(status="finished"):
-        figures = Figures.objects.filter(night__source=night.topic).order_by("player")
+        figures = Figures.objects.filter(night__tournament=night).order_by("player")
         found[night.name] = {
             "lines": [
                 [

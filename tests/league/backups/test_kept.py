@@ -3,7 +3,9 @@
 import gzip
 import json
 import lzma
+import re
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,6 @@ import time_machine
 
 from league.backups import archive
 from league.players.models import Player
-from league.seasons.models import Night
 from tests.league.backups import kept_club, sample_club
 from tests.nights import play_until
 from tournaments.desk.verify import verify
@@ -24,7 +25,9 @@ CLUBS = sorted({"club-0.1.0", *(folder.name for folder in KEPT.glob("club-*"))})
 
 
 def expected(club):
-    return json.loads((KEPT / club / "expected.json").read_text(encoding="utf-8"))
+    text, ids = (KEPT / club / "expected.json").read_text(encoding="utf-8"), count(1)
+    # Release 0.1.0 named a past night at random, where later ones give its id. They are the first nights.
+    return json.loads(re.sub(r"past:[0-9a-f]{32}", lambda _name: f"past:{next(ids)}", text))
 
 
 def succeed(site, *command):
@@ -41,9 +44,7 @@ def look_round(club):
         seen |= kept_club.what_signs_in(held) | {"rating changes": kept_club.first_rating_changes()}
         seen["nicknames"] = list(Player.objects.values_list("nickname", flat=True))
         early = Tournament.objects.get(name="Started early, with a final")
-        seen["real day"] = (
-            Night.objects.get(source=early.topic).held_at == early.started_at != early.starts_at
-        )
+        seen["real day"] = early.night.held_at == early.started_at != early.starts_at
         seen["left ahead"] = Tournament.objects.get(name="Left ahead").expected_season.name
         for night in Tournament.objects.filter(status="finished"):
             settle(night.pk)

@@ -90,7 +90,7 @@ def test_a_sheet_takes_no_place_away_without_asking(season, members, rows):
 
 def test_a_night_that_was_played_on_the_site_is_not_counted_again(season, members):
     import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None)
-    Night.objects.update(source="tournament:1")
+    Night.objects.update(played_on_site=True)
     assert import_nights(sheet("14.3.2025\n1. Сова\n2. Ben"), season, by=None).counts["unchanged"] == 1
     answered("15.3.2025\n1. Сова\n2. Ben", season, Night.objects.get().pk)
     assert days() == [14]

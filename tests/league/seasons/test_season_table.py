@@ -9,7 +9,7 @@ from league.audit.models import AuditEntry
 from league.players.members import add_player
 from league.refusals import Forbidden, Refused
 from league.seasons.lifecycle import close_season, current_season, reopen_season, save_season
-from league.seasons.models import Season
+from league.seasons.models import Night, Season
 from league.seasons.results import Finish, record_night
 from league.seasons.table import season_table
 
@@ -18,11 +18,11 @@ from league.seasons.table import season_table
 def report(season):
     ids = {name: add_player(name, by=None).pk for name in "ABCD"}
 
-    def report(source, weight="1", season=season, **places):
+    def report(title, weight="1", season=season, **places):
         return record_night(
-            source,
+            replaces=Night.objects.filter(name=title).first(),
             season=season,
-            name=source,
+            name=title,
             game="bank",
             held_at=datetime(2027, 1, 8, tzinfo=UTC),
             weight=Decimal(weight),

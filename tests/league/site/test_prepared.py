@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from league.prepared import FEW, insert_row, insert_rows, prepared, update_row, update_rows
 from tests.nights import make_players, start_night, table_of
-from tournaments.tables.models import Seat, Sitter, Table
+from tournaments.tables.models import Participant, Seat, Table
 
 
 def values(row):
@@ -38,7 +38,7 @@ def test_an_argument_that_the_query_changes_is_refused(db):
 @pytest.mark.postgres
 def test_a_column_too_narrow_for_a_stand_in_is_refused_rather_than_found_empty(db):
     with pytest.raises(TypeError, match="must be ids"):
-        prepared(lambda count: Sitter.objects.filter(timeouts=count))(1)
+        prepared(lambda count: Participant.objects.filter(timeouts=count))(1)
 
 
 def test_a_row_is_written_as_the_orm_writes_it(club):
@@ -51,31 +51,33 @@ def test_a_row_is_written_as_the_orm_writes_it(club):
 @pytest.mark.parametrize("count", [0, 1, FEW, FEW + 1])
 def test_any_number_of_rows_is_inserted_updated_and_read(club, count):
     [player] = make_players(1)
-    insert_rows([Sitter(player=player, reserve_ms=at) for at in range(count)])
-    ids = list(Sitter.objects.values_list("pk", flat=True))
-    sitters = prepared(lambda *ids: Sitter.objects.filter(pk__in=ids).order_by("pk"))(*ids)
-    for sitter in sitters:
-        sitter.reserve_ms += 100
-    update_rows(sitters, ("reserve_ms",))
-    assert [sitter.reserve_ms for sitter in Sitter.objects.order_by("pk")] == list(range(100, 100 + count))
+    insert_rows([Participant(player=player, reserve_ms=at) for at in range(count)])
+    ids = list(Participant.objects.values_list("pk", flat=True))
+    participants = prepared(lambda *ids: Participant.objects.filter(pk__in=ids).order_by("pk"))(*ids)
+    for participant in participants:
+        participant.reserve_ms += 100
+    update_rows(participants, ("reserve_ms",))
+    assert [participant.reserve_ms for participant in Participant.objects.order_by("pk")] == list(
+        range(100, 100 + count)
+    )
 
 
 def test_instances_behave_as_stored_ones(club):
     [player] = make_players(1)
-    insert_row(inserted := Sitter(player=player, reserve_ms=7))
+    insert_row(inserted := Participant(player=player, reserve_ms=7))
     inserted.save()
-    [read] = prepared(lambda pk: Sitter.objects.filter(pk=pk).only("away"))(inserted.pk)
+    [read] = prepared(lambda pk: Participant.objects.filter(pk=pk).only("away"))(inserted.pk)
     read.away = True
     read.save()
     assert (read.reserve_ms, read.player) == (7, player)
-    assert list(Sitter.objects.values_list("pk", "away", "reserve_ms")) == [(inserted.pk, True, 7)]
+    assert list(Participant.objects.values_list("pk", "away", "reserve_ms")) == [(inserted.pk, True, 7)]
 
 
 @pytest.mark.postgres
 def test_postgresql_keeps_the_plan_of_a_prepared_query_and_of_no_other(club):
-    prepared(lambda pk: Sitter.objects.filter(pk=pk).values_list("away"))(1)
-    list(Sitter.objects.filter(reserve_ms=1).values_list("away"))
+    prepared(lambda pk: Participant.objects.filter(pk=pk).values_list("away"))(1)
+    list(Participant.objects.filter(reserve_ms=1).values_list("away"))
     with connection.cursor() as cursor:
         cursor.execute("SELECT statement FROM pg_prepared_statements")
-        kept = [sql for (sql,) in cursor.fetchall() if sql.startswith('SELECT "tables_sitter"."away"')]
+        kept = [sql for (sql,) in cursor.fetchall() if sql.startswith('SELECT "tables_participant"."away"')]
     assert [sql.split(".")[-1] for sql in kept] == ['"id" = $1']

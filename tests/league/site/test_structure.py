@@ -1,5 +1,6 @@
 """Rules of the layout that the linters cannot see."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def heights():
         for package in contract.get("containers", ())
         if package in ("league", "tournaments")
         for height, layer in enumerate(reversed(contract["layers"]))
-        for name in layer.split("|")
+        for name in re.split("[|:]", layer)
     }
 
 
@@ -32,7 +33,9 @@ def test_foreign_keys_point_downwards_only():
     ]
     across = [(key, own, other) for key, own, other in keys if own != other and other in height]
     assert ("league.ledger", "league.players") in {(own, other) for _, own, other in across}
-    assert [key for key, own, other in across if own in height and height[own] <= height[other]] == []
+    assert [key for key, own, other in across if own in height and height[own] < height[other]] == []
+    level = {frozenset((own, other)) for _, own, other in across if height.get(own) == height[other]}
+    assert level == {frozenset(("tournaments.events", "tournaments.tables"))}
 
 
 def test_the_migrations_hold_every_change_to_the_models(db, capsys):

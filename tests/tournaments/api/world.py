@@ -12,7 +12,7 @@ from league.players.members import change_player
 from tests.nights import deal_next, make_night, make_players, play, start_night, table_of, to_act
 from tests.tournaments.disputes.cases import TwoTables, fold_out
 from tournaments.events.announcements import announce
-from tournaments.events.real_cards import sittings_at, submit_result
+from tournaments.events.real_cards import round_entries_at, submit_result
 from tournaments.events.series.lifecycle import start_series
 from tournaments.tables.turns import hand_in_play
 
@@ -63,7 +63,9 @@ class World:
         self.coming = make_night([self.other_player], starts_at=self.tomorrow, buy_in=0)
         self.real_night = start_night([self.player, self.other_player], real_cards=True)
         self.real = table_of(self.real_night)
-        submit_result(self.real, {sitting.entry_id: 1000 for sitting in sittings_at(self.real)}, by=None)
+        submit_result(
+            self.real, {round_entry.entry_id: 1000 for round_entry in round_entries_at(self.real)}, by=None
+        )
         first = self.tomorrow.date()
         self.series = start_series(
             name="Sample series",

@@ -19,7 +19,7 @@ from tests.nights import make_night, make_players, play, play_until, run_for, st
 from tournaments.events.entries import enter
 from tournaments.events.models import Tournament
 from tournaments.events.pausing import pause, resume
-from tournaments.tables.models import Move, Sitter
+from tournaments.tables.models import Move, Participant
 from tournaments.tables.timeouts import end_turn
 
 STEPS = [-60, -3600, 60, 3600]
@@ -60,7 +60,7 @@ def test_a_move_before_the_next_sweep_starts_a_whole_turn_and_costs_no_reserve(c
     play(table_of(night), "bet 10")
     tick()
     assert seconds_left(night) == [20, 232]
-    assert set(Sitter.objects.values_list("reserve_ms", flat=True)) == {60_000}
+    assert set(Participant.objects.values_list("reserve_ms", flat=True)) == {60_000}
 
 
 @pytest.mark.parametrize("paused_first", [False, True])

@@ -18,7 +18,7 @@ from tests.nights import (
 from tournaments.clock.sweep import due_rows
 from tournaments.desk.overview import notices
 from tournaments.events.pausing import pause, resume
-from tournaments.tables.models import Move, Sitter
+from tournaments.tables.models import Move, Participant
 from tournaments.tables.presence import come_back
 from tournaments.tables.timeouts import end_turn
 
@@ -44,7 +44,7 @@ def test_a_turn_runs_into_the_reserve_before_the_default_move(clock, night):
     assert made() == []
     run_for(clock, 1)
     assert made() == [("pass", "timeout")]
-    assert Sitter.objects.get(player=player).reserve_ms == 0
+    assert Participant.objects.get(player=player).reserve_ms == 0
 
 
 def test_running_over_is_charged_to_the_reserve(clock, night):
@@ -52,7 +52,7 @@ def test_running_over_is_charged_to_the_reserve(clock, night):
     player = to_act(table)
     run_for(clock, 35)
     play(table, "bet 10")
-    assert Sitter.objects.get(player=player).reserve_ms == 45_000
+    assert Participant.objects.get(player=player).reserve_ms == 45_000
     assert table.deadline - timezone.now() == timedelta(seconds=65)
 
 
@@ -83,12 +83,12 @@ def test_a_deserted_table_waits_and_the_organiser_is_told(clock):
     night = start_night(2, game="seka")
     table = table_of(night)
     play(table, "look", "fold")
-    Sitter.objects.update(away=True)
+    Participant.objects.update(away=True)
     for _minute in range(7):
         run_for(clock, 60)
     assert table_of(night).hands_dealt == 1
     assert "table 1" in notices(night)[0]
-    come_back(table.pk, Sitter.objects.first().player_id)
+    come_back(table.pk, Participant.objects.first().player_id)
     run_for(clock, 0)
     assert (table_of(night).hands_dealt, notices(night)) == (2, [])
 
@@ -97,7 +97,7 @@ def test_a_deserted_table_goes_on_after_five_minutes_if_anyone_is_present(clock)
     night = start_night(4, game="seka", table_size=2, turn_seconds=3600)
     table = open_tables(night)[0]
     play(table, "look", "fold")
-    Sitter.objects.filter(seat__table=table).update(away=True)
+    Participant.objects.filter(seat__table=table).update(away=True)
     dealt = []
     for seconds in (0, 299, 1, 0):
         run_for(clock, seconds)
@@ -146,7 +146,7 @@ def test_a_clock_set_during_an_outage_gets_back_only_what_it_lost(clock, night):
     clock.shift(100)
     tick()
     assert seconds_left(table) == 20
-    assert set(Sitter.objects.values_list("reserve_ms", flat=True)) == {60_000}
+    assert set(Participant.objects.values_list("reserve_ms", flat=True)) == {60_000}
 
 
 def test_a_pause_during_an_outage_does_not_lose_the_outage(clock, night):

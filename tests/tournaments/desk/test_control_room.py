@@ -9,7 +9,7 @@ from tests.tournaments.desk.addresses import url
 from tournaments.clock.models import Failure
 from tournaments.events.models import Entry
 from tournaments.payouts.settlement import pay, settle
-from tournaments.tables.models import Seat, Sitter
+from tournaments.tables.models import Participant, Seat
 
 CONFIRMED = {"confirmed": "1"}
 
@@ -41,7 +41,7 @@ def test_after_play_an_organiser_who_is_also_treasurer_is_led_to_the_prizes(desk
 
 def test_it_shows_hands_who_is_away_and_a_step_that_keeps_failing(desk):
     night = start_night(5)
-    Sitter.objects.filter(player__name="Player 2").update(away=True)
+    Participant.objects.filter(player__name="Player 2").update(away=True)
     Failure.objects.create(
         task="t", row_id=1, tournament=night, error="KeyError", count=3, retry_at=night.starts_at
     )
@@ -100,13 +100,13 @@ def test_ending_a_round_asks_first_and_an_old_page_cannot_end_the_next(desk):
 def test_a_moved_player_changes_table_after_their_hand(desk):
     night = start_night(5)
     large, small = open_tables(night)
-    entry = night.entries.filter(sitter__seat__table=large).first()
+    entry = night.entries.filter(participant__seat__table=large).first()
     assert (
         "→ 2"
         in desk.post(url("move_player", night, entry), CONFIRMED | {"table": small.pk}, follow=True).text
     )
     play_until(night, lambda night: not night.entries.exclude(move_to=None).exists())
-    assert Seat.objects.get(sitter__entry=entry).table == small
+    assert Seat.objects.get(participant__entry=entry).table == small
 
 
 def test_a_player_who_is_out_is_bought_back_in(desk):

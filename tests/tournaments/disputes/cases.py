@@ -47,7 +47,7 @@ class TwoTables:
             self.entries += [self.night.entries.get(player=pk) for pk in table.players]
             play(table, f"bet {stake}", "stand")
         self.a, self.b, self.c, self.d = self.entries
-        self.hand, self.other_hand = Hand.objects.filter(table__group=self.night.topic).order_by("table")
+        self.hand, self.other_hand = Hand.objects.filter(table__tournament=self.night).order_by("table")
         if finish:
             deal_next(self.night)
             settle(self.night.pk)

@@ -104,7 +104,7 @@ class Night:
 
     def count_hands(self):
         """The model learns what a hand came to from the engine, and never from the ledger."""
-        ended = Hand.objects.filter(table__group=self.real.topic).exclude(ended_at=None).order_by("pk")
+        ended = Hand.objects.filter(table__tournament=self.real).exclude(ended_at=None).order_by("pk")
         for hand in ended.exclude(pk__in=[hand.pk for hand, _won in self.hands]):
             after = replay(read_record(hand.record)).stacks
             won = {pk: after[at] - hand.record["stacks"][at] for at, pk in enumerate(hand.players) if pk}
@@ -174,7 +174,7 @@ class Night:
     def check(self):
         if self.model.state in ("running", "finished"):
             assert scores(self.real) == {pk: self.model.scores[pk] for pk in self.model.field}
-        results = Result.objects.filter(night__source=self.real.topic).values_list("player_id", "place")
+        results = Result.objects.filter(night__tournament=self.real).values_list("player_id", "place")
         assert dict(results) == (self.model.places() if self.model.state == "finished" else {})
 
 

@@ -62,5 +62,5 @@ def test_a_players_hands_add_up_to_their_score_in_a_fixed_number_of_queries(clie
         lines = client.get(reverse("lobby:my_hands")).context["lines"]
     assert len(many) <= count
     assert [line.number for line in lines] == [5, 4, 3, 2, 1]
-    assert sum(line.net for line in lines) == entry.sittings.get().account.balance - 1000
+    assert sum(line.net for line in lines) == entry.round_entries.get().account.balance - 1000
     assert all(client.get(reverse("lobby:hand", args=[line.pk])).status_code == 200 for line in lines)

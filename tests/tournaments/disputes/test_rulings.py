@@ -19,7 +19,7 @@ from tournaments.payouts.settlement import pay
 
 
 def stacks(round, *entries):
-    return [round.sittings.get(entry=entry).account.balance for entry in entries]
+    return [round.round_entries.get(entry=entry).account.balance for entry in entries]
 
 
 def previewed_scores(night, draft, entry):
@@ -261,7 +261,7 @@ def test_a_penalty_costs_its_full_amount_on_top_of_the_absence_score(
 
 def test_a_penalty_counts_in_a_round_of_timeouts_and_leaves_the_others_absence_score_alone(club):
     case = TwoTables()
-    case.round.sittings.filter(entry__in=[case.a, case.c]).update(all_timed_out=True)
+    case.round.round_entries.filter(entry__in=[case.a, case.c]).update(all_timed_out=True)
     case.rule("penalty", entry=case.a, amount=100, round=case.round)
     assert [scores(case.night)[entry.player_id] for entry in case.entries] == [-140, -40, -40, -20]
 

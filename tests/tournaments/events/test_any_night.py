@@ -71,8 +71,8 @@ class Night:
             pausing.resume(self.tournament, by=None, table=table)
 
     def play(self, table):
-        for seat in table.seats.filter(sitter__away=True):
-            come_back(table.pk, seat.sitter.player_id)
+        for seat in table.seats.filter(participant__away=True):
+            come_back(table.pk, seat.participant.player_id)
         table.refresh_from_db()
         if not table.is_idle:
             play_hand(table, self.rng)
@@ -80,7 +80,7 @@ class Night:
     def check(self):
         night = self.tournament
         night.refresh_from_db()
-        assert not Seat.objects.values("sitter__player").annotate(seats=Count("pk")).filter(seats__gt=1)
+        assert not Seat.objects.values("participant__player").annotate(seats=Count("pk")).filter(seats__gt=1)
         rows = standings(night)
         for round in night.rounds.exclude(started_at=None):
             assert self.began.setdefault(round.number, round.seating) == round.seating

@@ -20,7 +20,7 @@ from tournaments.disputes.rulings import rule
 from tournaments.events.advancing import advance
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
-from tournaments.events.models import Entry, Sitting
+from tournaments.events.models import Entry, RoundEntry
 from tournaments.events.scores import Change
 from tournaments.events.standings import Proposal, standings
 from tournaments.payouts.prizes import outcome
@@ -107,20 +107,20 @@ class RandomNight:
         self.tournament.refresh_from_db()
 
     def entries(self):
-        return list(self.tournament.entries.exclude(sitter=None).order_by("pk"))
+        return list(self.tournament.entries.exclude(participant=None).order_by("pk"))
 
-    def sittings(self):
-        return list(Sitting.objects.exclude(account=None).select_related("round", "entry").order_by("pk"))
+    def round_entries(self):
+        return list(RoundEntry.objects.exclude(account=None).select_related("round", "entry").order_by("pk"))
 
     def any_ruling(self):
-        rng, sitting = self.rng, self.rng.choice(self.sittings())
-        about = {"entry": sitting.entry, "amount": rng.choice([10, 20, 200])}
+        rng, round_entry = self.rng, self.rng.choice(self.round_entries())
+        about = {"entry": round_entry.entry, "amount": rng.choice([10, 20, 200])}
         drafts = [
             RulingDraft("void", hand=rng.choice(list(Hand.objects.exclude(ended_at=None).order_by("pk")))),
-            RulingDraft("move", round=sitting.round, receiver=rng.choice(self.entries()), **about),
-            RulingDraft("penalty", round=sitting.round, **about),
+            RulingDraft("move", round=round_entry.round, receiver=rng.choice(self.entries()), **about),
+            RulingDraft("penalty", round=round_entry.round, **about),
             RulingDraft("penalty", **about),
-            RulingDraft("disqualify", entry=sitting.entry),
+            RulingDraft("disqualify", entry=round_entry.entry),
         ]
         return rng.choice(drafts)
 
@@ -173,9 +173,9 @@ def assert_no_worse(before, after):
 
 def check_a_better_result_costs_nothing(night):
     knockout = night.tournament.is_knockout
-    placed = [one for one in night.sittings() if not one.entry.disqualified]
-    for sitting in night.rng.sample(placed, min(len(placed), 5)):
-        entry, before = sitting.entry, night.gains(sitting.entry)
+    placed = [one for one in night.round_entries() if not one.entry.disqualified]
+    for round_entry in night.rng.sample(placed, min(len(placed), 5)):
+        entry, before = round_entry.entry, night.gains(round_entry.entry)
         if knockout and entry.out_order is not None:
             later = Entry.objects.filter(out_order__gte=entry.out_order).order_by("pk")
             with taken_back(night):
@@ -183,7 +183,7 @@ def check_a_better_result_costs_nothing(night):
                 Entry.objects.filter(pk=entry.pk).update(out_order=order)
                 assert_no_worse(before, night.gains(entry))
         else:
-            better = Change(entry.pk, sitting.round_id, night.rng.choice([1, 10, 20, 100]))
+            better = Change(entry.pk, round_entry.round_id, night.rng.choice([1, 10, 20, 100]))
             assert_no_worse(before, night.gains(entry, Proposal([better])))
 
 
@@ -191,9 +191,9 @@ def check_chips_from_another_player_never_lower_a_score(night):
     def score(proposed=None):
         return next(row.score for row in standings(night.tournament, proposed) if row.entry == taker.entry)
 
-    sittings = night.sittings()
-    for taker in [one for one in sittings if one.left] or sittings[:1]:
-        giver = night.rng.choice([one for one in sittings if one.round == taker.round and one != taker])
+    round_entries = night.round_entries()
+    for taker in [one for one in round_entries if one.left] or round_entries[:1]:
+        giver = night.rng.choice([one for one in round_entries if one.round == taker.round and one != taker])
         moved = [
             Change(one.entry_id, one.round_id, chips, "move") for one, chips in ((taker, 30), (giver, -30))
         ]

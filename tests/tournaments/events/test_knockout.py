@@ -132,7 +132,7 @@ def test_a_rebuy_adds_to_the_pool_and_the_last_player_waits_for_it(clock):
     rebuy(loser, by=None)
     deal_next(night, PLAYER_LOSES)
     assert (pool_of(night).total, club_balance(loser.player_id)) == (300, 300)
-    assert Seat.objects.get(sitter__entry=loser).account.balance == 100
+    assert Seat.objects.get(participant__entry=loser).account.balance == 100
     with pytest.raises(Refused):
         rebuy(loser, by=None)
 

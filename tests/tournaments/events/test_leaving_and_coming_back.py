@@ -9,7 +9,7 @@ from tournaments.disputes.rulings import rule
 from tournaments.events.entries import enter, rebuy, withdraw
 from tournaments.events.pausing import pause, resume
 from tournaments.events.standings import standings
-from tournaments.tables.models import Sitter
+from tournaments.tables.models import Participant
 
 SEKA = {"format": "knockout", "starting_chips": 100, "game": "seka"}
 
@@ -19,7 +19,7 @@ def entry_of(night, player_id):
 
 
 def seated(table):
-    return set(table.seats.values_list("sitter__player_id", flat=True))
+    return set(table.seats.values_list("participant__player_id", flat=True))
 
 
 def disqualify(night, player_id):
@@ -52,7 +52,7 @@ def test_withdrawing_one_of_two_absent_players_ends_the_night_at_once(clock, set
     table = table_of(night)
     absent = table.players[1]
     play(table, "bet 10", "pass")
-    Sitter.objects.update(away=True)
+    Participant.objects.update(away=True)
     deal_next(night)
     withdraw(entry_of(night, absent), by=None)
     run_for(clock, 1)
@@ -76,7 +76,7 @@ def test_an_undone_disqualification_gives_back_the_seat_the_stack_and_the_score(
     assert winner not in seated(table)
     undo(night, ruling)
     deal_next(night)
-    assert table.seats.get(sitter__player=winner).account.balance == 1020
+    assert table.seats.get(participant__player=winner).account.balance == 1020
     assert scores(night)[winner] == 20
 
 

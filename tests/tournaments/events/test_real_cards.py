@@ -22,7 +22,7 @@ from tournaments.events.real_cards import (
     drop_scorer,
     latest_result_id,
     name_scorer,
-    sittings_at,
+    round_entries_at,
     submit_result,
     why_not_confirm,
 )
@@ -34,16 +34,19 @@ def night_of(players=3, **settings):
 
 
 def send(table, *stacks, by=None, **more):
-    chips = {sitting.entry_id: stack for sitting, stack in zip(sittings_at(table), stacks, strict=True)}
+    chips = {
+        round_entry.entry_id: stack
+        for round_entry, stack in zip(round_entries_at(table), stacks, strict=True)
+    }
     return submit_result(table, chips, by=by, **more)
 
 
 def stacks(table):
-    return [sitting.account.balance for sitting in sittings_at(table)]
+    return [round_entry.account.balance for round_entry in round_entries_at(table)]
 
 
 def logins(table):
-    return [login_for(sitting.entry.player) for sitting in sittings_at(table)]
+    return [login_for(round_entry.entry.player) for round_entry in round_entries_at(table)]
 
 
 def test_a_scorers_result_reaches_the_standings_and_the_organiser_closes_the_round(organiser, referee):
@@ -138,7 +141,7 @@ def test_a_member_scores_only_the_night_that_they_are_named_for(organiser):
 def test_those_who_left_or_came_late_have_their_chips_entered_too(club):
     night = night_of(late_entry="free_chair")
     table = table_of(night)
-    leaver = sittings_at(table)[0].entry
+    leaver = round_entries_at(table)[0].entry
     proposed = send(table, 150, 90, 60, by=logins(table)[1])
     withdraw(leaver, by=None, left_early=True)
     enter(night, make_players(1)[0], by=None)
@@ -152,10 +155,10 @@ def test_those_who_left_or_came_late_have_their_chips_entered_too(club):
 def test_a_table_from_which_everyone_was_moved_does_not_hold_the_round_up(club):
     night = night_of(5)
     big, small = open_tables(night)
-    for sitting in sittings_at(big)[:2]:
-        withdraw(sitting.entry, by=None, left_early=True)
+    for round_entry in round_entries_at(big)[:2]:
+        withdraw(round_entry.entry, by=None, left_early=True)
     deal_next(night)
-    first, last = (sitting.entry for sitting in sittings_at(small))
+    first, last = (round_entry.entry for round_entry in round_entries_at(small))
     move_player(first, big, by=None, chips=130)
     with pytest.raises(Refused, match="takes all of its chips: 70"):
         move_player(last, big, by=None, chips=60)
@@ -170,7 +173,7 @@ def test_a_player_withdrawn_before_the_slip_is_typed_keeps_the_round_that_they_p
     client.force_login(organiser)
     night = night_of(starting_chips=1000)
     table = table_of(night)
-    winner = sittings_at(table)[0].entry
+    winner = round_entries_at(table)[0].entry
 
     def withdraw_at_the_desk(**answer):
         client.post(url("withdraw", night, winner), {"confirmed": "yes", **answer})
@@ -199,7 +202,7 @@ def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organi
     client.force_login(organiser)
     night = night_of(6, starting_chips=1000)
     first, second = open_tables(night)
-    mover = sittings_at(first)[0].entry
+    mover = round_entries_at(first)[0].entry
     waiting = send(second, 1000, 1000, 1000, by=logins(second)[0])
 
     def move(chips):
@@ -234,7 +237,7 @@ def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organi
 def test_a_program_moves_and_withdraws_as_the_desk_does(organiser):
     night, api = night_of(6), Caller(organiser)
     first, second = open_tables(night)
-    mover, stayer, leaver = (sitting.entry for sitting in sittings_at(first))
+    mover, stayer, leaver = (round_entry.entry for round_entry in round_entries_at(first))
     assert api.refusal("post", f"entries/{mover.pk}/reseat/", {"table": second.pk})[1] == "chips_needed"
     api.post(f"entries/{mover.pk}/reseat/", {"table": second.pk, "chips": 40})
     api.post(f"entries/{stayer.pk}/withdraw/")
@@ -257,11 +260,11 @@ def test_the_order_in_which_results_are_typed_and_players_withdrawn_changes_noth
     )
     steps = [lambda: clock.shift(90), lambda: deal_next(night)]
     for table in open_tables(night):
-        total = 100 * len(sittings_at(table))
-        cuts = sorted(rng.randrange(0, total + 1, 50) for _ in sittings_at(table)[1:])
+        total = 100 * len(round_entries_at(table))
+        cuts = sorted(rng.randrange(0, total + 1, 50) for _ in round_entries_at(table)[1:])
         chips = [high - low for low, high in zip([0, *cuts], [*cuts, total], strict=True)]
         steps.append(lambda table=table, chips=chips: send(table, *chips))
-    seated = night.entries.filter(sittings__table__isnull=False).order_by("pk")
+    seated = night.entries.filter(round_entries__table__isnull=False).order_by("pk")
     for entry, early in zip(rng.sample(list(seated), 3), [None, True, rng.random() < 0.5], strict=True):
         steps.append(lambda entry=entry, early=early: withdraw(entry, by=None, left_early=early))
 

@@ -248,7 +248,7 @@ def test_a_night_leaves_a_closed_season_only_if_the_kept_table_does_not_hold_it(
     new, stray = open_season("New"), played(season=None)
     # As the first release could leave one.
     Tournament.objects.filter(pk=stray.pk).update(season=old)
-    Night.objects.filter(source=stray.topic).update(season=old)
+    Night.objects.filter(tournament=stray).update(season=old)
     assert season_prizes(old).is_due
     with pytest.raises(Refused, match="Reopen it"):
         move_to_season(counted, new, by=None)

@@ -17,7 +17,7 @@ from league.seasons.results import Finish, record_night
 from tests.tournaments.lobby.evening import schedule_for
 from tournaments.events.directing import start_now
 from tournaments.events.entries import withdraw
-from tournaments.events.models import Sitting
+from tournaments.events.models import RoundEntry
 from tournaments.events.pausing import pause
 
 TABS = ["lobby:tournament", "lobby:seating", "lobby:tournament_rules"]
@@ -34,8 +34,7 @@ def rows(page):
 
 
 def report(tournament, players):
-    record_night(
-        tournament.topic,
+    tournament.night = record_night(
         season=tournament.season,
         name=tournament.name,
         game="bank",
@@ -45,6 +44,7 @@ def report(tournament, players):
         finishes=[Finish(player.pk, place) for place, player in enumerate(players, 1)],
         matches=[],
     )
+    tournament.save(update_fields=["night"])
 
 
 def test_an_empty_club_says_how_each_page_will_fill(client, club):
@@ -61,7 +61,7 @@ def test_a_visitor_sees_who_has_entered_with_names_as_text(client, scheduled):
 
 def test_standings_follow_the_stacks(client, scheduled, members):
     start_now(scheduled, by=None)
-    accounts = dict(Sitting.objects.values_list("entry__player__name", "account_id"))
+    accounts = dict(RoundEntry.objects.values_list("entry__player__name", "account_id"))
     post("a hand", "a hand", [Leg(accounts["Vera"], accounts["Gleb"], 40, Reason.STACK)])
     withdraw(scheduled.entries.get(player__name="Daria"), by=None)
 

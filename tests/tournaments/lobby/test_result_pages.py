@@ -2,7 +2,7 @@ import pytest
 
 from league.players.sign_in import login_for
 from tests.nights import make_players, start_night, table_of
-from tournaments.events.real_cards import confirm_round, result_of, sittings_at
+from tournaments.events.real_cards import confirm_round, result_of, round_entries_at
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def table(club):
 
 
 def send(client, table, *stacks, **more):
-    typed = {f"chips-{s.entry_id}": stack for s, stack in zip(sittings_at(table), stacks, strict=True)}
+    typed = {f"chips-{s.entry_id}": stack for s, stack in zip(round_entries_at(table), stacks, strict=True)}
     return client.post(f"/tables/{table.pk}/result/", typed | more, follow=True)
 
 
@@ -23,7 +23,7 @@ def test_the_second_scorer_is_shown_the_first_and_keeps_what_they_typed(client, 
     assert all(part in page.text for part in ("already sent other chips", "1,234", 'value="1111"'))
     send(client, table, "1,111", 889, replaces=page.context["replaces"])
     assert list(result_of(table).chips.values()) == [1111, 889]
-    confirm_round(table.rounds.get().tournament, by=None)
+    confirm_round(table.tournament, by=None)
     assert "round is closed" in send(client, table, 1000, 1000).text
 
 
@@ -40,7 +40,7 @@ def test_only_the_table_and_the_scorers_reach_its_form(client, organiser, table)
     client.force_login(login_for(outsider))
     assert "Only a scorer" in send(client, table, 1500, 500).text
     client.force_login(organiser)
-    scorers = f"/admin/events/tournament/{table.rounds.get().tournament_id}/scorers/"
+    scorers = f"/admin/events/tournament/{table.tournament_id}/scorers/"
     assert "Remove" in client.post(scorers, {"player": outsider.pk}, follow=True).text
     client.force_login(login_for(outsider))
     assert "table 1 counts" in send(client, table, 1500, 500).text

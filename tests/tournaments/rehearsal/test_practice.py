@@ -17,7 +17,7 @@ from tournaments.events.models import Tournament
 from tournaments.rehearsal import practice, views
 from tournaments.rehearsal.practice import start_practice
 from tournaments.rehearsal.tasks import clear_practice_tables
-from tournaments.tables.models import Move, Sitter, Table
+from tournaments.tables.models import Move, Participant, Table
 
 
 @pytest.fixture(autouse=True)
@@ -68,7 +68,7 @@ def test_a_played_practice_shows_in_no_list_or_figure(client, organiser, treasur
     before = read()
     table = start_practice(member, "seka")
     Table.objects.update(hands_planned=1, gap_seconds=0)
-    play_until(table.rounds.get().tournament)
+    play_until(table.tournament)
     assert statuses() == ["finished"]
     assert read() == before
     hand = table.hands.get()
@@ -122,9 +122,9 @@ def test_an_abandoned_table_is_cleared_and_one_in_use_is_not(clock):
     clock.shift(200)
     clear_practice_tables()
     assert statuses() == ["running", "running"]
-    sitter = Sitter.objects.get(player=present)
+    participant = Participant.objects.get(player=present)
     moved = {"number": 1, "seat": 0, "name": "look", "how": "chosen", "version": 1}
-    Move.objects.create(hand=table.hand, sitter=sitter, at=timezone.now(), **moved)
+    Move.objects.create(hand=table.hand, participant=participant, at=timezone.now(), **moved)
     clock.shift(50)
     clear_practice_tables()
     assert statuses() == ["cancelled", "running"]

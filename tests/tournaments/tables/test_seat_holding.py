@@ -20,7 +20,7 @@ from tournaments.disputes.opening import open_dispute
 from tournaments.events.entries import withdraw
 from tournaments.rehearsal.practice import start_practice
 from tournaments.tables.feeds import render_table
-from tournaments.tables.models import Hand, Sitter
+from tournaments.tables.models import Hand, Participant
 
 pytestmark = pytest.mark.usefixtures("club")
 
@@ -183,7 +183,7 @@ def test_reading_a_past_hand_first_holds_the_seat_so_the_player_finds_out():
 
 def test_opening_the_seat_of_a_player_who_has_missed_a_turn_is_told():
     night = Night()
-    Sitter.objects.filter(player=night.player).update(timeouts=1)
+    Participant.objects.filter(player=night.player).update(timeouts=1)
     night.holder()
     assert f"{night.player.label}: a device has opened this seat" in frame(night.table)
     assert trail() == [("Opened a seat after a missed turn", {"player": night.player.pk})]
@@ -192,7 +192,7 @@ def test_opening_the_seat_of_a_player_who_has_missed_a_turn_is_told():
 def test_after_a_flat_battery_one_tap_takes_the_seat_and_ends_being_away(organiser):
     night = Night()
     night.holder()
-    Sitter.objects.filter(player=night.player).update(away=True)
+    Participant.objects.filter(player=night.player).update(away=True)
     borrowed = Client()
     borrowed.post("/sign-in/", {"code": issue_desk_code(night.player, by=organiser).digits})
     assert cards(borrowed.get(night.url).text) == set()

@@ -23,7 +23,7 @@ from tests.nights import (
 )
 from tournaments.events.pausing import pause
 from tournaments.tables.feeds import render_table
-from tournaments.tables.models import Move, Seat, Sitter, Table
+from tournaments.tables.models import Move, Participant, Seat, Table
 from tournaments.tables.rendering.dock import stops
 from tournaments.tables.rendering.felt import render_felt
 
@@ -43,7 +43,7 @@ def phone(player_id):
 
 def page(table, player_id=None):
     """Each call is another device, so the seat is freed for it."""
-    Sitter.objects.update(holder="")
+    Participant.objects.update(holder="")
     return phone(player_id).get(f"/tables/{table.pk}/").text
 
 
@@ -107,8 +107,8 @@ def test_whoever_takes_a_chair_does_not_see_the_cards_folded_there(seka):
     folder = to_act(seka)
     play(seka, "look", "fold", "fold")
     (newcomer,) = make_players(1)
-    sitter = Sitter.objects.create(player=newcomer, reserve_ms=0)
-    Seat.objects.filter(sitter__player_id=folder).update(sitter=sitter)
+    participant = Participant.objects.create(player=newcomer, reserve_ms=0)
+    Seat.objects.filter(participant__player_id=folder).update(participant=participant)
     assert cards(frame(seka, newcomer.pk)) == set()
     assert newcomer.label in frame(seka, newcomer.pk)
 
@@ -152,16 +152,16 @@ def test_a_paused_table_has_no_buttons_and_no_clock():
 
 def test_a_player_who_is_away_can_come_back(bank):
     player = to_act(bank)
-    Sitter.objects.filter(player=player).update(away=True)
+    Participant.objects.filter(player=player).update(away=True)
     assert "data-back" in frame(bank, player)
     assert phone(player).post(f"/tables/{bank.pk}/back/").status_code == 200
     assert "data-back" not in frame(bank, player)
 
 
 def test_only_the_player_whose_time_ran_out_is_told_so(bank):
-    waiting, other = Sitter.objects.exclude(player=to_act(bank)).first().player_id, to_act(bank)
+    waiting, other = Participant.objects.exclude(player=to_act(bank)).first().player_id, to_act(bank)
     assert "Time ran out" not in frame(bank, waiting)
-    Sitter.objects.filter(player=waiting).update(timeouts=1)
+    Participant.objects.filter(player=waiting).update(timeouts=1)
     assert "Time ran out on your last turn" in frame(bank, waiting)
     assert "Time ran out" not in frame(bank, other)
 
@@ -211,7 +211,7 @@ def test_a_bad_move_gets_a_sentence_and_the_table_as_it_is(bank, fields, status,
     answer = response.json()
     assert (response.status_code, answer["version"]) == (status, bank.version)
     assert advice in answer["message"]
-    assert answer["html"] == frame(bank, player, device=Sitter.objects.get(player=player).holder)
+    assert answer["html"] == frame(bank, player, device=Participant.objects.get(player=player).holder)
     assert not Move.objects.exists()
 
 

@@ -59,14 +59,14 @@ def resume_tournament(call: Call, tournament_id: int) -> Tournament:
 def pause_table(call: Call, table_id: int) -> None:
     """Stop one table's clocks."""
     table = get_object_or_404(querysets.tables(), pk=table_id)
-    pausing.pause(table.rounds.get().tournament, table=table, by=call.by)
+    pausing.pause(table.tournament, table=table, by=call.by)
 
 
 @operation(ORGANISER_OR_REFEREE)
 def resume_table(call: Call, table_id: int) -> None:
     """Let a table that was paused alone go on."""
     table = get_object_or_404(querysets.tables(), pk=table_id)
-    pausing.resume(table.rounds.get().tournament, table=table, by=call.by)
+    pausing.resume(table.tournament, table=table, by=call.by)
 
 
 @operation(ORGANISER, request=MinutesSerializer, response=TournamentSerializer)

@@ -151,7 +151,7 @@ def list_hands(call: Call) -> LazyList:
     total = None if call.filters else count_played_hands()
     if tournament_id := call.filters.pop("tournament", None):
         # Given a join in place of the ids, PostgreSQL may walk through every hand to find these.
-        tables = Table.objects.filter(rounds__tournament=tournament_id)
+        tables = Table.objects.filter(tournament=tournament_id)
         call.filters["table__in"] = list(tables.values_list("pk", flat=True))
     ids: QuerySet[Any, int]
     if player_id := call.filters.pop("player", None):

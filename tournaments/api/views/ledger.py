@@ -1,8 +1,7 @@
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import CharField, Count, Exists, Max, Min, OuterRef, Prefetch, Q, QuerySet, Value
-from django.db.models.functions import Cast, Concat
+from django.db.models import Count, Exists, Max, Min, OuterRef, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
@@ -94,8 +93,8 @@ class StatementLineSerializer(s.Serializer):
     balance = s.IntegerField(help_text="After this line.")
 
 
-def _practice_chips() -> QuerySet[Any, Any]:
-    return querysets.practice_tournaments().values_list(Concat(Value("table:"), Cast("pk", CharField())))
+def _practice_chips() -> list[str]:
+    return [tournament.chips for tournament in querysets.practice_tournaments().only("pk")]
 
 
 def accounts() -> QuerySet[Account]:

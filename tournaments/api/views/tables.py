@@ -23,8 +23,8 @@ SEATED = signed_in("a player at this table")
 
 class TableSerializer(s.Serializer):
     id = s.IntegerField()
-    tournament = s.IntegerField()
-    round = s.IntegerField(help_text="Its number.")
+    tournament = s.IntegerField(source="tournament_id")
+    round = s.IntegerField(source="round_number", help_text="Its number.")
     number = s.IntegerField()
     game = s.CharField()
     real_cards = s.BooleanField()
@@ -36,9 +36,11 @@ class TableSerializer(s.Serializer):
 
 class SeatSerializer(s.Serializer):
     seat = s.IntegerField(source="position", help_text="From 0.")
-    player = PlayerNameSerializer(source="sitter.player")
+    player = PlayerNameSerializer(source="participant.player")
     stack = s.IntegerField(source="account.balance", help_text="As it was before any hand in play.")
-    away = s.BooleanField(source="sitter.away", help_text="The site is making this seat's default moves.")
+    away = s.BooleanField(
+        source="participant.away", help_text="The site is making this seat's default moves."
+    )
 
 
 class TableHandSerializer(HandViewSerializer):
@@ -66,7 +68,7 @@ class TableStateSerializer(TableSerializer):
 
 class TableFiltersSerializer(PagingSerializer):
     tournament = IdField()
-    round = IdField()
+    round = IdField(source="round_number")
     closed = s.BooleanField()
 
 
@@ -83,7 +85,7 @@ class MadeMoveSerializer(s.Serializer):
 
 
 def tables_with_round() -> QuerySet[Table]:
-    return querysets.tables().annotate(tournament=F("rounds__tournament_id"), round=F("rounds__number"))
+    return querysets.tables().annotate(round_number=F("round__number"))
 
 
 @operation(ANYONE, response_item=TableSerializer, filters=TableFiltersSerializer)
@@ -102,8 +104,7 @@ def get_table(call: Call, table_id: int) -> dict[str, Any]:
     snapshot = read_snapshot(table_id)
     hidden = _own_cards_hidden(snapshot, call)
     return vars(snapshot.table) | {
-        "tournament": place["tournament"],
-        "round": place["round"],
+        "round_number": place["round_number"],
         "seats": list(snapshot.seats.values()),
         "own_cards_hidden": hidden,
         "notices": presence.notices_at(snapshot.table, snapshot.names),
@@ -117,7 +118,7 @@ def _own_cards_hidden(snapshot: TableSnapshot, call: Call) -> bool:
     if device is None or call.player_id not in snapshot.names or snapshot.table.real_cards:
         return False
     holds = any(
-        seat.sitter.holder == device.id and seat.sitter.player_id == call.player_id
+        seat.participant.holder == device.id and seat.participant.player_id == call.player_id
         for seat in snapshot.seats.values()
     )
     return not holds and bool(tables_hidden_from(device, [snapshot.table.pk]))

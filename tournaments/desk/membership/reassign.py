@@ -47,7 +47,7 @@ def shut_link_login(player: Player) -> None:
 def is_spare(entry: Entry) -> bool:
     """It was given up before play, so nothing but its payments, which cancel out, can point at it."""
     given_up = entry.tournament.is_over or entry.status in (Entry.Status.CANCELLED, Entry.Status.NO_SHOW)
-    return given_up and entry.sitter_id is None and not entry.disqualified
+    return given_up and entry.participant_id is None and not entry.disqualified
 
 
 def entry_pairs(keep: Player, drop: Player) -> list[tuple[Entry, Entry]]:

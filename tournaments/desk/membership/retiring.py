@@ -43,7 +43,7 @@ def open_entries(player: Player) -> QuerySet[Entry]:
 
 def why_in_play(player: Player) -> str:
     """A sentence, or "" if the player has sat in no tournament that is still being played."""
-    sat = player.entries.filter(~Q(tournament__kind=Tournament.Kind.PRACTICE), ~Q(sitter=None))
+    sat = player.entries.filter(~Q(tournament__kind=Tournament.Kind.PRACTICE), ~Q(participant=None))
     if entry := sat.filter(tournament__status=Status.RUNNING).first():
         message = _("%(player)s is in “%(tournament)s”, which is being played. Wait until it is over.")
         return message % {"player": player.full_label, "tournament": entry.tournament}

@@ -112,7 +112,7 @@ def choose_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _figures(player: Player) -> list[int]:
-    hands = player.hand_seats.exclude(hand__table__rounds__tournament__kind=Tournament.Kind.PRACTICE)
+    hands = player.hand_seats.exclude(hand__table__tournament__kind=Tournament.Kind.PRACTICE)
     return [club_balance(player.pk), player.results.count(), hands.count()]
 
 

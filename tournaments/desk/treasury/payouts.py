@@ -2,8 +2,8 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery, Value
-from django.db.models.functions import Cast, Coalesce, Concat
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -13,13 +13,12 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.formatting import grouped
-from league.ledger.models import Account
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.club import current_club
 from league.refusals import Refused
 from league.sheets.writing import sheet_response
 from tournaments.events.models import Tournament
-from tournaments.events.pool import POOL_KEY, pool_of
+from tournaments.events.pool import pool_of
 from tournaments.payouts.models import Hold
 from tournaments.payouts.payout_sheet import fingerprint, payout_sheet
 from tournaments.payouts.settlement import pay
@@ -27,9 +26,8 @@ from tournaments.payouts.settlement import pay
 
 def with_books() -> QuerySet[Tournament]:
     """Every tournament but practice tables, with what is `in_pool` and whether a prize `is_held`."""
-    pool = Account.objects.filter(key=Concat(Value(POOL_KEY), Cast(OuterRef("pk"), CharField())))
     return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).annotate(
-        in_pool=Coalesce(Subquery(pool.values("balance")), 0),
+        in_pool=Coalesce("pool__balance", 0),
         is_held=Exists(Hold.objects.filter(tournament=OuterRef("pk"), released=False)),
     )
 
@@ -58,7 +56,7 @@ def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
         disputes_open=deadline is not None and timezone.now() < deadline,
         automatic=current_club().pay_automatically
         and bool(tournament.settle_at or vars(tournament)["is_held"]),
-        account=Account.objects.filter(key=f"{POOL_KEY}{pk}").first(),
+        account=tournament.pool,
     )
 
 

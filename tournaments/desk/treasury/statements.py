@@ -15,7 +15,6 @@ from league.players.admin_base import actor, admin_page
 from league.players.models import Player
 from tournaments.desk.treasury.causes import causes
 from tournaments.desk.treasury.payouts import with_books
-from tournaments.events.pool import POOL_KEY
 
 
 def account_page(request: HttpRequest, pk: int, extension: str = "") -> HttpResponse:
@@ -51,8 +50,10 @@ def _statement(request: HttpRequest, account: Account, extension: str) -> HttpRe
 
 def tournament_accounts(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(with_books(), pk=pk)
-    accounts = Account.objects.filter(Q(chips=tournament.chips) | Q(key=f"{POOL_KEY}{pk}"))
-    listed = accounts.select_related("player", "sitting__round").order_by("kind", "player__name_key", "pk")
+    accounts = Account.objects.filter(Q(chips=tournament.chips) | Q(pk=tournament.pool_id))
+    listed = accounts.select_related("player", "round_entry__round").order_by(
+        "kind", "player__name_key", "pk"
+    )
     page = Paginator(listed, 100).get_page(request.GET.get("page"))
     title = _("Accounts of %(tournament)s") % {"tournament": tournament}
     return admin_page(request, "desk/treasury/accounts.html", title, page=page, tournament=tournament)

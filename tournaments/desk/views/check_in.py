@@ -27,9 +27,9 @@ LISTED = (Entry.Status.ENTERED, Entry.Status.WAITING)
 
 def list_context(tournament_id: int) -> dict[str, Any]:
     tournament = managed().get(pk=tournament_id)
-    listed = tournament.entries.filter(status__in=LISTED).select_related("player", "sitter__seat__table")
-    entries = list(listed.defer("sitter__seat__table__record").order_by("player__name_key", "pk"))
-    here = sum(entry.checked_in or entry.sitter_id is not None for entry in entries)
+    listed = tournament.entries.filter(status__in=LISTED).select_related("player", "participant__seat__table")
+    entries = list(listed.defer("participant__seat__table__record").order_by("player__name_key", "pk"))
+    here = sum(entry.checked_in or entry.participant_id is not None for entry in entries)
     return {"tournament": tournament, "entries": entries, "here": here}
 
 
@@ -101,7 +101,7 @@ def _act(request: HttpRequest, tournament: Tournament) -> None:
 
 def _where(entry: Entry) -> str:
     values: dict[str, object] = {"name": entry.player.full_label}
-    if seat := Seat.objects.filter(sitter__entry=entry, table__closed=False).first():
+    if seat := Seat.objects.filter(participant__entry=entry, table__closed=False).first():
         values |= {"table": seat.table.number, "seat": seat.position + 1}
         return _("%(name)s: table %(table)s, seat %(seat)s.") % values
     if entry.status == Entry.Status.WAITING:

@@ -18,9 +18,9 @@ from tournaments.desk.forms.fields import DescribedRadios
 from tournaments.disputes.opening import cancel_tournament
 from tournaments.events.announcements import announce, take_down_announcement
 from tournaments.events.directing import start_now, why_not_start
-from tournaments.events.entries import check_in, enter, real_cards_sitting, withdraw
+from tournaments.events.entries import check_in, enter, real_cards_round_entry, withdraw
 from tournaments.events.locking import require_not_over
-from tournaments.events.models import Entry, Sitting, Tournament
+from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.pausing import pause, resume
 from tournaments.events.seating import ready_entries
 from tournaments.tables.models import Table
@@ -103,15 +103,15 @@ def resume_now(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 class LeavingForm(forms.Form):
-    def __init__(self, request: HttpRequest, sitting: Sitting) -> None:
-        initial = {"left_early": "yes" if sitting.left else "no"}
+    def __init__(self, request: HttpRequest, round_entry: RoundEntry) -> None:
+        initial = {"left_early": "yes" if round_entry.left else "no"}
         super().__init__(request.POST if is_confirmed(request) else None, initial=initial)
         notes = {
             "no": _("Their chips count in full."),
             "yes": _("They get the lower of their result and the absence score."),
         }
         choices = [("no", _("They play it to the end")), ("yes", _("They leave it early"))]
-        if sitting.entry.status == Entry.Status.WITHDRAWN:
+        if round_entry.entry.status == Entry.Status.WITHDRAWN:
             choices.append(("stays", _("They stay in the tournament")))
             notes["stays"] = _("The withdrawal is taken back.")
         self.fields["left_early"] = forms.ChoiceField(
@@ -121,8 +121,8 @@ class LeavingForm(forms.Form):
         )
 
 
-def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, sitting: Sitting) -> HttpResponse:
-    name, form = {"name": entry.player.full_label}, LeavingForm(request, sitting)
+def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: RoundEntry) -> HttpResponse:
+    name, form = {"name": entry.player.full_label}, LeavingForm(request, round_entry)
     if form.is_valid():
         answer = form.cleaned_data["left_early"]
         withdraw(entry, by=actor(request), left_early=answer == "yes")
@@ -132,14 +132,22 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, sitting: Sitti
         messages.success(request, said % name)
         return redirect(night_url(entry.tournament))
     consequences = [
-        _("%(round)s: their chips are entered with the rest of their table's.") % {"round": sitting.round},
+        _("%(round)s: their chips are entered with the rest of their table's.")
+        % {"round": round_entry.round},
         _("Each later round that they miss gives the absence score."),
     ]
     title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
     if entry.status == Entry.Status.WITHDRAWN:
         title, button = _("%(name)s has been withdrawn.") % name, _("Save")
     return ask_first(
-        request, entry.tournament, title, consequences, button, form=form, danger=True, figures=[sitting.left]
+        request,
+        entry.tournament,
+        title,
+        consequences,
+        button,
+        form=form,
+        danger=True,
+        figures=[round_entry.left],
     )
 
 
@@ -147,14 +155,14 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     require_not_over(tournament)
-    if sitting := real_cards_sitting(entry):
-        return _withdraw_from_real_cards(request, entry, sitting)
+    if round_entry := real_cards_round_entry(entry):
+        return _withdraw_from_real_cards(request, entry, round_entry)
     name = {"name": entry.player.full_label}
     if is_confirmed(request):
         withdraw(entry, by=actor(request), left_early=request.POST.get("left_early") == "yes" or None)
         messages.success(request, _("%(name)s has been withdrawn.") % name)
         return redirect(night_url(tournament))
-    if entry.sitter_id is None:
+    if entry.participant_id is None:
         consequence = _("They have not played yet, so any buy-in is refunded.")
     elif tournament.real_cards:
         consequence = _("Each later round that they miss gives the absence score.")
@@ -164,7 +172,7 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         consequence = _(
             "They leave after the hand in play. Each round that they miss gives the absence score."
         )
-    is_kept = tournament.buy_in and entry.sitter_id is not None
+    is_kept = tournament.buy_in and entry.participant_id is not None
     return confirmation_page(
         request,
         title=_("Withdraw %(name)s?") % name,
@@ -211,7 +219,7 @@ def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_table_paused(request: HttpRequest, pk: int, table_id: int, *, paused: bool) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
-    table = get_object_or_404(Table, pk=table_id, group=tournament.topic)
+    table = get_object_or_404(Table, pk=table_id, tournament=tournament)
     (pause if paused else resume)(tournament, table=table, by=actor(request))
     return redirect(night_url(tournament))
 

@@ -21,8 +21,10 @@ from tournaments.tables.models import Table
 class MovePlayerForm(forms.Form):
     def __init__(self, request: HttpRequest, entry: Entry) -> None:
         super().__init__(request.POST if is_confirmed(request) else None)
-        playing = Table.objects.filter(group=entry.tournament.topic, closed=False).defer("record")
-        others = playing.exclude(seats__sitter__entry=entry).annotate(taken=Count("seats")).order_by("number")
+        playing = Table.objects.filter(tournament=entry.tournament, closed=False).defer("record")
+        others = (
+            playing.exclude(seats__participant__entry=entry).annotate(taken=Count("seats")).order_by("number")
+        )
         self.tables: dict[str, Table] = {
             str(table.pk): table for table in others if table.taken < table.chairs
         }

@@ -45,7 +45,7 @@ def name_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def open_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, form = get_object_or_404(Tournament, pk=pk), _empty_form(request)
-    entries = tournament.entries.exclude(sitter=None).order_by("player__label_key")
+    entries = tournament.entries.exclude(participant=None).order_by("player__label_key")
     rounds = tournament.rounds.exclude(started_at=None)
     form.fields |= {
         "entry": Choice(entries, entry_names(entries, full=True), label=_("Player")),

@@ -1,6 +1,6 @@
 from tournaments.events.models.adjustment import Adjustment, AdjustmentLine
 from tournaments.events.models.entry import Entry, KeepApart, Payment
-from tournaments.events.models.round import Round, Scorer, Sitting, TableMove, TableResult
+from tournaments.events.models.round import Round, RoundEntry, Scorer, TableMove, TableResult
 from tournaments.events.models.series import Series, SeriesNight
 from tournaments.events.models.tournament import Announcement, Tournament
 
@@ -12,10 +12,10 @@ __all__ = [
     "KeepApart",
     "Payment",
     "Round",
+    "RoundEntry",
     "Scorer",
     "Series",
     "SeriesNight",
-    "Sitting",
     "TableMove",
     "TableResult",
     "Tournament",

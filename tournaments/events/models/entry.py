@@ -5,7 +5,7 @@ from django.utils.translation import pgettext_lazy
 from league.ledger.models import Posting, Reason
 from league.players.models import Player
 from tournaments.events.models.tournament import Tournament
-from tournaments.tables.models import Sitter, Table
+from tournaments.tables.models import Participant, Table
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -38,7 +38,7 @@ class Entry(models.Model):
     disqualified = models.BooleanField(default=False)
     outside_field = models.BooleanField(default=False)
     """Disqualified under release 0.1.0, which worked out places, prizes and points as if they never came."""
-    sitter = models.OneToOneField(Sitter, models.PROTECT, null=True, related_name="entry")
+    participant = models.OneToOneField(Participant, models.PROTECT, null=True, related_name="entry")
     """Made when the player first sits at a table or has a bye. Whoever has none has no place."""
     move_to = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
     """Where the organiser has asked to move them, after the hand in play."""

@@ -21,7 +21,6 @@ class Round(models.Model):
     seating = models.JSONField(default=list)
     """Entry ids by table and seat: a plan until the round starts, and then how it began."""
     byes = models.JSONField(default=list)
-    tables = models.ManyToManyField(Table, related_name="rounds")
     set_time = models.DateTimeField(null=True)
     """When it is to start. With none, it starts after the break."""
     started_at = models.DateTimeField(null=True)
@@ -45,20 +44,20 @@ class Round(models.Model):
         return self.started_at is not None and self.ended_at is None
 
 
-class Sitting(models.Model):
+class RoundEntry(models.Model):
     """One entry's part in one round. A bye has no table and no account."""
 
-    round = models.ForeignKey(Round, models.PROTECT, related_name="sittings")
-    entry = models.ForeignKey(Entry, models.PROTECT, related_name="sittings")
-    table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="sittings")
+    round = models.ForeignKey(Round, models.PROTECT, related_name="round_entries")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="round_entries")
+    table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="round_entries")
     """Where they sat last."""
     position = models.PositiveSmallIntegerField(default=0)
-    account = models.OneToOneField(Account, models.PROTECT, null=True, related_name="sitting")
+    account = models.OneToOneField(Account, models.PROTECT, null=True, related_name="round_entry")
     left = models.BooleanField(default=False)
     all_timed_out = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["round", "entry"], name="one_sitting_in_a_round")]
+        constraints = [models.UniqueConstraint(fields=["round", "entry"], name="an_entry_once_in_a_round")]
 
     def __str__(self) -> str:
         return f"{self.round} · {self.entry}"
@@ -80,13 +79,13 @@ class Scorer(models.Model):
 class TableMove(models.Model):
     """A player who took their chips from one table with real cards to another."""
 
-    sitting = models.ForeignKey(Sitting, models.PROTECT, related_name="moves")
+    round_entry = models.ForeignKey(RoundEntry, models.PROTECT, related_name="moves")
     source = models.ForeignKey(Table, models.PROTECT, related_name="+")
     target = models.ForeignKey(Table, models.PROTECT, related_name="+")
     chips = models.PositiveBigIntegerField()
 
     def __str__(self) -> str:
-        return f"{self.sitting}: {self.source} → {self.target}"
+        return f"{self.round_entry}: {self.source} → {self.target}"
 
 
 class TableResult(models.Model):

@@ -12,9 +12,10 @@ from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from games.protocols import Game, RuleValue
+from league.ledger.models import Account
 from league.live.clocks import Clocked
 from league.seasons.lifecycle import open_season
-from league.seasons.models import Season
+from league.seasons.models import Night, Season
 
 MAX_CHIPS = 1_000_000_000
 HELD_AT = Coalesce("started_at", "starts_at")
@@ -205,6 +206,10 @@ class Tournament(Clocked):
     """When `advance` next has something to do that no table will ask for."""
     settle_at = models.DateTimeField(null=True, editable=False, db_index=True)
     """When its results and prizes are next due to be brought up to date."""
+    night = models.OneToOneField(Night, models.PROTECT, null=True, editable=False, related_name="tournament")
+    """Its results as seasons and ratings know them, once it has finished."""
+    pool = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="tournament")
+    """The account of its prize pool, once chips have been paid in."""
 
     class Meta:
         verbose_name = _("tournament")

@@ -55,7 +55,7 @@ def _about(context: template.Context) -> str:
         start = date_format(timezone.localtime(tournament.held_at), "j E Y, H:i")
         parts = [tournament.get_game_display(), start, tournament.get_status_display()]
         if tournament.is_finished:
-            winners = Player.objects.filter(results__night__source=tournament.topic, results__place=1)
+            winners = Player.objects.filter(results__night__tournament=tournament, results__place=1)
             if names := ", ".join(player.label for player in winners[:MAX_WINNERS]):
                 parts[-1] = _("First place: %(names)s") % {"names": names}
         return " · ".join(map(str, parts))

@@ -86,7 +86,7 @@ class ComplaintForm(forms.Form):
 @login_required
 def dispute_hand(request: HttpRequest, pk: int) -> HttpResponse:
     hand = get_object_or_404(Hand, pk=pk)
-    tournament = get_object_or_404(Tournament, rounds__tables=hand.table_id)
+    tournament = get_object_or_404(Tournament, tables=hand.table_id)
     return _page(request, tournament, hand, reverse("lobby:hand", args=[pk]))
 
 
@@ -102,7 +102,7 @@ def _page(request: HttpRequest, tournament: Tournament, hand: Hand | None, back:
     form = ComplaintForm(request.POST if request.method == "POST" else None)
     rounds = tournament.rounds.exclude(started_at=None)
     if hand is None and rounds.count() > 1:
-        last_sat = rounds.filter(sittings__entry=entry, sittings__table__isnull=False).last()
+        last_sat = rounds.filter(round_entries__entry=entry, round_entries__table__isnull=False).last()
         form.fields["round"] = forms.ModelChoiceField(
             rounds, label=_("round"), empty_label=None, initial=last_sat, required=False
         )

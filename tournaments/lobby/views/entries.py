@@ -31,7 +31,7 @@ from tournaments.events.entries import (
     withdraw,
 )
 from tournaments.events.locking import lock_tournament, require_not_over
-from tournaments.events.models import Entry, Sitting, TableResult, Tournament
+from tournaments.events.models import Entry, RoundEntry, TableResult, Tournament
 from tournaments.lobby.querysets import listed
 
 Act = Callable[[HttpRequest, Tournament, Player], HttpResponse | None]
@@ -94,7 +94,7 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
         return None
     if entry.status == Entry.Status.WAITING:
         said = [_("You lose your place on the waiting list.")]
-    elif entry.sitter_id is None:
+    elif entry.participant_id is None:
         said = [_("Your place goes to whoever is waiting for one.")]
         said += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
     elif tournament.real_cards:
@@ -111,7 +111,7 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
         ]
         said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
     title = _("Leave this tournament?")
-    button = _("Withdraw my entry") if entry.sitter_id is None else _("Leave the tournament")
+    button = _("Withdraw my entry") if entry.participant_id is None else _("Leave the tournament")
     return _ask(request, tournament, title=title, consequences=said, button=button, danger=True)
 
 
@@ -160,9 +160,9 @@ def _chairs(tournament: Tournament, player_ids: Collection[int]) -> dict[int, Ow
     in_round = {"round__tournament": tournament, "round__ended_at": None}
     results = TableResult.objects.filter(**in_round).exclude(status=TableResult.Status.REPLACED)
     by_table = {result.table_id: result for result in results.select_related("entered_by")}
-    sittings = Sitting.objects.filter(**in_round, entry__player__in=player_ids)
+    round_entries = RoundEntry.objects.filter(**in_round, entry__player__in=player_ids)
     chairs = {}
-    for player_id, table_id, number, position in sittings.values_list(
+    for player_id, table_id, number, position in round_entries.values_list(
         "entry__player_id", "table_id", "table__number", "position"
     ):
         state = ""
@@ -185,7 +185,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
         found[entry.player_id] = found[entry.player_id]._replace(
             status="disqualified" if entry.disqualified else entry.status,
             checked_in=entry.checked_in,
-            has_sat=entry.sitter_id is not None,
+            has_sat=entry.participant_id is not None,
             place_in_queue=queue.get(entry.pk, 0),
             may_rebuy=not why_no_rebuy(tournament, entry),
             may_return=not why_no_return(tournament, entry),

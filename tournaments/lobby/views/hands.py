@@ -17,7 +17,7 @@ from tournaments.disputes.querysets import void_hands
 from tournaments.events.models import Round, Tournament
 from tournaments.events.querysets import hands_with_ids, played_hand_ids, tables_hidden_from
 from tournaments.lobby.views.table import table_number, watched_round
-from tournaments.tables.models import Hand
+from tournaments.tables.models import Hand, Table
 from tournaments.tables.presence import browser_of
 from tournaments.tables.rendering.replay import render_replay
 from tournaments.tables.visibility import ShownHand, past_views
@@ -54,7 +54,7 @@ def my_hands(request: HttpRequest) -> HttpResponse:
     asked, tournament = request.GET.get("tournament", ""), None
     if asked.isdecimal() and len(asked) < 10:
         tournament = get_object_or_404(Tournament, pk=asked)
-    narrowed = {"table__group": tournament.topic} if tournament else {}
+    narrowed = {"table__tournament": tournament} if tournament else {}
     ids = played_hand_ids(getattr(request.user, "player_id", None) or 0, **narrowed)
     return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, ids))
 
@@ -65,8 +65,8 @@ def _listing(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, Any]:
     hands = hands_with_ids(list(page))
     seated = Player.objects.filter(pk__in={pk for hand in hands for pk in hand.players if pk})
     labels = dict(seated.values_list("pk", "label"))
-    links = Round.tables.through.objects.filter(table__in={hand.table_id for hand in hands})
-    rounds = {link.table_id: link.round for link in links.select_related("round__tournament")}
+    tables = Table.objects.filter(pk__in={hand.table_id for hand in hands}).defer("record")
+    rounds = {table.pk: table.round for table in tables.select_related("round__tournament")}
     void = set(void_hands().filter(hand__in=[hand.pk for hand in hands]))
     lines = []
     for hand in hands:

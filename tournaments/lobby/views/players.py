@@ -21,7 +21,7 @@ from league.seasons.plackett_luce import RatingState
 from league.seasons.ratings import rating_list
 from league.seasons.table import line_of
 from tournaments.lobby.charts import line_chart
-from tournaments.lobby.querysets import coming_up, night_url
+from tournaments.lobby.querysets import coming_up, night_urls
 from tournaments.lobby.views.seasons import PAGE_SIZE, race
 
 LATEST = 5
@@ -97,7 +97,8 @@ def rivals_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _linked(results: Iterable[Result]) -> list[tuple[Result, str]]:
-    return [(result, night_url(result.night)) for result in results]
+    urls = night_urls(result.night for result in results)
+    return [(result, urls[result.night_id]) for result in results]
 
 
 def _games(player: Player) -> list[dict[str, Any]]:

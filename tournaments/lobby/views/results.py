@@ -20,7 +20,7 @@ from league.players.admin_base import actor
 from league.players.roles import Role, has_role
 from league.refusals import Refused
 from tournaments.events.locking import open_round
-from tournaments.events.models import Round, Sitting, TableMove, TableResult, Tournament
+from tournaments.events.models import Round, RoundEntry, TableMove, TableResult, Tournament
 from tournaments.events.real_cards import (
     LONGEST_REASON,
     OtherResult,
@@ -38,9 +38,9 @@ class ResultForm(forms.Form):
 
     def __init__(self, data: Any, sheet: ResultSheet, *, is_staff: bool) -> None:
         super().__init__(data)
-        self.sittings = {f"chips-{line.sitting.entry_id}": line.sitting for line in sheet.lines}
-        for name, (sitting, chips) in zip(self.sittings, sheet.lines, strict=True):
-            player = sitting.entry.player
+        self.round_entries = {f"chips-{line.round_entry.entry_id}": line.round_entry for line in sheet.lines}
+        for name, (round_entry, chips) in zip(self.round_entries, sheet.lines, strict=True):
+            player = round_entry.entry.player
             self.fields[name] = CountedChipsField(
                 label=player.full_label if is_staff else player.label, initial=chips
             )
@@ -49,11 +49,13 @@ class ResultForm(forms.Form):
                 label=_("To accept the difference, say why"), required=False, max_length=LONGEST_REASON
             )
 
-    def seats(self) -> list[tuple[Sitting, forms.BoundField]]:
-        return [(sitting, self[name]) for name, sitting in self.sittings.items()]
+    def seats(self) -> list[tuple[RoundEntry, forms.BoundField]]:
+        return [(round_entry, self[name]) for name, round_entry in self.round_entries.items()]
 
     def chips(self) -> dict[int, int]:
-        return {sitting.entry_id: self.cleaned_data[name] for name, sitting in self.sittings.items()}
+        return {
+            round_entry.entry_id: self.cleaned_data[name] for name, round_entry in self.round_entries.items()
+        }
 
 
 def results_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -78,7 +80,7 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, user = round.tournament, actor(request)
     try:
         sheet = _sheet(round, pk)
-        scores = require_a_say(tournament, [line.sitting for line in sheet.lines], user)
+        scores = require_a_say(tournament, [line.round_entry for line in sheet.lines], user)
     except Refused as refusal:
         messages.error(request, refusal.message)
         return redirect("lobby:tournament", tournament.pk)
@@ -104,7 +106,7 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
         "replaces": replaces,
         "total": table_totals(round)[pk],
         "moves": TableMove.objects.filter(Q(source=pk) | Q(target=pk))
-        .select_related("sitting__entry__player")
+        .select_related("round_entry__entry__player")
         .order_by("pk"),
         "scores": scores,
     }

@@ -15,7 +15,7 @@ from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
 from league.seasons.table import SeasonLine, archive, line_of, running_totals, season_table, table_lines
 from tournaments.lobby.charts import Chart, line_chart
-from tournaments.lobby.querysets import latest_nights, night_url
+from tournaments.lobby.querysets import latest_nights, night_urls
 from tournaments.payouts.season_prizes import season_prizes
 
 PAGE_SIZE = 50
@@ -84,12 +84,13 @@ def working_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
         raise Http404
     page = Paginator(line.scores[::-1], PAGE_SIZE).get_page(request.GET.get("page"))
     results = line.player.results.filter(night__in=[score.night for score in page])
+    urls = night_urls(score.night for score in page)
     held = {result.night_id: result for result in results}
     context: dict[str, Any] = {
         **rules_context(season),
         "line": line,
         "page": page,
-        "rows": [(score, held.get(score.night.pk), night_url(score.night)) for score in page],
+        "rows": [(score, held.get(score.night.pk), urls[score.night.pk]) for score in page],
         "short_by": season.least_played - line.played,
         "chart": race(season, [line]),
     }

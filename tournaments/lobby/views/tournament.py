@@ -46,13 +46,13 @@ def card_context(tournament_id: int) -> dict[str, Any]:
 def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any]:
     tournament = listed().get(pk=tournament_id)
     rounds = list(tournament.rounds.exclude(started_at=None))
-    seats = Prefetch("seats", Seat.objects.select_related("sitter__player").order_by("position"))
+    seats = Prefetch("seats", Seat.objects.select_related("participant__player").order_by("position"))
     in_play = rounds and rounds[-1].is_open
     rows = standings(tournament)
     still_in = (
         [row.score for row in rows if row.entry.is_active] if tournament.is_knockout and in_play else []
     )
-    unseated = tournament.entries.filter(sitter=None).select_related("player").in_order()
+    unseated = tournament.entries.filter(participant=None).select_related("player").in_order()
     entered = [] if tournament.is_over else list(unseated.active())
     waiting = [] if tournament.is_over else list(unseated.filter(status=Entry.Status.WAITING))
     tables = rounds[-1].tables.all() if in_play else Table.objects.none()

@@ -24,35 +24,37 @@ class TableRenderer:
     def __init__(self, scene: TableSnapshot) -> None:
         self.scene, self.table = scene, scene.table
         self.shown = scene.hand or scene.last_hand
-        self.sitters = {seat.sitter.player_id: seat for seat in scene.seats.values()}
+        self.participants = {seat.participant.player_id: seat for seat in scene.seats.values()}
         view = self.shown.seen_by(None).view if self.shown else self._bare_view()
         self._describe(view)
 
         # Whoever sits in a chair now is drawn in it; an empty one keeps the player who was dealt in.
         self.names = self._names(self.shown)
-        self.names.update({at: scene.names[seat.sitter.player_id] for at, seat in scene.seats.items()})
+        self.names.update({at: scene.names[seat.participant.player_id] for at, seat in scene.seats.items()})
         self.seats = tuple(map(self._as_it_is_now, view.seats))
-        away = [at for at, seat in scene.seats.items() if seat.sitter.away and not self.table.closed]
+        away = [at for at, seat in scene.seats.items() if seat.participant.away and not self.table.closed]
         self.felt = Felt(view._replace(seats=self.seats), self.names, away)
 
     def seen_by(self, viewer: Viewer) -> str:
         table, player_id = self.table, viewer.player_id
-        sitting = self.sitters.get(player_id or 0)
-        own = self.seats[sitting.position] if sitting else None
-        holds = sitting is not None and sitting.sitter.holder == viewer.device
+        round_entry = self.participants.get(player_id or 0)
+        own = self.seats[round_entry.position] if round_entry else None
+        holds = round_entry is not None and round_entry.participant.holder == viewer.device
         sight = None
         if self.shown and player_id in self.shown.players:
             sight = self.shown.seen_by(player_id, own_cards=holds)
         if sight and sight.seat is not None and self._still_theirs(sight.seat):
             own = self._as_it_is_now(sight.view.seats[sight.seat])
-        if sitting is None or table.closed or table.real_cards:
+        if round_entry is None or table.closed or table.real_cards:
             dock = self.dock.draw((), away=False)
         elif holds:
             offers = sight.view.offers if sight and table.paused_at is None else ()
-            dock = self.dock.draw(offers, away=sitting.sitter.away, timed_out=sitting.sitter.timeouts > 0)
+            dock = self.dock.draw(
+                offers, away=round_entry.participant.away, timed_out=round_entry.participant.timeouts > 0
+            )
         else:
-            taken = sitting.sitter.former_holder == viewer.device
-            dock = self.dock.draw_without_seat(held=bool(sitting.sitter.holder), taken=taken)
+            taken = round_entry.participant.former_holder == viewer.device
+            dock = self.dock.draw_without_seat(held=bool(round_entry.participant.holder), taken=taken)
         return (
             f'<div class="game" data-turn="{table.turn_version}" data-hand="{table.hands_dealt}">'
             f'<div class="game-main">{self.strip}{self.felt.seen_from(own)}{dock}</div>{self.aside}</div>'
@@ -95,7 +97,7 @@ class TableRenderer:
         """Nobody else has taken this chair since the shown hand was dealt."""
         seat = self.scene.seats.get(position)
         return seat is None or (
-            self.shown is not None and self.shown.players[position] == seat.sitter.player_id
+            self.shown is not None and self.shown.players[position] == seat.participant.player_id
         )
 
     def _as_it_is_now(self, seen: SeatView) -> SeatView:
