@@ -3,6 +3,7 @@
 pytest_plugins = [
     "tests.harness.selection",
     "tests.harness.sites",
+    "tests.harness.databases",
     "tests.harness.server_mode",
     "tests.harness.browsers",
 ]

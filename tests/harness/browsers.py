@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 """The first is Chromium without its windows, which costs far less to run."""
+WITHOUT_GPU = ("--disable-gpu", "--disable-software-rasterizer")
+"""Chromium would otherwise emulate a graphics card on the processor."""
 NO_CHROMIUM = "Chromium is not installed; install it, or run `playwright install chromium`."
 # Chromium's sandbox cannot start as root.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -45,27 +48,60 @@ def in_visible_text(check):
     return visibly
 
 
-@pytest.fixture
-def chromium(monkeypatch):
-    for name in ("to_contain_text", "to_have_text"):
-        monkeypatch.setattr(LocatorAssertions, name, in_visible_text(getattr(LocatorAssertions, name)))
-    for name in ("check", "click", "fill"):
-        monkeypatch.setattr(Locator, name, once_scripts_have_run(getattr(Locator, name)))
-    # Playwright keeps an event loop on this thread, which Django would take for async code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
+@contextmanager
+def launch_chromium():
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        for name in ("to_contain_text", "to_have_text"):
+            patch.setattr(LocatorAssertions, name, in_visible_text(getattr(LocatorAssertions, name)))
+        for name in ("check", "click", "fill"):
+            patch.setattr(Locator, name, once_scripts_have_run(getattr(Locator, name)))
+        # Playwright keeps an event loop on this thread, which Django would take for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        expect.set_options(timeout=PATIENCE_MS)
         path = chromium_path(playwright)
         if not Path(path).exists():
             pytest.skip(NO_CHROMIUM)
         rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-        browser = playwright.chromium.launch(
+        with playwright.chromium.launch(
             executable_path=path,
             chromium_sandbox=not IS_ROOT,
-            args=[f"--host-resolver-rules={rules}", "--no-proxy-server"],
-        )
-        yield browser
-        browser.close()
+            args=[f"--host-resolver-rules={rules}", "--no-proxy-server", *WITHOUT_GPU],
+        ) as browser:
+            yield browser
+
+
+class SharedChromium(ExitStack):
+    """Stays open from one browser test to the next. No other test can run beside Playwright's event loop."""
+
+    browser = None
+
+    def open(self):
+        self.browser = self.browser or self.enter_context(launch_chromium())
+        return self.browser
+
+    def close(self):
+        self.browser = None
+        super().close()
+
+
+shared = SharedChromium()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    try:
+        return (yield)
+    finally:
+        if not (nextitem and nextitem.get_closest_marker("browser")):
+            shared.close()
+
+
+@pytest.fixture
+def chromium():
+    browser = shared.open()
+    yield browser
+    for context in browser.contexts:
+        context.close()
 
 
 @pytest.fixture

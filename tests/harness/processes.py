@@ -35,12 +35,16 @@ def clean_environment(**variables):
 
 
 class Process:
-    def __init__(self, command, log, env=None, cwd=ROOT):
+    def __init__(self, command, log, env=None, cwd=ROOT, fork=None):
+        """`fork(command, env, stdout, stderr)` starts it in place of `subprocess.Popen`."""
         self.log = log
         with log.open("wb") as file:
-            self.popen = subprocess.Popen(
-                command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.STDOUT
-            )
+            if fork:
+                self.popen = fork(command, env, log, log)
+            else:
+                self.popen = subprocess.Popen(
+                    command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.STDOUT
+                )
         self.pid = self.popen.pid
 
     @property

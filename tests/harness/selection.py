@@ -28,6 +28,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         for fixture in IMPLIED_BY_FIXTURE.keys() & set(getattr(item, "fixturenames", ())):
             item.add_marker(IMPLIED_BY_FIXTURE[fixture])
+    # Browser tests that follow one another share a Chromium.
+    items.sort(key=lambda item: bool(item.get_closest_marker("browser")))
     if not os.environ.get("DATABASE_URL"):
         left_out = [item for item in items if item.get_closest_marker("postgres")]
         items[:] = [item for item in items if not item.get_closest_marker("postgres")]

@@ -1,14 +1,20 @@
 """A real `trikon serve`, with a folder and a port of its own."""
 
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import pytest
 
+from tests.harness.forking import Fork, ForkServer
 from tests.harness.processes import ROOT, Process, clean_environment, free_port, wait_until
 
 HOST = "club.test"
@@ -25,7 +31,7 @@ print(json.dumps(getattr(importlib.import_module(module), name)(*args, **kwargs)
 class Site:
     """One installation. `url` is for Chromium, and `local_url` for everything else."""
 
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, fork_server=None, **variables):
         self.folder, self.home = folder, folder / "home"
         self.port = free_port()
         self.url, self.local_url = f"http://{HOST}:{self.port}", f"http://127.0.0.1:{self.port}"
@@ -35,6 +41,9 @@ class Site:
             DJANGO_SETTINGS_MODULE="league.site.settings",
         )
         self.env |= variables
+        # The fork server has read every other setting for good.
+        can_fork = hasattr(os, "fork") and variables.keys() <= {"DJANGO_SETTINGS_MODULE"}
+        self.fork_server = fork_server if can_fork else None
         self.processes = []
         self.web = None
         self.demo = False
@@ -62,11 +71,13 @@ class Site:
         return self
 
     def get(self, path, **options):
-        return httpx.get(self.local_url + path, timeout=60, trust_env=False, **options)
+        # It is plain http, and `verify` would load every certificate authority for each request.
+        return httpx.get(self.local_url + path, timeout=60, trust_env=False, verify=False, **options)
 
     def spawn(self, *arguments):
         """Start Python with these arguments, in this site's environment."""
-        process = Process([sys.executable, *arguments], self.folder / f"{len(self.processes)}.log", self.env)
+        log = self.folder / f"{len(self.processes)}.log"
+        process = Process([sys.executable, *arguments], log, self.env, fork=self._fork_for(arguments))
         self.processes.append(process)
         return process
 
@@ -91,16 +102,32 @@ class Site:
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def _run(self, *arguments):
-        env = self.env | ({"TRIKON_HOME": str(self.home / "demo"), "TRIKON_DEMO": "1"} if self.demo else {})
-        return subprocess.run(
-            [sys.executable, *arguments],
-            cwd=ROOT,
-            env=env,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
+    def _fork_for(self, arguments):
+        """The demo and a rehearsal change the settings before they load Django, so they start afresh."""
+        own_settings = (
+            self.demo or "--demo" in arguments or ("rehearse" in arguments and "--keep" not in arguments)
         )
+        if self.fork_server and arguments[0] in ("manage.py", "-c") and not own_settings:
+            return partial(Fork, self.fork_server(self.env))
+        return None
+
+    def _run(self, *arguments):
+        command = [sys.executable, *arguments]
+        env = self.env | ({"TRIKON_HOME": str(self.home / "demo"), "TRIKON_DEMO": "1"} if self.demo else {})
+        if not (fork := self._fork_for(arguments)):
+            return subprocess.run(
+                command, cwd=ROOT, env=env, capture_output=True, encoding="utf-8", timeout=300
+            )
+        with TemporaryDirectory() as folder:
+            outputs = Path(folder, "stdout"), Path(folder, "stderr")
+            process = fork(command, env, *outputs)
+            try:
+                status = process.wait(300)
+            finally:
+                process.send_signal(signal.SIGKILL)
+            return subprocess.CompletedProcess(
+                command, status, *(path.read_text("utf-8") for path in outputs)
+            )
 
     def close(self):
         for process in self.processes:
@@ -110,19 +137,30 @@ class Site:
 
 
 @pytest.fixture(scope="session")
-def migrated_home(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("migrated"))
-    site.python("from league.commands import open_database; open_database(create=True)")
-    return site.home
+def fork_server():
+    """`fork_server(env)` gives the server for those settings, which it starts when first asked."""
+    servers = {}
+
+    def server_for(env):
+        if (settings := env["DJANGO_SETTINGS_MODULE"]) not in servers:
+            servers[settings] = ForkServer(env)
+        return servers[settings]
+
+    yield server_for
+    for server in servers.values():
+        server.close()
 
 
 @pytest.fixture
-def new_site(tmp_path, request):
-    """`new_site(**environment)` gives a Site, not yet started. With `migrated=False` it has no folder."""
+def new_site(tmp_path, request, fork_server):
+    """`new_site(**environment)` gives a Site, not yet started. With `migrated=False` it has no folder.
+
+    Its processes are forks. With `fresh=True`, or any variable of its own, each is a new Python.
+    """
     sites, numbers = [], count()
 
-    def make(*, migrated=True, **variables):
-        site = Site(tmp_path / f"site{next(numbers)}", **variables)
+    def make(*, migrated=True, fresh=False, **variables):
+        site = Site(tmp_path / f"site{next(numbers)}", None if fresh else fork_server, **variables)
         site.folder.mkdir()
         if migrated:
             shutil.copytree(request.getfixturevalue("migrated_home"), site.home)

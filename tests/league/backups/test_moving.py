@@ -16,8 +16,8 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def laptop(tmp_path_factory, migrated_home):
-    site = Site(tmp_path_factory.mktemp("laptop"))
+def laptop(tmp_path_factory, migrated_home, fork_server):
+    site = Site(tmp_path_factory.mktemp("laptop"), fork_server)
     shutil.copytree(migrated_home, site.home)
     site.link, site.backup = site.call(sample_club.fill), site.folder / "club.trikon"
     answer = json.loads(site.command("backup", site.backup, "--json").stdout)

@@ -21,7 +21,7 @@ def sentence(result):
 
 
 def test_a_first_start_makes_its_folder_and_prints_a_link_that_sets_the_club_up(new_site):
-    site = new_site(migrated=False).start().wait_until_healthy()
+    site = new_site(migrated=False, fresh=True).start().wait_until_healthy()
     assert f"Data folder: {site.home}" in site.output
     link = re.search(rf"{site.local_url}(/setup/\S+)", site.output)
     assert site.get(link[1]).status_code == 200
@@ -44,7 +44,7 @@ def test_a_public_address_is_printed_with_a_qr_code_and_makes_cookies_secure(new
 
 
 def test_help_lists_our_commands_and_creates_nothing(new_site):
-    site = new_site(migrated=False)
+    site = new_site(migrated=False, fresh=True)
     result = site.command("--help")
     assert re.search(r"^  serve +Run the site", result.stdout, re.MULTILINE)
     assert "makemigrations" not in result.stdout
@@ -150,6 +150,6 @@ def test_a_rehearsal_uses_a_folder_that_is_then_removed_unless_told_to_keep(club
 
 
 def test_a_program_that_has_ended_leaves_the_database_whole_in_one_file(new_site):
-    site = new_site()
+    site = new_site(fresh=True)
     site.python("from league.players.models import Club; Club.objects.create(pk=1, name='Sample club')")
     assert [path.name for path in site.home.glob("trikon.sqlite3*")] == ["trikon.sqlite3"]

@@ -110,7 +110,7 @@ def usual_umask():
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP], ids=["ctrl-c", "terminal closed"])
 def test_the_files_are_private_and_after_a_stop_the_database_is_whole_in_one(new_site, usual_umask, stop):
     # One folder exists and is empty; the other holds files that anyone may read.
-    site = new_site(migrated=stop == signal.SIGHUP)
+    site = new_site(migrated=stop == signal.SIGHUP, fresh=True)
     site.home.mkdir(exist_ok=True)
     if stop == signal.SIGHUP:
         (site.home / "trikon.log.1").touch()
@@ -191,8 +191,8 @@ def test_an_empty_or_damaged_database_points_to_the_backup_and_that_brings_the_c
 def test_the_next_backup_removes_what_a_killed_one_left(new_site):
     site, endless = new_site(), "lambda model: iter(lambda: [0], None)"
     (stick := site.folder / "stick").mkdir()
-    code = f"import pathlib; from league.backups import making; making.read_rows = {endless}\n"
-    code += f"making.make_backup(pathlib.Path({str(stick / 'monday.trikon')!r}))"
+    code = f"import pathlib; from league.backups import create; create.read_rows = {endless}\n"
+    code += f"create.make_backup(pathlib.Path({str(stick / 'monday.trikon')!r}))"
     killed = site.spawn("manage.py", "shell", "-c", code)
     wait_until(lambda: list(stick.iterdir()), "the unfinished file")
     killed.kill()

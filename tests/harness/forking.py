@@ -1,0 +1,149 @@
+"""Forks of a process that has already loaded the site, which saves a second of imports each time.
+
+A fork runs `manage.py …` or `-c CODE` as Python would, on a data folder of its own.
+"""
+
+import gc
+import json
+import os
+import runpy
+import select
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from importlib import import_module, reload
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.harness.processes import ROOT
+
+PRELOADED = (
+    *("league.site.embedded_celery", "league.site.server", "celery.worker.consumer"),
+    *("celery.concurrency.thread", "uvicorn.protocols.http.auto", "uvicorn.loops.auto"),
+)
+
+
+class ForkServer:
+    def __init__(self, env):
+        self.folder = TemporaryDirectory(prefix="trikon-forks-")
+        self.address = f"{self.folder.name}/socket"
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(self.address)
+            listener.listen()
+            self.popen = subprocess.Popen(
+                [sys.executable, "-m", __name__, str(listener.fileno())],
+                cwd=ROOT,
+                # No folder can be made there, so code that keeps the path from its import fails loudly.
+                env=env | {"TRIKON_HOME": f"{os.devnull}/home"},
+                stdin=subprocess.PIPE,
+                pass_fds=[listener.fileno()],
+            )
+
+    def close(self):
+        self.popen.communicate(timeout=60)
+        self.folder.cleanup()
+
+
+class Fork:
+    """Has the part of `subprocess.Popen` that tests use. Output is added to the files at these paths."""
+
+    def __init__(self, server, args, env, stdout, stderr):
+        self.args, self.returncode = args, None
+        self.socket = socket.socket(socket.AF_UNIX)
+        self.socket.connect(server.address)
+        self.socket.sendall(json.dumps([args[1:], env, str(stdout), str(stderr)]).encode() + b"\n")
+        self.pid = self._read_number()
+
+    def _read_number(self):
+        return int(self.socket.recv(10, socket.MSG_WAITALL))
+
+    def poll(self, timeout=0):
+        if self.returncode is None and select.select([self.socket], [], [], timeout)[0]:
+            with self.socket:
+                self.returncode = self._read_number()
+        return self.returncode
+
+    def wait(self, timeout=None):
+        if self.poll(timeout) is None:
+            raise subprocess.TimeoutExpired(self.args, timeout)
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+
+def preload():
+    from league.site.cli import load_django
+
+    load_django()
+    from django.contrib.auth.hashers import PBKDF2PasswordHasher
+    from django.template.loader import get_template
+    from django.urls import reverse
+
+    PBKDF2PasswordHasher.iterations = 1
+    for module in PRELOADED:
+        import_module(module)
+    reverse("admin:index")
+    for path in (ROOT / "templates").rglob("*.html"):
+        get_template(path.relative_to(ROOT / "templates").as_posix())
+    gc.freeze()
+
+
+def wait_for_requests(listener):
+    """Returns a request in each fork, and ends the server when the tests close its input."""
+    while listener in select.select([listener, sys.stdin], [], [])[0]:
+        client, _address = listener.accept()
+        if os.fork() == 0:
+            listener.close()
+            with client, client.makefile() as lines:
+                request = json.loads(lines.readline())
+                if pid := os.fork():
+                    report(pid, client)
+            return request
+        client.close()
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    sys.exit()
+
+
+def report(pid, client):
+    """Only a parent learns how a process ended, so each fork has one that tells the test."""
+    try:
+        client.sendall(b"%10d" % pid)
+        client.sendall(b"%10d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+    finally:
+        os._exit(0)
+
+
+def run(arguments, env, stdout, stderr):
+    from django.conf import settings
+    from django.db import connection
+
+    for number, (path, mode) in enumerate([(os.devnull, "rb"), (stdout, "ab"), (stderr, "ab")]):
+        with Path(path).open(mode) as file:
+            os.dup2(file.fileno(), number)
+    os.environ.update(env)
+    own = reload(import_module("league.site.settings"))
+    settings.TRIKON_HOME, settings.SECRET_KEY = own.TRIKON_HOME, own.SECRET_KEY
+    connection.settings_dict["NAME"] = own.DATABASES["default"]["NAME"]
+    if arguments[0] == "-c":
+        sys.argv = ["-c", *arguments[2:]]
+        exec(arguments[1], {"__name__": "__main__"})
+    else:
+        sys.argv = arguments
+        runpy.run_path(arguments[0], run_name="__main__")
+
+
+if __name__ == "__main__":
+    preload()
+    run(*wait_for_requests(socket.socket(fileno=int(sys.argv[1]))))
