@@ -29,5 +29,5 @@ _WRITTEN: dict[Card, object] = {
 
 
 def cards_as_text(cards: Iterable[Card]) -> Joined:
-    """Cards as a sentence has them: `K♥ 10♣`."""
+    """Cards as they are written in a sentence: `K♥ 10♣`."""
     return Joined(tuple(_WRITTEN[card] for card in cards), " ")

@@ -1,4 +1,4 @@
-"""The refusals that both games share: of house rules, of a table, and of a move."""
+"""Validation that the games share: of house rules, of a table and of a move."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -16,7 +16,7 @@ def is_count(value: object, least: int = 0) -> bool:
 
 
 def quoted(value: object) -> str:
-    """Someone's input, short and harmless enough to go into a sentence."""
+    """Someone's input, shortened and quoted for an error message."""
     text = repr(value) if isinstance(value, str | int | float | None) else "…"
     return text if len(text) <= 40 else text[:39] + "…"
 

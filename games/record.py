@@ -122,7 +122,7 @@ def _wrong_kind(key: str, kind: type) -> BadSetup:
 
 
 def replay_summary(record: HandRecord, hand: HandState) -> dict[str, Any]:
-    """`hand` is the record as far as it could be replayed."""
+    """What `trikon replay` reports. `hand` is the record, replayed as far as it goes."""
     if hand.to_act is None:
         game = GAMES[record.game]
         dealer = game.pick_dealer(game.parse_rules(record.rules), hand.stacks, hand)

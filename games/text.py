@@ -30,13 +30,13 @@ class Text(NamedTuple):
 
 
 class SeatName(NamedTuple):
-    """Whoever sits in a seat."""
+    """A placeholder for the name of whoever sits in a seat."""
 
     seat: int
 
 
 class Joined(NamedTuple):
-    """Values written one after another."""
+    """Several values, joined by a separator when they are rendered."""
 
     items: tuple[object, ...]
     between: str = ", "

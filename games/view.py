@@ -1,4 +1,4 @@
-"""What a viewer may see of a hand. Both games fill the same shape, so one page can draw either."""
+"""What a viewer may see of a hand. Every game fills the same classes, so one page renders them all."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from games.text import Text
 class SeatView(NamedTuple):
     seat: int
     stack: int
-    """Chips behind: what is staked or in the pot is not counted."""
+    """The chips that the seat still holds, without what is staked or in the pot."""
     dealt_in: bool
     cards: tuple[str | None, ...] = ()
     """None is a card that lies face down for this viewer."""
@@ -23,7 +23,7 @@ class SeatView(NamedTuple):
 
 
 class MoveOption(NamedTuple):
-    """A legal move, as a button would have it."""
+    """A legal move, with what its button needs."""
 
     name: str
     label: Text

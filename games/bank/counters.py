@@ -1,4 +1,4 @@
-"""A seat's figures from a finished hand of Bank."""
+"""A seat's statistics from a finished hand of Bank."""
 
 from typing import TYPE_CHECKING
 

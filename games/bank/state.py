@@ -13,7 +13,7 @@ LOW_VALUE = {card: 1 if card[0] == "A" else PIPS[card[0]] for card in FULL_DECK}
 
 
 def total(cards: Iterable[Card]) -> int:
-    """One ace counts 11 if the cards can bear it; a second never could."""
+    """One ace counts 11 if that keeps the total within 21. A second ace always counts 1."""
     low, ace = 0, False
     for card in cards:
         value = LOW_VALUE[card]
@@ -51,7 +51,7 @@ class BankPlayer(NamedTuple):
         return BankPlayer(self.seat, self.span, self.cards, self.stake, self.named, outcome)
 
     def gain(self, win_pays: int) -> int:
-        """Chips from the bank, or to it if negative; 0 while that is open."""
+        """Chips won from the bank, negative if lost, and 0 until the outcome is known."""
         outcome = self.outcome
         if outcome in ("blackjack", "won"):
             return self.stake * win_pays

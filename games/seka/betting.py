@@ -124,7 +124,7 @@ def with_amount(amounts: tuple[int, ...], seat: int, amount: int) -> tuple[int, 
 def _can_go_higher(
     seat: int, live: tuple[int, ...], stacks: tuple[int, ...], bets: tuple[int, ...], price: int
 ) -> bool:
-    """The seat's reach is above the price, and so is that of another live seat."""
+    """Whether this seat and at least one other live seat have the chips to go above the price."""
     if bets[seat] + stacks[seat] <= price:
         return False
     return any(other != seat and bets[other] + stacks[other] > price for other in live)

@@ -52,7 +52,7 @@ def _clamp(span: tuple[int, int], wish: int) -> int:
 
 
 def _chance(view: HandView, cards: list[Card]) -> float:
-    """Of beating every other live seat, if their cards were drawn at random."""
+    """The chance of beating every other live seat, if their cards were drawn at random."""
     rules = view.details.rules
     worths = _all_worths(deck_for(rules, sum(seat.dealt_in for seat in view.seats)), rules.two_aces)
     mine = worth(cards, rules.two_aces)

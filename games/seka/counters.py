@@ -1,4 +1,4 @@
-"""A seat's figures from a finished hand of Seka. They tell nothing of cards that were not shown."""
+"""A seat's statistics from a finished hand of Seka. They reveal nothing of cards that were not shown."""
 
 from collections import Counter
 from typing import TYPE_CHECKING

@@ -35,7 +35,7 @@ class SekaHand(NamedTuple):
     stacks: tuple[int, ...]
     decks_used: int
     betting: Betting
-    """That of the latest deal."""
+    """The betting of the latest deal."""
     tie: Tie | None
     """Set while a tie is voted on, or seats are asked to join."""
     events: tuple[Event, ...]
@@ -89,7 +89,7 @@ def begin(table: SekaTable) -> SekaHand:
 
 
 def _advance(hand: SekaHand) -> SekaHand:
-    """Do all that needs nobody's choice. Seats that are all-in can play svara after svara."""
+    """Play on until a seat has a choice to make. Seats that are all-in can play svara after svara."""
     while hand.to_act is None:
         table, stacks, deals, betting, tie, events, _ = hand
         if tie is None:

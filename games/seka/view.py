@@ -36,7 +36,7 @@ class ShownCards(NamedTuple):
 class SekaDetails(NamedTuple):
     rules: SekaRules
     ante: int
-    """Of this deal: 0 in a svara that takes none."""
+    """This deal's ante: 0 in a svara that takes none."""
     price: int
     raises_left: int
     svara: int

@@ -36,7 +36,7 @@ def member_account(player_id: int) -> Account:
 
 
 def member_accounts(player_ids: Iterable[int]) -> dict[int, int]:
-    """Each player's account, both by id, in two queries however many there are."""
+    """Account ids by player id, in two queries however many players there are."""
     keys = {member_key(pk): pk for pk in sorted(player_ids)}
     Account.objects.bulk_create(
         [
@@ -54,7 +54,7 @@ def club_balance(player_id: int) -> int:
 
 
 def each_club_balance() -> Coalesce:
-    """To annotate players with. It goes by the key, since a player also has an account for every stack."""
+    """A player's club balance, for `annotate`. It matches by key, since each stack is an account too."""
     key = Concat(Value(MEMBER_KEY), Cast(OuterRef("pk"), CharField()))
     own = Account.objects.filter(key=key, kind=Account.Kind.MEMBER)
     return Coalesce(Subquery(own.values("balance")), 0)

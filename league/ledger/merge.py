@@ -1,4 +1,4 @@
-"""Two balances of one member become one. No transfer is changed."""
+"""Merging the balances of two records of one member. No past transfer is changed."""
 
 from django.db import transaction
 from django.utils import translation
@@ -28,6 +28,6 @@ def merge_balances(keep_id: int, drop_id: int, *, by: Actor) -> int:
 
 
 def merged_into(player_id: int) -> int | None:
-    """The id of the member into whom a record was merged. Its closed account says so for good."""
+    """The id of the member into whom a record was merged, which its closed account keeps."""
     closed = Account.objects.filter(key=member_key(player_id), kind=Account.Kind.MERGED)
     return closed.values_list("player_id", flat=True).first()

@@ -48,7 +48,7 @@ class Account(models.Model):
 
 
 class Posting(models.Model):
-    """Transfers that happen together or not at all. Its cause holds the foreign key to it."""
+    """Transfers that happen together or not at all. Whatever caused it has a foreign key to it."""
 
     append_only = True
 
@@ -122,14 +122,14 @@ class Check(models.Model):
     """One run of `verify`."""
 
     night = models.DateField(null=True, unique=True)
-    """Empty for one that the treasurer asked for."""
+    """The date of a nightly check. Empty if the treasurer started it."""
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     hands = models.PositiveBigIntegerField(default=0)
     transfers = models.PositiveBigIntegerField(default=0)
     problem_count = models.PositiveBigIntegerField(default=0)
     problems = models.JSONField(default=list)
-    """The first of them, in the club's language."""
+    """The first few problems, in the club's language."""
 
     def __str__(self) -> str:
         return str(self.night or self.pk)

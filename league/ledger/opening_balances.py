@@ -25,7 +25,7 @@ from league.players.roles import Actor, Role, require_role
 def already_opened() -> set[int]:
     """Players whose club chips have ever moved. A balance in a file is no longer their opening one.
 
-    Welcome chips do not count: an old hand may be added at the desk before the roster is imported.
+    Welcome chips do not count: a member of long standing may be added before the roster is imported.
     """
     transfers = Transfer.objects.exclude(reason=Reason.WELCOME)
     moved = Exists(transfers.filter(source=OuterRef("pk"))) | Exists(transfers.filter(target=OuterRef("pk")))
@@ -51,7 +51,7 @@ def give_opening_chips(chips: Mapping[int, int], *, by: Actor) -> None:
     legs += [signed_leg(source.pk, accounts[pk], chips[pk], Reason.OPENING) for pk in due]
     with translation.override(current_club().language):
         label = _("Opening balance")
-    # Nobody is due twice, so the first player names this posting for good.
+    # A player gets an opening balance only once, so the first one's id makes a unique key.
     posting = post(f"opening:{due[0]}", label, legs, by=by, may_owe=True)
     total = sum(chips[pk] for pk in due)
     record(by, gettext_noop("Gave opening chips"), posting, players=len(due), chips=total)
@@ -115,7 +115,7 @@ def admit_member(name: str, *, nickname: str = "", email: str = "", phone: str =
 
 @transaction.atomic
 def give_welcome_chips(player_ids: Iterable[int], *, by: Actor) -> None:
-    """To each of these members who has never had them."""
+    """Give the club's welcome chips to each of these members who has never had them."""
     require_role(by, Role.ORGANISER, Role.TREASURER)
     club = current_club()
     if not club.welcome_chips or not (accounts := set(member_accounts(player_ids).values())):

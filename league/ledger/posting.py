@@ -69,7 +69,7 @@ def post(key: str, label: str, legs: Iterable[Leg], *, by: Actor = None, may_owe
     """
     moving = [leg for leg in legs if leg.amount != 0]
     accounts = lock_accounts({pk for leg in moving for pk in (leg.source, leg.target)})
-    # Look for the key only under the locks: a twin request may have been ahead in the queue for them.
+    # Look for the key only under the locks: a duplicate request may have held them first.
     for earlier in _posted(key):
         return earlier
     changes: Counter[int] = Counter()

@@ -142,7 +142,7 @@ def _comparable(field: str, value: str) -> str:
 
 
 def missing_members(plan: ImportPlan[MemberStep]) -> list[Player]:
-    """Those whom a full list leaves out. A list is full if it is at least half as long as the club's."""
+    """Members missing from the list. None are reported if it is less than half the club's size."""
     members = list(Player.objects.active().filter(is_bot=False).order_by("name_key", "pk"))
     if 2 * (len(plan.steps) + len(plan.unsettled)) < len(members):
         return []

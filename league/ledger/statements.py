@@ -21,7 +21,7 @@ from league.sheets.writing import sheet_response
 PAGE = 50
 SHOWN_WITH = ("posting__by__player", "posting__reversed_by", "source__player", "target__player")
 BY_SORTING = F("pk") + 0
-"""Orders a few transfers by id. Asked for a page by plain id, PostgreSQL may walk the whole ledger."""
+"""The id, hidden from the query planner. Ordering by plain id, PostgreSQL may scan the whole ledger."""
 
 
 def _midnight(day: date) -> datetime:
@@ -86,7 +86,7 @@ def reversal_note(posting: Posting) -> str:
 
 
 def account_of(player_id: int) -> Account:
-    """For reading. A member whose chips have never moved gets an empty one, which is not saved."""
+    """A member's account, for reading. If their chips have never moved it is empty and unsaved."""
     empty = Account(kind=Account.Kind.MEMBER, chips=CLUB_CHIPS, player_id=player_id)
     return Account.objects.filter(key=member_key(player_id)).select_related("player").first() or empty
 
@@ -139,7 +139,7 @@ class Statement:
         return page, self.part(max(0, end - PAGE), min(end, PAGE))[::-1]
 
     def part(self, start: int, count: int) -> list[StatementLine]:
-        """So many lines, earliest first, from this one on."""
+        """`count` lines from the index `start`, earliest first."""
         latest_first = self._transfers.order_by(BY_SORTING.desc()).values_list("pk", flat=True)
         ids = list(latest_first[max(0, self.count - start - count) : self.count - start])
         if not ids:

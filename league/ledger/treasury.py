@@ -33,7 +33,7 @@ class ChipOrder(NamedTuple):
     """A key of `ACTS`."""
     players: Collection[Player]
     amount: int
-    """For each of them."""
+    """The amount for each player."""
     reason: str
     payer: Player | None = None
     """Whose chips are moved. None is the club's own."""
@@ -41,7 +41,7 @@ class ChipOrder(NamedTuple):
 
 @transaction.atomic
 def carry_out(order: ChipOrder, *, key: str, by: Actor) -> Posting:
-    """All of it or none. `key` comes with the form, so that one sent twice posts once."""
+    """Post the whole order or none of it. `key` comes with the form, so one sent twice posts once."""
     require_role(by, Role.TREASURER)
     reason, legs = _checked_reason(order.reason), _legs(order)
     lock_accounts({pk for leg in legs for pk in (leg.source, leg.target)})

@@ -69,7 +69,7 @@ def role_view(view: View, *roles: Role, lock: ByRow | None = None, first: ByRow 
 
         def act() -> HttpResponse:
             if is_atomic and request.POST.keys() & {SHOWN, PROMISED}:
-                # What the form is compared with must not change before it has acted.
+                # Lock first, so that the data cannot change between checking the form against it and saving.
                 lock_club()
                 if lock and "pk" in kwargs:
                     lock(kwargs["pk"])

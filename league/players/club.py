@@ -59,15 +59,15 @@ def clear_club_cache() -> None:
 
 
 def lock_club() -> Club:
-    """Queue up changes whose rules span rows: namesakes, the last organiser, opening a missing season."""
+    """Lock the club's row, for changes whose rules span rows, such as namesakes or the last organiser."""
     return Club.objects.select_for_update(no_key=True).first() or Club(name="Trikon")
 
 
 @contextmanager
 def lock_club_with_plan(plan: Callable[[], T]) -> Iterator[T]:
-    """A transaction under the club's lock, given an import's plan that still holds.
+    """Make an import's plan, and yield it inside a transaction that holds the club's lock.
 
-    Planning takes seconds, so it is done before the lock, and again if the trail shows an act meanwhile.
+    Planning takes seconds, so it is done before locking, and repeated if the audit trail grew meanwhile.
     """
     acts = AuditEntry.objects.exclude(subject_type__in=PLAY_SUBJECT_TYPES)
     for tries_left in reversed(range(MAX_PLANNING_TRIES)):

@@ -69,7 +69,7 @@ class PlanStep(Protocol):
     def players(self) -> list[Player]: ...
     @property
     def facts(self) -> object:
-        """All that the step would write, in plain values."""
+        """All that the step would write, in plain values, for the preview's fingerprint."""
 
 
 StepT = TypeVar("StepT", bound=PlanStep)
@@ -117,7 +117,7 @@ class ImportPlan(Generic[StepT]):
             )
 
     def add_newcomers(self, *, allowed: bool, by: Actor) -> None:
-        """They get their ids in place."""
+        """Save the new players, which sets their ids. Unless `allowed`, refuse and list their names."""
         if new := self.newcomers:
             if not allowed:
                 message = _("Not in the club: %(names)s. Mend the spelling, or tick the box to add them.")
@@ -132,7 +132,7 @@ class ImportPlan(Generic[StepT]):
         return self.questions.setdefault(question.key, question._replace(answer=answer)).answer
 
     def identify(self, rows: Sequence[tuple[int, Person]]) -> list[Identified | None]:
-        """Who each of these different people is. None is a row that is skipped, asked about or at fault."""
+        """Match different people to players. None is a row that is skipped, in doubt or faulty."""
         identities = [Identity.of(person, person.exported_id) for _row, person in rows]
         namesakes = defaultdict(list)
         for at, identity in enumerate(identities):

@@ -163,6 +163,7 @@ def _choices(sent: QueryDict) -> ReadOptions:
         sheet=int(sheet[:4]) if sheet.isdecimal() else None,
         encoding=encoding if encoding in ENCODINGS else "",
         decimal_mark=mark if mark in (".", ",") else "",
+        grid_holds_points=sent.get("grid") == "points",
         date_order=order if order in (DAY_FIRST, MONTH_FIRST) else "",
         # What was said about the columns of one sheet does not hold for another.
         columns=sent.getlist("column") if sent.get("columns_of") == f"{sheet}:{encoding}" else (),

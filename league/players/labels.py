@@ -13,7 +13,7 @@ from league.players.models import Club, Player
 from league.spelling import fold
 
 RELABEL_BATCH_SIZE = 100
-"""Past this many changed players, reading everyone is cheaper than asking for their namesakes."""
+"""Up to this many changed players, only their namesakes are read. Past it, reading everyone is cheaper."""
 NUMBERS = ("name_number", "last_name_number", "nickname_number", "last_nickname_number")
 FIELDS = ("label", "label_key", "full_label", *NUMBERS)
 
@@ -76,7 +76,7 @@ def _label_values(player: Player) -> tuple[str | int, ...]:
 
 
 def _give_numbers(players: list[Player], field: str) -> None:
-    """The next number to each who has none yet for their name, or for their nickname."""
+    """Number those who have no number yet among the players who share their name, or their nickname."""
     number, last = f"{field}_number", f"last_{field}_number"
     for sharing in _groups(players, attrgetter(f"{field}_key")):
         highest = max(max(getattr(player, number), getattr(player, last)) for player in sharing)

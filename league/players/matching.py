@@ -1,4 +1,4 @@
-"""Which member a row of a sheet is, or a name typed at the door. This is the one rule for it.
+"""Matching a row of a sheet, or a name typed at check-in, to a member.
 
 A row is a member for sure when it has their name and nothing speaks against it. A contact never
 stands in for a name, since families share them. Wherever the evidence disagrees, the answer is
@@ -9,14 +9,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import islice
 from typing import NamedTuple, Protocol, Self
 
 from league.players.models import FormerName, Player
-from league.spelling import fold, in_latin_letters, phone_key
+from league.players.similar_names import SimilarNames, name_words, words_alike
+from league.spelling import fold, phone_key
 
 MAX_CANDIDATES = 8
-MAX_WORDS = 6
 CONTACTS = ("email", "phone")
 DETAILS = ("nickname", *CONTACTS)
 
@@ -113,9 +113,9 @@ class MemberMatcher:
                     self._index[key].append(known)
 
     def match(self, rows: Sequence[Identity]) -> list[NameMatch]:
-        """The rows are different people, as in a roster or in one night, so each helps to settle the rest."""
+        """Match rows of different people, as in a roster or one night, so each narrows down the rest."""
         named = [self._named(row) for row in rows]
-        sure = self._settle(rows, named)
+        sure = self._sure_matches(rows, named)
         listed = {known.player.pk for known in sure.values()}
         matches = []
         for at, row in enumerate(rows):
@@ -143,7 +143,7 @@ class MemberMatcher:
     def lookalikes(self, person: HasDetails) -> list[Player]:
         """The other members with a name like this one, or with one of its contacts."""
         row = Identity.of(person)
-        found = [*self._named(row), *self._with_contact(row), *self._similar.to(row.name)]
+        found = [*self._named(row), *self._with_contact(row), *self._similar_to(row.name)]
         return _players(one for one in found if one.player != person and not one.player.anonymised)
 
     def sharing_a_contact(self, person: HasDetails) -> list[Player]:
@@ -177,7 +177,7 @@ class MemberMatcher:
         found = [*namesakes, *self._having("label", row.name), *nicknamed]
         return list({known.position: known for known in found}.values())
 
-    def _settle(self, rows: Sequence[Identity], named: list[list[KnownName]]) -> dict[int, KnownName]:
+    def _sure_matches(self, rows: Sequence[Identity], named: list[list[KnownName]]) -> dict[int, KnownName]:
         """Pair each row and member that are each other's one best fit, until no such pair is left."""
         given_up = {
             (field, getattr(known.identity, field))
@@ -248,13 +248,16 @@ class MemberMatcher:
             *self._having("words", Identity.named(re.sub(r" (#\d+|\(.*\))$", "", row.name)).words),
             *relatives,
             *self._owners(row, "nickname"),
-            *self._similar.to(row.name),
+            *self._similar_to(row.name),
         ]
         yield from (known for known in others if not known.player.anonymised)
 
     @cached_property
-    def _similar(self) -> "SimilarNames":
-        return SimilarNames(self._known)
+    def _similar_names(self) -> SimilarNames:
+        return SimilarNames([known.identity.name for known in self._known])
+
+    def _similar_to(self, name: str) -> list[KnownName]:
+        return [self._known[at] for at in islice(self._similar_names.find(name), MAX_CANDIDATES * 4)]
 
 
 def _players(names: Iterable[KnownName]) -> list[Player]:
@@ -262,7 +265,7 @@ def _players(names: Iterable[KnownName]) -> list[Player]:
 
 
 def _weigh(row: Identity, known: KnownName, given_up: set[tuple[str, str]]) -> int | None:
-    """How many details bear the name out, or None if the name is not enough."""
+    """How many details confirm the name, or None if the row cannot safely be taken for this member."""
     if row.agrees(known.identity, ["player_id"]):
         return len(DETAILS) + 1
     agreeing, differing = row.agrees(known.identity), row.differs(known.identity)
@@ -275,69 +278,6 @@ def _weigh(row: Identity, known: KnownName, given_up: set[tuple[str, str]]) -> i
 
 
 def _may_be_renamed(row: Identity, member: Identity) -> bool:
-    """Of two who share a contact: only whole names with nothing in common are surely two people."""
+    """Whether two names with one contact may be one person. Only full names with no word alike are not."""
     ours, theirs = name_words(row.name), name_words(member.name)
     return min(len(ours), len(theirs)) < 2 or any(words_alike(one, other) for one in ours for other in theirs)
-
-
-def name_words(name: str) -> list[str]:
-    return re.findall(r"\w+", in_latin_letters(name))[:MAX_WORDS]
-
-
-def _typos(word: str) -> set[str]:
-    """Two words share one of these if a letter was added, dropped, changed or moved."""
-    if len(word) < 3 or not word.isalpha():
-        return {word}
-    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word) < 5, len(word)))}
-
-
-def words_alike(one: str, other: str) -> bool:
-    """The same word, but for a typo, or cut short as in “Alex” or an initial."""
-    is_cut = (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
-    return is_cut or not _typos(one).isdisjoint(_typos(other))
-
-
-class SimilarNames:
-    """Finds names of which each word is like a word of the given one, or the other way round."""
-
-    def __init__(self, names: Sequence[KnownName]) -> None:
-        self._names = names
-        self._words = [name_words(known.identity.name) for known in names]
-        self._by_key: defaultdict[str, set[int]] = defaultdict(set)
-        self._near: dict[str, set[int]] = {}
-        self._of_one_word = {at for at, words in enumerate(self._words) if len(self._whole(words)) < 2}
-        for at, words in enumerate(self._words):
-            for key in (key for word in self._whole(words) for key in self._keys(word)):
-                self._by_key[key].add(at)
-
-    @staticmethod
-    def _whole(words: list[str]) -> list[str]:
-        return [word for word in words if len(word) > 1 or word.isdigit()]
-
-    @staticmethod
-    def _keys(word: str) -> set[str]:
-        return _typos(word) | ({f"{word[:3]}*"} if word.isalpha() else set())
-
-    def _with_word(self, word: str) -> set[int]:
-        if word not in self._near:
-            self._near[word] = set().union(*(self._by_key.get(key, ()) for key in self._keys(word)))
-        return self._near[word]
-
-    def to(self, name: str) -> list[KnownName]:
-        words = name_words(name)
-        near = [self._with_word(word) for word in self._whole(words)]
-        pairs = combinations([*near, self._of_one_word], 2)
-        found = near[0] if len(near) == 1 else set().union(*(one & other for one, other in pairs))
-        similar = (at for at in sorted(found) if _words_pair_up(words, self._words[at]))
-        return [self._names[at] for at in islice(similar, MAX_CANDIDATES * 4)]
-
-
-def _words_pair_up(one: list[str], other: list[str]) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    left = sorted(longer, key=len, reverse=True)
-    for word in sorted(shorter, key=len, reverse=True):
-        partner = word if word in left else next((each for each in left if words_alike(word, each)), None)
-        if partner is None:
-            return False
-        left.remove(partner)
-    return True

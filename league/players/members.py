@@ -93,7 +93,7 @@ def change_players(changes: Sequence[tuple[Player, Mapping[str, object]]], *, by
 
 
 def _leave_old_names(before: Player, after: Player) -> None:
-    """A number belongs to a name. Whoever goes back to a name gets their old number back."""
+    """Record the former name and reset the namesake number. Going back to a name restores its number."""
     if after.nickname_key != before.nickname_key:
         after.nickname_number = after.last_nickname_number = 0
     if after.name_key == before.name_key:
@@ -132,7 +132,7 @@ def organiser_or_site(user_id: int | None) -> Actor:
 
 
 def add_guest(name: str, is_bot: bool = False) -> Player:
-    """Someone for a practice table. Anyone may ask, as a guest is in no list and holds no club chips."""
+    """Add a guest for a practice table. It needs no role: a guest is in no list and has no club chips."""
     guest = clean_player(Player(name=name, is_bot=is_bot, is_guest=True))
     guest.label = guest.full_label = guest.name
     guest.label_key = guest.name_key

@@ -1,4 +1,4 @@
-"""What each request gets from the club: its time zone and language, and word that its login was moved."""
+"""Middleware for the club's language, time zone and members-only rule, and for moved logins."""
 
 from collections.abc import Callable
 
@@ -57,7 +57,7 @@ def club_context(request: HttpRequest) -> dict[str, object]:
 
 
 class MovedDeviceMiddleware:
-    """Sets `request.was_moved`. A cookie keeps it, as the first request to find out may not be a page."""
+    """Sets `request.was_moved` if the login moved to another device. A cookie keeps it for later pages."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response

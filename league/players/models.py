@@ -23,7 +23,7 @@ class DeskCode(models.Model):
     wrong_tries = models.PositiveSmallIntegerField(default=0)
     used_at = models.DateTimeField(null=True)
     ended_login = models.CharField(max_length=128, blank=True, db_index=True)
-    """What the sessions that it ended still hold, by which their devices can be told why."""
+    """The session hash that it made invalid, by which the old devices are told why they are signed out."""
 
     def __str__(self) -> str:
         return f"{self.player} · {self.expires_at}"
@@ -40,7 +40,7 @@ class WrongCode(models.Model):
 
 
 class RestoredSecret(models.Model):
-    """The hash of something that people held when a backup was made, by which it works after a restore."""
+    """The hash of a card's or a calendar's secret from a backup, which keeps it working after a restore."""
 
     class Kind(models.TextChoices):
         CARD = "card"

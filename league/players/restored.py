@@ -1,4 +1,4 @@
-"""Knowing the cards and calendar addresses from before a restore, of which a backup holds only hashes."""
+"""Secrets of sign-in cards and calendar addresses, and recognising them by hash after a restore."""
 
 import hashlib
 import hmac
@@ -26,7 +26,7 @@ def digest_of(secret: str) -> str:
 
 
 def card_digits(link_token: str) -> str:
-    """Drawn from the link, so that revoking one revokes both."""
+    """The secret digits of a card, derived from the link so that revoking one revokes both."""
     secret = int.from_bytes(hashlib.sha256(f"card:{link_token}".encode()).digest())
     return f"{secret % 10**CARD_SECRET_DIGITS:0{CARD_SECRET_DIGITS}}"
 
@@ -55,7 +55,7 @@ def event_id_key(secret_key: str) -> str:
 
 
 def first_event_id_key() -> str:
-    """The one from before any restore, so that calendar apps do not take the events for new ones."""
+    """The key from before any restore, so that calendar apps do not take the events for new ones."""
     restored = RestoredSecret.objects.filter(kind=Kind.EVENT_IDS).order_by("pk").first()
     return restored.digest if restored else event_id_key(str(settings.SECRET_KEY))
 

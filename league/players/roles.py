@@ -20,7 +20,7 @@ class Role(models.TextChoices):
 def roles_of(user: User | AnonymousUser) -> frozenset[str]:
     if not (user.is_active and user.is_staff):
         return frozenset()
-    # Kept on the instance, which lives for one request, as Django keeps permissions.
+    # Cached on the instance, which lives for one request, as Django caches permissions.
     if "_roles" not in vars(user):
         vars(user)["_roles"] = frozenset(user.groups.values_list("name", flat=True))
     return frozenset(vars(user)["_roles"])

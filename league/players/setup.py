@@ -15,7 +15,7 @@ from league.refusals import Refused
 
 
 def setup_token() -> str:
-    """Drawn from the site's secret key, so that every process knows it. It is void once the club exists."""
+    """Derived from the site's secret key, so that every process knows it. It is void once the club exists."""
     return salted_hmac("trikon.first_start", "", algorithm="sha256").hexdigest()[:32]
 
 
@@ -32,7 +32,7 @@ def set_up_club(
     club = Club(pk=1, name=name, language=language, time_zone=time_zone)
     check_settings(club)
     try:
-        # Of two who submit at once, the primary key lets one through.
+        # If two submit at once, the primary key lets only one succeed.
         with transaction.atomic():
             club.save(force_insert=True)
     except IntegrityError:

@@ -49,7 +49,7 @@ def sign_in(request: HttpRequest, player: Player) -> None:
 
 @transaction.atomic
 def sign_in_by_link(request: HttpRequest, token: str) -> bool:
-    """Under the row's lock, so that a link being revoked cannot slip a session in."""
+    """It locks the player's row, so that a link which is being revoked cannot start a session."""
     player = next(iter(_read_and_lock(token)), None)
     if player is None:
         restored = _linked_before_restore(token)

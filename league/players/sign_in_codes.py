@@ -77,10 +77,10 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
     device = "device:" + hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
     restored = None if len(digits) == DESK_DIGITS else _restored_card(digits, device)
     with transaction.atomic():
-        # Guesses queue here, or a burst of them would all pass the count.
+        # Take guesses one at a time, or a burst of them would all pass the throttle.
         lock_club()
         WrongCode.objects.filter(at__lte=timezone.now() - THROTTLE_WINDOW).delete()
-        # Or setting the computer's clock back would lengthen the wait.
+        # Otherwise setting the computer's clock back would lengthen the wait.
         WrongCode.objects.filter(at__gt=timezone.now()).update(at=timezone.now())
         _throttle(device)
         player = _use_desk_code(digits) if len(digits) == DESK_DIGITS else _read_card(digits, restored)
@@ -93,7 +93,7 @@ def sign_in_by_code(request: HttpRequest, typed: str) -> Player:
 
 def _restored_card(digits: str, device: str) -> int | None:
     number = int(digits[:-CARD_SECRET_DIGITS])
-    # Whoever has run out of tries costs no slow hash.
+    # Skip the slow hash if the device or the card is already throttled.
     recent = WrongCode.objects.filter(at__gt=timezone.now() - THROTTLE_WINDOW)
     if any(
         recent.filter(against=against).count() >= MAX_WRONG_CODES for against in (device, f"card:{number}")
@@ -109,7 +109,7 @@ def _throttle(against: str) -> None:
 
 
 def _lock_member(pk: int) -> Player | None:
-    """Under the row's lock, so that a link being revoked cannot slip a session in."""
+    """Lock the player's row, so that a card which is being revoked cannot start a session."""
     return Player.objects.active().filter(pk=pk).select_for_update(no_key=True).first()
 
 

@@ -43,7 +43,8 @@ from league.seasons.past_nights import (
     split_into_batches,
 )
 from league.seasons.results import Finish
-from league.sheets.reading import NightRows, ParsedSheet, PointsRow, ResultRow, RowProblem, read_typed_night
+from league.sheets.nights import NightRows, ResultRow, read_typed_night
+from league.sheets.reading import ParsedSheet, PointsRow, RowProblem
 from league.spelling import fold
 
 MAX_NIGHTS = 1000
@@ -149,7 +150,7 @@ def plan_nights(
 
     with cached_club():
         whole = []
-        for rows in (rows for rows in sheet.records if not rows.spoiled):
+        for rows in (rows for rows in sheet.records if not rows.has_problem):
             try:
                 check_day(rows.day)
                 if placed := _place_players(rows.results, plan):

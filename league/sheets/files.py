@@ -1,4 +1,4 @@
-"""From any file that a club keeps a list in to its rows of cells."""
+"""Reading a text file or a workbook into rows of cells."""
 
 import csv
 import io
@@ -82,7 +82,7 @@ def read_file(path: str | Path) -> bytes:
 
 
 def read_sheets(data: bytes, count_headings: CountHeadings, encoding: str = "") -> list[Sheet]:
-    """Every sheet that holds something, and at least one. Counting headings helps to find the separator."""
+    """The sheets that are not empty, at least one. `count_headings` helps to find a CSV's separator."""
     if len(data) > MAX_BYTES:
         raise Refused(_("This file is larger than 5 MB. Copy only the table to a new file."), "too_large")
     if data.startswith(IMAGE_SIGNATURES) or data[8:12] in (b"WEBP", b"heic", b"avif"):
@@ -155,7 +155,7 @@ def _split_loosely(number: int, line: str, separator: str) -> list[str]:
 
 
 def _clean(cells: list[str]) -> list[str]:
-    """Tidy each cell, and undo what kept it from being read as a formula."""
+    """Tidy each cell, and remove the escaping that keeps a spreadsheet from reading it as a formula."""
     tidied = (cell and tidy(cell) for cell in cells)
     return [
         kept[1] or kept[2] if cell and (kept := ESCAPED_CELL.fullmatch(cell)) else cell for cell in tidied
@@ -163,7 +163,7 @@ def _clean(cells: list[str]) -> list[str]:
 
 
 def _find_separator(text: str, count_headings: CountHeadings) -> str:
-    """The one that brings out the most headings; with no headings, the one that splits the most rows."""
+    """The separator that gives the most known headings or, with no headings, splits the most rows."""
     start = text.lstrip("\n")[:100_000]
     samples = {mark: list(islice(filter(any, _split(start, mark, False)), SPARE_ROWS)) for mark in SEPARATORS}
     headings = {mark: max(map(count_headings, rows), default=0) for mark, rows in samples.items()}

@@ -112,8 +112,8 @@ EXACT, PADDED, LOOSE = range(3)
 
 
 class Heading(NamedTuple):
-    doubt: int
-    """`EXACT`, `PADDED` with filler words, or `LOOSE`: it merely holds a telling word."""
+    looseness: int
+    """`EXACT`, `PADDED` with filler words, or `LOOSE`: it only contains one of the `KEYWORDS`."""
     meaning: str
     """A `Column`, or one of `NAME_PARTS`."""
 
@@ -140,19 +140,19 @@ def match_heading(cell: str, wanted: Collection[str] = Column.values) -> Heading
         ]
     found += [(LOOSE, _KEYWORDS.get(word)) for word in _words(cell)]
     return next(
-        (Heading(doubt, it) for doubt, it in found if it and (it in wanted or it in NAME_PARTS)), None
+        (Heading(looseness, it) for looseness, it in found if it and (it in wanted or it in NAME_PARTS)), None
     )
 
 
 def count_headings(cells: Sequence[str], wanted: Collection[str]) -> int:
-    """How many different meanings these cells have as headings. Loose ones alone count for nothing."""
+    """How many different headings these cells are. It is 0 if all the matches are `LOOSE`."""
     found = [heading for cell in cells if (heading := match_heading(cell, wanted))]
-    return len({heading.meaning for heading in found}) if any(h.doubt < LOOSE for h in found) else 0
+    return len({heading.meaning for heading in found}) if any(h.looseness < LOOSE for h in found) else 0
 
 
 @lru_cache(maxsize=1024)
 def is_label(cell: str) -> bool:
-    """Whether it is made only of the words that tables use of themselves, such as “No Of Players”."""
+    """Whether a cell has only words that headings and totals use, such as “No Of Players”."""
     words = set(_words(cell[:120]))
     years = {word for word in words if re.fullmatch(r"20\d\d", word)}
     if years and words & SEASON_WORDS:

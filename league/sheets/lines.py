@@ -44,13 +44,13 @@ def split_amount(line: str) -> tuple[str, str]:
 
 
 def end_in_amounts(lines: Sequence[str]) -> bool:
-    """Whether most of them do. In “Player 1”, “Player 2” the number is part of the name."""
+    """Whether most lines end in an amount. In “Player 1”, “Player 2” the number is part of the name."""
     names = [name for name, amount in map(split_amount, lines) if amount and not is_label(name)]
     return len(lines) > 1 and 2 * len(set(names)) > len(lines)
 
 
 def split_names(text: str) -> list[str]:
-    """Several people who are written together. “Lee, Ann” is one."""
+    """Split a cell that lists several people. “Lee, Ann” is one person."""
     parts = text.split(",")
     commas = "|," if len(parts) > 2 or all(" " in part.strip() for part in parts) else ""
     return [name.strip() for name in re.split(rf" (?:&|and|и) |[/;]{commas}", text) if name.strip()]
@@ -72,8 +72,8 @@ def describe_night(text: str) -> dict[str, str]:
     words = [piece for piece in pieces if piece and not (is_label(piece) or is_totals([piece]))]
     game = next((word for piece in words for word in piece.split() if fold(word) in games_by_word()), "")
     title = " ".join(piece for piece in words if piece != game)
-    said = {Column.DATE: dates[0][0], Column.GAME: game, Column.TITLE: title}
-    return {column: text for column, text in said.items() if text}
+    cells = {Column.DATE: dates[0][0], Column.GAME: game, Column.TITLE: title}
+    return {column: text for column, text in cells.items() if text}
 
 
 def night_rows(rows: Sequence[Row]) -> Iterator[Row]:

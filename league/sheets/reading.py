@@ -1,4 +1,4 @@
-"""What a roster, a sheet of opening points or a sheet of past nights says, as typed rows.
+"""Reading a sheet into typed rows: what every kind of sheet shares, a roster, and opening points.
 
 Each reader refuses a file that cannot be opened. What is wrong with its layout or its rows is in `problems`.
 """
@@ -7,8 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from datetime import date
 from decimal import Decimal
 from functools import partial
 from itertools import islice
@@ -19,25 +17,16 @@ from openpyxl.utils import get_column_letter
 
 from league.refusals import Refused
 from league.sheets import values
+from league.sheets.detection import find_layout, heading_score
 from league.sheets.files import ENCODINGS, SPARE_ROWS, Row, read_sheets
 from league.sheets.headings import PLACEHOLDER, Column, is_label, is_prose
-from league.sheets.layout import Cells, Layout, find_layout, heading_score
-from league.sheets.lines import NIGHT_COLUMNS, describe_night, split_chips, split_place
+from league.sheets.layout import Cells, Layout
 from league.sheets.workbooks import MAX_ROWS, too_long
-from league.spelling import fold, split_contacts, tidy
+from league.spelling import fold, split_contacts
 
 PERSON_COLUMNS = [Column.IGNORED, Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE]
 ROSTER_COLUMNS = [*PERSON_COLUMNS, Column.CHIPS, Column.ID]
 POINTS_COLUMNS = [*PERSON_COLUMNS, Column.POINTS, Column.PLAYED]
-RESULT_COLUMNS = [
-    *PERSON_COLUMNS,
-    Column.DATE,
-    Column.PLACE,
-    Column.GAME,
-    Column.TITLE,
-    Column.BUY_IN,
-    Column.CHIPS_WON,
-]
 LIST_MARK = re.compile(r"^(\d{1,5}[.)]\s*|[•·▪]\s*|[-–—*]\s+)(?=[^\W\d])")
 T = TypeVar("T")
 IsMemberName = Callable[[str], object]
@@ -45,13 +34,14 @@ IsMemberName = Callable[[str], object]
 
 
 class ReadOptions(NamedTuple):
-    """What the organiser has said. Whatever is left empty is worked out."""
+    """The organiser's choices in the preview. Whatever is left empty is detected."""
 
     sheet: int | None = None
     encoding: str = ""
     decimal_mark: str = ""
     date_order: str = ""
     columns: Sequence[str] = ()
+    grid_holds_points: bool = False
 
 
 DEFAULT_OPTIONS = ReadOptions()
@@ -64,7 +54,7 @@ class RowProblem(NamedTuple):
 
 class ColumnPreview(NamedTuple):
     title: str
-    held: str
+    kind: str
     samples: list[str]
 
 
@@ -89,24 +79,6 @@ class PointsRow(NamedTuple):
     played: int | None
 
 
-class ResultRow(NamedTuple):
-    row: int
-    person: Person
-    place: int
-    chips_won: int | None
-
-
-@dataclass
-class NightRows:
-    day: date
-    game: str
-    title: str
-    buy_in: int | None = None
-    results: list[ResultRow] = field(default_factory=list)
-    spoiled: bool = False
-    """A row of it has a problem. Points depend on the whole field, so no part of it may be saved."""
-
-
 def no_members(name: str) -> bool:
     return False
 
@@ -115,25 +87,27 @@ class ParsedSheet(Generic[T]):
     """One sheet of a file: how it is laid out, and what was read from it."""
 
     def __init__(
-        self, data: bytes, wanted: Sequence[Column], choices: ReadOptions, knows: IsMemberName
+        self, data: bytes, wanted: Sequence[Column], options: ReadOptions, knows: IsMemberName
     ) -> None:
-        self.wanted, self.choices, self.knows = wanted, choices, knows
+        self.wanted, self.options, self.knows = wanted, options, knows
         score = partial(heading_score, wanted=wanted)
-        self.sheets = read_sheets(data, score, choices.encoding)
+        self.sheets = read_sheets(data, score, options.encoding)
         self.sheet = max(self.sheets, key=lambda it: max(score(row.cells) for row in it.rows[:SPARE_ROWS]))
-        if choices.sheet is not None and 0 <= choices.sheet < len(self.sheets):
-            self.sheet = self.sheets[choices.sheet]
+        if options.sheet is not None and 0 <= options.sheet < len(self.sheets):
+            self.sheet = self.sheets[options.sheet]
         self.layout: Layout = find_layout(self.sheet, wanted)
-        if len(choices.columns) == len(self.layout.columns) and set(choices.columns) <= set(wanted):
-            self.layout.columns[:] = choices.columns
+        if len(options.columns) == len(self.layout.columns) and set(options.columns) <= set(wanted):
+            self.layout.columns[:] = options.columns
         self.records: list[T] = []
         self.problems: list[RowProblem] = []
         self.skipped = list(self.layout.above)
         """Titles, totals and remarks."""
+        self.is_ambiguous_grid = False
+        """It is a grid of results whose numbers could be either places or points."""
         self._codes: Counter[str] = Counter()
 
     @property
-    def meanings(self) -> list[tuple[str, str]]:
+    def column_choices(self) -> list[tuple[str, str]]:
         return [(column.value, str(column.label)) for column in self.wanted]
 
     @property
@@ -141,10 +115,10 @@ class ParsedSheet(Generic[T]):
         return [
             ColumnPreview(
                 title[:60] or get_column_letter(index + 1),
-                str(held),
+                str(kind),
                 list(islice((row.cell(index)[:40] for row in self.layout.body if row.cell(index)), 3)),
             )
-            for index, (title, held) in enumerate(zip(self.layout.titles, self.layout.columns, strict=True))
+            for index, (title, kind) in enumerate(zip(self.layout.titles, self.layout.columns, strict=True))
         ]
 
     @property
@@ -156,10 +130,10 @@ class ParsedSheet(Generic[T]):
         if len(self.sheets) > 1:
             notes.append(_("Only the sheet “%(sheet)s” is read.") % {"sheet": self.sheet.name})
         if not self.layout.headings and len(columns) > 1:
-            held = ", ".join(f"{view.title} — {Column(view.held).label}" for view in columns if view.samples)
+            kind = ", ".join(f"{view.title} — {Column(view.kind).label}" for view in columns if view.samples)
             message = _("There are no headings, so the columns are read as: %(columns)s.")
-            notes.append(message % {"columns": held})
-        elif ignored := [view.title for view in columns if view.held == Column.IGNORED and view.samples]:
+            notes.append(message % {"columns": kind})
+        elif ignored := [view.title for view in columns if view.kind == Column.IGNORED and view.samples]:
             notes.append(_("Columns that are not imported: %(columns)s.") % {"columns": ", ".join(ignored)})
         if rows := sorted(self.skipped):
             listed = [f"{row.number} ({' '.join(row.filled)[:40]})" for row in rows[:8]]
@@ -168,18 +142,18 @@ class ParsedSheet(Generic[T]):
             notes.append(message % {"rows": ", ".join(listed)})
         return notes
 
-    def has(self, *needed: Column) -> bool:
-        """Whether the layout gives all these. If it does not, that is the sheet's one problem."""
-        groups = self.layout.groups() if Column.PLACE in self.wanted else []
-        held = [*self.layout.columns, *(column for said, _group in groups for column in said)]
-        held += [Column.NAME] * (Column.NICKNAME in held)
-        if missing := [column for column in needed if column not in held]:
-            self.lacks(missing[0])
-        elif not groups and (twice := [column for column in self.wanted[2:] if held.count(column) > 1]):
+    def has_columns(self, *needed: Column) -> bool:
+        """Whether the sheet has all these columns. If not, that is reported as its only problem."""
+        groups = self.layout.grid_groups() if Column.PLACE in self.wanted else []
+        kind = [*self.layout.columns, *(column for implied, _group in groups for column in implied)]
+        kind += [Column.NAME] * (Column.NICKNAME in kind)
+        if missing := [column for column in needed if column not in kind]:
+            self.fail_missing(missing[0])
+        elif not groups and (twice := [column for column in self.wanted[2:] if kind.count(column) > 1]):
             self.fail(_("Only one column can be “%(column)s”. Choose which.") % {"column": twice[0].label})
         return not self.problems
 
-    def lacks(self, column: Column) -> None:
+    def fail_missing(self, column: Column) -> None:
         message = _(
             "The layout of this sheet cannot be read: “%(column)s” was not found. "
             "Give it a column with that heading, or say in the preview what each column holds."
@@ -191,20 +165,20 @@ class ParsedSheet(Generic[T]):
         self.records, self.problems = [], [RowProblem(row.number, message)]
 
     def data_rows(self, rows: Iterable[Row]) -> list[Row]:
-        """Without totals, remarks and the headings again, which go to `skipped`."""
+        """The rows that are entries. Totals, remarks and repeated headings go to `skipped`."""
         kept: list[Row] = []
         for row in rows:
             (kept if self.layout.is_data(row, self.knows) else self.skipped).append(row)
         if len(kept) > MAX_ROWS:
             raise too_long()
         for _row in kept[2:5]:
-            if self.layout.ends_in_sums(kept):
+            if self.layout.ends_with_totals(kept):
                 self.skipped.append(kept.pop())
         return kept
 
     def decimal_mark(self, column: Column, records: Iterable[Cells]) -> str:
         cells, whole = (record.get(column, "") for record in records), column != Column.POINTS
-        return self.choices.decimal_mark or values.find_decimal_mark(cells, whole, self.sheet.separator)
+        return self.options.decimal_mark or values.find_decimal_mark(cells, whole, self.sheet.separator)
 
     def person(self, row: Row, record: Cells) -> Person:
         width = max((len(heading.cells) for heading in self.layout.headings), default=len(row.cells))
@@ -218,7 +192,7 @@ class ParsedSheet(Generic[T]):
         return read_person(record, self.knows)
 
     @contextmanager
-    def reporting(self, row: Row) -> Iterator[None]:
+    def collecting_problems(self, row: Row) -> Iterator[None]:
         """A refusal inside becomes the row's problem."""
         try:
             yield
@@ -227,10 +201,10 @@ class ParsedSheet(Generic[T]):
             self._codes[refusal.code] += 1
 
     def finish(self, count: int, if_empty: str) -> Self:
-        """Where most of the `count` entries have no name or no place, it is the layout that is at fault."""
+        """Sum up the problems. If most of the `count` entries lack a name or a place, blame the layout."""
         for code, column in (("not_place", Column.PLACE), ("not_name", Column.NAME)):
             if self._codes[code] > max(2, count / 2):
-                self.lacks(column)
+                self.fail_missing(column)
         if not (self.records or self.problems):
             self.fail(if_empty)
         self.problems = sorted(set(self.problems))
@@ -238,9 +212,9 @@ class ParsedSheet(Generic[T]):
 
 
 def read_person(record: Cells, knows: IsMemberName) -> Person:
-    """An address or a phone number is taken for one in whichever of a person's cells it stands."""
+    """Read a person's details. An e-mail or a phone is recognised in any of their cells."""
     name, nickname, email, phone, exported_id = (
-        record.get(held, "") for held in (*PERSON_COLUMNS[1:], Column.ID)
+        record.get(kind, "") for kind in (*PERSON_COLUMNS[1:], Column.ID)
     )
     rests, emails, phones = zip(*map(split_contacts, (email, phone, nickname, name)), strict=True)
     if not rests[0] or values.is_blank(email):
@@ -248,7 +222,7 @@ def read_person(record: Cells, knows: IsMemberName) -> Person:
     if not rests[1] or values.is_blank(phone):
         phone = phone if phones[1] and not emails[1] else next(filter(None, phones), "")
     nickname = "" if re.fullmatch(r"[-–—]*|#?N/A|n/a|NULL|нет", nickname) else rests[2]
-    # What an export holds was typed on purpose, however odd it looks.
+    # Trikon's own export is trusted, however odd its cells look.
     if exported_id and name:
         return Person(name, nickname, email, phone, exported_id)
     for text in (name, nickname):
@@ -272,125 +246,38 @@ def read_person(record: Cells, knows: IsMemberName) -> Person:
 
 
 def read_roster(
-    data: bytes, choices: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
+    data: bytes, options: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
 ) -> ParsedSheet[MemberRow]:
-    reading = ParsedSheet[MemberRow](data, ROSTER_COLUMNS, choices, knows)
-    rows = reading.data_rows(reading.layout.body) if reading.has(Column.NAME) else []
-    records = [reading.layout.record(row) for row in rows]
-    mark = reading.decimal_mark(Column.CHIPS, records)
+    parsed = ParsedSheet[MemberRow](data, ROSTER_COLUMNS, options, knows)
+    rows = parsed.data_rows(parsed.layout.body) if parsed.has_columns(Column.NAME) else []
+    records = [parsed.layout.record(row) for row in rows]
+    mark = parsed.decimal_mark(Column.CHIPS, records)
     for row, record in zip(rows, records, strict=True):
-        with reading.reporting(row):
-            who = reading.person(row, record)
-            if not who.exported_id:
-                who = who._replace(email=values.read_email(who.email), phone=values.read_phone(who.phone))
+        with parsed.collecting_problems(row):
+            person = parsed.person(row, record)
+            if not person.exported_id:
+                person = person._replace(
+                    email=values.read_email(person.email), phone=values.read_phone(person.phone)
+                )
             chips = values.read_chips(record.get(Column.CHIPS, ""), mark)
-            reading.records.append(MemberRow(row.number, who, chips))
-    if reading.layout.body and not (rows or reading.problems):
-        reading.lacks(Column.NAME)
-    return reading.finish(len(rows), _("There are no players under the headings. Add a row for each."))
+            parsed.records.append(MemberRow(row.number, person, chips))
+    if parsed.layout.body and not (rows or parsed.problems):
+        parsed.fail_missing(Column.NAME)
+    return parsed.finish(len(rows), _("There are no players under the headings. Add a row for each."))
 
 
 def read_points(
-    data: bytes, choices: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
+    data: bytes, options: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
 ) -> ParsedSheet[PointsRow]:
-    reading = ParsedSheet[PointsRow](data, POINTS_COLUMNS, choices, knows)
-    rows = reading.data_rows(reading.layout.body) if reading.has(Column.NAME, Column.POINTS) else []
-    records = [reading.layout.record(row) for row in rows]
-    mark = reading.decimal_mark(Column.POINTS, records)
+    parsed = ParsedSheet[PointsRow](data, POINTS_COLUMNS, options, knows)
+    rows = parsed.data_rows(parsed.layout.body) if parsed.has_columns(Column.NAME, Column.POINTS) else []
+    records = [parsed.layout.record(row) for row in rows]
+    mark = parsed.decimal_mark(Column.POINTS, records)
     for row, record in zip(rows, records, strict=True):
         if not (points := record.get(Column.POINTS, "")).strip("-–— "):
-            reading.skipped.append(row)
+            parsed.skipped.append(row)
             continue
-        with reading.reporting(row):
-            who, played = reading.person(row, record), values.read_whole(record.get(Column.PLAYED, ""))
-            reading.records.append(PointsRow(row.number, who, values.read_number(points, mark), played))
-    return reading.finish(len(rows), _("There are no results under the headings."))
-
-
-def read_nights(
-    data: bytes, game: str, choices: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
-) -> ParsedSheet[NightRows]:
-    """`game` is for rows that name none. The nights are in the order of their dates."""
-    reading = ParsedSheet[NightRows](data, RESULT_COLUMNS, choices, knows)
-    results = _dated_results(reading) if reading.has(Column.NAME, Column.PLACE) else []
-    records = [record for _row, record in results]
-    written = [tuple(record.get(held, "") for held in NIGHT_COLUMNS[:3]) for record in records]
-    order = choices.date_order or values.find_date_order(day for day, _game, _title in written)
-    won_mark, buy_in_mark = (reading.decimal_mark(c, records) for c in (Column.CHIPS_WON, Column.BUY_IN))
-    nights: dict[tuple[date, str, str], NightRows] = {}
-    night_of: dict[tuple[str, ...], NightRows | None] = {}
-    for (row, _record), (day, named, title) in zip(results, written, strict=True):
-        if (day, named, title) not in night_of:
-            night_of[day, named, title] = None
-            with reading.reporting(row):
-                when, played = values.read_date(day, order), values.read_game(named) if named else game
-                new = NightRows(when, played, title)
-                night_of[day, named, title] = nights.setdefault((when, played, fold(title)), new)
-    times = Counter(written)
-    for index, (row, record) in enumerate(results):
-        if night := night_of[written[index]]:
-            count = len(night.results)
-            with reading.reporting(row):
-                who, place = reading.person(row, record), values.read_place(record.get(Column.PLACE, ""))
-                won = values.read_whole(record.get(Column.CHIPS_WON, ""), won_mark, least=-values.MAX_WHOLE)
-                if night.buy_in is None:
-                    night.buy_in = values.read_whole(record.get(Column.BUY_IN, ""), buy_in_mark)
-                night.results.append(ResultRow(row.number, who, place, won))
-            night.spoiled |= len(night.results) == count
-        elif times[written[index]] == 1:
-            # A slip in one row's date: the row belongs to the night above or to the one below.
-            for near in filter(None, map(night_of.get, written[max(index - 1, 0) : index + 2])):
-                near.spoiled = True
-    reading.records = sorted(nights.values(), key=lambda night: night.day)
-    if results and not any(day for day, _game, _title in written):
-        reading.lacks(Column.DATE)
-    return reading.finish(len(results), _("There are no results under the headings."))
-
-
-def _dated_results(reading: ParsedSheet[NightRows]) -> list[tuple[Row, Cells]]:
-    """A date, game or title that is written once holds for the rows under it."""
-    layout, night, results = reading.layout, Cells(), []
-    dated = [index for said, group in layout.groups() if Column.DATE in said for index in group]
-    for row in layout.body:
-        if sum(values.is_date(row.cell(index)) for index in dated) > 1:
-            reading.fail(_("Another table begins here. Import one table at a time."), row)
-            return []
-    if Column.DATE not in layout.columns:
-        for title in (reading.sheet.name, *(", ".join(row.filled) for row in layout.above)):
-            night = describe_night(title) or night
-    starts = {} if dated else {row: said for row in layout.body if (said := layout.night_begun_by(row))}
-    rows = sorted([*reading.data_rows(row for row in layout.body if row not in starts), *starts])
-    # A pivot table may have each player's nights under their name, instead of each night's players.
-    by_player = rows and rows[0] not in starts and rows[-1] in starts and len(rows[-1].filled) > 1
-    for row, record in layout.results(rows):
-        if by_player and row in starts:
-            results.append((row, record | starts[row] | night))
-        elif by_player or row in starts:
-            night = starts.get(row) or {Column.NAME: record.get(Column.NAME, "")}
-        else:
-            if (day := record.pop(Column.DATE, "")) and (dated or day != night.get(Column.DATE)):
-                night = describe_night(day) or {Column.DATE: day}
-            night = night | {held: record[held] for held in (Column.GAME, Column.TITLE) if held in record}
-            if not night and len(row.filled) == 1:
-                reading.skipped.append(row)
-            elif record.keys() & {Column.NAME, Column.NICKNAME, Column.PLACE}:
-                results.append((row, record | night))
-        if len(results) > MAX_ROWS:
-            raise Refused(_("This sheet has more than 20,000 results. Split it into smaller files."))
-    return results
-
-
-def read_typed_night(text: str, *, knows: IsMemberName = no_members) -> list[ResultRow]:
-    """One night, a player on each line. If the first line has no place, the order gives the places."""
-    lines = [split_chips(line) for line in map(tidy, text.splitlines()) if line]
-    numbered = lines and not knows(lines[0][0]) and split_place(lines[0][0])[1]
-    results = []
-    for number, (line, chips) in enumerate(lines, 1):
-        name, place = split_place(line) if numbered else (line, str(number))
-        try:
-            who, won = read_person({Column.NAME: name}, knows), int(chips.replace("−", "-") or 0)
-            results.append(ResultRow(number, who, values.read_place(place), won))
-        except Refused as refusal:
-            message = _("Line %(number)s: %(problem)s")
-            raise Refused(message % {"number": number, "problem": refusal.message}, refusal.code) from None
-    return results
+        with parsed.collecting_problems(row):
+            person, played = parsed.person(row, record), values.read_whole(record.get(Column.PLAYED, ""))
+            parsed.records.append(PointsRow(row.number, person, values.read_number(points, mark), played))
+    return parsed.finish(len(rows), _("There are no results under the headings."))

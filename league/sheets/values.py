@@ -133,7 +133,7 @@ def read_number(cell: str, decimal_mark: str = "") -> Decimal:
 
 
 def is_blank(cell: str) -> bool:
-    """Whether a cell says that there is nothing, as against something that is unknown or went wrong."""
+    """Whether a cell means “none”, as opposed to “unknown” (?) or an error (#N/A)."""
     return bool(NOTHING.fullmatch(cell)) and not cell.startswith(("#", "?"))
 
 
@@ -175,7 +175,7 @@ def find_date_order(cells: Iterable[str]) -> str:
     shown = {DAY_FIRST if first else MONTH_FIRST for first, second in sides if first != second}
     marks = {found["mark"] for found in dates}
     if len(marks) > 1 or len(shown) > 1:
-        return ""  # Written by different hands, so one tells nothing of another.
+        return ""  # The dates are in mixed styles, so one says nothing about another.
     # Wherever dates are written with dots, the day comes first.
     return shown.pop() if shown else DAY_FIRST if marks == {"."} else ""
 
@@ -212,7 +212,7 @@ def _date(year: str, month: int, day: int) -> date:
 
 @lru_cache(maxsize=4096)
 def parse_place(cell: str) -> int | None:
-    """From 2, 2nd, 2-е место, II or “second”, and for a tie from 2–3, 2nd-3rd, =2, 2nd= or T-2."""
+    """The place in 2, 2nd, 2-е место, II or “second”, or in a tie such as 2–3, 2nd-3rd, =2, 2nd= or T-2."""
     if re.fullmatch(r"[1-9]([.,][0-9]+)?e\+?0?[0-3]", cell, re.I):
         cell = f"{read_number(cell, ',').normalize():f}"
     if re.fullmatch(rf"{PLACE}[.)]?", cell, re.I):

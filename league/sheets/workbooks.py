@@ -25,7 +25,7 @@ XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,3})(\d+)["']
 ODS_PART = re.compile(rb"<\w+:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*|/?)>")
 ODS_REPEAT = re.compile(rb"""-repeated=["'](\d+)""")
 UNCALCULATED_FORMULA = rb'(<c r="\w+")(?: s="\d+")?(?: t="n")?><f>([^<]*)</f>(?:<v ?/>|<v></v>)?(?=</c>)'
-# Calamine gives an empty cell for an error or an unworked formula, which would pass for “no chips”.
+# Calamine gives an empty cell for an error or an uncalculated formula, which would be read as “no chips”.
 ERRORS_AS_TEXT = {
     rb' t="e"': rb' t="str"',
     UNCALCULATED_FORMULA: rb'\1 t="str"><v>=\2</v>',

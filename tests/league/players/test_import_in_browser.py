@@ -9,7 +9,7 @@ from league.ledger.roster_import import import_roster
 from league.players.setup import set_up_club
 from league.seasons.importing import import_nights
 from league.seasons.lifecycle import current_season
-from league.sheets.reading import read_nights
+from league.sheets.nights import read_nights
 from tests.nights import make_night
 
 MEMBERS = "Name,Phone,Chips\nAlexandra Pavlova,5550101,150\nIvan Reo,5550102,500\nOlga Kim,,0"

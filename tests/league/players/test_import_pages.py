@@ -50,7 +50,7 @@ def test_an_import_is_summed_up_with_the_next_steps(desk):
 
 def test_the_organiser_can_change_how_a_column_is_read(desk):
     preview = desk.post(reverse("roster:import"), {"text": "Name\tPurse\nAnn\t1.000"}, follow=True)
-    assert [column.held for column in preview.context["reading"].columns] == ["name", "ignored"]
+    assert [column.kind for column in preview.context["reading"].columns] == ["name", "ignored"]
     choices = {"column": ["name", "chips"], "sheet": "0", "columns_of": "0:", "decimal_mark": ","}
     send(desk, send(desk, preview, **choices), confirmed="yes", **choices)
     assert club_balance(Player.objects.get().pk) == 1000

@@ -18,7 +18,8 @@ from league.seasons.importing import import_nights, import_points, plan_nights, 
 from league.seasons.lifecycle import current_season
 from league.seasons.models import Result
 from league.seasons.opening_points import opening_points_of
-from league.sheets.reading import read_nights, read_points, read_roster
+from league.sheets.nights import read_nights
+from league.sheets.reading import read_points, read_roster
 from tests.league.players.samples import ROSTERS
 from tournaments.desk.membership.anonymising import anonymise
 from tournaments.desk.membership.merging import merge

@@ -137,3 +137,12 @@ def test_the_command_fails_on_problems_unless_told_to_skip_them(capsys):
     assert not Player.objects.exists()
     call_command("import_players", ROSTERS / "with-problems.csv", "--skip-problems")
     assert Player.objects.count() == 3
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"], ["--dry-run"]])
+def test_the_command_names_the_encoding_when_it_stops_on_problems(tmp_path, capsys, flags):
+    file = tmp_path / "players.csv"
+    file.write_bytes("Имя;Фишки\nАнна Пикова;100\nБорис Бубнов;много\n".encode("cp1251"))
+    with pytest.raises(CommandError, match="Nothing was saved"):
+        call_command("import_players", file, *flags)
+    assert "Encoding: Windows-1251." in capsys.readouterr().err

@@ -14,7 +14,8 @@ from league.refusals import Forbidden, Refused
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Night, Rating
-from league.sheets.reading import read_nights, read_points
+from league.sheets.nights import read_nights
+from league.sheets.reading import read_points
 from tests.league.seasons.past import member, night, table
 
 LIST = "Date,Name,Place\n2025-03-14,Анна Пикова,1\n2025-03-14,Ben,2\n"
@@ -178,6 +179,22 @@ def test_the_preview_saves_nothing_until_it_is_confirmed_as_seen(client, season,
     assert not Night.objects.exists()
     done = client.post(url, {"confirmed": "yes", "previewed": seen.context["plan"].fingerprint}, follow=True)
     assert "New: 2, corrected: 0" in done.text
+
+
+def test_the_preview_says_how_it_read_a_grid_and_lets_the_organiser_switch(
+    client, season, members, organiser
+):
+    client.force_login(organiser)
+    grid = "Player,14.03.2025,21.03.2025\nАнна Пикова,2,1\nBen,1,2"
+    url = client.post(
+        reverse("seasons:import_nights"), {"text": grid, "season": season.pk, "game": "seka"}
+    ).url
+    assert "The numbers are read as places" in client.get(url).text
+    seen = client.post(url, {"grid": "points", "again": "yes"})
+    assert "The numbers are read as points" in seen.text
+    client.post(url, {"grid": "points", "confirmed": "yes", "previewed": seen.context["plan"].fingerprint})
+    winners = Night.objects.filter(results__place=1).values_list("results__player__name", flat=True)
+    assert list(winners) == ["Анна Пикова", "Ben"]
 
 
 def test_a_night_is_typed_in_corrected_and_deleted(client, season, members, organiser):

@@ -20,7 +20,8 @@ from league.refusals import Refused
 from league.seasons import importing, past_nights, ratings, update_table
 from league.seasons.lifecycle import close_season, save_season
 from league.seasons.models import Figures, Night, Rating, RatingStep
-from league.sheets.reading import ReadOptions, read_nights
+from league.sheets.nights import read_nights
+from league.sheets.reading import ReadOptions
 from league.site.celery import CHORES, app
 from tests.league.seasons.past import member, night, table
 from tests.nights import play_until, start_night

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from league.refusals import Refused
-from league.sheets.reading import ReadOptions, read_nights, read_points, read_typed_night
+from league.sheets.nights import read_nights, read_typed_night
+from league.sheets.reading import ReadOptions, read_points
 from league.sheets.values import find_date_order, read_date, read_place
 from tests.league.players.samples import workbook
 
@@ -192,6 +193,32 @@ def test_a_layout_that_cannot_be_read_says_so_and_nothing_else(form, said):
     assert (said in problem.message, read.records) == (True, [])
 
 
+@pytest.mark.parametrize("form", ["Player,D1,D2\n@A,3,1\n@B,2,2\n@C,1,", "Date,@A,@B,@C\nD1,3,2,1\nD2,1,2,"])
+def test_a_grid_of_plain_numbers_is_ambiguous_and_can_be_read_as_points(form):
+    assert reading(form).is_ambiguous_grid
+    assert nights(form)[JANUARY] == {"Alma Reed": 3, "Boris Kane": 2, "Clara Voss": 1}
+    assert nights(form, grid_holds_points=True) == TWO_NIGHTS
+
+
+def test_equal_points_in_a_grid_share_a_place():
+    found = nights("Player,D1,D2\n@A,2.5,1\n@B,2.5,2\n@C,1,", grid_holds_points=True)
+    assert found[JANUARY] == {"Alma Reed": 1, "Boris Kane": 1, "Clara Voss": 3}
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        ",D1,D2\n@A,1st,2nd\n@B,2nd,1st\n@C,3rd,",
+        ",D1,,D2,\n,Place,Pts,Place,Pts\n@A,1,3,2,1\n@B,2,2,1,2\n@C,3,1,,",
+        "Sum of Place,Column Labels\nRow Labels,D1,D2\n@A,1,2\n@B,2,1\n@C,3,",
+        "Date,Name,Place\nD1,@A,1\nD1,@B,2\nD1,@C,3\nD2,@B,1\nD2,@A,2",
+    ],
+)
+def test_a_sheet_that_says_it_holds_places_is_never_read_as_points(form):
+    assert not reading(form).is_ambiguous_grid
+    assert nights(form, grid_holds_points=True) == TWO_NIGHTS
+
+
 def test_the_organiser_may_say_that_a_grid_holds_places():
     form = "Player,D1,D2,Points\n@A,1,2,3\n@B,2,1,3\n@C,3,,3\nDenis Hart,4,,4"
     assert nights(form, columns=["name", "place", "place", "ignored"])[FEBRUARY] == TWO_NIGHTS[FEBRUARY]
@@ -207,7 +234,7 @@ def test_the_organiser_may_say_that_a_grid_holds_places():
 )
 def test_one_bad_row_is_named_and_spoils_its_night(row, said):
     read = reading(f"Date,Name,Place\nD2,@B,1\nD2,@A,2\nD1,@A,1\nD1,@B,2\n{row}")
-    assert [(night.day, night.spoiled) for night in read.records] == [(JANUARY, True), (FEBRUARY, False)]
+    assert [(night.day, night.has_problem) for night in read.records] == [(JANUARY, True), (FEBRUARY, False)]
     assert [(problem.row, said in problem.message) for problem in read.problems] == [(6, True)]
 
 

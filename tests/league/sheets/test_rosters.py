@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from league.refusals import Refused
-from league.sheets.reading import ReadOptions, read_nights, read_points, read_roster
+from league.sheets.nights import read_nights
+from league.sheets.reading import ReadOptions, read_points, read_roster
 from tests.league.players.samples import TABLE, THIRTEEN, sample, workbook
 
 FILES = Path(__file__).with_name("files")

@@ -18,7 +18,8 @@ from league.players.matching import MemberMatcher
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.lifecycle import current_season, only_open_season, open_season
 from league.seasons.models import Season
-from league.sheets.reading import ParsedSheet, ReadOptions, read_nights, read_points
+from league.sheets.nights import read_nights
+from league.sheets.reading import ParsedSheet, ReadOptions, read_points
 from tournaments.events.models.tournament import game_choices
 
 TITLES = {"nights": gettext_lazy("Import past nights"), "points": gettext_lazy("Import opening points")}
