@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from bench.cloning import Original, last_ids
 from league.audit.triggers import install_triggers, lift_triggers
-from league.commands import open_database
+from league.database import open_database
 from league.ledger.accounts import house
 from league.ledger.models import CLUB_CHIPS, Account, Transfer
 from league.ledger.opening_balances import give_opening_chips

@@ -45,7 +45,7 @@ def run_command(output: str, name: str, *arguments: str) -> tuple[float, float]:
     from django.conf import settings
     from django.core.management import call_command, get_commands, load_command_class
 
-    from league.commands import open_database
+    from league.database import open_database
 
     import_module(settings.ROOT_URLCONF)
     open_database(create=False)

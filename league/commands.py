@@ -1,32 +1,20 @@
-"""What every `trikon` command shares: its database, `--json`, progress, and one sentence for bad input."""
+"""The base class of `trikon` commands: `--json`, one-line errors, and a progress counter."""
 
 import json
 import sys
 import time
 from argparse import SUPPRESS
 from collections.abc import Iterable, Iterator, Sized
-from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
 from typing import Any, Literal, NoReturn, TypeVar
 
-from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
-from filelock import FileLock
 
-from league.disk import PRIVATE, disk_is_full, full_disk_sentence, make_home_private
+from league.database import open_database
 from league.refusals import Refused
 
 T = TypeVar("T")
-MIGRATION_LOCK = 7_460_001
-"""The key of PostgreSQL's advisory lock, so that two machines starting at once migrate in turn."""
 
 
 class TrikonCommand(BaseCommand):
@@ -41,7 +29,12 @@ class TrikonCommand(BaseCommand):
         *("--version", "--verbosity", "--settings", "--pythonpath"),
         *("--traceback", "--no-color", "--force-color"),
     }
-    _called_from_command_line: bool
+    from_terminal = False
+    """False under `call_command`."""
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self.from_terminal = True
+        super().run_from_argv(argv)
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser("trikon", subcommand, allow_abbrev=False, **kwargs)
@@ -53,7 +46,7 @@ class TrikonCommand(BaseCommand):
                 "problem": message[:1].upper() + message[1:].rstrip("."),
                 "command": subcommand,
             }
-            if not self._called_from_command_line:
+            if not self.from_terminal:
                 raise CommandError(sentence)
             parser.exit(2, sentence + "\n")
 
@@ -64,12 +57,12 @@ class TrikonCommand(BaseCommand):
         self.as_json = bool(options.get("json"))
         try:
             # `call_command` runs inside a program that already has its database.
-            if self._called_from_command_line and self.database != "none":
+            if self.from_terminal and self.database != "none":
                 open_database(create=self.database == "create")
             return super().execute(*args, **options)
         except (Refused, CommandError) as error:
             status = getattr(error, "returncode", 1)
-            if not self._called_from_command_line:
+            if not self.from_terminal:
                 raise CommandError(str(error), returncode=status) from error
             sys.stderr.write(f"{error}\n")
             sys.exit(status)
@@ -77,9 +70,6 @@ class TrikonCommand(BaseCommand):
     def emit(self, answer: object) -> None:
         """Print the command's whole answer as JSON."""
         self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder, ensure_ascii=False))
-
-    def progress(self, items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-        return progress(items, label, total)
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
@@ -99,126 +89,3 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
             yield item
     finally:
         print("\r" + " " * len(line) + "\r", end="", file=sys.stderr, flush=True)
-
-
-def open_database(*, create: bool) -> None:
-    """Bring the database up to date, or refuse."""
-    make_home_private(settings.TRIKON_HOME)
-    require_no_lost_club = import_string("league.backups.scheduled.require_no_lost_club")
-    embedded = connection.vendor == "sqlite"
-    if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
-        require_no_lost_club()
-        raise Refused(
-            _("There is no club in %(folder)s; set TRIKON_HOME to the club's folder.")
-            % {"folder": settings.TRIKON_HOME}
-        )
-    with migration_lock():
-        require_known_migrations()
-        require_no_lost_club()
-        if not create and not has_tables():
-            raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
-        executor = MigrationExecutor(connection)
-        plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        # `backup` may still save what a damaged file holds, and `verify` looks for itself.
-        if (create or plan) and (damage := find_damage()):
-            raise Refused(damaged_sentence(damage), "damaged_database")
-        if plan:
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-
-
-def require_known_migrations() -> None:
-    if not set(MigrationRecorder(connection).applied_migrations()) <= set(
-        MigrationLoader(None).disk_migrations
-    ):
-        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
-        raise Refused(message, "newer_database")
-
-
-def find_damage(*, thorough: bool = False) -> str:
-    """What SQLite finds wrong with its file, if anything. PostgreSQL looks after its own."""
-    if connection.vendor != "sqlite":
-        return ""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA integrity_check(1)" if thorough else "PRAGMA quick_check(1)")
-            finding: str = cursor.fetchall()[0][0]
-    except DatabaseError as error:
-        if not is_damage(error):
-            raise
-        finding = str(error)
-    return "" if finding == "ok" else finding.splitlines()[-1]
-
-
-def is_damage(error: Exception) -> bool:
-    return getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-
-
-def damaged_sentence(reason: str) -> str:
-    values = {"folder": settings.TRIKON_HOME, "reason": reason}
-    if newest := import_string("league.backups.scheduled.newest_sound")():
-        message = _(
-            "The database in %(folder)s is damaged (%(reason)s); "
-            'to go back to the newest backup, run: trikon restore "%(backup)s"'
-        )
-        return message % (values | {"backup": newest})
-    message = _(
-        "The database in %(folder)s is damaged (%(reason)s), and no backup lies beside it; "
-        "find your latest copy of one, and run “trikon restore FILE”."
-    )
-    return message % values
-
-
-def has_tables() -> bool:
-    return bool(connection.introspection.table_names())
-
-
-def migration_lock() -> AbstractContextManager[object]:
-    """Held while tables are built or changed."""
-    return lock_embedded() if connection.vendor == "sqlite" else lock_server()
-
-
-def lock_embedded() -> AbstractContextManager[object]:
-    folder = Path(connection.settings_dict["NAME"]).parent
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(folder / "migrate.lock", mode=PRIVATE).acquire()
-    except OSError as error:
-        raise cannot_write(folder, error) from error
-
-
-@contextmanager
-def lock_server() -> Iterator[None]:
-    try:
-        # The pool would keep trying until its timeout, and then hide the reason.
-        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
-    except connection.Database.Error as error:  # type: ignore[attr-defined]
-        raise Refused(database_trouble(error)) from error
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
-
-
-def cannot_write(folder: Path, error: OSError) -> Refused:
-    if disk_is_full(error):
-        return Refused(full_disk_sentence(folder), "disk_full")
-    message = _("Cannot write to %(folder)s; set TRIKON_HOME to a folder of your own.")
-    return Refused(message % {"folder": folder})
-
-
-def database_trouble(error: Exception) -> str:
-    if disk_is_full(error):
-        return full_disk_sentence(settings.TRIKON_HOME if connection.vendor == "sqlite" else "PostgreSQL")
-    reason = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-    if is_damage(error):
-        return damaged_sentence(reason)
-    if connection.vendor == "sqlite":
-        return _("Cannot use the database in %(folder)s (%(reason)s); check TRIKON_HOME and the disk.") % {
-            "folder": settings.TRIKON_HOME,
-            "reason": reason,
-        }
-    return _("Cannot reach the database (%(reason)s); check DATABASE_URL and that PostgreSQL is running.") % {
-        "reason": reason
-    }

@@ -1,7 +1,7 @@
-"""Two people edit one thing: both changes are kept, or the second to save is told.
+"""Merging concurrent edits of one form: both changes are kept, or the second person sees the conflict.
 
-A form carries a digest of each value that was stored when it was drawn. So when it comes back, a field that
-its sender left alone can be told from one that they changed, and from one that somebody else changed.
+A form carries a digest of each field's stored value at the time it was rendered. Comparing that with the
+submitted value and with the value stored now shows who has changed the field.
 """
 
 from typing import Any
@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from league.previews import fingerprint_of
 
 SHOWN = "shown"
-"""The hidden input, which components/shown.html draws."""
-MAX_QUOTED = 200
+"""The hidden input, which components/shown.html renders."""
+MAX_QUOTED_LENGTH = 200
 
 Inputs = dict[str, list[str]]
 
@@ -31,13 +31,13 @@ def merge_changes(form: forms.BaseForm) -> None:
     if not isinstance(form.data, QueryDict) or SHOWN not in form.data:
         return
     shown = dict(word.partition(":")[::2] for word in str(form.data[SHOWN]).split())
-    data, clashes = form.data.copy(), []
+    data, conflicts = form.data.copy(), []
     for field in form:
         theirs, sent = _digest(stored[field.name]), _digest(_inputs(field, field.data))
         if theirs in (shown.get(field.name), sent):
             continue
         if field.name in shown and sent != shown[field.name]:
-            clashes.append(field)
+            conflicts.append(field)
             continue
         for name, values in stored[field.name].items():
             data.setlist(name, values)
@@ -46,9 +46,11 @@ def merge_changes(form: forms.BaseForm) -> None:
         form.add_error(
             None, _("Part of this form closed while you had it open. Check the rest and save again.")
         )
-    for field in clashes:
+    for field in conflicts:
         message = _("Someone else has just set this to “%(value)s”. Save again to replace it with yours.")
-        form.add_error(field.name, message % {"value": _in_words(field.field.widget, stored[field.name])})
+        form.add_error(
+            field.name, message % {"value": _display_value(field.field.widget, stored[field.name])}
+        )
 
 
 def _digest(inputs: Inputs) -> str:
@@ -61,21 +63,21 @@ def _inputs(field: forms.BoundField, value: Any) -> Inputs:
     if not isinstance(widget, forms.MultiWidget):
         return {field.html_name: _texts(widget, value)}
     parts = widget.get_context(field.html_name, value, {})["widget"]["subwidgets"]
-    return {part["name"]: _tidied(part["value"]) for part in parts}
+    return {part["name"]: _normalised(part["value"]) for part in parts}
 
 
 def _texts(widget: forms.Widget, value: Any) -> list[str]:
     if isinstance(widget, forms.CheckboxInput):
         return ["on"] if value else []
-    return _tidied(widget.format_value(value))
+    return _normalised(widget.format_value(value))
 
 
-def _tidied(formatted: object) -> list[str]:
+def _normalised(formatted: object) -> list[str]:
     texts = formatted if isinstance(formatted, list) else [formatted]
     return sorted(filter(None, (str(text or "").replace("\r\n", "\n").strip() for text in texts)))
 
 
-def _in_words(widget: forms.Widget, inputs: Inputs) -> str:
+def _display_value(widget: forms.Widget, inputs: Inputs) -> str:
     texts = [text for values in inputs.values() for text in values]
     if isinstance(widget, forms.CheckboxInput):
         return _("Yes") if texts else _("No")
@@ -84,4 +86,4 @@ def _in_words(widget: forms.Widget, inputs: Inputs) -> str:
     chooser = widget.widgets[0] if isinstance(widget, forms.MultiWidget) else widget
     labels = {str(value): str(label) for value, label in getattr(chooser, "choices", ())}
     words = ", ".join(labels.get(text, text).replace("\n", ", ") for text in texts or [""])
-    return Truncator(words or "—").chars(MAX_QUOTED)
+    return Truncator(words or "—").chars(MAX_QUOTED_LENGTH)

@@ -14,13 +14,13 @@ from django.utils.translation import gettext as _
 from league.refusals import Refused
 
 POSTGRESQL_DISK_FULL = "53100"
-NO_ROOM_BYTES = 2**20
+MIN_FREE_BYTES = 2**20
 PRIVATE = 0o600
 PRIVATE_FILES = ("trikon.*", "secret_key*", "*.lock", "backups", "backups/*.trikon", "demo")
 
 
 def make_private(*paths: Path) -> None:
-    """Of those that exist. Some disks, such as a FAT memory stick, have no modes to set."""
+    """Missing paths are skipped, and so are disks with no permissions, such as a FAT memory stick."""
     for path in paths:
         with suppress(OSError):
             path.chmod(0o700 if path.is_dir() else PRIVATE)
@@ -43,14 +43,14 @@ def flush_to_disk(file: IO[Any]) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There `fsync` stops at the drive's cache. Network drives refuse to go further.
+        # On macOS `fsync` only reaches the drive's cache. Network drives do not support the full flush.
         with suppress(OSError):
             fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
 
 
 def replace_durably(draft: Path, path: Path) -> None:
     draft.replace(path)
-    # The new name is in the folder's own blocks. Windows, and some file systems, cannot flush a folder.
+    # A rename is durable only once its folder is flushed. Windows and some file systems cannot do that.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -72,21 +72,21 @@ def disk_is_full(error: BaseException | None) -> bool:
             getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
             or getattr(error, "sqlstate", None) == POSTGRESQL_DISK_FULL
             or sqlite == "SQLITE_FULL"
-            # With no room for its side files, SQLite reports only that it cannot open or write them.
-            or (sqlite.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and free_bytes() < NO_ROOM_BYTES)
+            # With no room for its -wal and -shm files, SQLite reports only that it cannot open or write them.
+            or (sqlite.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and free_bytes() < MIN_FREE_BYTES)
         ):
             return True
         error = error.__cause__ or error.__context__
     return False
 
 
-def full_disk_sentence(place: object) -> str:
+def full_disk_message(place: object) -> str:
     message = _("The disk that holds %(place)s is full; nothing is lost, so free some space and try again.")
     return message % {"place": place}
 
 
-def file_trouble(path: object, error: OSError) -> Refused:
+def file_refusal(path: object, error: OSError) -> Refused:
     if disk_is_full(error):
-        return Refused(full_disk_sentence(path), "disk_full")
+        return Refused(full_disk_message(path), "disk_full")
     message = _("Cannot use %(path)s (%(reason)s); check the path and its permissions.")
     return Refused(message % {"path": path, "reason": error.strerror}, "bad_path")

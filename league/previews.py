@@ -1,4 +1,4 @@
-"""Carrying out only what a preview showed, or a confirmation page promised."""
+"""Refusing a confirmed action if its preview or confirmation page is out of date."""
 
 from collections.abc import Callable
 from copy import copy
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from league.refusals import Refused
 
 PROMISED = "promised"
-"""A confirmation page's `promise_of`: its name in the page's context, and that of the hidden input."""
+"""The context variable and hidden input that carry a confirmation page's fingerprint."""
 
 
 def fingerprint_of(*facts: object) -> str:
@@ -26,19 +26,19 @@ def require_as_previewed(previewed: str, fingerprint: str) -> None:
         raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
 
 
-def promise_of(*said: object) -> str:
+def promise_of(*contents: object) -> str:
     """The fingerprint of the sentences and figures on a confirmation page."""
-    return fingerprint_of(*map(str, said))
+    return fingerprint_of(*map(str, contents))
 
 
 def act_as_promised(request: HttpRequest, view: Callable[[HttpRequest], HttpResponse]) -> HttpResponse:
-    """Let a confirmation through only if its page, opened now, would say the same. Otherwise ask again."""
+    """Render the confirmation page again, and run the POST only if it is unchanged. Otherwise show it."""
     if PROMISED not in request.POST:
         return view(request)
-    opening = copy(request)
-    opening.method = "GET"
-    vars(opening)["POST"] = QueryDict()
-    page = view(opening)
+    get_request = copy(request)
+    get_request.method = "GET"
+    vars(get_request)["POST"] = QueryDict()
+    page = view(get_request)
     if not isinstance(page, TemplateResponse):
         # There is nothing left to confirm, and the view has said why.
         return page

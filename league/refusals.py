@@ -1,4 +1,4 @@
-"""How a use case says no. Pages, the API and commands each show the same sentence."""
+"""The exceptions by which a use case refuses. Pages, the API and commands all show their message."""
 
 from collections.abc import Collection
 
@@ -24,7 +24,7 @@ class Forbidden(Refused, PermissionDenied):
 
 
 def require_valid(row: Model, fields: Collection[str]) -> None:
-    """Refuse the first of these fields that a form would refuse, by its name."""
+    """Run the model's validators on these fields, and raise `Refused` naming the first that fails."""
     known = {field.name: field for field in row._meta.fields}
     try:
         row.clean_fields(exclude=known.keys() - set(fields))

@@ -1,4 +1,4 @@
-"""Comparing what people type, however they typed it."""
+"""Normalising typed names, e-mail addresses and phone numbers, so that they can be compared."""
 
 import re
 import unicodedata
@@ -17,12 +17,12 @@ PHONE = re.compile(rf"(?<![\d+])(?:\+{_DIGIT}{{8,15}}|\(?\d{_DIGIT}{{9,14}}|\d{{
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, and none of the unseen marks that copying and pasting leaves."""
+    """One line with single spaces, and none of the invisible characters that copying and pasting leaves."""
     return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared. Made here, as SQLite knows the case of ASCII letters only."""
+    """The form in which names are compared. In Python, as SQLite folds the case of ASCII only."""
     return tidy(text).casefold().translate(SAME_LETTERS)
 
 
@@ -41,7 +41,7 @@ def phone_key(phone: str) -> str:
 
 
 def any_case(word: str) -> str:
-    """A pattern that both databases read alike: neither can be trusted to fold the case of Russian."""
+    """A case-insensitive regex for the word. The databases' own `iregex` may not fold Cyrillic."""
     return "".join(
         "[еЕёЁ]"
         if letter in "еЕёЁ"

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class AuditEntry(models.Model):
-    """One act. It names its actor and subject by id, since both live in apps above this one."""
+    """One act. Its actor and subject are plain ids, since this app may not import their models."""
 
     append_only = True
 

@@ -1,4 +1,4 @@
-"""Writing the trail."""
+"""Writing entries to the audit trail."""
 
 from django.db.models import Model
 
@@ -26,7 +26,7 @@ def record(
 
 
 def record_repeatable(by: Model | None, act: str, subject: Model, **details: object) -> None:
-    """For an act that a member may repeat at will. The first twenty say all that the trail has to say."""
+    """For an act that a member may repeat at will: only the first `MAX_REPEATS` are recorded."""
     same = AuditEntry.objects.filter(subject_type=subject._meta.label_lower, subject_id=subject.pk, act=act)
     if same.filter(actor_id=by.pk if by else None).count() < MAX_REPEATS:
         record(by, act, subject, reason="", **details)

@@ -19,7 +19,7 @@ POSTGRESQL_FUNCTION = f"""
 """
 
 
-def _wanted(using: str) -> dict[str, tuple[str, str]]:
+def _trigger_definitions(using: str) -> dict[str, tuple[str, str]]:
     """Each trigger's name, with its table and the statement that creates it."""
     connection = connections[using]
     existing = set(connection.introspection.table_names())
@@ -38,7 +38,7 @@ def _wanted(using: str) -> dict[str, tuple[str, str]]:
                 "update": f"UPDATE ON {table} {abort}",
                 "delete": f"DELETE ON {table} {abort}",
                 # INSERT OR REPLACE deletes the old row without firing the delete trigger.
-                "replace": f"INSERT ON {table} WHEN {_clashes(model)} {abort}",
+                "replace": f"INSERT ON {table} WHEN {_conflict_sql(model)} {abort}",
             }
         for event, body in bodies.items():
             name = f"{table}_no_{event}"
@@ -46,9 +46,9 @@ def _wanted(using: str) -> dict[str, tuple[str, str]]:
     return wanted
 
 
-def _clashes(model: type) -> str:
+def _conflict_sql(model: type[Model]) -> str:
     """SQL that is true when the new row has the id, or any unique value, of an existing one."""
-    meta = model._meta  # type: ignore[attr-defined]
+    meta = model._meta
     groups = [[field.column] for field in meta.concrete_fields if field.unique]
     groups += [[meta.get_field(name).column for name in c.fields] for c in meta.total_unique_constraints]
     tests = (" AND ".join(f'"{column}" = NEW."{column}"' for column in group) for group in groups)
@@ -63,12 +63,12 @@ def missing_triggers(using: str = DEFAULT_DB_ALIAS) -> list[str]:
         else:
             cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         present = {name for (name,) in cursor.fetchall()}
-    return sorted(set(_wanted(using)) - present)
+    return sorted(set(_trigger_definitions(using)) - present)
 
 
 def install_triggers(using: str = DEFAULT_DB_ALIAS, **_signal: object) -> None:
     """Runs after every `migrate`, because SQLite drops a table's triggers when it rebuilds the table."""
-    wanted = _wanted(using)
+    wanted = _trigger_definitions(using)
     if connections[using].vendor == "postgresql":
         with connections[using].cursor() as cursor:
             cursor.execute(POSTGRESQL_FUNCTION)
@@ -82,7 +82,7 @@ def install_triggers(using: str = DEFAULT_DB_ALIAS, **_signal: object) -> None:
 
 @contextmanager
 def allowing_deletion(model: type[Model]) -> Iterator[None]:
-    """For practice games, which are no history. No other connection ever finds the table unguarded."""
+    """Allow deleting practice games' rows. The trigger is off for this transaction alone."""
     connection, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -93,12 +93,12 @@ def allowing_deletion(model: type[Model]) -> Iterator[None]:
             name = f"{table}_no_delete"
             cursor.execute(f"DROP TRIGGER {name}")
             yield
-            cursor.execute(_wanted(DEFAULT_DB_ALIAS)[name][1])
+            cursor.execute(_trigger_definitions(DEFAULT_DB_ALIAS)[name][1])
 
 
 def lift_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
-    """For emptying a test database, which `flush` cannot do past them."""
+    """For tests and benchmarks: `flush` cannot empty a table that has these triggers."""
     on_table = connections[using].vendor == "postgresql"
     with connections[using].cursor() as cursor:
-        for name, (table, _statement) in _wanted(using).items():
+        for name, (table, _statement) in _trigger_definitions(using).items():
             cursor.execute(f"DROP TRIGGER IF EXISTS {name}" + (f" ON {table}" if on_table else ""))

@@ -18,7 +18,7 @@ from league.backups import archive, schema
 from league.backups.credentials import without_secrets
 from league.backups.rows import columns_of, read_rows
 from league.commands import progress
-from league.disk import PRIVATE, file_trouble
+from league.disk import PRIVATE, file_refusal
 from league.refusals import Refused
 
 
@@ -72,7 +72,7 @@ def _writing(path: Path) -> Iterator[None]:
                 archive.remove_drafts(folder)
             yield
     except OSError as error:
-        raise file_trouble(path, error) from error
+        raise file_refusal(path, error) from error
 
 
 def _everything() -> Generator[Any, None, None]:

@@ -22,7 +22,8 @@ from django.utils.translation import gettext as _
 from league.backups import archive, schema
 from league.backups.credentials import keep_hashes, with_new_links
 from league.backups.rows import columns_of, insert_rows
-from league.commands import find_damage, progress
+from league.commands import progress
+from league.database import find_damage
 from league.players.models import RestoredSecret
 from league.refusals import Refused
 

@@ -19,7 +19,7 @@ from league.audit.trail import record
 from league.backups import archive
 from league.backups.create import BackupSummary, Interrupted, make_backup, remove_secrets
 from league.backups.schema import HOUSEKEEPING, holds_data
-from league.disk import file_trouble
+from league.disk import file_refusal
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 
@@ -78,7 +78,7 @@ def save_backup(occasion: Occasion, stopping: threading.Event | None = None) -> 
         for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
             old.unlink(missing_ok=True)
     except OSError as error:
-        raise file_trouble(folder(), error) from error
+        raise file_refusal(folder(), error) from error
     return made
 
 

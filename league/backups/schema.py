@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import AutoField, Model
 
-from league.commands import require_known_migrations
+from league.database import require_known_migrations
 
 Migration = tuple[str, str]
 Tables = dict[str, type[Model]]

@@ -1,4 +1,4 @@
-"""The names by which the site may be asked for."""
+"""`ALLOWED_HOSTS` that follows the machine's own addresses."""
 
 import socket
 from collections.abc import Iterable, Iterator

@@ -28,8 +28,8 @@ from league.live.hub import hub
 from league.live.stream import Message, Receive, Send
 from league.site.allowed_hosts import AllowedHosts
 from league.site.lanes import Lanes
-from league.site.request_limits import receive_whole
-from league.site.staticfiles import KeptAssets, is_plain_asset
+from league.site.request_limits import receive_body
+from league.site.staticfiles import AssetCache, is_plain_asset
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ sys.setswitchinterval(0.001)
 settings.TRIKON_ALARMS = True
 settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
 lanes = Lanes(WSGIHandler(), hub.urgent.in_hand)
-assets = KeptAssets(lanes.page)
+assets = AssetCache(lanes.page)
 # Django would load every view and template tag at the first request, while the players' clocks ran.
 reverse("admin:index")
 get_template("base.html")
@@ -51,7 +51,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
         return await stream.serve_stream(hub, scope, receive, send)
     # In WSGI, X_Forwarded_For would pass for the X-Forwarded-For that a proxy vouches for.
     scope["headers"] = [header for header in scope["headers"] if b"_" not in header[0]]
-    if (body := await receive_whole(scope, receive)) is None:
+    if (body := await receive_body(scope, receive)) is None:
         await stream.refuse(send, 408, "The request came too slowly.", (b"connection", b"close"))
     elif is_plain_asset(scope):
         await (await assets.answer(scope)).send_to(send)
@@ -62,23 +62,23 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     close_streams_on_signal()
-    chores = [asyncio.create_task(stream.keep_streams(hub))]
+    tasks = [asyncio.create_task(stream.keep_streams(hub))]
     if settings.REDIS_URL:
-        chores.append(asyncio.create_task(changes.listen(hub, settings.REDIS_URL)))
-        chores.append(asyncio.create_task(keep_noting_service()))
-    # What is loaded by now stays, and each full collection would stop every table to walk it.
+        tasks.append(asyncio.create_task(changes.listen(hub, settings.REDIS_URL)))
+        tasks.append(asyncio.create_task(send_heartbeats()))
+    # Freeze what is loaded, or each full garbage collection would pause every table to scan it.
     gc.collect()
     gc.freeze()
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    for chore in chores:
-        chore.cancel()
-    await asyncio.wait(chores, timeout=1)
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks, timeout=1)
     await send({"type": "lifespan.shutdown.complete"})
 
 
 def close_streams_on_signal() -> None:
-    """The server says that it is stopping only once every response has ended, and streams never do."""
+    """uvicorn announces shutdown only after every response has ended, and streams never end by themselves."""
     loop = asyncio.get_running_loop()
 
     def before(handler: Callable[..., Any]) -> Callable[..., None]:
@@ -95,13 +95,13 @@ def close_streams_on_signal() -> None:
                 signal.signal(number, before(handler))
 
 
-async def keep_noting_service() -> None:
-    """The clocks run elsewhere, and must stop if no web process is left to take a move."""
+async def send_heartbeats() -> None:
+    """Tell the clocks, which run in other processes, that this one can take moves. Without that they stop."""
     after_gap = True
     while True:
         try:
             note = partial(heartbeat.note_serving, apart_from_clocks=True, after_gap=after_gap)
-            # A process that is behind with its tables is not serving them.
+            # Send no heartbeat while table renders are backed up, since players cannot see their turn.
             await hub.urgent.catch_up()
             await hub.urgent.run(note)
             after_gap = False

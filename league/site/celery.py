@@ -14,7 +14,7 @@ from django.db.backends.signals import connection_created
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from league.commands import require_known_migrations
+from league.database import require_known_migrations
 from league.refusals import Refused
 from league.site import environment
 
@@ -29,7 +29,7 @@ class App(Celery):
     resting_until = 0.0
 
     def send_task(self, name: str, *args: Any, **kwargs: Any) -> Any:
-        """Any task may be lost, since the sweep finds its row again. So nobody waits on a failing broker."""
+        """Drop tasks while the broker is down, so that no move waits. The sweep sends them again later."""
         if name != SWEEP and time.monotonic() < self.resting_until:
             return None
         try:

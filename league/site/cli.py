@@ -20,21 +20,22 @@ from django.db.utils import DatabaseError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from league.commands import TrikonCommand, database_trouble, require_known_migrations
-from league.disk import disk_is_full, file_trouble
+from league.commands import TrikonCommand
+from league.database import database_error_message, require_known_migrations
+from league.disk import disk_is_full, file_refusal
 from league.refusals import Refused
 from league.site import environment
 
 
 def load_django() -> None:
-    """What it loads stays to the end, so the garbage collector need not walk it, then or at exit."""
+    """To start faster, run `django.setup()` with the garbage collector off, and freeze what it loads."""
     gc.disable()
     try:
         django.setup()
     finally:
         gc.freeze()
         gc.enable()
-    # No collection will close it now, and only a closed SQLite database is whole in its one file.
+    # A frozen connection is never collected, and SQLite merges its -wal file only when it is closed.
     atexit.register(connections.close_all)
 
 
@@ -71,27 +72,27 @@ def run(arguments: list[str]) -> None:
             case _:
                 # Django's own commands do not pass through `open_database`, and some need no database.
                 if get_commands().get(arguments[0], "").startswith("django."):
-                    connection_created.connect(check_first_connection)
+                    connection_created.connect(check_migrations_once)
                 ManagementUtility(["trikon", *arguments]).execute()
     except (DatabaseError, InterfaceError) as error:
         # SQLite reports a damaged file as a bare DatabaseError. Other kinds are faults of ours.
         if type(error) not in (DatabaseError, OperationalError, InterfaceError):
             raise
-        raise Refused(database_trouble(error)) from error
+        raise Refused(database_error_message(error)) from error
     except OSError as error:
         if not error.filename and not disk_is_full(error):
             raise
-        raise file_trouble(error.filename or environment.home(), error) from error
+        raise file_refusal(error.filename or environment.home(), error) from error
 
 
-def check_first_connection(**_signal: object) -> None:
-    connection_created.disconnect(check_first_connection)
+def check_migrations_once(**_signal: object) -> None:
+    connection_created.disconnect(check_migrations_once)
     require_known_migrations()
 
 
 @contextmanager
 def chosen_database(arguments: list[str]) -> Iterator[None]:
-    """The demo and a rehearsal keep off the club's data. Settings are read once, so this is first."""
+    """Give the demo and a rehearsal a data folder of their own. It must run before settings are read."""
     match arguments:
         case ["serve", *options] if "--demo" in options:
             use_folder(str(environment.home() / "demo"), "TRIKON_DEMO")
@@ -104,7 +105,7 @@ def chosen_database(arguments: list[str]) -> Iterator[None]:
                 finally:
                     connections.close_all()
         case ["serve", *options]:
-            # Only --demo opens the demo's doors; a stray variable must not open them on a club's data.
+            # The demo lets anyone sign in, so a stray variable must not turn it on for a real club.
             for name in ("TRIKON_DEMO", "TRIKON_THROWAWAY"):
                 os.environ.pop(name, None)
             yield

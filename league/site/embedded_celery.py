@@ -39,7 +39,7 @@ def embedded_clocks() -> Iterator[None]:
         yield
     finally:
         scheduler.stop()
-        # What Celery's own signal handler does: finish the tasks in hand, and take no more.
+        # What Celery's own signal handler does: finish the running tasks, and take no more.
         state.should_stop = 0  # type: ignore[assignment]
         deadline = time.monotonic() + STOP_SECONDS
         while working.is_alive() and time.monotonic() < deadline:

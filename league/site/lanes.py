@@ -1,8 +1,8 @@
 """Which threads answer a request, and when.
 
-A process runs one thread's Python at a time, so a move that shared it with many pages would wait behind
-each of them at every query. Moves and staff therefore have threads of their own, and other pages go one
-by one and let play go first. Downloads, and pages that have proved costly, wait in a lane of their own.
+Under the GIL, a move that ran beside many pages would wait behind each of them after every query.
+So requests are sorted into lanes, each a thread pool. Moves and staff pages start at once. Other pages run
+one at a time, after any moves in progress. Downloads and slow pages queue in the `costly` lane.
 """
 
 import asyncio
@@ -22,16 +22,16 @@ from league.live.stream import Message, Receive, Send
 THREADS = 4
 """In each lane. The pool of database connections, in `environment`, is sized to match."""
 URGENT = re.compile(r"(/api/v1)?/tables/\d+/(moves?|back|come-back)/|/healthz/?")
-GIVE_WAY_SECONDS = 0.1
-"""However far behind play is, a page starts this often."""
+MAX_YIELD_SECONDS = 0.1
+"""The longest that a page waits for moves and table renders to finish."""
 TURN_SECONDS = 0.25
 """A page that takes longer is likely to be waiting for the database, so the next starts beside it."""
 COSTLY = re.compile(r".*\.(xlsx|csv|ics)|/embed/.*")
 COSTLY_SECONDS = 0.25
-"""Of CPU time. An address that last took more is costly too."""
-MAX_COSTLY_ADDRESSES = 1000
-HANG_UP_SECONDS = 0.05
-"""A costly answer waits this long, to see whether its client stays."""
+"""A path whose last response took more CPU time than this goes to the costly lane too."""
+MAX_COSTLY_PATHS = 1000
+DISCONNECT_WAIT_SECONDS = 0.05
+"""A costly request waits this long first, and is dropped if its client disconnects."""
 
 Wsgi = Callable[..., Iterable[bytes]]
 
@@ -48,18 +48,18 @@ class LaneResponse(NamedTuple):
 
 
 class Lane:
-    """Threads that make an answer whole, so that a slow phone holds none of them."""
+    """A thread pool that buffers each response, so that a slow client never holds a thread."""
 
     def __init__(self, application: Wsgi, name: str) -> None:
         self.application = application
         self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix=name)
-        self.answering: set[asyncio.Future[LaneResponse]] = set()
+        self.pending: set[asyncio.Future[LaneResponse]] = set()
 
     def start(self, scope: Message, body: bytes) -> asyncio.Future[LaneResponse]:
         environ = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
         answer = asyncio.get_running_loop().run_in_executor(self.threads, self._answer, environ)
-        self.answering.add(answer)
-        answer.add_done_callback(self.answering.discard)
+        self.pending.add(answer)
+        answer.add_done_callback(self.pending.discard)
         return answer
 
     def _answer(self, environ: Any) -> LaneResponse:
@@ -77,21 +77,21 @@ class Lane:
 
 
 class Lanes:
-    def __init__(self, application: Wsgi, drawings: Callable[[], list[asyncio.Future[Any]]]) -> None:
-        """`drawings` gives the tables that are waiting to be drawn."""
+    def __init__(self, application: Wsgi, pending_renders: Callable[[], list[asyncio.Future[Any]]]) -> None:
+        """`pending_renders` returns the table renders that are queued or running."""
         self.moves, self.pages = Lane(application, "moves"), Lane(application, "pages")
         self.costly = Lane(application, "costly")
-        # Staff download backups, which are too large to hold whole.
+        # Staff download backups, which are too large to buffer.
         self.desk: Any = WSGIMiddleware(application, workers=THREADS)
-        self.drawings = drawings
+        self.pending_renders = pending_renders
         self.turn, self.costly_turn = asyncio.Lock(), asyncio.Lock()
         self.costly_paths: set[str] = set()
         self.overdue: dict[str, asyncio.Future[LaneResponse]] = {}
-        """By path, the pages that have outlasted their turn."""
+        """By path, the pages that are still running after `TURN_SECONDS`."""
         self.rest_until = 0.0
 
-    async def serve(self, scope: Message, body: bytes, send: Send, hang_up: Receive) -> None:
-        """`hang_up` returns when the client has gone."""
+    async def serve(self, scope: Message, body: bytes, send: Send, wait_for_disconnect: Receive) -> None:
+        """`wait_for_disconnect` returns when the client has gone."""
 
         async def receive() -> Message:
             return {"type": "http.request", "body": body}
@@ -103,7 +103,7 @@ class Lanes:
         elif scope["method"] not in ("GET", "HEAD"):
             await (await self.page(scope, body)).send_to(send)
         else:
-            gone = asyncio.ensure_future(hang_up())
+            gone = asyncio.ensure_future(wait_for_disconnect())
             try:
                 if answer := await self._read(scope, gone):
                     await answer.send_to(send)
@@ -112,7 +112,7 @@ class Lanes:
 
     async def page(self, scope: Message, body: bytes = b"") -> LaneResponse:
         async with self.turn:
-            await self._give_way()
+            await self._yield_to_play()
             answer = await self._start_page(scope, body)
         return await answer
 
@@ -127,7 +127,7 @@ class Lanes:
         while not (COSTLY.fullmatch(path) or path in self.costly_paths):
             async with self.turn:
                 if not (gone.done() or path in self.overdue):
-                    await self._give_way()
+                    await self._yield_to_play()
                 if gone.done():
                     return None
                 if path in self.costly_paths:
@@ -136,42 +136,42 @@ class Lanes:
                 answer = earlier or await self._start_page(scope, b"")
                 if not earlier:
                     self.overdue[path] = answer
-                    answer.add_done_callback(partial(self._note_cost, path))
+                    answer.add_done_callback(partial(self._record_cost, path))
             if not earlier:
                 return await answer
-            # It may prove costly, and then no more requests for it may have taken the pages' threads.
+            # The same path is still running. Wait to learn if it is costly before giving it a thread.
             await asyncio.wait([earlier])
         return await self._costly(scope, gone)
 
-    def _note_cost(self, path: str, answer: asyncio.Future[LaneResponse]) -> None:
+    def _record_cost(self, path: str, answer: asyncio.Future[LaneResponse]) -> None:
         self.overdue.pop(path, None)
         if answer.cancelled() or answer.exception() or answer.result().cpu_seconds <= COSTLY_SECONDS:
             self.costly_paths.discard(path)
         else:
-            if len(self.costly_paths) >= MAX_COSTLY_ADDRESSES:
+            if len(self.costly_paths) >= MAX_COSTLY_PATHS:
                 self.costly_paths.clear()
             self.costly_paths.add(path)
 
     async def _costly(self, scope: Message, gone: asyncio.Future[Any]) -> LaneResponse | None:
         """One at a time, each followed by as long a rest, so that they take at most half of the process."""
-        await asyncio.wait([gone], timeout=HANG_UP_SECONDS)
+        await asyncio.wait([gone], timeout=DISCONNECT_WAIT_SECONDS)
         async with self.costly_turn:
             await asyncio.wait([gone], timeout=max(0, self.rest_until - time.monotonic()))
             if not gone.done():
-                await self._give_way()
+                await self._yield_to_play()
             if gone.done():
                 return None
-            making = self.costly.start(scope, b"")
-            making.add_done_callback(partial(self._note_cost, scope["path"]))
-            answer = await making
+            future = self.costly.start(scope, b"")
+            future.add_done_callback(partial(self._record_cost, scope["path"]))
+            answer = await future
             self.rest_until = time.monotonic() + answer.cpu_seconds
             return answer
 
-    async def _give_way(self) -> None:
+    async def _yield_to_play(self) -> None:
         loop = asyncio.get_running_loop()
-        until = loop.time() + GIVE_WAY_SECONDS
-        while (left := until - loop.time()) > 0 and (play := self._play_in_hand()):
+        until = loop.time() + MAX_YIELD_SECONDS
+        while (left := until - loop.time()) > 0 and (play := self._pending_play()):
             await asyncio.wait(play, timeout=left)
 
-    def _play_in_hand(self) -> list[asyncio.Future[Any]]:
-        return [future for future in (*self.moves.answering, *self.drawings()) if not future.done()]
+    def _pending_play(self) -> list[asyncio.Future[Any]]:
+        return [future for future in (*self.moves.pending, *self.pending_renders()) if not future.done()]

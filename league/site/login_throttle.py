@@ -1,8 +1,8 @@
-"""Limiting guesses at a staff password.
+"""Throttling staff logins, to limit guesses at a password.
 
-A whole room may share one address, so an address alone is never shut out: the count is for one account
-from one place. A browser that has signed in to an account before is a place of its own, so that nobody
-can lock the organiser out by guessing wrongly on purpose.
+A whole room may share one IP address, so attempts are counted for each account and source. The source is
+the address, or a cookie if the browser has signed in to that account before. So nobody can lock the
+organiser out by guessing wrongly on purpose.
 """
 
 import logging
@@ -25,12 +25,12 @@ from league.spelling import fold
 
 logger = logging.getLogger(__name__)
 WINDOW = timedelta(minutes=15)
-FROM_ONE_PLACE = 5
-FROM_ALL_STRANGERS = 30
-BROWSER_KNOWN_FOR = timedelta(days=365)
+MAX_ATTEMPTS_PER_SOURCE = 5
+MAX_ATTEMPTS_FROM_UNKNOWN_BROWSERS = 30
+KNOWN_BROWSER_AGE = timedelta(days=365)
 
 
-class LimitedSignInForm(AdminAuthenticationForm):
+class ThrottledLoginForm(AdminAuthenticationForm):
     def clean(self) -> dict[str, Any]:
         name = self.cleaned_data.get("username")
         if not name or not self.cleaned_data.get("password"):
@@ -45,13 +45,13 @@ class LimitedSignInForm(AdminAuthenticationForm):
 @login_not_required
 def staff_sign_in(request: HttpRequest) -> HttpResponse:
     """The admin's own page, which also marks the browser as known."""
-    admin.site.login_form = LimitedSignInForm
+    admin.site.login_form = ThrottledLoginForm
     response = admin.site.login(request)
     if request.method == "POST" and response.status_code == 302 and request.user.is_staff:
         response.set_signed_cookie(
             _cookie_name(request.user.get_username()),
             secrets.token_hex(8),
-            max_age=BROWSER_KNOWN_FOR,
+            max_age=KNOWN_BROWSER_AGE,
             path=request.path,
             secure=request.is_secure(),
             httponly=True,
@@ -66,18 +66,18 @@ def forget_attempts(name: str) -> None:
 
 def _count_attempt(request: HttpRequest, name: str) -> SignInAttempt:
     now, account = timezone.now(), _digest(fold(name))
-    browser = request.get_signed_cookie(_cookie_name(name), default=None, max_age=BROWSER_KNOWN_FOR)
+    browser = request.get_signed_cookie(_cookie_name(name), default=None, max_age=KNOWN_BROWSER_AGE)
     source = _digest(browser or request.META.get("REMOTE_ADDR", ""))
     SignInAttempt.objects.filter(at__lte=now - WINDOW).delete()
-    # Or setting the computer's clock back would lengthen the wait.
+    # Attempts dated in the future, after the clock was set back, would otherwise lengthen the wait.
     SignInAttempt.objects.filter(at__gt=now).update(at=now)
     # Written before it is counted, so that guesses sent all at once count one another.
     attempt = SignInAttempt.objects.create(account=account, source=source, known_browser=bool(browser))
     others = SignInAttempt.objects.filter(account=account).exclude(pk=attempt.pk).order_by("-at")
-    limits = [(others.filter(source=source), FROM_ONE_PLACE)]
+    limits = [(others.filter(source=source), MAX_ATTEMPTS_PER_SOURCE)]
     if not browser:
-        limits.append((others.filter(known_browser=False), FROM_ALL_STRANGERS))
-    if blocking := [row.at for rows, most in limits for row in rows[most - 1 : most]]:
+        limits.append((others.filter(known_browser=False), MAX_ATTEMPTS_FROM_UNKNOWN_BROWSERS))
+    if blocking := [row.at for rows, limit in limits for row in rows[limit - 1 : limit]]:
         attempt.delete()
         logger.warning("Too many wrong passwords for one account from %s.", request.META.get("REMOTE_ADDR"))
         minutes = max(1, math.ceil((max(blocking) + WINDOW - now).total_seconds() / 60))

@@ -1,4 +1,4 @@
-"""Logs that can be shown to anyone, and that an outage does not flood."""
+"""Logging: hiding secrets and cards, quietening repeated errors, and the log file."""
 
 import logging
 import re
@@ -30,12 +30,12 @@ REPEAT_SECONDS = 30
 
 
 def redact(text: str) -> str:
-    def scrub_line(line: str) -> str:
+    def redact_line(line: str) -> str:
         for pattern, replacement in PATTERNS:
             line = pattern.sub(replacement, line)
         return line
 
-    return "\n".join(line if CODE_LOCATION.match(line) else scrub_line(line) for line in text.split("\n"))
+    return "\n".join(line if CODE_LOCATION.match(line) else redact_line(line) for line in text.split("\n"))
 
 
 class RedactingFormatter(logging.Formatter):
@@ -52,7 +52,7 @@ class RedactingFormatter(logging.Formatter):
 
 
 def _route_of(request: object) -> str:
-    """A word in an address may be a secret too short to be told by its look, so only ids are kept."""
+    """The path with its text parameters hidden, since a short secret would not match `SECRETS`."""
     match = getattr(request, "resolver_match", None)
     if match is None:
         return re.sub(r"^(/[^/]*/).+", rf"\1{HIDDEN}", vars(request)["path"], flags=re.DOTALL)
@@ -62,28 +62,34 @@ def _route_of(request: object) -> str:
 
 
 class OutageFilter(logging.Filter):
-    """A full disk or a lost database fails every request and task. Say so in a line, twice a minute."""
+    """A full disk or a lost database fails every request and task. Log one line for it, twice a minute."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.said_at: dict[str, float] = {}
+        self.logged_at: dict[str, float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
         if disk_is_full(error):
-            sentence = "The disk is full; nothing is lost, and play goes on once you free some space."
+            message = "The disk is full; nothing is lost, and play goes on once you free some space."
         elif isinstance(error, OperationalError | InterfaceError):
             reason = str(error).partition("\n")[0]
-            sentence = f"Cannot use the database ({reason}); play goes on once it answers."
+            message = f"Cannot use the database ({reason}); play goes on once it answers."
         else:
-            sentence = vars(record).get("outage", "")
-        if not sentence:
+            message = vars(record).get("outage", "")
+        if not message:
             return True
-        record.msg, record.args, record.exc_info, record.exc_text = sentence, (), None, None
-        vars(record)["outage"] = sentence
+        record.msg, record.args, record.exc_info, record.exc_text = message, (), None, None
+        vars(record)["outage"] = message
         now = time.monotonic()
-        self.said_at = {said: at for said, at in self.said_at.items() if now - at < REPEAT_SECONDS}
-        return self.said_at.setdefault(sentence, now) is now
+        self.logged_at = {text: at for text, at in self.logged_at.items() if now - at < REPEAT_SECONDS}
+        return self.logged_at.setdefault(message, now) is now
+
+
+def is_not_health_check(record: logging.LogRecord) -> bool:
+    """A log filter. A monitor asks for /healthz every few seconds, and Django logs each 503 as an error."""
+    path = getattr(getattr(record, "request", None), "path", "")
+    return bool(record.exc_info) or path.rstrip("/") != "/healthz"
 
 
 class PrivateLogFile(RotatingFileHandler):
@@ -98,7 +104,7 @@ class PrivateLogFile(RotatingFileHandler):
 
 
 def also_log_to(path: Path) -> None:
-    """A laptop's terminal is closed at the end of the night, and the question comes the day after."""
+    """Log to a file too, since a laptop's terminal is closed at the end of the night."""
     # In the settings, because Django sets logging up afresh when the web process loads.
     config: dict[str, Any] = settings.LOGGING
     rotating = {"class": "league.site.logs.PrivateLogFile", "maxBytes": 2**20, "backupCount": 2}

@@ -1,4 +1,4 @@
-"""What every response carries, and `/healthz`."""
+"""Middleware: the content security policy, compression, and `/healthz`."""
 
 from collections.abc import Callable
 
@@ -29,7 +29,7 @@ def content_security_policy(get_response: View) -> View:
 
 
 class CompressText(GZipMiddleware):
-    """Leaves alone what is compressed already, and parts of files, whose ranges count plain bytes."""
+    """Skips binary types, and 206 responses, whose byte ranges refer to the uncompressed file."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code == 200 and response.get("Content-Type", "").startswith(TEXT_TYPES):
@@ -51,11 +51,8 @@ def health() -> JsonResponse:
         database, swept_at = False, None
     age = round((timezone.now() - swept_at).total_seconds(), 1) if swept_at else None
     ok = age is not None and abs(age) <= STALE_AFTER.total_seconds()
-    response = JsonResponse(
+    return JsonResponse(
         {"ok": ok, "database": database, "sweep_age_seconds": age},
         status=200 if ok else 503,
         headers={"Cache-Control": "no-store"},
     )
-    # A monitor asks every few seconds; Django would log each 503 as an error.
-    response._has_been_logged = True  # type: ignore[attr-defined]
-    return response

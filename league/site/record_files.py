@@ -1,6 +1,5 @@
 """Files of hand records, read one record at a time so that a file may be of any length."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterator
@@ -15,8 +14,8 @@ MAX_CHARACTERS = 1_000_000
 
 def split_records(file: io.BufferedReader) -> Iterator[str]:
     """The text of each record: every line that is not blank, or the whole of a pretty-printed file."""
-    # Bytes that do not decode can only be in a note or a name, or else they make their own record an error.
-    lines = _lines(io.TextIOWrapper(file, encoding=_encoding(file.peek(4)[:4]), errors="replace"))
+    # Undecodable bytes do no harm in a note or a name. Elsewhere they make only their own record invalid.
+    lines = _lines(io.TextIOWrapper(file, encoding=json.detect_encoding(file.peek(4)), errors="replace"))
     head: list[str] = []
     size = 0
     for line in lines:
@@ -52,20 +51,10 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        return "utf-32"
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if start[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
-
-
 def _lines(text: io.TextIOWrapper) -> Iterator[str]:
     while line := text.readline(MAX_CHARACTERS + 1):
         if len(line) > MAX_CHARACTERS and not line.endswith("\n"):
-            # Enough of it to be refused; the rest is skipped without being held.
+            # Yield enough for `parse_json` to refuse it as too long, and skip the rest of the line.
             yield line
             while line and not line.endswith("\n"):
                 line = text.readline(MAX_CHARACTERS)

@@ -15,34 +15,34 @@ from league.disk import PRIVATE, flush_to_disk, replace_durably
 @cache
 def secret_key(home: Path) -> str:
     path = home / "secret_key"
-    if key := read(path):
+    if key := _read(path):
         return key
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(home / "secret_key.lock", mode=PRIVATE):
-        if not read(path):
-            replace_durably(draft(path, secrets.token_urlsafe(50)), path)
-    return read(path)
+        if not _read(path):
+            replace_durably(_write_draft(path, secrets.token_urlsafe(50)), path)
+    return _read(path)
 
 
 @contextmanager
 def adopting_key(home: Path, key: str) -> Iterator[None]:
     """Make this the folder's key if the block succeeds. It is written first, in case the disk is full."""
     path = home / "secret_key"
-    waiting = draft(path, key)
+    draft_path = _write_draft(path, key)
     try:
         yield
-        replace_durably(waiting, path)
+        replace_durably(draft_path, path)
     finally:
-        waiting.unlink(missing_ok=True)
+        draft_path.unlink(missing_ok=True)
 
 
-def draft(path: Path, key: str) -> Path:
-    waiting = path.with_suffix(".new")
-    with open(waiting, "w", opener=lambda name, flags: os.open(name, flags, PRIVATE)) as file:
+def _write_draft(path: Path, key: str) -> Path:
+    draft_path = path.with_suffix(".new")
+    with open(draft_path, "w", opener=lambda name, flags: os.open(name, flags, PRIVATE)) as file:
         file.write(key)
         flush_to_disk(file)
-    return waiting
+    return draft_path
 
 
-def read(path: Path) -> str:
+def _read(path: Path) -> str:
     return path.read_text().strip() if path.is_file() else ""

@@ -1,6 +1,7 @@
 """Django's database sessions, read with a prepared query, and kept from piling up."""
 
 from collections import Counter
+from typing import Any
 
 from django.contrib.auth import SESSION_KEY, get_user_model
 from django.contrib.sessions.backends import db
@@ -19,19 +20,19 @@ def _session(key: str) -> QuerySet[Session]:
 
 
 class SessionStore(db.SessionStore):
-    def _get_session_from_db(self) -> Session | None:
+    def load(self) -> dict[str, Any]:
         for session in _session(self.session_key):
             if session.expire_date > timezone.now():
-                return session
-        self._session_key = None
-        return None
+                return self.decode(session.session_data)
+        # Django finds nothing either, and forgets the key.
+        return super().load()
 
 
 def prune_sessions() -> None:
     """Delete the expired. If there are still too many, sign each login out of all but its latest devices."""
     if Session.objects.filter(expire_date__lt=timezone.now()).exists():
         SessionStore.clear_expired()
-    # Whose a session is can be told only by decoding it, so this is not done while the total is in bounds.
+    # Finding a session's owner means decoding it, so skip that while the total is within the limit.
     if Session.objects.count() <= MAX_DEVICES * get_user_model().objects.count():
         return
     devices, surplus = Counter[str](), []

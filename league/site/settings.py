@@ -5,6 +5,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 
 from league.site import environment as env
+from league.site.logs import is_not_health_check
 from league.site.secret_key import secret_key
 
 SITE_DIR = Path(__file__).resolve().parent
@@ -162,18 +163,21 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "league.site.logs.RedactingFormatter"}},
-    "filters": {"outages": {"()": "league.site.logs.OutageFilter"}},
+    "formatters": {"redacting": {"()": "league.site.logs.RedactingFormatter"}},
+    "filters": {
+        "outages": {"()": "league.site.logs.OutageFilter"},
+        "health": {"()": "django.utils.log.CallbackFilter", "callback": is_not_health_check},
+    },
     "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["outages"]}
+        "stderr": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["outages"]}
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "league": {"level": "INFO"},
         "tournaments": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        # A refused move or a mistyped address is the visitor's news, not the organiser's.
-        "django.request": {"level": "ERROR"},
+        # Do not log 4xx responses, such as a refused move or a mistyped address.
+        "django.request": {"level": "ERROR", "filters": ["health"]},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

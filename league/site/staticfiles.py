@@ -1,4 +1,7 @@
-"""Static files: served from where they lie, with no step to collect them, and then from memory."""
+"""Static files: served from the apps' folders with no `collectstatic`, and then cached in memory.
+
+A file's URL carries a digest of its contents, so browsers may cache it for ever and an upgrade changes it.
+"""
 
 import hashlib
 import re
@@ -16,14 +19,10 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 from league.live.stream import Message
 from league.site.lanes import LaneResponse
 
-FOR_GOOD = "public, max-age=31536000, immutable"
+CACHE_FOREVER = "public, max-age=31536000, immutable"
 VERSION = re.compile(rb"v=[0-9a-f]+")
 GZIP = re.compile(rb"\bgzip\b")
-ASKS_FOR_LESS = (b"range", b"if-")
-
-
-# Static files, served from where they lie, so that there is no step to collect them.
-# An address carries a digest of its file. Phones keep such a file for good, and an upgrade changes it.
+PARTIAL_REQUEST_HEADERS = (b"range", b"if-")
 
 
 @lru_cache(maxsize=2048)
@@ -42,12 +41,12 @@ class AssetStorage(StaticFilesStorage):
 
 class AssetMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
     def serve(self, static_file: Any, request: HttpRequest) -> Any:
-        # Compression weakens the ETag, and WhiteNoise compares it letter by letter.
+        # GZipMiddleware makes the ETag weak (W/), and WhiteNoise would then never match it.
         if etag := request.META.get("HTTP_IF_NONE_MATCH"):
             request.META["HTTP_IF_NONE_MATCH"] = etag.removeprefix("W/")
         response = super().serve(static_file, request)
         if request.GET.get("v") == digest(request.path.removeprefix(self.static_prefix)):
-            response["Cache-Control"] = FOR_GOOD
+            response["Cache-Control"] = CACHE_FOREVER
         return response
 
 
@@ -57,25 +56,25 @@ def is_plain_asset(scope: Message) -> bool:
         scope["path"].startswith(settings.STATIC_URL)
         and scope["method"] == "GET"
         and VERSION.fullmatch(scope["query_string"]) is not None
-        and not any(name.startswith(ASKS_FOR_LESS) for name, _value in scope["headers"])
+        and not any(name.startswith(PARTIAL_REQUEST_HEADERS) for name, _value in scope["headers"])
     )
 
 
-class KeptAssets:
-    """Keeps only what Django said a phone may keep for good, so the files that exist bound its size."""
+class AssetCache:
+    """Caches only responses marked `CACHE_FOREVER`, so it cannot grow beyond the files that exist."""
 
-    def __init__(self, ask_django: Callable[[Message], Awaitable[LaneResponse]]) -> None:
-        self.ask_django = ask_django
-        self.kept: dict[tuple[object, ...], LaneResponse] = {}
+    def __init__(self, fetch: Callable[[Message], Awaitable[LaneResponse]]) -> None:
+        self.fetch = fetch
+        self.responses: dict[tuple[object, ...], LaneResponse] = {}
 
     async def answer(self, scope: Message) -> LaneResponse:
         headers = dict(scope["headers"])
         gzip = GZIP.search(headers.get(b"accept-encoding", b"")) is not None
         secure = (scope["scheme"] == "https", headers.get(b"x-forwarded-proto") == b"https")
         key = (scope["path"], scope["query_string"], gzip, secure)
-        if answer := self.kept.get(key):
+        if answer := self.responses.get(key):
             return answer
-        answer = await self.ask_django(scope)
-        if answer.status == 200 and (b"cache-control", FOR_GOOD.encode()) in answer.headers:
-            self.kept[key] = answer
+        answer = await self.fetch(scope)
+        if answer.status == 200 and (b"cache-control", CACHE_FOREVER.encode()) in answer.headers:
+            self.responses[key] = answer
         return answer

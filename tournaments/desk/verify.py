@@ -14,7 +14,8 @@ from django.utils.translation import gettext_noop
 from league.audit.snapshot import snapshot
 from league.audit.trail import record
 from league.audit.triggers import missing_triggers
-from league.commands import damaged_sentence, find_damage, progress
+from league.commands import progress
+from league.database import damaged_database_message, find_damage
 from league.ledger.models import Check, Transfer
 from league.ledger.verify import ledger_problems
 from league.players.club import current_club
@@ -42,7 +43,7 @@ class Verdict(NamedTuple):
 
 def verify() -> Verdict:
     if damage := find_damage(thorough=True):
-        return Verdict(0, 0, [damaged_sentence(damage)])
+        return Verdict(0, 0, [damaged_database_message(damage)])
     with snapshot():
         message = _("The trigger %(name)s, which guards history, is missing. “trikon migrate” puts it back.")
         problems = [message % {"name": name} for name in missing_triggers()]

@@ -57,23 +57,23 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.holds_write_lock = False
             self.write_lock.release()
 
-    def _commit(self) -> None:
+    def commit(self) -> None:
         try:
-            super()._commit()  # type: ignore[misc]
+            super().commit()
         finally:
             self.release_if_done()
 
-    def _rollback(self) -> None:
+    def rollback(self) -> None:
         try:
-            super()._rollback()  # type: ignore[misc]
+            super().rollback()
         finally:
             self.release_if_done()
 
-    def _close(self) -> None:
+    def close(self) -> None:
         try:
-            super()._close()  # type: ignore[misc]
+            super().close()
         finally:
-            self.release_if_done(closed=True)
+            self.release_if_done(closed=not self.is_in_memory_db())
 
 
 class Cursor(base.SQLiteCursorWrapper):

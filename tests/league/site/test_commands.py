@@ -17,7 +17,7 @@ class Greet(TrikonCommand):
     def handle(self, name, **options):
         if name == "nobody":
             raise Refused("Name somebody.")
-        self.emit({"name": name, "json": self.as_json, "counted": list(self.progress(range(3), "Counting"))})
+        self.emit({"name": name, "json": self.as_json, "counted": list(progress(range(3), "Counting"))})
 
 
 def test_json_is_all_that_is_printed(capsys):

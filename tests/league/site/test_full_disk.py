@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from league.backups import scheduled
-from league.commands import database_trouble
+from league.database import database_error_message
 from league.players.models import Player
 from league.players.sign_in import login_for
 from league.refusals import Refused
@@ -53,7 +53,7 @@ def test_a_move_that_meets_a_full_disk_gets_a_sentence_and_counts_once_when_sent
 def test_a_command_names_the_full_disk(transactional_db):
     with pytest.raises(OperationalError) as failure:
         run_out_of_room()
-    assert "is full; nothing is lost" in database_trouble(failure.value)
+    assert "is full; nothing is lost" in database_error_message(failure.value)
 
 
 def test_a_backup_with_no_room_leaves_the_older_ones(clock, settings, tmp_path, monkeypatch):

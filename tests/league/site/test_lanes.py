@@ -11,7 +11,7 @@ from django.urls import resolve, reverse
 
 from league.site import lanes as lanes_module
 from league.site.lanes import THREADS, Lanes
-from league.site.staticfiles import KeptAssets, is_plain_asset
+from league.site.staticfiles import AssetCache, is_plain_asset
 
 MOVES = [
     reverse("tables:move", args=[7]),
@@ -89,7 +89,7 @@ def test_moves_and_the_desk_are_answered_while_every_page_is_stuck(django, monke
 
 
 def test_a_page_waits_for_play_and_then_for_the_page_before_it(django, monkeypatch):
-    monkeypatch.setattr(lanes_module, "GIVE_WAY_SECONDS", 60)
+    monkeypatch.setattr(lanes_module, "MAX_YIELD_SECONDS", 60)
     monkeypatch.setattr(lanes_module, "TURN_SECONDS", 60)
 
     async def story():
@@ -167,13 +167,13 @@ def test_a_file_is_kept_only_under_its_digest_and_apart_for_each_encoding(db):
 
     async def story():
         lanes = Lanes(WSGIHandler(), list)
-        assets = KeptAssets(lambda scope: asked.append(scope) or lanes.page(scope))
+        assets = AssetCache(lambda scope: asked.append(scope) or lanes.page(scope))
         packed, again = [await assets.answer(scope(address, accept_encoding="gzip")) for _twice in range(2)]
         plain = await assets.answer(scope(address))
         assert (packed is again, len(asked)) == (True, 2)
         assert (packed.body[:2], plain.body[:2]) == (b"\x1f\x8b", b"//")
         assert (await assets.answer(scope("/static/live/live.js?v=0123"))).body == plain.body
-        assert len(assets.kept) == 2
+        assert len(assets.responses) == 2
 
     asyncio.run(story())
     assert is_plain_asset(scope(address))

@@ -12,13 +12,14 @@ from league.live.models import Heartbeat
 
 
 @pytest.mark.parametrize(("age", "status"), [(0, 200), (60, 503), (None, 503)])
-def test_the_site_is_healthy_while_the_sweep_is_fresh(db, client, time_machine, age, status):
+def test_the_site_is_healthy_while_the_sweep_is_fresh(db, client, time_machine, caplog, age, status):
     time_machine.move_to(timezone.now(), tick=False)
     if age is not None:
         Heartbeat.objects.create(pk=1, swept_at=timezone.now() - timedelta(seconds=age))
     response = client.get("/healthz")
     assert response.status_code == status
     assert response.json() == {"ok": status == 200, "database": True, "sweep_age_seconds": age}
+    assert not caplog.records
 
 
 def test_health_is_answered_when_the_database_is_not(db, client):

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from games.protocols import GameError, HandState
 from games.record import read_record, replay, replay_steps, replay_summary
-from league.commands import TrikonCommand
+from league.commands import TrikonCommand, progress
 from league.site.record_files import parse_json, printable, split_records
 
 
@@ -23,11 +23,11 @@ class Command(TrikonCommand):
         parser.add_argument("file", help="one record, or one record a line; - is standard input")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        report = self._as_json if self.as_json else self._in_words
+        report = self._print_json if self.as_json else self._print_text
         records = errors = 0
         texts = _read(options["file"])
         # On a terminal the hands themselves show the progress.
-        for text in texts if self.stdout.isatty() else self.progress(texts, _("Hands")):
+        for text in texts if self.stdout.isatty() else progress(texts, _("Hands")):
             records += 1
             errors += not report(records, text)
         if not records:
@@ -36,7 +36,7 @@ class Command(TrikonCommand):
             message = _("Records with an error: %(errors)s of %(records)s.")
             raise CommandError(message % {"errors": errors, "records": records})
 
-    def _as_json(self, number: int, text: str) -> bool:
+    def _print_json(self, number: int, text: str) -> bool:
         try:
             record = read_record(parse_json(text))
             answer = replay_summary(record, replay(record))
@@ -45,23 +45,23 @@ class Command(TrikonCommand):
         self.stdout.write(json.dumps(answer))
         return "message" not in answer
 
-    def _in_words(self, number: int, text: str) -> bool:
-        title, hand, sound = _("Hand %(number)s") % {"number": number}, None, True
+    def _print_text(self, number: int, text: str) -> bool:
+        title, hand, valid = _("Hand %(number)s") % {"number": number}, None, True
         try:
             source = parse_json(text)
             if isinstance(source, dict) and isinstance(source.get("name"), str):
                 title += ": " + printable(source["name"][:200])
             record = read_record(source)
-            # The last state reached is told even when the next move is an error.
+            # Keep the last valid state, to print its story even if the next move is an error.
             for step in replay_steps(record):
                 hand = step
             assert hand is not None
             ending = _ending(replay_summary(record, hand))
         except GameError as error:
-            ending, sound = [_fault(error)], False
+            ending, valid = [_error_line(error)], False
         lines = "".join(f"  {line}\n" for line in (*_story(hand), *ending))
         self.stdout.write(f"{title}\n{lines}\n")
-        return sound
+        return valid
 
 
 def _read(name: str) -> Iterator[str]:
@@ -77,7 +77,7 @@ def _story(hand: HandState | None) -> list[str]:
     return [line.render(_) for line in hand.referee_view().story] if hand else []
 
 
-def _fault(error: GameError) -> str:
+def _error_line(error: GameError) -> str:
     values = {"number": error.move_number, "message": error.text.render(_)}
     if error.move_number:
         return _("Error in move %(number)s: %(message)s") % values

@@ -12,7 +12,7 @@ from league.refusals import Refused
 from league.site.login_throttle import forget_attempts
 from league.spelling import fold
 
-UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 class Command(TrikonCommand):
@@ -23,7 +23,9 @@ class Command(TrikonCommand):
         parser.add_argument("name", nargs="?", metavar="NAME", help="needed if there are several organisers")
 
     def handle(self, *args: Any, name: str | None, **options: Any) -> None:
-        password = "-".join("".join(secrets.choice(UNMISTAKABLE) for _n in range(4)) for _group in range(4))
+        password = "-".join(
+            "".join(secrets.choice(PASSWORD_ALPHABET) for _n in range(4)) for _group in range(4)
+        )
         user = set_staff_password(find_account(name), password, by=None)
         forget_attempts(user.username)
         answer = {"username": user.username, "password": password}

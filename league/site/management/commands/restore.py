@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from league.backups import archive
 from league.backups.restore import restore, set_damaged_database_aside
-from league.commands import TrikonCommand, migration_lock
-from league.site.instance_lock import claim_folder
+from league.commands import TrikonCommand
+from league.database import lock_data_folder, migration_lock
 from league.site.secret_key import adopting_key
 
 
@@ -23,7 +23,7 @@ class Command(TrikonCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         with ExitStack() as held:
             header, lines = archive.read(held.enter_context(Path(file).open("rb")))
-            held.callback(claim_folder().release)
+            held.callback(lock_data_folder().release)
             held.enter_context(migration_lock())
             if aside := set_damaged_database_aside():
                 self.stderr.write(_("The damaged database is kept as %(path)s.") % {"path": aside})

@@ -13,13 +13,13 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from league.backups import scheduled
-from league.commands import TrikonCommand, open_database
+from league.commands import TrikonCommand
+from league.database import lock_data_folder, open_database
 from league.live.heartbeat import note_serving
 from league.live.site_url import is_this_machine_only, room_host
 from league.refusals import Refused
 from league.site import server
 from league.site.embedded_celery import embedded_clocks
-from league.site.instance_lock import claim_folder
 from league.site.logs import also_log_to
 
 MAX_WORKERS = 64
@@ -45,7 +45,7 @@ class Command(TrikonCommand):
             listener = running.enter_context(server.listen(host, port))
             os.environ["TRIKON_HOST"] = settings.TRIKON_HOST = host
             if not settings.REDIS_URL:
-                running.callback(claim_folder().release)
+                running.callback(lock_data_folder().release)
                 also_log_to(settings.TRIKON_HOME / "trikon.log")
             setup_path = prepare_site()
             running.callback(checkpoint)
@@ -120,7 +120,7 @@ def stop_when_terminal_closes() -> None:
 
 
 def checkpoint() -> None:
-    """Leave the database whole in its one file. SQLite would only if every thread closed its connection."""
+    """Merge the -wal file into the database. SQLite does so itself only once every connection is closed."""
     if connection.vendor == "sqlite":
         # On a full disk the changes stay in the file beside it, where the next start finds them.
         with suppress(DatabaseError), connection.cursor() as cursor:
