@@ -16,7 +16,7 @@ from tests.nights import make_players, start_night, table_of
 def log():
     """What the site's own handler writes."""
     (handler,) = (handler for handler in logging.getLogger().handlers if handler.name == "stderr")
-    handler.filters[0].said_at.clear()
+    handler.filters[0].logged_at.clear()
     before = handler.setStream(written := io.StringIO())
     yield written
     handler.setStream(before)
