@@ -1,7 +1,9 @@
 """Rules of the layout that the linters cannot see."""
 
+import ast
 import re
 import tomllib
+from collections import defaultdict
 from pathlib import Path
 
 from django.apps import apps
@@ -36,6 +38,18 @@ def test_foreign_keys_point_downwards_only():
     assert [key for key, own, other in across if own in height and height[own] < height[other]] == []
     level = {frozenset((own, other)) for _, own, other in across if height.get(own) == height[other]}
     assert level == {frozenset(("tournaments.events", "tournaments.tables"))}
+
+
+def test_no_two_classes_share_a_name():
+    """A nested class, such as `Meta` or `Ruling.Kind`, is always named with its owner, and may repeat."""
+    modules = defaultdict(list)
+    for package in ("games", "league", "tournaments"):
+        for path in Path(ROOT, package).rglob("*.py"):
+            for node in ast.parse(path.read_text(encoding="utf-8")).body:
+                if isinstance(node, ast.ClassDef):
+                    modules[node.name].append(str(path.relative_to(ROOT)))
+    del modules["Command"], modules["Migration"]  # Django requires these names.
+    assert {name: paths for name, paths in modules.items() if len(paths) > 1} == {}
 
 
 def test_the_migrations_hold_every_change_to_the_models(db, capsys):
