@@ -120,8 +120,8 @@ class Game(Protocol):
     """The first is the default."""
     prize_preset: str = ""
     """The one to offer when prizes or points are at stake, if the default can be exploited."""
-    knockout_rules: Mapping[str, RuleValue]
-    """House rules without which a knockout might never end."""
+    elimination_rules: Mapping[str, RuleValue]
+    """House rules without which play to the last chip might never end."""
     counts_runs: bool
     """Whether a dealer can keep the role, so that `Dealer.run` means something."""
     dealer_reasons: Mapping[str, str]
@@ -140,7 +140,7 @@ class Game(Protocol):
         """What these cards would count as one player's hand."""
 
     def base_stake(self, rules: Any) -> int:
-        """The ante or smallest stake: the figure that a knockout's levels raise."""
+        """The ante or smallest stake: the figure that levels raise."""
 
     def rules_for_level(self, changed: Mapping[str, RuleValue], stake: int) -> dict[str, RuleValue]:
         """The house rules with the base stake set to `stake`, and what depends on it in proportion."""

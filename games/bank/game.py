@@ -26,7 +26,7 @@ class Bank(Game):
     house_rules = HOUSE_RULES
     presets = PRESETS
     prize_preset = "bank_goes_round"
-    knockout_rules = {"stake_first": True}
+    elimination_rules = {"stake_first": True}
     counts_runs = True
     dealer_reasons = rotation.REASONS
     counter_labels = counters.LABELS

@@ -30,7 +30,7 @@ class Seka(Game):
     usual_table_size = 6
     house_rules = HOUSE_RULES
     presets = PRESETS
-    knockout_rules: Mapping[str, RuleValue] = {}
+    elimination_rules: Mapping[str, RuleValue] = {}
     counts_runs = False
     dealer_reasons = {
         "lot": gettext_noop("The first dealer was drawn by lot."),

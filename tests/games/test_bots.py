@@ -25,7 +25,7 @@ class TestEitherBot:
         assert all(replay(record).to_act is None for record in random_records(game.name, 200, bot(game)))
 
     def test_beats_random_play(self, game):
-        rules, rng, hand, gain = game.parse_rules(game.knockout_rules), Random(1), None, 0
+        rules, rng, hand, gain = game.parse_rules(game.elimination_rules), Random(1), None, 0
         for _ in range(1000):
             hand = play_out(game, rules, [500, 500], hand, rng, [bot(game), random_move])
             gain += hand.stacks[0] - 500
@@ -34,7 +34,7 @@ class TestEitherBot:
     def test_ends_a_knockout(self, game):
         rng, hand, stacks = Random(2), None, [500] * 4
         for number in range(100):
-            rules = game.parse_rules(game.rules_for_level(game.knockout_rules, 10 * 2 ** (number // 10)))
+            rules = game.parse_rules(game.rules_for_level(game.elimination_rules, 10 * 2 ** (number // 10)))
             if game.pick_dealer(rules, stacks, hand) is None:
                 break
             hand = play_out(game, rules, stacks, hand, rng, [bot(game)] * 4)

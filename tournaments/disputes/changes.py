@@ -50,11 +50,10 @@ def changes(tournament: Tournament, draft: RulingDraft, effect: Effect) -> list[
     for pk, disqualified in effect.disqualified.items():
         if not disqualified and (taken := stack_to_give_back(tournament, pk)):
             stacks[pk], moved[pk] = 0, taken.amount
-    # A round's scores change in full, whatever a stack can bear. A knockout has only its stacks.
-    amounts = moved if tournament.is_knockout else effect.amounts
     round_id, kind = effect.round.pk if effect.round else None, adjustment_kind(draft)
-    proposed = [Change(pk, round_id, chips, kind, draft.undoes is not None) for pk, chips in amounts.items()]
-    proposal = Proposal(proposed, effect.disqualified)
+    is_undoing = draft.undoes is not None
+    proposed = [Change(pk, round_id, chips, kind, is_undoing) for pk, chips in effect.amounts.items()]
+    proposal = Proposal(proposed, effect.disqualified, moved)
     now, then = outcome(tournament), outcome(tournament, proposal)
     before = _positions(tournament, now, stacks)
     after = _positions(tournament, then, {pk: chips + moved.get(pk, 0) for pk, chips in stacks.items()})
@@ -81,7 +80,7 @@ def _held_afterwards(tournament: Tournament, draft: RulingDraft) -> set[int]:
 
 
 def _stacks(tournament: Tournament, draft: RulingDraft, effect: Effect) -> dict[int, int]:
-    if effect.round is None or tournament.real_cards or not (effect.round.is_open or tournament.is_knockout):
+    if effect.round is None or not tournament.format_rules.ruling_moves_stacks(effect.round):
         return {}
     return stacks_to_adjust(effect.round, effect.amounts, draft.undoes.adjustment if draft.undoes else None)
 

@@ -59,22 +59,14 @@ def effect_of(tournament: Tournament, draft: RulingDraft) -> Effect:
     if draft.kind != Kind.DISMISS and not (tournament.is_running or tournament.is_finished):
         raise Refused(_("Only a tournament that is in play or finished can be ruled on."), "not_started")
     effect = _KINDS[draft.kind](tournament, draft)
-    if (
-        effect.amounts
-        and tournament.is_knockout
-        and tournament.is_finished
-        and not _undoes_its_end(tournament, draft)
-    ):
-        message = _(
-            "This knockout is over, and nobody who is out comes back, so chips can change nothing. "
-            "Only a disqualification changes its places now."
-        )
-        raise Refused(message, "knockout_over")
+    refusal = tournament.format_rules.chip_ruling_refusal()
+    if effect.amounts and refusal and not _undoes_its_end(tournament, draft):
+        raise refusal
     return effect
 
 
 def _undoes_its_end(tournament: Tournament, draft: RulingDraft) -> bool:
-    """Whether the draft undoes a ruling that moved chips after the knockout's last hand."""
+    """Whether the draft undoes a ruling that moved chips after the tournament's last hand."""
     undone = Adjustment.objects.filter(ruling=draft.undoes).first() if draft.undoes else None
     return undone is not None and not played_out_since(tournament, undone.posting_id)
 
@@ -108,7 +100,8 @@ def _move(tournament: Tournament, draft: RulingDraft) -> Effect:
 
 def _penalty(tournament: Tournament, draft: RulingDraft) -> Effect:
     entry = _player(tournament, draft.entry)
-    round = _round(tournament, draft.round, entry) if draft.round or tournament.is_knockout else None
+    asked = tournament.format_rules.ruling_round(draft.round)
+    round = _round(tournament, asked, entry) if asked else None
     return Effect(round, {entry.pk: -_amount(draft.amount)})
 
 
@@ -179,17 +172,16 @@ def _player(tournament: Tournament, entry: Entry | None) -> Entry:
 
 
 def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Round:
-    started = tournament.rounds.exclude(started_at=None)
-    found = (started if tournament.is_knockout else started.filter(pk=round.pk if round else 0)).first()
+    round = tournament.format_rules.ruling_round(round)
+    found = tournament.rounds.exclude(started_at=None).filter(pk=round.pk if round else 0).first()
     if found is None:
         raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
     for entry in entries:
         if not found.round_entries.filter(entry=entry).exclude(account=None).exists():
             message = _("%(player)s did not sit at a table in that round. Choose another.")
             raise Refused(message % {"player": entry}, "bad_round")
-        if tournament.is_knockout and tournament.is_running and not entry.is_active:
-            message = _("%(player)s is out of the knockout, and can neither give nor get chips.")
-            raise Refused(message % {"player": entry}, "out")
+        if reason := tournament.format_rules.why_no_chips_for(entry):
+            raise Refused(reason, "out")
     return found
 
 

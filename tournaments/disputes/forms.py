@@ -17,9 +17,11 @@ from tournaments.tables.models import Hand, Table
 
 def kinds_on_offer(tournament: Tournament, dispute: Dispute | None) -> list[Ruling.Kind]:
     kinds = [Kind.DISMISS] if dispute and dispute.is_open else []
-    if tournament.is_running or (tournament.is_finished and not tournament.is_knockout):
+    if not (tournament.is_running or tournament.is_finished):
+        return kinds
+    if not tournament.format_rules.chip_ruling_refusal():
         kinds += [Kind.CORRECT if tournament.real_cards else Kind.VOID, Kind.MOVE, Kind.PENALTY]
-    return kinds + ([Kind.DISQUALIFY] if tournament.is_running or tournament.is_finished else [])
+    return [*kinds, Kind.DISQUALIFY]
 
 
 def tables_of(tournament: Tournament) -> dict[Table, str]:
@@ -87,9 +89,9 @@ class RulingForm(forms.Form):
 
     def _ask_for_amount(self, *, required_round: bool) -> None:
         self.fields["amount"] = ChipsField(label=_("Amount"), min_value=1, max_value=MAX_CHIPS)
-        if self.tournament.is_knockout:
+        rounds = self.tournament.format_rules.scored_rounds()
+        if not rounds:
             return
-        rounds = self.tournament.rounds.exclude(started_at=None)
         by_place = self.tournament.scoring == Tournament.Scoring.PLACE
         note = _(
             "In a round it is chips, and may change the places at the table. "

@@ -44,11 +44,7 @@ def hold_notice(tournament: Tournament, entries: Collection[Entry] | None = None
 
 def at_the_hand(tournament: Tournament, hand: Hand) -> set[int]:
     dealt_in = tournament.entries.filter(player__hand_seats__hand=hand)
-    found = set(dealt_in.values_list("pk", flat=True))
-    # A knockout's players pass through many tables, so only the hand says who was there.
-    if not tournament.is_knockout:
-        found.update(hand.table.round_entries.values_list("entry_id", flat=True))
-    return found
+    return {*dealt_in.values_list("pk", flat=True), *tournament.format_rules.tablemates(hand.table)}
 
 
 def at_their_tables(round: Round | None, entry_ids: Collection[int]) -> set[int]:

@@ -73,10 +73,8 @@ def open_dispute(
 
 
 def _behind_the_result(tournament: Tournament, round: Round, entry: Entry) -> set[int]:
-    """A knockout's result is made by the player's last hand."""
-    hands = Hand.objects.filter(table__tournament=tournament, seats__player=entry.player_id)
-    if tournament.is_knockout and (last := hands.order_by("pk").last()):
-        return at_the_hand(tournament, last)
+    if hand := tournament.format_rules.deciding_hand(entry):
+        return at_the_hand(tournament, hand)
     return at_their_tables(round, [entry.pk])
 
 

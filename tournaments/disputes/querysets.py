@@ -13,14 +13,22 @@ from tournaments.payouts.models import Payout
 def rulings_to_show() -> QuerySet[Ruling]:
     """For `disputes/ruling.html`, oldest first."""
     lines = AdjustmentLine.objects.select_related("entry__player").order_by("pk")
-    related = ("tournament", "by__player", "round", "hand", "entry__player", "adjustment", "undone_by")
+    related = (
+        "tournament",
+        "by__player",
+        "round__tournament",
+        "hand",
+        "entry__player",
+        "adjustment",
+        "undone_by",
+    )
     rulings = Ruling.objects.select_related(*related).defer("hand__record").order_by("pk")
     return rulings.prefetch_related(Prefetch("adjustment__lines", lines))
 
 
 def disputes_to_show() -> QuerySet[Dispute]:
     """For `disputes/subject.html`."""
-    related = ("tournament", "entry__player", "round", "table", "hand", "arbiter")
+    related = ("tournament", "entry__player", "round__tournament", "table", "hand", "arbiter")
     return Dispute.objects.select_related(*related).defer("hand__record", "table__record")
 
 

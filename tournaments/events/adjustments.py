@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from django.db.models import Q
 from django.utils import timezone
 
 from league.ledger.accounts import issuer
@@ -24,8 +23,8 @@ def adjust(
     undoes: Adjustment | None = None,
 ) -> Adjustment:
     """Change the scores of entries, given by id, and their stacks too while the round is open."""
-    is_open = round is not None and tournament.rounds.get(pk=round.pk).is_open
-    waiting = is_open and not tournament.real_cards
+    round = round and tournament.rounds.get(pk=round.pk)
+    waiting = round is not None and round.is_open and tournament.format_rules.ruling_moves_stacks(round)
     adjustment = Adjustment.objects.create(
         tournament=tournament, round=round, kind=kind, undoes=undoes, waiting=waiting
     )
@@ -40,7 +39,11 @@ def undo(tournament: Tournament, adjustment: Adjustment) -> Adjustment:
     """Scores go back in full, and stacks by as much as they had moved."""
     amounts = {line.entry_id: -line.amount for line in adjustment.lines.all()}
     undoing = adjust(tournament, adjustment.round, amounts, kind=adjustment.kind, undoes=adjustment)
-    if tournament.is_knockout and tournament.is_finished:
+    if (
+        tournament.is_finished
+        and undoing.round
+        and tournament.format_rules.ruling_moves_stacks(undoing.round)
+    ):
         _move_chips(tournament, undoing)
     return undoing
 
@@ -56,7 +59,7 @@ def set_disqualified(tournament: Tournament, entry: Entry, disqualified: bool) -
 
 
 def stack_to_give_back(tournament: Tournament, entry_id: int) -> Transfer | None:
-    """What a disqualification took out of a knockout, unless that has since been played to its end."""
+    """What a disqualification took out of play, unless the tournament has since been played to its end."""
     out = tournament.entries.filter(pk=entry_id, status=Entry.Status.OUT).values("out_order")
     taken = Transfer.objects.filter(
         posting__in=out, source__round_entry__entry=entry_id, reason=Reason.TAKE_BACK
@@ -71,11 +74,9 @@ def played_out_since(tournament: Tournament, posting_id: int | None) -> bool:
 
 
 def stacks_to_adjust(round: Round, entry_ids: Iterable[int], undoes: Adjustment | None) -> dict[int, int]:
-    """By entry id. Of those who are out of a knockout, only whoever the undone ruling itself put out."""
+    """The stacks that a ruling can change, by entry id."""
     round_entries = round.round_entries.filter(entry__in=list(entry_ids)).exclude(account=None)
-    if round.tournament.is_knockout:
-        put_out = Q(entry__status=Entry.Status.OUT, entry__out_order=(undoes and undoes.posting_id) or 0)
-        round_entries = round_entries.filter(Q(account__balance__gt=0) | put_out)
+    round_entries = round.tournament.format_rules.adjustable(round_entries, undoes)
     return dict(round_entries.values_list("entry_id", "account__balance"))
 
 

@@ -6,13 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.protocols import Shuffler
-from tournaments.events.knockout import play_knockout
 from tournaments.events.locking import lock_tournament, open_round, store
 from tournaments.events.models import Round, Tournament
-from tournaments.events.round_play import play_round
 from tournaments.events.rounds import end_round, start_round, start_tournament
 from tournaments.events.seasons import open_a_season_for
-from tournaments.events.seating import plan_is_current, ready_entries, work_out_plan
+from tournaments.events.seating import plan_is_current, ready_entries
 
 MISSED_AFTER = timedelta(minutes=10)
 
@@ -43,8 +41,7 @@ def play_on(
     tournament: Tournament, round: Round | None, now: datetime, shuffler: Shuffler | None = None
 ) -> None:
     """Under the tournament's lock, act on the open round if there is one, and note when to look again."""
-    play = play_knockout if tournament.is_knockout else play_round
-    if round is not None and play(tournament, round, now, shuffler):
+    if round is not None and tournament.format_rules.between_hands(round, now, shuffler):
         end_round(tournament, round, now)
     if tournament.is_over or tournament.holdup:
         tournament.wake_at = None
@@ -83,14 +80,16 @@ def plan_ahead(tournament_id: int, *, due_only: bool = True) -> None:
     """
     waiting = Tournament.objects.filter(pk=tournament_id, finished_at=None)
     tournament = (waiting.filter(wake_at__lte=timezone.now()) if due_only else waiting).first()
-    if tournament is None or tournament.round_number >= tournament.round_count or open_round(tournament):
+    if tournament is None or open_round(tournament):
+        return
+    if tournament.round_number >= tournament.format_rules.round_count:
         return
     field = ready_entries(tournament)
     if tournament.is_scheduled and len(field) >= 2:
         open_a_season_for(tournament)
     coming = tournament.rounds.filter(number=tournament.round_number + 1).first()
     if len(field) >= 2 and not plan_is_current(coming, field):
-        work_out_plan(tournament, field)
+        tournament.format_rules.plan_seating(field)
 
 
 def _state(tournament: Tournament) -> list[object]:

@@ -1,4 +1,4 @@
-"""Keeping a knockout at the fewest tables, evenly filled."""
+"""Keeping the players at the fewest tables, evenly filled."""
 
 from random import Random
 

@@ -72,7 +72,7 @@ def why_no_more_time(tournament: Tournament) -> str:
         return (
             _("This tournament is over.") if tournament.is_over else _("This tournament has not started yet.")
         )
-    if not tournament.is_knockout and not open_round(tournament) and next_start(tournament)[1]:
+    if not open_round(tournament) and next_start(tournament)[1]:
         return _("The next round has a set time. Change that instead.")
     if is_ending(tournament):
         return ""
@@ -81,7 +81,7 @@ def why_no_more_time(tournament: Tournament) -> str:
         return _("Every table has reached its last hand, so more time would change nothing.")
     if running_clock(tournament):
         return ""
-    if tournament.is_knockout:
+    if tournament.format_rules.level():
         return _("This level ends by its number of hands, so it has no clock to add to.")
     return _("This round ends by its number of hands, so it has no clock to add to.")
 
@@ -117,8 +117,8 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
 
 def why_not_end_round(tournament: Tournament, number: int | None = None) -> str:
     """A sentence, or "" if the open round can be cut short. With `number`, it must be that round."""
-    if tournament.is_knockout or tournament.real_cards:
-        return _("Only a round of Rounds or Swiss that the site is dealing can be ended.")
+    if reason := tournament.format_rules.why_not_end_early():
+        return reason
     if open_round(tournament) is None:
         return _("No round is being played.")
     if number not in (None, tournament.round_number):

@@ -103,25 +103,14 @@ def why_entry_is_closed(tournament: Tournament, *, at_desk: bool = False) -> str
         return ""
     if not at_desk and tournament.late_entry == Tournament.LateEntry.CLOSED:
         return _("Play has started. Ask the organiser about a late entry.")
-    if tournament.is_knockout:
-        if tournament.level > tournament.open_until_level:
-            return _("Late entries and rebuys have closed.")
-    elif tournament.round_number >= tournament.round_count:
-        last_is_open = tournament.rounds.filter(number=tournament.round_count, ended_at=None).exists()
-        if not (last_is_open and tournament.late_entry == Tournament.LateEntry.FREE_CHAIR):
-            return _("The last round has started, so there is none left to join.")
-    return ""
+    return tournament.format_rules.why_no_late_entry()
 
 
 def why_no_return(tournament: Tournament, entry: Entry) -> str:
     """A sentence if the player has played and left, and may not come back even while entry is open."""
     if entry.participant_id is None or entry.status == Status.ENTERED:
         return ""
-    if tournament.is_knockout:
-        return _("Whoever has left a knockout can come back only by a rebuy.")
-    if entry.round_entries.filter(round__number=tournament.round_count, left=True).exists():
-        return _("The last round has started, so there is none left to join.")
-    return ""
+    return tournament.format_rules.why_no_return(entry)
 
 
 @transaction.atomic
@@ -194,9 +183,9 @@ def _set_left_early(tournament: Tournament, entry: Entry, left: bool, by: Actor)
 
 def why_no_rebuy(tournament: Tournament, entry: Entry) -> str:
     """A sentence, or "" if the player may buy back in now."""
-    if not (tournament.is_knockout and tournament.max_rebuys):
+    if not tournament.format_rules.setting("max_rebuys"):
         return _("This tournament has no rebuys.")
-    if not tournament.is_running or tournament.level > tournament.open_until_level:
+    if not tournament.is_running or tournament.format_rules.why_no_late_entry():
         return _("Late entries and rebuys have closed.")
     if entry.status != Status.OUT or entry.disqualified:
         return _("A rebuy is for a player who has lost all their chips.")

@@ -77,7 +77,7 @@ class Floor:
                 pot=pot,
                 turn_seconds=tournament.turn_seconds,
                 gap_seconds=tournament.gap_seconds,
-                hands_planned=None if tournament.is_knockout else tournament.hands_per_round,
+                hands_planned=tournament.format_rules.setting("hands_per_round"),
                 ends_at=tournament.round_ends_at,
                 clock_set_at=self.now,
                 next_deal_at=None if tournament.real_cards else self.now,

@@ -1,6 +1,7 @@
-"""A knockout's levels."""
+"""Levels: stakes that rise as time passes or hands are played."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from games.protocols import RuleValue
 from tournaments.events.models import Tournament
@@ -8,6 +9,19 @@ from tournaments.events.models import Tournament
 USUAL_RISE = (1, 2, 3, 5, 8)
 """Times the house rules' own ante or smallest stake."""
 MAX_DOUBLINGS = 20
+
+
+class Level(NamedTuple):
+    number: int
+    stake: int
+    next_stake: int
+    rebuys_open: bool
+
+
+def current_level(tournament: Tournament) -> Level:
+    number = max(tournament.level, 1)
+    rebuys_open = tournament.max_rebuys > 0 and number <= tournament.open_until_level
+    return Level(number, stake_at(tournament, number), stake_at(tournament, number + 1), rebuys_open)
 
 
 def stake_at(tournament: Tournament, level: int) -> int:

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from tournaments.events.advancing import next_start
 from tournaments.events.announcements import shown_announcement
-from tournaments.events.levels import stake_at
 from tournaments.events.models import Round, Tournament
 from tournaments.tables.models import Table
 
@@ -28,13 +27,6 @@ class Countdown(NamedTuple):
     def left_when_stopped(self) -> str:
         seconds = max(0, round((self.ends_at - (self.stopped_at or self.ends_at)).total_seconds()))
         return f"{seconds // 60}:{seconds % 60:02}"
-
-
-class Level(NamedTuple):
-    number: int
-    stake: int
-    next_stake: int
-    rebuys_open: bool
 
 
 def any_running() -> bool:
@@ -57,24 +49,13 @@ def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
         return Countdown(_("Starts in"), tournament.starts_at) if soon else None
     ends_at: datetime | None
     stopped_at = tournament.paused_at
-    if tournament.is_knockout and tournament.break_ends_at:
-        label, ends_at = _("Last rebuys close in"), tournament.break_ends_at
-    elif round and round.is_open:
-        label = _("Next level in") if tournament.is_knockout else _("Round ends in")
-        ends_at = tournament.level_ends_at or tournament.round_ends_at
+    if round and round.is_open:
+        label, ends_at = tournament.format_rules.clock()
     else:
         label, (ends_at, is_set) = _("Next round in"), next_start(tournament)
         # A set time does not stop for a pause.
         stopped_at = None if is_set else stopped_at
     return Countdown(label, ends_at, stopped_at) if ends_at else None
-
-
-def level(tournament: Tournament) -> Level | None:
-    if not (tournament.is_knockout and tournament.is_running):
-        return None
-    number = max(tournament.level, 1)
-    rebuys_open = tournament.max_rebuys > 0 and number <= tournament.open_until_level
-    return Level(number, stake_at(tournament, number), stake_at(tournament, number + 1), rebuys_open)
 
 
 def progress(tournament: Tournament) -> dict[str, Any]:
@@ -86,6 +67,6 @@ def progress(tournament: Tournament) -> dict[str, Any]:
         "round": round,
         "last_hand": last_hand,
         "countdown": None if last_hand else countdown(tournament, round),
-        "level": level(tournament),
+        "level": tournament.format_rules.level(),
         "announcement": shown_announcement(tournament),
     }

@@ -43,16 +43,12 @@ def start_round(tournament: Tournament, now: datetime) -> Round | None:
     round.started_at = now
     round.save()
     tournament.round_number, tournament.holdup, tournament.break_ends_at = round.number, "", None
-    if tournament.round_minutes and not tournament.is_knockout:
-        tournament.round_ends_at = now + timedelta(minutes=tournament.round_minutes)
+    if minutes := tournament.format_rules.setting("round_minutes"):
+        tournament.round_ends_at = now + timedelta(minutes=minutes)
     Seat.objects.filter(table__tournament=tournament).delete()
     floor, entries = Floor(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
-    seating = round.seating
-    if tournament.is_knockout:
-        # Nobody sits a knockout out: the odd one waits at a table for an opponent.
-        seating = [*seating, *([pk] for pk in round.byes)]
-    else:
-        floor.give_byes([entries[pk] for pk in round.byes])
+    seating = tournament.format_rules.opening_tables(round)
+    floor.give_byes([entries[pk] for pk in round.byes if not any(pk in table for table in seating)])
     floor.sit_down(
         [
             (entries[pk], table, position)

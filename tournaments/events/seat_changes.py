@@ -11,15 +11,9 @@ from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of
 from league.refusals import Refused
-from tournaments.events.locking import lock_tournament, open_round, require_not_over
+from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, KeepApart, Round, Tournament
-from tournaments.events.seating import (
-    forget_plan,
-    plan_is_current,
-    planned_round,
-    ready_entries,
-    work_out_plan,
-)
+from tournaments.events.seating import forget_plan, plan_is_current, planned_round, ready_entries
 
 
 def why_no_plan(tournament: Tournament) -> str:
@@ -28,10 +22,10 @@ def why_no_plan(tournament: Tournament) -> str:
         return _("This tournament is over.")
     if tournament.round_number >= tournament.last_round:
         return _("No round is left to seat.")
-    if tournament.round_number >= tournament.round_count:
+    if tournament.round_number >= tournament.format_rules.round_count:
         return _("The final table is seated by lot when it starts.")
-    if tournament.format == Tournament.Format.SWISS and open_round(tournament):
-        return _("A Swiss round is seated by the standings, so its plan appears in the break before it.")
+    if reason := tournament.format_rules.why_no_plan():
+        return reason
     if len(ready_entries(tournament)) < 2:
         return _("The plan appears once two players are entered and, where it is asked for, checked in.")
     return ""
@@ -45,7 +39,7 @@ def coming_rounds(tournament: Tournament) -> list[Round]:
     if fixed := _fixed_rounds(tournament, field):
         return fixed
     rounds = []
-    for number, tables in enumerate(work_out_plan(tournament, field), tournament.round_number + 1):
+    for number, tables in enumerate(tournament.format_rules.plan_seating(field), tournament.round_number + 1):
         seated = {pk for table in tables for pk in table}
         byes = [entry.pk for entry in field if entry.pk not in seated]
         rounds.append(Round(tournament=tournament, number=number, seating=tables, byes=byes))

@@ -1,6 +1,6 @@
 """Who is to sit where in the rounds that have not started."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -8,16 +8,18 @@ from typing import NamedTuple
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.standings import standings
 from tournaments.planning.meetings import PlayedRound
-from tournaments.planning.seating import plan_rounds, plan_swiss_round
+from tournaments.planning.seating import plan_rounds
 
 Tables = tuple[tuple[int, ...], ...]
+Plan = list[list[list[int]]]
+"""Ids by round, table and seat."""
 
 
 class SeatingRequest(NamedTuple):
     """All that a plan depends on. Players are numbered in order of entry, so that ids do not matter."""
 
     players: tuple[int, ...]
-    swiss: bool
+    planner: Callable[..., Plan]
     table_size: int
     rounds: int
     history: tuple[tuple[Tables, tuple[int, ...]], ...]
@@ -45,12 +47,12 @@ def plan_is_current(round: Round | None, field: Sequence[Entry]) -> bool:
 def planned_round(tournament: Tournament, field: Sequence[Entry]) -> Round:
     """Under the tournament's lock: the next round. If the field has changed, the rest are planned anew."""
     number = tournament.round_number + 1
-    is_final = not tournament.is_knockout and number > tournament.round_count
+    is_final = number > tournament.format_rules.round_count
     round = tournament.rounds.filter(number=number).first()
     if round is not None and not is_final and plan_is_current(round, field):
         return round
     forget_plan(tournament)
-    plan = [[_finalists(tournament)]] if is_final else work_out_plan(tournament, field)
+    plan = [[_finalists(tournament)]] if is_final else tournament.format_rules.plan_seating(field)
     rounds = []
     for offset, tables in enumerate(plan):
         seated = {pk for table in tables for pk in table}
@@ -60,25 +62,25 @@ def planned_round(tournament: Tournament, field: Sequence[Entry]) -> Round:
     return rounds[0]
 
 
-def work_out_plan(tournament: Tournament, field: Sequence[Entry]) -> list[list[list[int]]]:
-    """Entry ids by round, table and seat. Writes nothing, and remembers its last few answers.
+def search_seating(
+    tournament: Tournament,
+    field: Sequence[Entry],
+    rounds: int = 1,
+    planner: Callable[..., Plan] = plan_rounds,
+) -> Plan:
+    """Run a planner, by default for the fewest repeat meetings. Writes nothing, and caches its last answers.
 
     So a caller can ask before taking the lock, and the search then holds up no table.
     """
     ids = list(tournament.entries.in_order().values_list("pk", flat=True))
     index = {pk: number for number, pk in enumerate(ids)}
     players = [entry.pk for entry in field]
-    swiss = tournament.format == Tournament.Format.SWISS and tournament.round_number > 0
-    if swiss:
-        rank = {row.entry.pk: number for number, row in enumerate(standings(tournament))}
-        players.sort(key=lambda pk: rank.get(pk, len(rank)))
-    in_advance = tournament.format == Tournament.Format.ROUNDS
     pairs = tournament.kept_apart.order_by("pk").values_list("first_id", "second_id")
     question = SeatingRequest(
         players=tuple(index[pk] for pk in players),
-        swiss=swiss,
+        planner=planner,
         table_size=tournament.table_size,
-        rounds=tournament.round_count - tournament.round_number if in_advance else 1,
+        rounds=rounds,
         history=tuple(
             (
                 tuple(tuple(index[pk] for pk in table) for table in played.tables),
@@ -107,12 +109,10 @@ def played_rounds(tournament: Tournament) -> list[PlayedRound]:
 
 
 @lru_cache(maxsize=8)
-def _answer(question: SeatingRequest) -> list[list[list[int]]]:
-    players, swiss, table_size, rounds, played, apart, seed = question
+def _answer(question: SeatingRequest) -> Plan:
+    players, planner, table_size, rounds, played, apart, seed = question
     history = [PlayedRound(tables, byes) for tables, byes in played]
-    if swiss:
-        return [plan_swiss_round(players, table_size, history=history, apart=apart, seed=seed)]
-    return plan_rounds(players, table_size, rounds, history=history, apart=apart, seed=seed)
+    return planner(players, table_size, rounds, history=history, apart=apart, seed=seed)
 
 
 def _finalists(tournament: Tournament) -> list[int]:

@@ -32,7 +32,7 @@ def settings_problems(tournament: Tournament) -> dict[str, str]:
     except ValidationError as error:
         labels = {field.name: capfirst(field.verbose_name) for field in Tournament._meta.fields}
         return {name: f"{labels[name]}: {said[0]}" for name, said in error.message_dict.items()}
-    return dict([*_game(tournament), *_format(tournament), *_prizes(tournament)])
+    return dict([*_game(tournament), *_play(tournament), *_prizes(tournament)])
 
 
 def _game(tournament: Tournament) -> Problems:
@@ -58,15 +58,10 @@ def _game(tournament: Tournament) -> Problems:
                 game.check_table_size(rules, seats)
         except BadSetup as error:
             yield field, error.text.render(_)
-    if tournament.is_knockout:
-        for rule in game.house_rules:
-            needed = game.knockout_rules.get(rule.name)
-            if needed is not None and tournament.rules.get(rule.name, rule.default) != needed:
-                message = _("A knockout in this game needs “%(rule)s”. Choose it, or another format.")
-                yield "preset", message % {"rule": _(rule.label)}
+    yield from tournament.format_rules.settings_problems()
 
 
-def _format(tournament: Tournament) -> Problems:
+def _play(tournament: Tournament) -> Problems:
     breaks, levels = tournament.tie_breaks, tournament.levels
     if not isinstance(breaks, list) or any(name not in Tournament.TieBreak.values for name in breaks):
         yield "tie_breaks", _("Choose tie-breaks from the list.")
@@ -79,15 +74,9 @@ def _format(tournament: Tournament) -> Problems:
         or any(earlier > later for earlier, later in pairwise(levels))
     ):
         yield "levels", _("Levels are whole numbers that never fall, such as 10, 20, 50.")
-    if tournament.is_knockout:
-        if tournament.real_cards:
-            yield "real_cards", _("A knockout is dealt by the site. For real cards, choose Rounds or Swiss.")
-        if tournament.final_table:
-            yield "final_table", _("A knockout comes down to one table by itself. Leave this empty.")
-        if not (tournament.level_minutes or tournament.level_hands):
-            yield "level_minutes", _("Give a level a length in minutes, in hands, or both.")
-    elif not (tournament.hands_per_round or tournament.round_minutes or tournament.real_cards):
-        yield "hands_per_round", _("Give a round a length in hands, in minutes, or both.")
+    for name, reason in tournament.format_rules.refused_settings.items():
+        if getattr(tournament, name):
+            yield name, str(reason)
     if tournament.absence_score is not None:
         by_place = tournament.scoring == Tournament.Scoring.PLACE
         if tournament.absence_score > (50 if by_place else 0):

@@ -34,10 +34,10 @@ def _remark(entry: Entry) -> str:
 
 
 def tournament_sheet(tournament: Tournament) -> Export:
-    started = [] if tournament.is_knockout else list(tournament.rounds.exclude(started_at=None))
+    started = list(tournament.format_rules.scored_rounds())
     rounds = [str(one) for one in started if not one.is_final]
     final = [pgettext("round", "Final")] if len(rounds) < len(started) else []
-    total = _("Stack") if tournament.is_knockout else _("Total")
+    total = str(tournament.format_rules.score_heading)
     cancelled = tournament.status == Tournament.Status.CANCELLED
     return Export(
         [pgettext("rank", "Place"), _("Player"), *rounds, total, *final, _("Remark")],

@@ -40,7 +40,8 @@ def seating_by_round(tournament: Tournament) -> list[SeatedRound]:
     rounds = list(tournament.rounds.all())
     started = [round for round in rounds if round.started_at]
     players = {entry.pk: entry.player for entry in tournament.entries.select_related("player")}
-    results = {} if tournament.is_knockout else read_scores(tournament, started, players).by_round
+    scored = list(tournament.format_rules.scored_rounds())
+    results = read_scores(tournament, scored, players).by_round if scored else {}
 
     tables: defaultdict[int, dict[int, SeatedTable]] = defaultdict(dict)
     byes: defaultdict[int, list[Player]] = defaultdict(list)

@@ -1,6 +1,6 @@
 """Working out prizes: what a tournament gives each player, or would give. Nothing here writes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def outcome(tournament: Tournament, proposed: Proposal | None = None) -> Outcome
     payments = Payment.objects.filter(entry__tournament=tournament).values_list("entry_id")
     paid_in = Counter(dict(payments.annotate(total=Sum("amount"))))
     lines = [PlayerOutcome(row, prizes[row.entry.pk], paid_in[row.entry.pk]) for row in rows]
-    return Outcome(pool, lines, _matches(tournament, rows), shares)
+    return Outcome(pool, lines, tournament.format_rules.matches(rows), shares)
 
 
 def _prizes(
@@ -71,18 +71,6 @@ def _prizes(
         amounts = split_pool(pool, shares, places([-place for place in placed.values()]), earlier)
         prizes = Counter(dict(zip(placed, amounts, strict=True)))
     return prizes
-
-
-def _matches(tournament: Tournament, rows: list[Standing]) -> list[list[tuple[int, int]]]:
-    if tournament.is_knockout:
-        return [[(row.entry.player_id, row.place) for row in rows if row.place is not None]]
-    chips: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    for row in rows:
-        for played in (*row.rounds, row.final):
-            if played is not None and played.table_id is not None and row.place is not None:
-                chips[played.table_id][row.entry.player_id] = played.chips
-    tables = (chips[pk] for pk in sorted(chips))
-    return [list(zip(table, places(list(table.values())), strict=True)) for table in tables if len(table) > 1]
 
 
 class Prospect(NamedTuple):

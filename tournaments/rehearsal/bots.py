@@ -11,6 +11,7 @@ from league.players.models import Player
 from tournaments.events.advancing import advance
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
+from tournaments.events.formats import DEFAULT_FORMAT, get_format
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
 from tournaments.payouts.settlement import settle
@@ -34,8 +35,8 @@ def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> T
         "level_hands": HANDS_IN_A_LEVEL,
         "seed": rng.randrange(2**31),
     }
-    if settings.get("format") == Tournament.Format.KNOCKOUT:
-        defaults["house_rules"] = dict(GAMES[settings["game"]].knockout_rules)
+    format = get_format(settings.get("format", DEFAULT_FORMAT))
+    defaults["house_rules"] = dict(format.required_rules(GAMES[settings["game"]]))
     tournament = schedule(by=None, **defaults | settings)
     enter_all(tournament, players, by=None)
     return tournament

@@ -84,7 +84,7 @@ class Night:
         rows = standings(night)
         for round in night.rounds.exclude(started_at=None):
             assert self.began.setdefault(round.number, round.seating) == round.seating
-            if round.ended_at and not round.is_final and not night.is_knockout:
+            if round.ended_at and not round.is_final and night.format != "knockout":
                 played = {row.entry.pk: row.rounds[round.number - 1] for row in rows}
                 assert self.ended.setdefault(round.number, played).items() <= played.items()
 

@@ -172,7 +172,7 @@ def assert_no_worse(before, after):
 
 
 def check_a_better_result_costs_nothing(night):
-    knockout = night.tournament.is_knockout
+    knockout = night.tournament.format == "knockout"
     placed = [one for one in night.round_entries() if not one.entry.disqualified]
     for round_entry in night.rng.sample(placed, min(len(placed), 5)):
         entry, before = round_entry.entry, night.gains(round_entry.entry)

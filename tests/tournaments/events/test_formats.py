@@ -1,6 +1,7 @@
 import ast
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
-from tests.nights import PLAYER_LOSES, deal_next, make_night, make_players, open_tables, play
+from tests.nights import PLAYER_LOSES, deal_next, make_night, make_players, open_tables, play, stacked
 from tests.tournaments.desk.addresses import url
 from tests.tournaments.desk.test_tournament_form import send  # noqa: F401
 from tournaments.events import formats
@@ -18,6 +19,7 @@ from tournaments.events.advancing import advance
 from tournaments.events.directing import start_now
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
+from tournaments.payouts.payout_sheet import fingerprint, payout_sheet
 from tournaments.payouts.settlement import settle
 
 ROOT = Path(__file__).parents[3]
@@ -28,13 +30,16 @@ CONFIRMED = {"confirmed": "1"}
 @pytest.fixture
 def lowball(monkeypatch):
     """As if sample_format/lowball.py had been in the package when Django started."""
-    monkeypatch.setattr(formats, "__path__", [*formats.__path__, str(Path(__file__).parent / "sample_format")])
+    monkeypatch.setattr(
+        formats, "__path__", [*formats.__path__, str(Path(__file__).parent / "sample_format")]
+    )
     apps.get_app_config("events").ready()
     yield
     del formats.FORMATS["lowest_total_wins"], sys.modules[f"{formats.__name__}.lowball"]
 
 
-def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(lowball, send, client, treasurer):  # noqa: F811
+@pytest.mark.usefixtures("lowball")
+def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(send, client, treasurer, monkeypatch):  # noqa: F811
     call_command("makemigrations", "events", check=True, dry_run=True, verbosity=0)
     assert "Lose all that you can." in client.get(url("add")).text
     typed = {"table_size": 2, "round_count": 1, "hands_per_round": 1, "gap_seconds": 0, "bank_preset": ""}
@@ -44,10 +49,13 @@ def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(lowball, sen
 
     players = make_players(4)
     client.post(url("enter", night), {"players": [player.pk for player in players]})
+    monkeypatch.setattr(
+        "tournaments.desk.views.control_room.start_now", partial(start_now, shuffler=stacked(PLAYER_LOSES))
+    )
     client.post(url("start", night), CONFIRMED)
     tables = open_tables(night)
     ids = [player.pk for player in players]
-    assert [[seat.PLAYER_ID for seat in t.seats.order_by("position")] for t in tables] == [
+    assert [[seat.participant.player_id for seat in t.seats.order_by("position")] for t in tables] == [
         [ids[3], ids[2]],
         [ids[1], ids[0]],
     ]
@@ -55,7 +63,7 @@ def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(lowball, sen
     assert "Lowball" in room and "Round 1 of 1" in room
 
     for table, stake in zip(tables, (30, 20), strict=True):
-        play(table, f"bet {stake}", "stand", "stand")
+        play(table, f"bet {stake}", "stand")
     deal_next(night)
     settle(night.pk)
     rows = standings(night)
@@ -64,7 +72,8 @@ def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(lowball, sen
     assert "Damage" in page and "The lowest total wins." in page
 
     client.force_login(treasurer)
-    PAY
+    previewed = fingerprint(payout_sheet(night).rows)
+    client.post(reverse("treasury:pay", args=[night.pk]), CONFIRMED | {"previewed": previewed})
     assert [club_balance(row.entry.player_id) for row in rows] == [70, 30, 0, 0]
 
 
@@ -141,4 +150,6 @@ def test_nothing_outside_the_package_names_or_compares_a_format():
     assert len(paths) > 300
     texts = {path: path.read_text() for path in paths}
     suspects = {path: text for path, text in texts.items() if re.search(f"format|{NAME}", text, re.I)}
-    assert [(path.name, line) for path, text in suspects.items() for line in questions(text, path.suffix)] == []
+    assert [
+        (path.name, line) for path, text in suspects.items() for line in questions(text, path.suffix)
+    ] == []

@@ -246,7 +246,9 @@ def test_the_felt_draws_any_view_from_names_alone(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_tables_can_be_drawn_all_through_a_knockout_as_players_leave_and_move(game):
     settings = {"format": "knockout", "starting_chips": 60, "level_minutes": None, "level_hands": 2}
-    night = start_night(6, game=game, table_size=3, house_rules=dict(GAMES[game].knockout_rules), **settings)
+    night = start_night(
+        6, game=game, table_size=3, house_rules=dict(GAMES[game].elimination_rules), **settings
+    )
     viewers = [Viewer(player, "en") for player in Player.objects.values_list("pk", flat=True)]
 
     def draw_all(_night):

@@ -20,6 +20,7 @@ from tournaments.api.serializers import (
     ScoreField,
 )
 from tournaments.events import scheduling
+from tournaments.events.formats import format_choices
 from tournaments.events.models import Tournament
 from tournaments.events.querysets import FIELD_SIZE
 from tournaments.events.scheduling import copy_tournament as make_copy
@@ -91,7 +92,7 @@ class TournamentSerializer(TournamentSettingsSerializer):
 class TournamentFiltersSerializer(PagingSerializer):
     status = s.ChoiceField(Tournament.Status.values)
     game = s.ChoiceField(list(GAMES))
-    format = s.ChoiceField(Tournament.Format.values)
+    format = s.ChoiceField([name for name, _label in format_choices()])
     season = IdField(source="counts_in")
     starts_from = DateTimeField(source="starts_at__gte")
     starts_before = DateTimeField(source="starts_at__lt")

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from games.protocols import Game, HouseRule, RuleValue
 from league.formatting import ChipsField, ungrouped
+from tournaments.events.formats import FORMATS
 from tournaments.events.models import Tournament
 from tournaments.events.rule_words import value_in_words
 from tournaments.events.series.recurrence import YEARS, from_wall_clock
@@ -107,9 +108,15 @@ def rule_name(game: Game, rule: HouseRule) -> str:
 
 def preset_field(game: Game, *, for_prizes: bool) -> forms.Field:
     """Each choice tells the page's script when it is the one to offer."""
-    suits = {p.name: "knockout" for p in game.presets if game.knockout_rules.items() <= p.rules.items()}
+    needs = {name: format.required_rules(game).items() for name, format in FORMATS.items()}
+    suits = {
+        preset.name: " ".join(
+            name for name, rules in needs.items() if rules and rules <= preset.rules.items()
+        )
+        for preset in game.presets
+    }
     if game.prize_preset:
-        suits[game.prize_preset] = f"{suits.get(game.prize_preset, '')} prizes".strip()
+        suits[game.prize_preset] = f"{suits[game.prize_preset]} prizes".strip()
     return forms.ChoiceField(
         label=_("preset"),
         required=False,

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from tournaments.events.formats import OPTIONAL_SETTINGS, Format
+
 FIRST = ("starts_at", "table_size", "round_count", "name")
 FOLDED = [
     (_("Levels and rebuys"), "levels level_minutes level_hands open_until_level max_rebuys"),
@@ -19,21 +21,8 @@ FOLDED = [
     (_("Season"), "season weight"),
 ]
 NAMED = {"format", "real_cards", *FIRST, *(name for _title, names in FOLDED for name in names.split())}
-ONLY_FOR = {
-    "knockout": "levels level_minutes level_hands open_until_level max_rebuys",
-    "rounds": "round_count hands_per_round round_minutes real_cards scoring final_table absence_score "
-    "tie_breaks",
-    "dealt": "turn_seconds reserve_seconds gap_seconds",
-}
-"""Settings that apply only to a knockout, to Rounds and Swiss, or where the site deals."""
-NEEDS = {name: need for need, names in ONLY_FOR.items() for name in names.split()}
-NEVER_IGNORED = {"real_cards", "final_table"}
-"""A knockout is refused with either, so each stays in sight for as long as it is set."""
-FORMATS = {
-    "rounds": _("Fresh chips and new opponents each round. The highest total wins."),
-    "swiss": _("Like Rounds, but from round two players with close scores sit together."),
-    "knockout": _("Stakes rise, and whoever runs out of chips is out. The last one in wins."),
-}
+DEALT_ONLY = ("turn_seconds", "reserve_seconds", "gap_seconds")
+"""Settings that do not apply with real cards."""
 HELP = {
     "real_cards": _(
         "The site seats the players and keeps the scores. Each table's chips are entered after the round."
@@ -41,7 +30,6 @@ HELP = {
     "starting_chips": _("Table chips, which have nothing to do with a player's club balance."),
     "hands_per_round": _("Twelve go evenly round two, three or four seats."),
     "round_minutes": _("Give hands, minutes or both. With both, the round ends at whichever comes first."),
-    "break_seconds": _("In a knockout, this is how long the last player out has to take a rebuy."),
     "reserve_seconds": _("Spare time for the whole tournament, used when a turn runs over."),
     "scoring": _(
         "By place, a round gives the percentage of opponents beaten, so losing to a friend gains little."
@@ -60,11 +48,13 @@ HELP = {
 }
 
 
-def out_of_sight(format: str, real_cards: bool) -> set[str]:
-    """The settings that do not apply. tournament-form.js hides the same ones."""
-    knockout = format == "knockout"
-    holds = {"knockout": knockout, "rounds": not knockout, "dealt": knockout or not real_cards}
-    return {name for name, need in NEEDS.items() if not holds[need]} - NEVER_IGNORED
+def out_of_sight(format: type[Format], real_cards: bool) -> set[str]:
+    """The settings to ignore. tournament-form.js hides the same ones.
+
+    One that the format refuses is never ignored, and stays in sight for as long as it is set.
+    """
+    unused = {name for name in OPTIONAL_SETTINGS if not format.uses(name)} - format.refused_settings.keys()
+    return unused | set(DEALT_ONLY if real_cards and format.uses("real_cards") else ())
 
 
 class Group(NamedTuple):

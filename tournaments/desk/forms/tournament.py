@@ -23,16 +23,8 @@ from tournaments.desk.forms.fields import (
     rule_field,
     rule_name,
 )
-from tournaments.desk.forms.layout import (
-    FIRST,
-    FORMATS,
-    HELP,
-    NEEDS,
-    NEVER_IGNORED,
-    Group,
-    folded_groups,
-    out_of_sight,
-)
+from tournaments.desk.forms.layout import DEALT_ONLY, FIRST, HELP, Group, folded_groups, out_of_sight
+from tournaments.events.formats import DEFAULT_FORMAT, FORMATS, format_choices
 from tournaments.events.models import Series, Tournament
 from tournaments.events.names import usual_name
 from tournaments.events.scheduling import OPEN_DURING_PLAY, SETTINGS
@@ -92,7 +84,8 @@ class TournamentForm(forms.Form):
         """The labels of what was filled in, but does not apply to the chosen game and format."""
         self.has_own_preset = tournament is not None
         self.is_in_play = tournament is not None and tournament.is_running
-        notes = {name: str(note) for name, note in HELP.items()}
+        own_help = (format.help_texts for format in FORMATS.values())
+        notes = {name: str(note) for texts in (HELP, *own_help) for name, note in texts.items()}
         amounts = dict.fromkeys(
             ("starting_chips", "buy_in", "fee", "added_chips", "absence_score"), ChipsField
         )
@@ -106,20 +99,27 @@ class TournamentForm(forms.Form):
         # The question does not hold up a change to something else: the desk goes on asking it.
         self.fields["season"].required = self.asks_season and tournament is None
         self.fields.update(levels=LevelsField(), tie_breaks=TieBreaksField())
-        self.fields["format"] = forms.ChoiceField(
-            label=_("format"),
-            initial=Tournament.Format.ROUNDS,
-            choices=Tournament.Format.choices,
-            widget=DescribedRadios({name: str(note) for name, note in FORMATS.items()}),
-        )
-        for name, need in NEEDS.items():
-            self.fields[name].widget.attrs["data-needs"] = need
-        for name in NEVER_IGNORED:
-            self.fields[name].widget.attrs["data-never-ignored"] = True
+        self._add_formats()
         zone = _("Club time: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
         self.fields["starts_at"] = LocalTimeField(label=_("start time"), help_text=zone, initial=usual_start)
         self.fields["name"].required = False
         self.fields["name"].help_text = _("Leave it empty to name it by the game and the day.")
+
+    def _add_formats(self) -> None:
+        """Each setting tells the page's script which formats leave it out, and which refuse it."""
+        self.fields["format"] = forms.ChoiceField(
+            label=_("format"),
+            initial=DEFAULT_FORMAT,
+            choices=format_choices,
+            widget=DescribedRadios({name: str(format.description) for name, format in FORMATS.items()}),
+        )
+        for name, field in self.fields.items():
+            if unused := [format for format in FORMATS.values() if not format.uses(name)]:
+                refusing = [format for format in unused if name in format.refused_settings]
+                field.widget.attrs["data-unused-by"] = " ".join(format.name for format in unused)
+                field.widget.attrs["data-refused-by"] = " ".join(format.name for format in refusing)
+            if name in DEALT_ONLY:
+                field.widget.attrs["data-dealt-only"] = True
 
     def _add_games(self, *, for_prizes: bool) -> None:
         seats = _("Up to %(most)s at a table.")
@@ -139,7 +139,8 @@ class TournamentForm(forms.Form):
         typed = self.cleaned_data
         if self.is_in_play:
             return
-        unused = out_of_sight(typed.get("format", ""), typed.get("real_cards", False))
+        format = FORMATS.get(typed.get("format", ""))
+        unused = out_of_sight(format, typed.get("real_cards", False)) if format else set()
         for game in GAMES.values():
             if game.name != typed.get("game"):
                 self.errors.pop(preset_name(game), None)

@@ -47,7 +47,7 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(night_url(tournament))
     if tournament.break_ends_at:
         consequence = _("The break lasts longer.")
-    elif tournament.is_knockout:
+    elif tournament.level_ends_at:
         consequence = _("This level lasts longer. The later ones keep their length.")
     else:
         consequence = _("The round lasts longer at every table that is still playing.")
@@ -85,7 +85,7 @@ class RoundTimesForm(forms.Form):
         super().__init__(request.POST if is_confirmed(request) else None)
         times = dict(tournament.rounds.values_list("number", "set_time"))
         for number in range(max(1, tournament.round_number) + 1, tournament.last_round + 1):
-            label = str(Round(number=number, is_final=number > tournament.round_count))
+            label = str(Round(number=number, is_final=number > tournament.format_rules.round_count))
             self.fields[str(number)] = LocalTimeField(label=label, initial=times.get(number), required=False)
 
 

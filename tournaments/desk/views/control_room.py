@@ -163,20 +163,14 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         messages.success(request, _("%(name)s has been withdrawn.") % name)
         return redirect(night_url(tournament))
     if entry.participant_id is None:
-        consequence = _("They have not played yet, so any buy-in is refunded.")
-    elif tournament.real_cards:
-        consequence = _("Each later round that they miss gives the absence score.")
-    elif tournament.is_knockout:
-        consequence = _("They leave after the hand in play, and cannot enter again.")
+        consequences = [_("They have not played yet, so any buy-in is refunded.")]
     else:
-        consequence = _(
-            "They leave after the hand in play. Each round that they miss gives the absence score."
-        )
+        consequences = tournament.format_rules.withdrawal_notes(own=False)
     is_kept = tournament.buy_in and entry.participant_id is not None
     return confirmation_page(
         request,
         title=_("Withdraw %(name)s?") % name,
-        consequences=[consequence, *([_("Their buy-in is not refunded.")] if is_kept else [])],
+        consequences=[*consequences, *([_("Their buy-in is not refunded.")] if is_kept else [])],
         button=_("Withdraw the player"),
         back=night_url(tournament),
         danger=True,

@@ -69,8 +69,8 @@ def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         consequences = [
             _("Count their chips between hands. These leave one table's total and join the other's.")
         ]
-    if tournament.is_knockout:
-        consequences.append(_("If the tables then differ by two players, someone is moved to even them."))
+    if note := tournament.format_rules.move_note:
+        consequences.append(str(note))
     return ask_first(
         request, tournament, _("Move %(name)s?") % name, consequences, _("Move the player"), form=form
     )

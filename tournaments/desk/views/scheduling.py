@@ -13,7 +13,7 @@ from league.players.models import Player
 from league.refusals import Refused
 from tournaments.desk.forms.tournament import TournamentForm
 from tournaments.desk.views.control_room import managed, night_url
-from tournaments.events.entries import enter_all, why_entry_is_closed
+from tournaments.events.entries import enter_all, why_entry_is_closed, why_no_return
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.scheduling import reschedule, schedule
@@ -60,8 +60,8 @@ def _not_entered(tournament: Tournament) -> QuerySet[Player]:
     taken = Q(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING, Entry.Status.OUT]) | Q(
         disqualified=True
     )
-    if tournament.is_knockout:
-        taken |= Q(status=Entry.Status.WITHDRAWN)
+    withdrawn = tournament.entries.filter(status=Entry.Status.WITHDRAWN)
+    taken |= Q(pk__in=[entry.pk for entry in withdrawn if why_no_return(tournament, entry)])
     players = Player.objects.active().exclude(pk__in=tournament.entries.filter(taken).values("player_id"))
     return players.order_by("name_key", "pk")
 

@@ -45,13 +45,12 @@ def consequences(tournament: Tournament, draft: RulingDraft, seen: Preview) -> I
         yield _("The dispute is closed, and the prizes that it holds are released.")
     if not lines:
         yield _("No stack, place, prize or season points change.")
-    elif tournament.is_knockout and tournament.is_finished:
-        if any(line.before.stack != line.after.stack for line in lines):
-            yield _("The knockout stays finished. Those who have chips are placed by their stacks.")
-    elif round is not None and round.is_open and not tournament.real_cards:
-        yield _("Chips move once the hand in play is over. A seat gives up no more than it has.")
-    elif round is not None:
+    elif tournament.is_finished and any(line.before.stack != line.after.stack for line in lines):
+        yield str(tournament.format_rules.late_ruling_note)
+    elif round is not None and not tournament.format_rules.ruling_moves_stacks(round):
         yield _("Only scores change. No stack is touched.")
+    elif round is not None and round.is_open:
+        yield _("Chips move once the hand in play is over. A seat gives up no more than it has.")
     if lines and tournament.is_running:
         yield _("Play goes on, so places, prizes and points are shown as if it ended now.")
     if any(line.difference for line in lines):
@@ -83,13 +82,13 @@ def comparison(tournament: Tournament, lines: list[PlayerChange]) -> Comparison:
     """Only the columns in which something changes."""
     headings = {
         "stack": _("Stack"),
-        "score": _("Total"),
+        "score": str(tournament.format_rules.score_heading),
         "final": pgettext("round", "Final"),
         "place": pgettext("rank", "Place"),
         "prize": _("Prize"),
         "points": _("Season points"),
     }
-    if tournament.is_knockout:
+    if headings["score"] == headings["stack"]:
         del headings["score"]
     shown = [
         name for name in headings if any(getattr(x.before, name) != getattr(x.after, name) for x in lines)

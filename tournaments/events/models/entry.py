@@ -44,7 +44,7 @@ class Entry(models.Model):
     """Where the organiser has asked to move them, after the hand in play."""
     rebuys = models.PositiveSmallIntegerField(default=0)
     out_order = models.BigIntegerField(null=True)
-    """In a knockout, the id of the posting that took their last chips: later is higher."""
+    """For a player who is out, the id of the posting that took their last chips: later is higher."""
     out_stack = models.BigIntegerField(default=0)
     """What they began that hand with."""
 

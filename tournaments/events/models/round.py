@@ -13,8 +13,6 @@ from tournaments.tables.models import Table
 
 
 class Round(models.Model):
-    """A knockout is one round."""
-
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="rounds")
     number = models.PositiveSmallIntegerField()
     is_final = models.BooleanField(default=False)
@@ -38,6 +36,11 @@ class Round(models.Model):
         return (
             gettext("Final table") if self.is_final else gettext("Round %(number)s") % {"number": self.number}
         )
+
+    @property
+    def heading(self) -> str:
+        """Empty if the format does not name its rounds."""
+        return self.tournament.format_rules.round_heading(self)
 
     @property
     def is_open(self) -> bool:

@@ -16,6 +16,7 @@ from league.ledger.models import Account
 from league.live.clocks import Clocked
 from league.seasons.lifecycle import open_season
 from league.seasons.models import Night, Season
+from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, get_format
 
 MAX_CHIPS = 1_000_000_000
 HELD_AT = Coalesce("started_at", "starts_at")
@@ -44,11 +45,6 @@ class Tournament(Clocked):
         REHEARSAL = "rehearsal"
         PRACTICE = "practice"
         """In no list, and touches no club chips, standings or ratings."""
-
-    class Format(models.TextChoices):
-        ROUNDS = "rounds", _("Rounds")
-        SWISS = "swiss", _("Swiss")
-        KNOCKOUT = "knockout", _("Knockout")
 
     class Scoring(models.TextChoices):
         CHIPS = "chips", _("Chips won or lost")
@@ -94,7 +90,7 @@ class Tournament(Clocked):
     preset = models.CharField(_("preset"), max_length=40, blank=True)
     house_rules = models.JSONField(_("house rules"), default=dict, blank=True)
     """On top of the preset's."""
-    format = models.CharField(_("format"), max_length=10, choices=Format, default=Format.ROUNDS)
+    format = models.CharField(_("format"), max_length=40, choices=format_choices, default=DEFAULT_FORMAT)
     real_cards = models.BooleanField(_("played with real cards"), default=False)
     table_size = models.PositiveSmallIntegerField(_("table size"), default=4)
     starting_chips = models.PositiveIntegerField(
@@ -139,7 +135,7 @@ class Tournament(Clocked):
     )
 
     levels = models.JSONField(_("levels"), default=list, blank=True)
-    """A knockout's antes or smallest stakes. They go on doubling after the last; none means a usual rise."""
+    """Antes or smallest stakes. They go on doubling after the last; none means a usual rise."""
     level_minutes = models.PositiveSmallIntegerField(
         _("minutes in a level"), default=10, null=True, blank=True, validators=between(1, 1440)
     )
@@ -237,6 +233,10 @@ class Tournament(Clocked):
         return GAMES[self.game]
 
     @property
+    def format_rules(self) -> Format:
+        return get_format(self.format)(self)
+
+    @property
     def rules(self) -> dict[str, RuleValue]:
         """The house rules that differ from the game's defaults."""
         return {**self._preset_rules, **self.house_rules}
@@ -261,10 +261,6 @@ class Tournament(Clocked):
         return f"table:{self.pk}"
 
     @property
-    def is_knockout(self) -> bool:
-        return self.format == self.Format.KNOCKOUT
-
-    @property
     def is_scheduled(self) -> bool:
         return self.status == self.Status.SCHEDULED
 
@@ -283,7 +279,7 @@ class Tournament(Clocked):
     @property
     def last_round(self) -> int:
         """Its number, the final table included."""
-        return 1 if self.is_knockout else self.round_count + bool(self.final_table)
+        return self.format_rules.round_count + bool(self.format_rules.setting("final_table"))
 
 
 class Announcement(models.Model):

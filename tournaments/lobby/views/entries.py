@@ -97,18 +97,8 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
     elif entry.participant_id is None:
         said = [_("Your place goes to whoever is waiting for one.")]
         said += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
-    elif tournament.real_cards:
-        said = [
-            _("The round in play counts in full. Each round that you miss gives the absence score."),
-            _("If you must go before the round ends, tell the organiser and leave your chips to be counted."),
-        ]
-        said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
     else:
-        said = [
-            _("You leave after the hand in play, and cannot enter again.")
-            if tournament.is_knockout
-            else _("You leave after the hand in play. Each round that you miss gives the absence score.")
-        ]
+        said = tournament.format_rules.withdrawal_notes(own=True)
         said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
     title = _("Leave this tournament?")
     button = _("Withdraw my entry") if entry.participant_id is None else _("Leave the tournament")

@@ -47,7 +47,7 @@ def slides(tournament: Tournament) -> Iterator[Slide]:
         entries = tournament.entries.active().select_related("player").order_by("player__label_key", "pk")
         yield from _slides("entries", _("Who is playing"), list(entries))
     if seated:
-        title = _("Seating") if tournament.is_knockout else f"{_('Seating')} · {seated.round}"
+        title = " · ".join(filter(None, [_("Seating"), seated.round.heading]))
         yield from _slides("seats", title, by_name(still_seated(tournament, seated)))
     rows = standings(tournament)
     # Until the first hand ends, everyone shares first place.

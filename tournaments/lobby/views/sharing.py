@@ -95,7 +95,7 @@ def embedded_tournament(pk: int) -> dict[str, Any]:
     return {
         "name": tournament.name,
         "url": reverse("lobby:tournament", args=[pk]),
-        "heading": _("Stack") if tournament.is_knockout else _("Total"),
+        "heading": tournament.format_rules.score_heading,
         "rows": [(row.place, row.entry.player.label, row.score) for row in rows],
     }
 

@@ -23,10 +23,6 @@ CARD_LEADERS = 3
 PLAYERS_A_PAGE, TABLES_A_PAGE = 100, 50
 MAX_TABLES_UNPAGED = 120
 """With more in all its rounds, a tournament's seating shows one round at a time."""
-PLAIN_REASONS = ("score", "stack", "out_order")
-"""The line under the standings says these once, so no row repeats them."""
-OF_ROUNDS = ("round_count", "hands_per_round", "round_minutes", "scoring", "tie_breaks", "final_table")
-OF_A_KNOCKOUT = ("levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys")
 CLOCKS = ("turn_seconds", "reserve_seconds")
 GETTING_IN = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares")
 
@@ -49,9 +45,6 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
     seats = Prefetch("seats", Seat.objects.select_related("participant__player").order_by("position"))
     in_play = rounds and rounds[-1].is_open
     rows = standings(tournament)
-    still_in = (
-        [row.score for row in rows if row.entry.is_active] if tournament.is_knockout and in_play else []
-    )
     unseated = tournament.entries.filter(participant=None).select_related("player").in_order()
     entered = [] if tournament.is_over else list(unseated.active())
     waiting = [] if tournament.is_over else list(unseated.filter(status=Entry.Status.WAITING))
@@ -64,11 +57,8 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
         "tournament": tournament,
         "page": page,
         "rows": rows[shown],
-        "plain_reasons": PLAIN_REASONS,
-        "tie_breaks": [Tournament.TieBreak(name).label for name in tournament.tie_breaks],
-        "still_in": still_in,
-        "average_stack": sum(still_in) // max(len(still_in), 1),
-        "rounds": [] if tournament.is_knockout else [round for round in rounds if not round.is_final],
+        "figures": tournament.format_rules.figures(rows),
+        "rounds": [round for round in tournament.format_rules.scored_rounds() if not round.is_final],
         "has_final": any(round.is_final for round in rounds),
         "tables": tables[(page.number - 1) * TABLES_A_PAGE : page.number * TABLES_A_PAGE],
         "entered": entered[shown],
@@ -78,9 +68,9 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
 
 def seating_context(tournament_id: int, page_number: int = 1, round_number: int = 0) -> dict[str, Any]:
     tournament = listed().get(pk=tournament_id)
-    rounds = seating_by_round(tournament)
-    if tournament.is_knockout:
-        rounds = [still_seated(tournament, seated) for seated in rounds]
+    # Where a round has scores, those who have left its tables are still listed with theirs.
+    scored = set(tournament.format_rules.scored_rounds())
+    rounds = [s if s.round in scored else still_seated(tournament, s) for s in seating_by_round(tournament)]
     if sum(len(seated.tables) for seated in rounds) <= MAX_TABLES_UNPAGED:
         return {"tournament": tournament, "rounds": rounds, "opened": tournament.round_number or 1}
     by_number = {seated.round.number: seated for seated in rounds}
@@ -124,7 +114,7 @@ def _later_page(feed: str, context: Callable[..., dict[str, Any]], *which: int) 
 def _facts(tournament: Tournament) -> Iterator[tuple[object, object]]:
     """The settings that a player needs to know, but for those that are off or empty."""
     names = ["format", "real_cards", "table_size", "starting_chips"]
-    names += OF_A_KNOCKOUT if tournament.is_knockout else OF_ROUNDS
+    names += [name for name in tournament.format_rules.settings if name != "absence_score"]
     names += () if tournament.real_cards else CLOCKS
     fields = {field.name: field for field in Tournament._meta.fields}
     for name in (*names, *GETTING_IN):

@@ -36,15 +36,21 @@ function isChanged(field) {
 /** @param {HTMLElement} field */
 const wrapperOf = (field) => Dom.as(field.closest(".field"), HTMLElement);
 
+/**
+ * @param {HTMLElement} element
+ * @param {string} attribute holds a list of words
+ * @param {string} word
+ */
+const lists = (element, attribute, word) => (element.getAttribute(attribute) ?? "").split(" ").includes(word);
+
 function toggleSettings() {
   if (!game) return;
-  const knockout = fieldValue("format") === "knockout";
-  const realCards = Dom.find("[name=real_cards]:checked", form) !== null;
-  /** @type {Record<string, boolean>} Whether each value of `data-needs` is met. */
-  const isMet = { knockout, rounds: !knockout, dealt: knockout || !realCards };
-  for (const field of Dom.all("[data-needs]", form)) {
-    const staysShown = field.hasAttribute("data-never-ignored") && isFilled(field);
-    wrapperOf(field).hidden = !isMet[Dom.data(field, "needs")] && !staysShown;
+  const format = fieldValue("format");
+  const realCardsBox = Dom.find("[name=real_cards]:checked", form);
+  const realCards = realCardsBox !== null && !lists(realCardsBox, "data-unused-by", format);
+  for (const field of Dom.all("[data-unused-by], [data-dealt-only]", form)) {
+    const unused = lists(field, "data-unused-by", format) || (realCards && field.hasAttribute("data-dealt-only"));
+    wrapperOf(field).hidden = unused && !(lists(field, "data-refused-by", format) && isFilled(field));
   }
   for (const group of Dom.all("details", form)) group.hidden = !group.querySelector(".field:not([hidden])");
   for (const section of Dom.all("[data-game]", form)) section.hidden = section.dataset.game !== game.value;
@@ -66,10 +72,9 @@ function selectSuitablePreset() {
   if (!game || gamesWithOwnPreset.has(game.value)) return;
   const presets = Dom.all(`[name="${game.value}_preset"]`, form);
   const hasPrizes = /[1-9]/.test(fieldValue("buy_in")) || fieldValue("season") !== "none";
-  const purpose = fieldValue("format") === "knockout" ? "knockout" : hasPrizes && "prizes";
-  const suitable = presets.find(
-    (preset) => purpose && Dom.data(preset, "usual").split(" ").includes(purpose),
-  );
+  const suitable =
+    presets.find((preset) => lists(preset, "data-usual", fieldValue("format"))) ??
+    presets.find((preset) => hasPrizes && lists(preset, "data-usual", "prizes"));
   Dom.as(suitable ?? presets[0], HTMLInputElement).checked = true;
 }
 

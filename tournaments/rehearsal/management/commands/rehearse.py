@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from games.catalogue import GAMES
 from league.commands import TrikonCommand
 from league.refusals import Refused
+from tournaments.events.formats import format_choices
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import new_seed
 from tournaments.rehearsal import rehearse
@@ -25,7 +26,7 @@ class Command(TrikonCommand):
         field = parser.add_mutually_exclusive_group(required=True)
         field.add_argument("--roster", type=Path, metavar="FILE", help="the members of this list play")
         field.add_argument("--players", type=int, metavar="N", help="this many sample players play")
-        parser.add_argument("--format", choices=Tournament.Format.values)
+        parser.add_argument("--format", choices=[name for name, _label in format_choices()])
         parser.add_argument("--table-size", type=int, metavar="K")
         parser.add_argument("--rounds", type=int, metavar="R")
         parser.add_argument("--hands", type=int, metavar="H", help="in each round")

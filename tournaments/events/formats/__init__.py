@@ -1,0 +1,217 @@
+"""Tournament formats: the `Format` protocol, and the registry of the modules beside this one.
+
+Code outside this package calls `tournament.format_rules`, and never asks which format that is.
+To add a format, add one module here with a `@register` class. It is imported when Django starts.
+"""
+
+# The models import this module, so it names them only in annotations.
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import gettext as _
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from datetime import datetime
+
+    from django.db.models import QuerySet
+    from django_stubs_ext import StrOrPromise
+
+    from games.protocols import Game, RuleValue, Shuffler
+    from league.refusals import Refused
+    from tournaments.events.levels import Level
+    from tournaments.events.models import Adjustment, Entry, Round, RoundEntry, Tournament
+    from tournaments.events.seating import Plan
+    from tournaments.events.standings import Criterion, Proposal, Standing
+    from tournaments.tables.models import Hand, Table
+
+F = TypeVar("F", bound="type[Format]")
+DEFAULT_FORMAT = "rounds"
+FORMATS: dict[str, type[Format]] = {}
+OPTIONAL_SETTINGS = (
+    *("round_count", "hands_per_round", "round_minutes", "scoring", "absence_score", "tie_breaks"),
+    *("final_table", "levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys"),
+)
+"""Fields of `Tournament` that apply only in the formats that list them in `settings`."""
+
+
+def register(format: F) -> F:
+    if FORMATS.setdefault(format.name, format) is not format:
+        raise ImproperlyConfigured(f"Two formats are named {format.name!r}.")
+    return format
+
+
+def get_format(name: str) -> type[Format]:
+    if name not in FORMATS:
+        raise ImproperlyConfigured(f"Unknown tournament format {name!r}. Registered: {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
+def format_choices() -> list[tuple[str, StrOrPromise]]:
+    return [(one.name, one.label) for one in sorted(FORMATS.values(), key=lambda one: one.position)]
+
+
+class Format(ABC):
+    """How one tournament is played. A `why_…` method gives a sentence, or "" if the thing is allowed."""
+
+    name: ClassVar[str]
+    """As it is stored, and as the API and the commands take it."""
+    label: ClassVar[StrOrPromise]
+    description: ClassVar[StrOrPromise]
+    position: ClassVar[int]
+    """In lists of formats, the lowest comes first."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+
+    # Its settings
+
+    settings: ClassVar[tuple[str, ...]] = ()
+    """Those of `OPTIONAL_SETTINGS` that it uses. The others are hidden and ignored."""
+    refused_settings: ClassVar[Mapping[str, StrOrPromise]] = {}
+    """Those that must be left empty, each with the reason."""
+    help_texts: ClassVar[Mapping[str, StrOrPromise]] = {}
+    """For the form, where it gives a setting a meaning of its own."""
+
+    @classmethod
+    def uses(cls, setting: str) -> bool:
+        applies = setting in cls.settings or setting not in OPTIONAL_SETTINGS
+        return applies and setting not in cls.refused_settings
+
+    def setting(self, name: str) -> Any:
+        """The tournament's value, or None if the format does not use it."""
+        return getattr(self.tournament, name) if self.uses(name) else None
+
+    @classmethod
+    def required_rules(cls, game: Game) -> Mapping[str, RuleValue]:
+        """House rules without which it cannot be played."""
+        return {}
+
+    def settings_problems(self) -> Iterable[tuple[str, str]]:
+        """Pairs of a field's name and what is wrong with it."""
+        return ()
+
+    # How it seats
+
+    keep_apart_note: ClassVar[StrOrPromise] = ""
+    move_note: ClassVar[StrOrPromise] = ""
+    """What else happens when the organiser moves a player."""
+
+    @property
+    def round_count(self) -> int:
+        """Not counting a final table."""
+        return self.setting("round_count") or 1
+
+    def round_heading(self, round: Round) -> str:
+        """Empty if pages should not name the round."""
+        return str(round)
+
+    @abstractmethod
+    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+        """The next round, and any later ones that can be known. Writes nothing."""
+
+    def why_no_plan(self) -> str:
+        return ""
+
+    def opening_tables(self, round: Round) -> list[list[int]]:
+        """Entry ids by table as the round starts. Those of `round.byes` who are left out have a bye."""
+        return list(round.seating)
+
+    # What happens between hands
+
+    @abstractmethod
+    def between_hands(self, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
+        """Under the tournament's lock, do all that is due at the idle tables. True if the round is over."""
+
+    def clock(self) -> tuple[str, datetime | None]:
+        """The label and the end of the countdown that is shown while a round is open."""
+        return _("Round ends in"), self.tournament.round_ends_at
+
+    def level(self) -> Level | None:
+        """The level in play, if the stakes rise."""
+        return None
+
+    # How it ranks, and what counts as a match
+
+    score_heading: ClassVar[StrOrPromise]
+    stakes_note: ClassVar[StrOrPromise] = ""
+    """Follows the house rules on the rules page."""
+
+    @abstractmethod
+    def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
+        """A row for each entry, and what orders the rows, most important first."""
+
+    @abstractmethod
+    def ranking_note(self) -> str:
+        """Explains the order, under the standings."""
+
+    @property
+    def score_is_signed(self) -> bool:
+        """Whether a score is a gain or a loss, and so is shown with its sign."""
+        return False
+
+    def scored_rounds(self) -> QuerySet[Round]:
+        """The started rounds that have scores of their own."""
+        return self.tournament.rounds.none()
+
+    def figures(self, rows: list[Standing]) -> list[tuple[str, str]]:
+        """Labels and values to show above the standings."""
+        return []
+
+    def matches(self, rows: list[Standing]) -> list[list[tuple[int, int]]]:
+        """For ratings: each match's players, by id, with their ranks."""
+        return [[(row.entry.player_id, row.place) for row in rows if row.place is not None]]
+
+    # What it allows: entries
+
+    @abstractmethod
+    def why_no_late_entry(self) -> str:
+        """Rebuys close with late entry."""
+
+    @abstractmethod
+    def why_no_return(self, entry: Entry) -> str:
+        """For a player who has played and left."""
+
+    @abstractmethod
+    def withdrawal_notes(self, *, own: bool) -> list[str]:
+        """What leaving means for one who has played. `own` speaks to the player, and not to the desk."""
+
+    def why_not_end_early(self) -> str:
+        return _("Only a round of Rounds or Swiss that the site is dealing can be ended.")
+
+    # What it allows: disputes and rulings
+
+    late_ruling_note: ClassVar[StrOrPromise] = ""
+    """For a ruling that changes stacks after the finish."""
+
+    def tablemates(self, table: Table) -> Iterable[int]:
+        """The entries, by id, that a dispute over a hand involves even if they were not dealt in."""
+        return table.round_entries.values_list("entry_id", flat=True)
+
+    def deciding_hand(self, entry: Entry) -> Hand | None:
+        """The hand that made the player's result, if one hand did."""
+        return None
+
+    def ruling_round(self, asked: Round | None) -> Round | None:
+        """The round in which a ruling moves chips. With none, a penalty comes off the total."""
+        return asked
+
+    def ruling_moves_stacks(self, round: Round) -> bool:
+        """If not, it changes only scores."""
+        return round.is_open and not self.tournament.real_cards
+
+    def adjustable(
+        self, round_entries: QuerySet[RoundEntry], undoes: Adjustment | None
+    ) -> QuerySet[RoundEntry]:
+        """Those whose stacks a ruling can change."""
+        return round_entries
+
+    def why_no_chips_for(self, entry: Entry) -> str:
+        return ""
+
+    def chip_ruling_refusal(self) -> Refused | None:
+        """Once no ruling on chips can change the result, the refusal to give."""
+        return None

@@ -1,0 +1,259 @@
+"""Knockout: one long round with rising stakes, until one player has all the chips."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games.protocols import Game, RuleValue, Shuffler
+from league.formatting import grouped
+from league.ledger.accounts import issuer
+from league.ledger.models import Reason, Transfer
+from league.ledger.posting import Leg, post
+from league.refusals import Refused
+from tournaments.events.adjustments import apply_adjustments
+from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
+from tournaments.events.entries import why_no_rebuy
+from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, wait
+from tournaments.events.formats import Format, register
+from tournaments.events.levels import Level, current_level, level_rules, raise_level
+from tournaments.events.models import Adjustment, Entry, Round, RoundEntry
+from tournaments.events.pool import pool_of, shares_of
+from tournaments.events.seating import Plan, search_seating
+from tournaments.events.standings import Criterion, Proposal, Standing
+from tournaments.tables.dealing import close
+from tournaments.tables.models import Hand, Seat, Table
+
+
+@register
+class Knockout(Format):
+    name = "knockout"
+    label = gettext_lazy("Knockout")
+    description = gettext_lazy("Stakes rise, and whoever runs out of chips is out. The last one in wins.")
+    position = 30
+    settings = ("levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys")
+    refused_settings = {
+        "real_cards": gettext_lazy(
+            "A knockout is dealt by the site. For real cards, choose Rounds or Swiss."
+        ),
+        "final_table": gettext_lazy("A knockout comes down to one table by itself. Leave this empty."),
+    }
+    help_texts = {
+        "break_seconds": gettext_lazy(
+            "In a knockout, this is how long the last player out has to take a rebuy."
+        ),
+    }
+    score_heading = gettext_lazy("Stack")
+    keep_apart_note = gettext_lazy("They start at different tables. Later moves may bring them together.")
+    move_note = gettext_lazy("If the tables then differ by two players, someone is moved to even them.")
+    stakes_note = gettext_lazy("These are the starting stakes. They rise with each level.")
+    late_ruling_note = gettext_lazy(
+        "The knockout stays finished. Those who have chips are placed by their stacks."
+    )
+
+    @classmethod
+    def required_rules(cls, game: Game) -> Mapping[str, RuleValue]:
+        return game.elimination_rules
+
+    def settings_problems(self) -> Iterator[tuple[str, str]]:
+        tournament = self.tournament
+        for rule in tournament.engine.house_rules:
+            needed = self.required_rules(tournament.engine).get(rule.name)
+            if needed is not None and tournament.rules.get(rule.name, rule.default) != needed:
+                message = _("A knockout in this game needs “%(rule)s”. Choose it, or another format.")
+                yield "preset", message % {"rule": _(rule.label)}
+        if not (tournament.level_minutes or tournament.level_hands):
+            yield "level_minutes", _("Give a level a length in minutes, in hands, or both.")
+
+    def round_heading(self, round: Round) -> str:
+        return ""
+
+    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+        return search_seating(self.tournament, field)
+
+    def opening_tables(self, round: Round) -> list[list[int]]:
+        """Nobody has a bye: the odd player waits at a table for an opponent."""
+        return [*round.seating, *([pk] for pk in round.byes)]
+
+    def between_hands(self, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
+        tournament = self.tournament
+        floor = Floor(tournament, round, now, whole=True)
+        played = round.tables.filter(hand=None).aggregate(most=Max("hands_dealt"))["most"] or 0
+        raise_level(tournament, played, now)
+        over = False
+        if tournament.hand_for_hand and _any_busy(floor):
+            _wait_for_the_others(floor)
+        else:
+            _record_outs(floor, as_one=tournament.hand_for_hand)
+            held = apply_adjustments(floor)
+            seat_reinstated(floor)
+            _take_leavers_chips(floor)
+            _record_outs(floor, as_one=False)
+            seat_arrivals(floor)
+            make_asked_moves(floor)
+            break_and_balance(floor)
+            tournament.hand_for_hand = _one_from_the_prizes(floor)
+            over = _deal(floor, held, shuffler) and not _waits_for_a_rebuy(floor)
+        if over:
+            for table in floor.open_tables():
+                close(table, floor.seats[table.pk])
+        floor.store_touched()
+        return over
+
+    def clock(self) -> tuple[str, datetime | None]:
+        if self.tournament.break_ends_at:
+            return _("Last rebuys close in"), self.tournament.break_ends_at
+        return _("Next level in"), self.tournament.level_ends_at
+
+    def level(self) -> Level | None:
+        return current_level(self.tournament) if self.tournament.is_running else None
+
+    def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
+        round_entries = RoundEntry.objects.filter(round__tournament=self.tournament)
+        stacks = dict(round_entries.values_list("entry_id", "account__balance"))
+        rows = [Standing(e, (stacks.get(e.pk) or 0) + proposed.moved.get(e.pk, 0)) for e in entries]
+        for row in rows:
+            if row.score:
+                row.entry.out_order, row.entry.out_stack = None, 0
+        same_hand = _("Went out in the same hand, but began it with more chips")
+        return rows, [
+            Criterion("stack", lambda row, _group: row.score),
+            Criterion("out_order", lambda row, _: (row.entry.out_order is None, row.entry.out_order or 0)),
+            Criterion("out_stack", lambda row, _group: row.entry.out_stack, same_hand),
+        ]
+
+    def ranking_note(self) -> str:
+        return _("Those still in stand by their chips, and the rest by who went out later.")
+
+    def figures(self, rows: list[Standing]) -> list[tuple[str, str]]:
+        stacks = [row.score for row in rows if row.entry.is_active]
+        if not (stacks and self.tournament.is_running):
+            return []
+        return [
+            (_("Still in"), f"{len(stacks)} / {len(rows)}"),
+            (_("Average stack"), grouped(sum(stacks) // len(stacks))),
+        ]
+
+    def why_no_late_entry(self) -> str:
+        is_closed = self.tournament.level > self.tournament.open_until_level
+        return _("Late entries and rebuys have closed.") if is_closed else ""
+
+    def why_no_return(self, entry: Entry) -> str:
+        return _("Whoever has left a knockout can come back only by a rebuy.")
+
+    def withdrawal_notes(self, *, own: bool) -> list[str]:
+        if own:
+            return [_("You leave after the hand in play, and cannot enter again.")]
+        return [_("They leave after the hand in play, and cannot enter again.")]
+
+    def tablemates(self, table: Table) -> list[int]:
+        """Players pass through many tables, so only the hand says who was there."""
+        return []
+
+    def deciding_hand(self, entry: Entry) -> Hand | None:
+        hands = Hand.objects.filter(table__tournament=self.tournament, seats__player=entry.player_id)
+        return hands.order_by("pk").last()
+
+    def ruling_round(self, asked: Round | None) -> Round | None:
+        return self.tournament.rounds.first()
+
+    def ruling_moves_stacks(self, round: Round) -> bool:
+        """The stacks are the scores, even after the finish."""
+        return True
+
+    def adjustable(
+        self, round_entries: QuerySet[RoundEntry], undoes: Adjustment | None
+    ) -> QuerySet[RoundEntry]:
+        """Of those who are out, only whoever the undone ruling itself put out."""
+        put_out = Q(entry__status=Entry.Status.OUT, entry__out_order=(undoes and undoes.posting_id) or 0)
+        return round_entries.filter(Q(account__balance__gt=0) | put_out)
+
+    def why_no_chips_for(self, entry: Entry) -> str:
+        if entry.is_active or not self.tournament.is_running:
+            return ""
+        return _("%(player)s is out of the knockout, and can neither give nor get chips.") % {"player": entry}
+
+    def chip_ruling_refusal(self) -> Refused | None:
+        message = _(
+            "This knockout is over, and nobody who is out comes back, so chips can change nothing. "
+            "Only a disqualification changes its places now."
+        )
+        return Refused(message, "knockout_over") if self.tournament.is_finished else None
+
+
+def _any_busy(floor: Floor) -> bool:
+    return any(not table.is_idle for table in floor.open_tables())
+
+
+def _wait_for_the_others(floor: Floor) -> None:
+    for table in floor.idle_tables():
+        if is_due(floor, table):
+            wait(floor, table)
+
+
+def _record_outs(floor: Floor, *, as_one: bool) -> None:
+    outs = [(table, seat) for table, seat in floor.idle_seats() if seat.account.balance == 0]
+    # The last transfer out of an empty stack says when it was lost, and how large it was.
+    losses = [Transfer.objects.filter(source=seat.account).latest("pk") for _table, seat in outs]
+    for (table, seat), loss in zip(outs, losses, strict=True):
+        order = max(one.posting_id for one in losses) if as_one else loss.posting_id
+        entry = Entry.objects.filter(participant=seat.participant)
+        entry.update(out_order=order, out_stack=loss.amount, move_to=None)
+        entry.filter(status=Entry.Status.ENTERED).update(status=Entry.Status.OUT)
+        floor.stand_up(table, seat)
+
+
+def _take_leavers_chips(floor: Floor) -> None:
+    """Whoever withdraws or is disqualified goes out there and then, and their chips leave the game."""
+    tournament = floor.tournament
+    leaving = tournament.entries.filter(Q(status=Entry.Status.WITHDRAWN) | Q(disqualified=True))
+    participants = set(leaving.values_list("participant_id", flat=True))
+    seats: list[Seat] = [seat for _table, seat in floor.idle_seats() if seat.participant_id in participants]
+    if seats:
+        sink = issuer(tournament.chips).pk
+        legs = [Leg(seat.account_id, sink, seat.account.balance, Reason.TAKE_BACK) for seat in seats]
+        post(f"left:{seats[0].pk}", tournament.name, legs)
+        for seat in seats:
+            seat.account.refresh_from_db()
+
+
+def _one_from_the_prizes(floor: Floor) -> bool:
+    tournament, tables = floor.tournament, floor.open_tables()
+    if len(tables) < 2 or not pool_of(tournament).total:
+        return False
+    field = tournament.entries.exclude(participant=None).count()
+    paid_places = sum(share > 0 for share in shares_of(tournament, field))
+    return sum(map(floor.size, tables)) == paid_places + 1
+
+
+def _deal(floor: Floor, held: set[int], shuffler: Shuffler | None) -> bool:
+    """Deal wherever a hand is due. True if no table will ever deal again as things stand."""
+    tables, rules = floor.open_tables(), level_rules(floor.tournament)
+    ready = [table for table in tables if _is_ready(floor, table) and table.pk not in held]
+    if floor.tournament.hand_for_hand and len(ready) < len(tables):
+        _wait_for_the_others(floor)
+        return False
+    stuck = [table for table in ready if not deal_unless_deserted(floor, table, rules, shuffler)]
+    for table in stuck:
+        wait(floor, table)
+    if len(stuck) < len(tables):
+        floor.tournament.break_ends_at = None
+    return len(stuck) == len(tables)
+
+
+def _is_ready(floor: Floor, table: Table) -> bool:
+    waiting = table.next_deal_at is None and table.paused_at is None
+    return table.is_idle and (waiting or is_due(floor, table))
+
+
+def _waits_for_a_rebuy(floor: Floor) -> bool:
+    """Before it ends, whoever may still buy back in gets the length of a break to do so."""
+    tournament = floor.tournament
+    if all(why_no_rebuy(tournament, entry) for entry in tournament.entries.filter(status=Entry.Status.OUT)):
+        return False
+    if tournament.break_ends_at is None:
+        tournament.clock_set_at = floor.now
+        tournament.break_ends_at = floor.now + timedelta(seconds=tournament.break_seconds)
+    return floor.now < tournament.break_ends_at

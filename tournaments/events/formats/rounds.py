@@ -1,0 +1,268 @@
+"""Rounds: fresh chips in each round, all seated in advance, and the highest total wins."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from games.protocols import Shuffler
+from league.prepared import prepared
+from tournaments.events.adjustments import apply_adjustments
+from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, to_be_moved
+from tournaments.events.formats import Format, register
+from tournaments.events.models import Entry, Round, RoundEntry, Tournament
+from tournaments.events.scores import Score, read_scores
+from tournaments.events.seating import Plan, search_seating
+from tournaments.events.standings import Criterion, Proposal, Standing
+from tournaments.planning.places import places
+from tournaments.tables.dealing import close
+from tournaments.tables.models import Table
+
+TieBreak = Tournament.TieBreak
+
+
+@register
+class Rounds(Format):
+    name = "rounds"
+    label = gettext_lazy("Rounds")
+    description = gettext_lazy("Fresh chips and new opponents each round. The highest total wins.")
+    position = 10
+    settings = (
+        *("round_count", "hands_per_round", "round_minutes"),
+        *("scoring", "absence_score", "tie_breaks", "final_table"),
+    )
+    score_heading = gettext_lazy("Total")
+    keep_apart_note = gettext_lazy(
+        "They sit at different tables wherever that is possible, even at the cost of a repeat."
+    )
+
+    def settings_problems(self) -> Iterator[tuple[str, str]]:
+        tournament = self.tournament
+        if not (tournament.hands_per_round or tournament.round_minutes or tournament.real_cards):
+            yield "hands_per_round", _("Give a round a length in hands, in minutes, or both.")
+
+    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+        return search_seating(self.tournament, field, self.round_count - self.tournament.round_number)
+
+    def between_hands(self, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
+        tournament = self.tournament
+        latecomers = _latecomers(tournament, round)
+        reinstated = _reinstated(round)
+        moving = to_be_moved(tournament).exists()
+        floor = Floor(tournament, round, now, whole=bool(latecomers or reinstated) or moving)
+        held = apply_adjustments(floor)
+        (_free_chairs if tournament.real_cards else _let_leavers_go)(floor)
+        if moving:
+            make_asked_moves(floor)
+        _seat_reinstated(floor, reinstated)
+        _seat_latecomers(floor, latecomers)
+        if tournament.real_cards:
+            floor.store_touched()
+            return False
+        closed_any = False
+        for table in floor.idle_tables():
+            if not is_due(floor, table) or table.pk in held:
+                continue
+            if not table.has_hands_left(now) or not deal_unless_deserted(
+                floor, table, tournament.rules, shuffler
+            ):
+                close(table, floor.seats[table.pk])
+                closed_any = True
+        floor.store_touched()
+        return closed_any and not Table.objects.filter(tournament=tournament, closed=False).exists()
+
+    def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
+        rounds = list(self.scored_rounds())
+        scores = read_scores(self.tournament, rounds, [entry.pk for entry in entries], proposed.changes)
+        regular = [scores.by_round[round.pk] for round in rounds if not round.is_final]
+        final = next((scores.by_round[round.pk] for round in rounds if round.is_final), {})
+        rows = []
+        for entry in entries:
+            played = [by_entry[entry.pk] for by_entry in regular]
+            total = sum(one.score for one in played) + scores.outside_rounds[entry.pk]
+            rows.append(Standing(entry, total, played, final.get(entry.pk)))
+        breaks = _tie_breaks(rows)
+        by_total = [Criterion("score", lambda row, _group: row.score)]
+        by_total += [breaks[name] for name in self.tournament.tie_breaks]
+        return rows, [
+            Criterion("finalist", lambda row, _group: row.final is not None, _("Reached the final table")),
+            Criterion("final", _final_score, _("Did better at the final table")),
+            *map(_outside_the_final, by_total),
+        ]
+
+    def ranking_note(self) -> str:
+        tournament = self.tournament
+        scoring = _("A round scores the chips won or lost.")
+        if tournament.scoring == Tournament.Scoring.PLACE:
+            scoring = _("A round scores the percentage of opponents beaten at the table.")
+        ties = _("Equal totals share a place.")
+        if names := ", ".join(str(TieBreak(name).label) for name in tournament.tie_breaks):
+            ties = _("Equal totals are settled by: %(names)s.") % {"names": names.lower()}
+        if not tournament.final_table:
+            return f"{scoring} {ties}"
+        final = ngettext(
+            "The %(count)s leader plays a final table for the top places.",
+            "The %(count)s leaders play a final table for the top places.",
+            tournament.final_table,
+        ) % {"count": tournament.final_table}
+        return f"{scoring} {ties} {final}"
+
+    @property
+    def score_is_signed(self) -> bool:
+        return self.tournament.scoring != Tournament.Scoring.PLACE
+
+    def scored_rounds(self) -> QuerySet[Round]:
+        return self.tournament.rounds.exclude(started_at=None)
+
+    def matches(self, rows: list[Standing]) -> list[list[tuple[int, int]]]:
+        """Each table of each round, ranked by chips."""
+        chips: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        for row in rows:
+            for played in (*row.rounds, row.final):
+                if played is not None and played.table_id is not None and row.place is not None:
+                    chips[played.table_id][row.entry.player_id] = played.chips
+        tables = (chips[pk] for pk in sorted(chips) if len(chips[pk]) > 1)
+        return [list(zip(table, places(list(table.values())), strict=True)) for table in tables]
+
+    def why_no_late_entry(self) -> str:
+        tournament = self.tournament
+        if tournament.round_number < self.round_count:
+            return ""
+        last_is_open = tournament.rounds.filter(number=self.round_count, ended_at=None).exists()
+        if last_is_open and tournament.late_entry == Tournament.LateEntry.FREE_CHAIR:
+            return ""
+        return _("The last round has started, so there is none left to join.")
+
+    def why_no_return(self, entry: Entry) -> str:
+        if entry.round_entries.filter(round__number=self.round_count, left=True).exists():
+            return _("The last round has started, so there is none left to join.")
+        return ""
+
+    def withdrawal_notes(self, *, own: bool) -> list[str]:
+        if self.tournament.real_cards and own:
+            return [
+                _("The round in play counts in full. Each round that you miss gives the absence score."),
+                _(
+                    "If you must go before the round ends, "
+                    "tell the organiser and leave your chips to be counted."
+                ),
+            ]
+        if self.tournament.real_cards:
+            return [_("Each later round that they miss gives the absence score.")]
+        if own:
+            return [_("You leave after the hand in play. Each round that you miss gives the absence score.")]
+        return [_("They leave after the hand in play. Each round that they miss gives the absence score.")]
+
+    def why_not_end_early(self) -> str:
+        return super().why_not_end_early() if self.tournament.real_cards else ""
+
+
+def _let_leavers_go(floor: Floor) -> None:
+    leaving = floor.tournament.entries.filter(~Q(status=Entry.Status.ENTERED) | Q(disqualified=True))
+    statuses = dict(leaving.values_list("participant_id", "status"))
+    for table, seat in list(floor.idle_seats()):
+        if seat.participant_id in statuses:
+            floor.stand_up(table, seat)
+            # Whoever saw the table's last hand through has not left the round. Nor has a player who is
+            # only disqualified: that may be undone.
+            if statuses[seat.participant_id] != Entry.Status.ENTERED and table.has_hands_left(floor.now):
+                RoundEntry.objects.filter(account_id=seat.account_id).update(left=True)
+
+
+def _free_chairs(floor: Floor) -> None:
+    """With real cards, whoever withdraws plays the round out, unless the organiser says that they left it."""
+    gone = floor.round.round_entries.filter(Q(left=True) | Q(entry__disqualified=True))
+    accounts = set(gone.values_list("account_id", flat=True))
+    for table, seat in list(floor.idle_seats()):
+        if seat.account_id in accounts:
+            floor.stand_up(table, seat)
+
+
+@prepared
+def _any_unseated(tournament_id: int) -> "QuerySet[Entry, tuple[int]]":
+    return (
+        Entry.objects.active().filter(tournament=tournament_id, participant__seat=None).values_list("pk")[:1]
+    )
+
+
+def _reinstated(round: Round) -> list[RoundEntry]:
+    """Those whose disqualification was undone after they had stood up from a table that still plays."""
+    if not _any_unseated(round.tournament_id):
+        return []
+    standing = round.round_entries.filter(left=False, table__closed=False, entry__participant__seat=None)
+    active = standing.filter(entry__status=Entry.Status.ENTERED, entry__disqualified=False)
+    return list(active.select_related("entry").order_by("pk"))
+
+
+def _seat_reinstated(floor: Floor, round_entries: list[RoundEntry]) -> None:
+    tables = {table.pk: table for table in floor.open_tables()}
+    for round_entry in round_entries:
+        table = tables.get(round_entry.table_id or 0)
+        if table is not None and (chair := floor.free_chair(table)) is not None:
+            own_is_free = round_entry.position not in floor.seats[table.pk]
+            floor.sit_back(round_entry, table, round_entry.position if own_is_free else chair)
+
+
+def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:
+    if round.is_final or tournament.late_entry != Tournament.LateEntry.FREE_CHAIR:
+        return []
+    return list(tournament.entries.active().exclude(round_entries__round=round).in_order())
+
+
+def _seat_latecomers(floor: Floor, latecomers: list[Entry]) -> None:
+    for entry in latecomers:
+        chairs = [
+            (floor.size(table), table.number, table, chair)
+            for table in floor.open_tables()
+            if table.has_hands_left(floor.now) and (chair := floor.free_chair(table)) is not None
+        ]
+        if not chairs:
+            return
+        *_order, table, chair = min(chairs)
+        floor.sit_down([(entry, table, chair)])
+
+
+def _tie_breaks(rows: list[Standing]) -> dict[str, Criterion]:
+    at_table: defaultdict[int | None, list[int]] = defaultdict(list)
+    for row in rows:
+        for one in row.rounds:
+            at_table[one.table_id].append(one.chips)
+
+    def table_wins(row: Standing, group: list[Standing]) -> int:
+        return sum(not one.note and one.chips == max(at_table[one.table_id]) for one in row.rounds)
+
+    criteria = [
+        Criterion(TieBreak.TABLE_WINS, table_wins, _("Level on score, but won more tables")),
+        Criterion(TieBreak.BEST_ROUND, _best_round, _("Level on score, but had the better best round")),
+        Criterion(
+            TieBreak.SHARED_TABLES,
+            _lead_at_shared_tables,
+            _("Level on score, but did better at the tables that they shared"),
+        ),
+    ]
+    return {criterion.name: criterion for criterion in criteria}
+
+
+def _best_round(row: Standing, group: list[Standing]) -> Score:
+    return max((one.score for one in row.rounds), default=0)
+
+
+def _lead_at_shared_tables(row: Standing, group: list[Standing]) -> Score:
+    return sum(
+        own.score - theirs.score
+        for other in group
+        for own, theirs in zip(row.rounds, other.rounds, strict=True)
+        if own.table_id is not None and own.table_id == theirs.table_id
+    )
+
+
+def _final_score(row: Standing, group: list[Standing]) -> Score:
+    return row.final.score if row.final else 0
+
+
+def _outside_the_final(criterion: Criterion) -> Criterion:
+    """Finalists stand by the final alone, so those who are level in it share a place."""
+    return criterion._replace(key=lambda row, group: 0 if row.final else criterion.key(row, group))
