@@ -1,4 +1,4 @@
-"""Waking a row on time. The sweep is the guarantee; this only makes a near deadline prompt."""
+"""Sending a Celery task for a deadline that is near. The sweep would find it too, up to a second later."""
 
 from datetime import datetime, timedelta
 
@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 NEAR = timedelta(seconds=2)
-"""Brokers deliver a task with a long countdown again, so those are left to the sweep."""
+"""Later deadlines are left to the sweep, because brokers redeliver tasks that have a long countdown."""
 EXPIRES_SECONDS = 10
 
 

@@ -20,16 +20,16 @@ from league.live.hub import Hub, hub
 logger = logging.getLogger(__name__)
 RETRY_SECONDS = 1.0
 TIMEOUT_SECONDS = 2.0
-QUIET_SECONDS = 5.0
+PING_AFTER_SECONDS = 5.0
 
 
 def channel(client: redis.Redis | redis.asyncio.Redis) -> str:
-    """Pub/sub ignores the database number, which is how two clubs share one Redis."""
+    """The name includes the database number, which pub/sub ignores, so that clubs can share one Redis."""
     return f"trikon.live.{client.connection_pool.connection_kwargs.get('db') or 0}"
 
 
 class Publisher:
-    """Sends from a thread of its own, so that a move never waits for Redis. What fails is sent again."""
+    """Publishes from its own thread, so that a move never waits for Redis. It retries what fails."""
 
     def __init__(self, url: str) -> None:
         self.client = redis.Redis.from_url(
@@ -47,7 +47,7 @@ class Publisher:
             self.state.notify_all()
 
     def flush(self) -> None:
-        """A command that changed something ends soon after; give its news a moment to leave."""
+        """Wait briefly for unsent topics, so that a command does not exit before they are published."""
         with self.state:
             self.state.wait_for(lambda: not (self.waiting or self.sending), TIMEOUT_SECONDS)
 
@@ -76,7 +76,7 @@ def _publisher(url: str, pid: int) -> Publisher:
 
 
 async def listen(hub: Hub, url: str) -> None:
-    """Feed the hub until cancelled. While Redis is away, pages are redrawn on a timer instead."""
+    """Pass topics from Redis to the hub until cancelled. Without Redis, refresh every page each second."""
     reported = False
     while True:
         client = redis.asyncio.Redis.from_url(url, socket_connect_timeout=TIMEOUT_SECONDS)
@@ -88,20 +88,20 @@ async def listen(hub: Hub, url: str) -> None:
                     reported = False
                     if message["type"] == "subscribe":
                         # Anything may have changed while nobody was listening.
-                        hub.redraw_all()
+                        hub.refresh_all()
                     elif message["type"] == "message":
-                        hub.redraw(json.loads(message["data"]))
+                        hub.refresh(json.loads(message["data"]))
         except (redis.RedisError, OSError, ValueError) as error:
             if not reported:
                 logger.warning("Cannot reach Redis (%s); trying again every second.", error)
             reported = True
-        hub.redraw_all()
+        hub.refresh_all()
         await asyncio.sleep(RETRY_SECONDS)
 
 
 async def next_message(subscription: redis.asyncio.client.PubSub) -> dict:
-    """A quiet line and a dead one look alike, so a quiet one is asked to answer."""
-    message: dict | None = await subscription.get_message(timeout=QUIET_SECONDS)
+    """Ping an idle connection, to tell it from a broken one."""
+    message: dict | None = await subscription.get_message(timeout=PING_AFTER_SECONDS)
     if message is None:
         await subscription.ping()
         message = await subscription.get_message(timeout=TIMEOUT_SECONDS)
@@ -116,7 +116,7 @@ def changed(*topics: str) -> None:
 
 
 def announce(*topics: str) -> None:
-    """Returns at once: drawing, and talking to Redis, happen on other threads."""
+    """Returns at once: other threads render the pages and talk to Redis."""
     if settings.REDIS_URL:
         publisher(settings.REDIS_URL).publish(topics)
     else:

@@ -1,4 +1,4 @@
-"""Rows whose deadlines stop for a pause and move on after an outage."""
+"""The base of models whose deadlines stop during a pause, and are extended after an outage."""
 
 from datetime import datetime, timedelta
 from typing import ClassVar
@@ -33,10 +33,13 @@ class Clocked(models.Model):
             self.clock_set_at = now
 
     def give_back(self, outage_start: datetime, now: datetime) -> None:
-        """Move the clocks on by as much of an outage as they ran through, or back with the computer's."""
+        """Extend each deadline by the part of the outage that it ran through.
+
+        If the computer's clock was set back, the outage is negative and the deadlines move back too.
+        """
         set_at = self.clock_set_at or outage_start
-        set_since_put_back = now - STALE_AFTER <= set_at <= now < outage_start
-        if not set_since_put_back:
+        set_after_clock_change = now - STALE_AFTER <= set_at <= now < outage_start
+        if not set_after_clock_change:
             self._shift(self.TURN_CLOCKS, now - max(outage_start, set_at))
         self._shift(tuple(name for name in self.CLOCKS if name not in self.TURN_CLOCKS), now - outage_start)
         self.clock_set_at = now

@@ -1,7 +1,7 @@
-"""What a live part of a page is: a feed that is drawn again whenever its topic changes.
+"""A feed is a live part of a page, which is rendered again whenever its topic changes.
 
-A topic is `"KIND:ID"`, such as `"table:7"`. A change carries only that name. Each web process then
-draws the feeds that its own pages have open, so no card passes through a broker.
+A topic is a name such as `"table:7"`. A change announces only that name. Each web process then
+renders the feeds that its own pages have open, so no card passes through a broker.
 
 An app registers its feeds in its own `feeds` module, which is imported at the start.
 """
@@ -18,7 +18,7 @@ from django.utils.module_loading import import_string
 
 class Viewer(NamedTuple):
     player_id: int | None
-    """Never a seat, since seats are reused. None for a visitor, and in every feed that is not personal."""
+    """None for a visitor, and in every feed that is not personal."""
     language: str
     device: str = ""
     """Which of the player's browsers it is. Empty where there is no player."""
@@ -26,7 +26,7 @@ class Viewer(NamedTuple):
 
 class Frame(NamedTuple):
     version: int
-    """A page keeps the higher of two."""
+    """A page ignores a frame that is older than the one it shows."""
     html: str
 
 
@@ -36,18 +36,18 @@ Frames = Mapping[Viewer, Frame]
 class Feed(NamedTuple):
     name: str
     topic_kind: str
-    draw: Callable[[int, Collection[Viewer]], Frames]
-    """Given the topic's id, draws a frame for each viewer, in that viewer's language."""
+    render: Callable[[int, Collection[Viewer]], Frames]
+    """Given the topic's id, it returns a frame for each viewer, in that viewer's language."""
     personal: bool = False
     min_interval: float = 0.0
-    """Seconds between two drawings for one topic. Changes in between are drawn together."""
+    """The least seconds between two renderings of one topic. Changes in between share one."""
     staff_only: bool = False
     urgent: bool = False
-    """Drawn on a thread of its own, so that it never queues behind standings or a crowd arriving."""
+    """Rendered on a separate thread, so that it never waits behind other feeds."""
     shows_local_time: bool = True
-    """If not, drawing it need not read the club's time zone."""
-    draw_many: Callable[[Mapping[int, Collection[Viewer]]], Mapping[int, Frames]] | None = None
-    """If several topics cost less together: as `draw`, by topic id, leaving out those that are gone."""
+    """If False, the query for the club's time zone is skipped."""
+    render_many: Callable[[Mapping[int, Collection[Viewer]]], Mapping[int, Frames]] | None = None
+    """Renders several topics with fewer queries. It returns frames by topic id, less deleted topics."""
 
 
 FEEDS: dict[str, Feed] = {}
@@ -66,9 +66,9 @@ def template_feed(
     min_interval: float = 0.5,
     staff_only: bool = False,
 ) -> Feed:
-    """A feed that is the same for everyone: the template, drawn once for each language."""
+    """A feed that is the same for everyone: the template, rendered once for each language."""
 
-    def draw(topic_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+    def render(topic_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
         version = version_now()
         frames = {}
         with timezone.override(club_time_zone()):
@@ -77,11 +77,11 @@ def template_feed(
                     frames[language] = Frame(version, render_to_string(template, dict(context(topic_id))))
         return {viewer: frames[viewer.language] for viewer in viewers}
 
-    return Feed(name, topic_kind, draw, min_interval=min_interval, staff_only=staff_only)
+    return Feed(name, topic_kind, render, min_interval=min_interval, staff_only=staff_only)
 
 
 def version_now() -> int:
-    """A version for what has none of its own. Take it before reading, so that older data never wins."""
+    """A version for data that has none. Call it before reading, so that older data has a lower one."""
     return time.time_ns() // 1000
 
 

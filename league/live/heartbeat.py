@@ -9,7 +9,7 @@ from league.live.models import Heartbeat
 from league.prepared import prepared
 
 STALE_AFTER = timedelta(seconds=4)
-NOTE_EVERY = timedelta(seconds=0.5)
+WEB_BEAT_INTERVAL = timedelta(seconds=0.5)
 MISSED_AFTER = timedelta(seconds=2)
 _heartbeats = prepared(Heartbeat.objects.all)
 
@@ -42,18 +42,18 @@ def outage_start(now: datetime) -> datetime | None:
 
 
 def served_until(moment: datetime) -> bool:
-    """Whether a web process is known to have been taking moves up to that moment, with no gap unpaid."""
+    """Whether a web process was taking moves until that moment, with no outage still to be given back."""
     heartbeat = read_heartbeat()
     if heartbeat.interrupted and heartbeat.swept_at:
         return False
     return heartbeat.served_at is None or heartbeat.served_at >= moment
 
 
-def note_serving(*, apart_from_clocks: bool, after_gap: bool = False) -> None:
-    """A web process calls this twice a second if the clocks run elsewhere, and otherwise at its start."""
+def record_web_heartbeat(*, separate_workers: bool, after_gap: bool = False) -> None:
+    """Called twice a second if the workers are separate processes, and otherwise once at the start."""
     now = timezone.now()
-    served_at = now if apart_from_clocks else None
+    served_at = now if separate_workers else None
     missed = Case(When(served_at__lt=now - MISSED_AFTER, then=True), default=F("interrupted"))
-    interrupted = True if after_gap or not apart_from_clocks else missed
+    interrupted = True if after_gap or not separate_workers else missed
     if not Heartbeat.objects.filter(pk=1).update(served_at=served_at, interrupted=interrupted):
         Heartbeat.objects.get_or_create(pk=1, defaults={"served_at": served_at})

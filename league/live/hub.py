@@ -1,6 +1,6 @@
-"""Which streams watch which topics, and drawing for them when one changes.
+"""The hub knows which streams watch which topics, and sends them new frames when a topic changes.
 
-All of it lives on the event loop. Only `Hub.notify` and `Hub.latest` may be called from another thread.
+It runs on the event loop. Only `Hub.notify` and `Hub.latest` may be called from another thread.
 """
 
 import asyncio
@@ -9,22 +9,22 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from league.live.feeds import FEEDS, Feed, Frame, Viewer, is_members_only
-from league.live.rendering import RenderedFrames, RenderJob, RenderWorker, event
+from league.live.rendering import EncodedFrame, RenderJob, RenderWorker, event
 from league.live.tokens import StreamToken, current_session_hashes
 
 logger = logging.getLogger(__name__)
 RETRY_SECONDS = 3.0
-SHARED_FROM = 1.0
-"""A feed that is drawn no more often than this may start a new page with its latest frame."""
+MIN_INTERVAL_TO_SHARE = 1.0
+"""A new page may reuse the latest frame of a feed whose `min_interval` is at least this."""
 
 
 class Stream:
     """One open page. It holds the newest unsent event of each kind, so a slow phone costs no memory."""
 
-    def __init__(self, tickets: Collection[StreamToken], session_key: str = "") -> None:
-        self.tickets = tickets
+    def __init__(self, tokens: Collection[StreamToken], session_key: str = "") -> None:
+        self.tokens = tokens
         self.session_key = session_key
-        self.seals = {ticket.seal for ticket in tickets if ticket.seal}
+        self.session_hashes = {token.session_hash for token in tokens if token.session_hash}
         self.unsent: dict[str, bytes] = {}
         self.shown: dict[str, int] = {}
         self.ready = asyncio.Event()
@@ -35,23 +35,23 @@ class Stream:
             self.unsent[key] = data
             self.ready.set()
 
-    def show(self, key: str, drawn: RenderedFrames) -> None:
-        """A busy topic redraws feeds that have not changed; a room of phones need not hear of that."""
-        if self.shown.get(key) != (digest := hash(drawn.frame.html)):
+    def show(self, key: str, rendered: EncodedFrame) -> None:
+        """Queue the frame, unless the page already has the same HTML."""
+        if self.shown.get(key) != (digest := hash(rendered.frame.html)):
             self.shown[key] = digest
-            self.offer(key, drawn.event)
+            self.offer(key, rendered.event)
 
     def close(self) -> None:
         self.closed = True
         self.ready.set()
 
     def end(self) -> None:
-        """Close, and tell the page that its tokens are no longer good."""
+        """Close, and tell the page that its tokens are no longer valid, so that it reloads."""
         self.unsent = {"end": event("end")}
         self.close()
 
-    def check_seal(self, current: dict[str, str]) -> None:
-        if self.seals != {current.get(self.session_key)}:
+    def check_session(self, current: dict[str, str]) -> None:
+        if self.session_hashes != {current.get(self.session_key)}:
             self.end()
 
     async def take(self) -> bytes:
@@ -65,43 +65,45 @@ Watcher = tuple[Stream, StreamToken]
 
 
 class Channel:
-    """One feed of one topic. It draws once at a time; changes that come meanwhile are drawn together."""
+    """One feed of one topic. Changes that come during a rendering share the next one."""
 
     def __init__(self, hub: "Hub", feed: Feed, topic_id: int) -> None:
         self.hub, self.feed, self.topic_id = hub, feed, topic_id
         self.watchers: set[Watcher] = set()
-        self.behind: set[Watcher] = set()
+        self.outdated: set[Watcher] = set()
         self.latest: dict[Viewer, Frame] = {}
         self.task: asyncio.Task[None] | None = None
 
     def refresh(self, watchers: Iterable[Watcher]) -> None:
-        self.behind.update(watchers)
+        self.outdated.update(watchers)
         if self.task is None or self.task.done():
             self.task = asyncio.create_task(self.catch_up())
 
     async def catch_up(self) -> None:
-        while due := self.behind & self.watchers:
-            self.behind = set()
+        while due := self.outdated & self.watchers:
+            self.outdated = set()
             try:
                 await self.deliver(due)
             except Exception:
-                logger.exception("Could not draw %s %s.", self.feed.name, self.topic_id)
-                self.behind |= due
+                logger.exception("Could not render %s %s.", self.feed.name, self.topic_id)
+                self.outdated |= due
                 await asyncio.sleep(RETRY_SECONDS)
             await asyncio.sleep(self.feed.min_interval)
 
     async def deliver(self, due: set[Watcher]) -> None:
-        sealed = {stream for stream, ticket in due if ticket.seal}
-        tickets, session_keys = {ticket for _, ticket in due}, {stream.session_key for stream in sealed}
-        workshop = self.hub.urgent if self.feed.urgent else self.hub.calm
-        events, seals = await workshop.draw(RenderJob(self.feed, self.topic_id, tickets, session_keys))
-        for stream in sealed:
-            stream.check_seal(seals)
-        for stream, ticket in due:
-            if ticket in events:
-                stream.show(ticket.key, events[ticket])
-        if self.feed.min_interval >= SHARED_FROM and not self.feed.personal:
-            self.latest = {ticket.viewer: drawn.frame for ticket, drawn in events.items()}
+        signed_in = {stream for stream, token in due if token.session_hash}
+        tokens, session_keys = {token for _, token in due}, {stream.session_key for stream in signed_in}
+        worker = self.hub.urgent_worker if self.feed.urgent else self.hub.normal_worker
+        events, session_hashes = await worker.render(
+            RenderJob(self.feed, self.topic_id, tokens, session_keys)
+        )
+        for stream in signed_in:
+            stream.check_session(session_hashes)
+        for stream, token in due:
+            if token in events:
+                stream.show(token.key, events[token])
+        if self.feed.min_interval >= MIN_INTERVAL_TO_SHARE and not self.feed.personal:
+            self.latest = {token.viewer: rendered.frame for token, rendered in events.items()}
 
 
 class Hub:
@@ -110,48 +112,48 @@ class Hub:
         self.streams: set[Stream] = set()
         self.topics: dict[str, dict[str, Channel]] = {}
         self.closing = False
-        self.urgent, self.calm = RenderWorker("live-urgent"), RenderWorker("live-calm")
+        self.urgent_worker, self.normal_worker = RenderWorker("live-urgent"), RenderWorker("live-normal")
 
     def join(self, stream: Stream) -> None:
-        """Subscribe, then draw: whatever changes from here on is either in that frame or in the next."""
+        """Subscribe before the first rendering, so that no change can be missed."""
         self.loop = asyncio.get_running_loop()
         self.streams.add(stream)
-        for ticket in stream.tickets:
-            channels = self.topics.setdefault(topic_of(ticket), {})
-            if ticket.feed not in channels:
-                channels[ticket.feed] = Channel(self, FEEDS[ticket.feed], ticket.topic_id)
-            channels[ticket.feed].watchers.add((stream, ticket))
-            channels[ticket.feed].refresh([(stream, ticket)])
+        for token in stream.tokens:
+            channels = self.topics.setdefault(topic_of(token), {})
+            if token.feed not in channels:
+                channels[token.feed] = Channel(self, FEEDS[token.feed], token.topic_id)
+            channels[token.feed].watchers.add((stream, token))
+            channels[token.feed].refresh([(stream, token)])
 
     def leave(self, stream: Stream) -> None:
         self.streams.discard(stream)
-        for ticket in stream.tickets:
-            channels = self.topics[topic_of(ticket)]
-            channels[ticket.feed].watchers.discard((stream, ticket))
-            if not channels[ticket.feed].watchers:
-                del channels[ticket.feed]
+        for token in stream.tokens:
+            channels = self.topics[topic_of(token)]
+            channels[token.feed].watchers.discard((stream, token))
+            if not channels[token.feed].watchers:
+                del channels[token.feed]
             if not channels:
-                del self.topics[topic_of(ticket)]
+                del self.topics[topic_of(token)]
 
     def notify(self, topics: Iterable[str]) -> None:
         watched = [topic for topic in topics if topic in self.topics]
         if watched and self.loop:
             with suppress(RuntimeError):  # The loop has closed: the site is stopping.
-                self.loop.call_soon_threadsafe(self.redraw, watched)
+                self.loop.call_soon_threadsafe(self.refresh, watched)
 
-    def latest(self, ticket: StreamToken) -> Frame | None:
-        """The frame that other pages are showing, if the feed is busy. The stream brings the next."""
-        channel = self.topics.get(topic_of(ticket), {}).get(ticket.feed)
+    def latest(self, token: StreamToken) -> Frame | None:
+        """The frame that other pages are showing, while the feed is changing often. Otherwise None."""
+        channel = self.topics.get(topic_of(token), {}).get(token.feed)
         is_busy = channel is not None and channel.task is not None and not channel.task.done()
-        return channel.latest.get(ticket.viewer) if channel and is_busy else None
+        return channel.latest.get(token.viewer) if channel and is_busy else None
 
-    def redraw(self, topics: Iterable[str]) -> None:
+    def refresh(self, topics: Iterable[str]) -> None:
         for topic in topics:
             for channel in self.topics.get(topic, {}).values():
                 channel.refresh(channel.watchers)
 
-    def redraw_all(self) -> None:
-        self.redraw(self.topics)
+    def refresh_all(self) -> None:
+        self.refresh(self.topics)
 
     def close(self) -> None:
         """Open streams would hang a shutdown. Their pages reconnect when the site is back."""
@@ -160,22 +162,24 @@ class Hub:
             stream.close()
 
     async def end_signed_out(self, streams: Iterable[Stream]) -> None:
-        if sealed := [stream for stream in streams if stream.seals]:
-            seals = await self.calm.run(current_session_hashes, {stream.session_key for stream in sealed})
-            for stream in sealed:
-                stream.check_seal(seals)
+        """End streams whose login has signed out, or has a new password or other roles."""
+        if signed_in := [stream for stream in streams if stream.session_hashes]:
+            session_hashes = await self.normal_worker.run(
+                current_session_hashes, {stream.session_key for stream in signed_in}
+            )
+            for stream in signed_in:
+                stream.check_session(session_hashes)
 
-    async def end_shut_out(self, streams: Iterable[Stream]) -> None:
-        """A page from before the site became members-only must load again, and so pass the door."""
-        outside = [stream for stream in streams if not all(ticket.members_only for ticket in stream.tickets)]
-        shut = await self.calm.run(is_members_only) if outside else False
-        if shut:
-            for stream in outside:
+    async def end_if_members_only(self, streams: Iterable[Stream]) -> None:
+        """End streams that were opened before the site became members-only. Their pages must sign in."""
+        public = [stream for stream in streams if not all(token.members_only for token in stream.tokens)]
+        if public and await self.normal_worker.run(is_members_only):
+            for stream in public:
                 stream.end()
 
 
-def topic_of(ticket: StreamToken) -> str:
-    return f"{FEEDS[ticket.feed].topic_kind}:{ticket.topic_id}"
+def topic_of(token: StreamToken) -> str:
+    return f"{FEEDS[token.feed].topic_kind}:{token.topic_id}"
 
 
 hub = Hub()

@@ -8,7 +8,7 @@ class Heartbeat(models.Model):
     served_at = models.DateTimeField(null=True)
     """When a web process was last alive. Null where the site and the clocks are one process."""
     interrupted = models.BooleanField(default=False)
-    """The site is back from a gap, however short, that the sweep has yet to give back."""
+    """There was an outage, however short, for which the sweep has yet to extend the deadlines."""
 
     def __str__(self) -> str:
         return str(self.swept_at)

@@ -17,8 +17,8 @@ from league.live.feeds import Feed, Frame, Frames, Viewer, club_time_zone
 from league.live.tokens import StreamToken, current_session_hashes
 
 T = TypeVar("T")
-MAX_AT_ONCE = 8
-"""The first of a batch waits for the last."""
+MAX_BATCH = 8
+"""Batches are small, because no job's frames are sent until the whole batch is rendered."""
 
 
 def event(name: str, **data: object) -> bytes:
@@ -28,110 +28,111 @@ def event(name: str, **data: object) -> bytes:
 class RenderJob(NamedTuple):
     feed: Feed
     topic_id: int
-    tickets: Collection[StreamToken]
+    tokens: Collection[StreamToken]
     session_keys: Collection[str]
-    """Of the streams whose tickets are sealed."""
+    """Of the streams whose tokens are tied to a login."""
 
 
-class RenderedFrames(NamedTuple):
+class EncodedFrame(NamedTuple):
     frame: Frame
     event: bytes
 
 
 class RenderResult(NamedTuple):
-    events: dict[StreamToken, RenderedFrames]
-    seals: dict[str, str]
+    events: dict[StreamToken, EncodedFrame]
+    session_hashes: dict[str, str]
     """By session key."""
 
 
-def render_jobs(orders: Sequence[RenderJob]) -> list[RenderResult]:
-    """One drawing, and one encoding, for each distinct viewer."""
+def render_jobs(jobs: Sequence[RenderJob]) -> list[RenderResult]:
+    """Render and encode once for each distinct viewer."""
     wanted: defaultdict[Feed, defaultdict[int, set[Viewer]]] = defaultdict(lambda: defaultdict(set))
-    for order in orders:
-        wanted[order.feed][order.topic_id].update(ticket.viewer for ticket in order.tickets)
-    frames = {feed: _draw(feed, viewers) for feed, viewers in wanted.items()}
-    # After the drawing, so that nothing dealt after a sign-out can reach that phone.
-    seals = current_session_hashes({key for order in orders for key in order.session_keys})
+    for job in jobs:
+        wanted[job.feed][job.topic_id].update(token.viewer for token in job.tokens)
+    frames = {feed: _render_feed(feed, viewers) for feed, viewers in wanted.items()}
+    # Read after rendering, so that cards dealt after a sign-out cannot reach that phone.
+    session_hashes = current_session_hashes({key for job in jobs for key in job.session_keys})
     return [
-        RenderResult(_encode(one.tickets, frames[one.feed].get(one.topic_id, {})), seals) for one in orders
+        RenderResult(_encode(one.tokens, frames[one.feed].get(one.topic_id, {})), session_hashes)
+        for one in jobs
     ]
 
 
-def _draw(feed: Feed, viewers: Mapping[int, Collection[Viewer]]) -> Mapping[int, Frames]:
-    """A topic that is gone is left out."""
+def _render_feed(feed: Feed, viewers: Mapping[int, Collection[Viewer]]) -> Mapping[int, Frames]:
+    """Frames by topic id. A topic whose row was deleted is left out."""
     with timezone.override(club_time_zone()) if feed.shows_local_time else nullcontext():
-        if feed.draw_many:
-            return feed.draw_many(viewers)
+        if feed.render_many:
+            return feed.render_many(viewers)
         frames = {}
         for topic_id in viewers:
             with suppress(ObjectDoesNotExist, Http404):
-                frames[topic_id] = feed.draw(topic_id, viewers[topic_id])
+                frames[topic_id] = feed.render(topic_id, viewers[topic_id])
         return frames
 
 
-def _encode(tickets: Collection[StreamToken], frames: Frames) -> dict[StreamToken, RenderedFrames]:
-    drawn = {
-        viewer: RenderedFrames(frame, event("frame", key=key, version=frame.version, html=frame.html))
-        for viewer, key in {ticket.viewer: ticket.key for ticket in tickets}.items()
+def _encode(tokens: Collection[StreamToken], frames: Frames) -> dict[StreamToken, EncodedFrame]:
+    rendered = {
+        viewer: EncodedFrame(frame, event("frame", key=key, version=frame.version, html=frame.html))
+        for viewer, key in {token.viewer: token.key for token in tokens}.items()
         if (frame := frames.get(viewer))
     }
-    return {ticket: drawn[ticket.viewer] for ticket in tickets if ticket.viewer in drawn}
+    return {token: rendered[token.viewer] for token in tokens if token.viewer in rendered}
 
 
 class QueuedJob(NamedTuple):
-    order: RenderJob
+    job: RenderJob
     done: asyncio.Future[RenderResult]
 
 
 class RenderWorker:
-    """Call it on the event loop only."""
+    """A queue of jobs, and the thread that renders them in batches. Call it on the event loop only."""
 
     def __init__(self, name: str) -> None:
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
-        self.jobs: list[QueuedJob] = []
+        self.queue: list[QueuedJob] = []
         self.task: asyncio.Task[None] | None = None
 
-    async def draw(self, order: RenderJob) -> RenderResult:
-        job = QueuedJob(order, asyncio.get_running_loop().create_future())
-        self.jobs.append(job)
+    async def render(self, job: RenderJob) -> RenderResult:
+        queued = QueuedJob(job, asyncio.get_running_loop().create_future())
+        self.queue.append(queued)
         if self.task is None or self.task.done():
-            self.task = asyncio.create_task(self._work_through())
-        return await asyncio.shield(job.done)
+            self.task = asyncio.create_task(self._process_queue())
+        return await asyncio.shield(queued.done)
 
-    def in_hand(self) -> list[asyncio.Future[RenderResult]]:
-        return [job.done for job in self.jobs]
+    def pending(self) -> list[asyncio.Future[RenderResult]]:
+        return [queued.done for queued in self.queue]
 
     async def catch_up(self) -> None:
-        """Wait until all that has been ordered so far is drawn."""
-        if self.jobs:
-            await asyncio.wait(self.in_hand())
+        """Wait until every job that is queued so far is rendered."""
+        if self.queue:
+            await asyncio.wait(self.pending())
 
     async def run(self, work: Callable[..., T], *args: Any) -> T:
         """Do other work with the database, between two batches."""
 
-        def tidily() -> T:
+        def run_and_close() -> T:
             try:
                 return work(*args)
             finally:
                 close_old_connections()
 
-        return await asyncio.get_running_loop().run_in_executor(self.thread, tidily)
+        return await asyncio.get_running_loop().run_in_executor(self.thread, run_and_close)
 
-    async def _work_through(self) -> None:
-        while batch := self.jobs[:MAX_AT_ONCE]:
-            await self._fill(batch)
-            del self.jobs[: len(batch)]
+    async def _process_queue(self) -> None:
+        while batch := self.queue[:MAX_BATCH]:
+            await self._render_batch(batch)
+            del self.queue[: len(batch)]
 
-    async def _fill(self, batch: list[QueuedJob]) -> None:
+    async def _render_batch(self, batch: list[QueuedJob]) -> None:
         try:
-            results = await self.run(render_jobs, [job.order for job in batch])
+            results = await self.run(render_jobs, [queued.job for queued in batch])
         except Exception as error:
             if len(batch) == 1:
                 batch[0].done.set_exception(error)
             else:
-                # One table that cannot be drawn must not stop the others.
-                for job in batch:
-                    await self._fill([job])
+                # Retry one by one, so that a job that fails does not fail the others.
+                for queued in batch:
+                    await self._render_batch([queued])
         else:
-            for job, result in zip(batch, results, strict=True):
-                job.done.set_result(result)
+            for queued, result in zip(batch, results, strict=True):
+                queued.done.set_result(result)

@@ -10,7 +10,19 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 LOCAL_DOMAINS = (".local", ".lan", ".internal", ".home.arpa")
-NOT_THE_ROOM = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "vethernet", "tun", "utun", "tap", "wg")
+VIRTUAL_INTERFACES = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vbox",
+    "vmnet",
+    "vethernet",
+    "tun",
+    "utun",
+    "tap",
+    "wg",
+)
 """Interfaces of containers, virtual machines and tunnels, which no phone in the room can reach."""
 
 
@@ -63,7 +75,7 @@ def own_addresses() -> list[str]:
         if name in up and entry.family.name == "AF_INET"
     ]
     ranked = sorted(
-        (name.startswith(NOT_THE_ROOM), ip.is_link_local, not ip.is_private, not is_wireless(name), ip)
+        (name.startswith(VIRTUAL_INTERFACES), ip.is_link_local, not ip.is_private, not is_wireless(name), ip)
         for name, ip in found
         if not ip.is_loopback
     )

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import Error
 from django.http import parse_cookie
 
-from league.live import tokens as live_tokens
+from league.live import tokens
 from league.live.hub import Hub, Stream
 from league.live.rendering import event
 
@@ -34,45 +34,45 @@ HEADERS = [
 
 
 async def serve_stream(hub: Hub, scope: Message, receive: Receive, send: Send) -> None:
-    tokens = parse_qs(scope["query_string"].decode("latin-1")).get("t", [])
+    signed_tokens = parse_qs(scope["query_string"].decode("latin-1")).get("t", [])
     if scope["method"] != "GET":
         return await refuse(send, 405, "Open the stream with GET.", (b"allow", b"GET"))
-    if not 0 < len(tokens) <= MAX_FEEDS:
+    if not 0 < len(signed_tokens) <= MAX_FEEDS:
         return await refuse(send, 400, f"Give from 1 to {MAX_FEEDS} tokens as ?t=.")
     if hub.closing or len(hub.streams) >= settings.TRIKON_MAX_STREAMS:
         return await refuse(send, 503, "Too many pages are open; try again soon.", (b"retry-after", b"5"))
 
-    wanted = [live_tokens.read(token) for token in tokens]
-    stream = Stream({ticket for ticket in wanted if ticket} if all(wanted) else (), session_key(scope))
+    wanted = [tokens.read(signed) for signed in signed_tokens]
+    stream = Stream({token for token in wanted if token} if all(wanted) else (), session_key(scope))
     stream.offer("beat", beat())
-    if not stream.tickets:
+    if not stream.tokens:
         stream.end()
     try:
-        await hub.end_shut_out([stream])
+        await hub.end_if_members_only([stream])
     except Error:
         return await refuse(send, 503, "The database did not answer; try again soon.", (b"retry-after", b"5"))
     hub.join(stream)
-    hang_up = asyncio.create_task(close_on_disconnect(stream, receive))
+    disconnect_watcher = asyncio.create_task(close_on_disconnect(stream, receive))
     try:
         await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-        more, told = True, clock_setting()
+        more, known_offset = True, clock_offset()
         while more:
             body = await stream.take()
-            # A page counts down by our clock, so it must hear that this was set before it sees a frame.
-            if abs(clock_setting() - told) > MAX_DRIFT_SECONDS:
-                body, told = beat() + body, clock_setting()
+            # Pages count down by the server's clock. If that was set, send the new time before the frame.
+            if abs(clock_offset() - known_offset) > MAX_DRIFT_SECONDS:
+                body, known_offset = beat() + body, clock_offset()
             more = not stream.closed
             async with asyncio.timeout(STALLED_SECONDS):
                 await send({"type": "http.response.body", "body": body, "more_body": more})
     except OSError:
         logger.debug("Dropped a stream that had stopped reading.")
     finally:
-        hang_up.cancel()
+        disconnect_watcher.cancel()
         hub.leave(stream)
 
 
-async def keep_streams(hub: Hub) -> None:
-    """Until cancelled: show each page that its line is alive, and end those whose login has gone."""
+async def keep_alive(hub: Hub) -> None:
+    """Until cancelled: send each page a heartbeat, and end the streams that are no longer allowed."""
     while True:
         await asyncio.sleep(BEAT_SECONDS)
         now = beat()
@@ -80,7 +80,7 @@ async def keep_streams(hub: Hub) -> None:
             stream.offer("beat", now)
         try:
             await hub.end_signed_out(hub.streams)
-            await hub.end_shut_out(hub.streams)
+            await hub.end_if_members_only(hub.streams)
         except Error as error:
             logger.warning("Could not check the logins of open pages: %s", error)
 
@@ -89,8 +89,8 @@ def beat() -> bytes:
     return event("beat", now=round(time.time() * 1000))
 
 
-def clock_setting() -> float:
-    """It changes only when the computer's clock is set, or the computer sleeps."""
+def clock_offset() -> float:
+    """Wall time less monotonic time. It changes only when the clock is set, or the computer sleeps."""
     return time.time() - time.monotonic()
 
 

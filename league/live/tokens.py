@@ -1,4 +1,4 @@
-"""The signed token with which a page asks for a feed, and its tie to the login that it was given to."""
+"""The signed token with which a page subscribes to a feed, and the hash that ties it to a login."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -20,8 +20,8 @@ from league.live.feeds import FEEDS, Viewer
 from league.prepared import prepared
 
 SALT = "league.live.ticket"
-LIFE = timedelta(hours=24)
-"""How long a sealed token may open a stream. After that the page loads itself again."""
+MAX_AGE = timedelta(hours=24)
+"""How long a token that is tied to a login may open a stream. After that the page reloads."""
 LOGIN_FIELDS = ("pk", "password", "player_id", "is_staff")
 
 
@@ -30,10 +30,10 @@ class StreamToken(NamedTuple):
     topic_id: int
     player_id: int | None
     language: str
-    seal: str = ""
-    """Empty for what anyone may see. Otherwise the ticket is good only while its login has this seal."""
+    session_hash: str = ""
+    """Empty for a public feed. Otherwise the token is valid only while its session has this hash."""
     members_only: bool = False
-    """It was given while the site was shut to visitors. No other is good for as long as that lasts."""
+    """Issued while the site was members-only. Such a site accepts no other tokens."""
     device: str = ""
 
     @property
@@ -42,26 +42,26 @@ class StreamToken(NamedTuple):
 
     @property
     def key(self) -> str:
-        """How a page knows which of its parts a frame is for."""
+        """Tells a page which of its live parts a frame belongs to."""
         return f"{self.feed}:{self.topic_id}:{self.player_id or ''}"
 
 
-def sign(ticket: StreamToken) -> str:
-    return signing.dumps(ticket, salt=SALT)
+def sign(token: StreamToken) -> str:
+    return signing.dumps(token, salt=SALT)
 
 
-def read(token: str) -> StreamToken | None:
+def read(signed: str) -> StreamToken | None:
     try:
-        ticket = StreamToken(*signing.loads(token, salt=SALT))
-        if ticket.seal:
-            signing.loads(token, salt=SALT, max_age=LIFE)
+        token = StreamToken(*signing.loads(signed, salt=SALT))
+        if token.session_hash:
+            signing.loads(signed, salt=SALT, max_age=MAX_AGE)
     except signing.BadSignature:
         return None
-    return ticket if ticket.feed in FEEDS and (ticket.device or not ticket.player_id) else None
+    return token if token.feed in FEEDS and (token.device or not token.player_id) else None
 
 
 def device_id(request: HttpRequest) -> str:
-    """Names a browser for as long as it stays signed in. It signs nobody in, so it may be stored."""
+    """Identifies a browser while it stays signed in. It cannot be used to sign in, so it may be stored."""
     return sha256(f"device:{request.session.session_key}".encode()).hexdigest()[:24]
 
 
@@ -84,9 +84,9 @@ def _users(*ids: int) -> "QuerySet[Any, Any]":
 
 
 def current_session_hashes(session_keys: Collection[str]) -> dict[str, str]:
-    """The seal of each session that is still signed in. A new password or role changes it."""
+    """By key, the hash of each session that is still signed in. A new password or role changes it."""
     now = timezone.now()
-    owners = {key: owner_of(data) for key, data, ends in _sessions(*session_keys) if ends > now}
+    owners = {key: user_id_in(data) for key, data, ends in _sessions(*session_keys) if ends > now}
     logins, roles = {}, defaultdict(list)
     for pk, password, player_id, is_staff, role in _users(*set(owners.values())):
         logins[pk] = (pk, password, player_id, is_staff)
@@ -100,7 +100,7 @@ def current_session_hashes(session_keys: Collection[str]) -> dict[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def owner_of(session_data: str) -> int:
+def user_id_in(session_data: str) -> int:
     return int(SessionStore().decode(session_data).get(SESSION_KEY, 0))
 
 

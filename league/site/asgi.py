@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 sys.setswitchinterval(0.001)
 settings.TRIKON_ALARMS = True
 settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
-lanes = Lanes(WSGIHandler(), hub.urgent.in_hand)
+lanes = Lanes(WSGIHandler(), hub.urgent_worker.pending)
 assets = AssetCache(lanes.page)
 # Django would load every view and template tag at the first request, while the players' clocks ran.
 reverse("admin:index")
@@ -62,7 +62,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     close_streams_on_signal()
-    tasks = [asyncio.create_task(stream.keep_streams(hub))]
+    tasks = [asyncio.create_task(stream.keep_alive(hub))]
     if settings.REDIS_URL:
         tasks.append(asyncio.create_task(changes.listen(hub, settings.REDIS_URL)))
         tasks.append(asyncio.create_task(send_heartbeats()))
@@ -100,12 +100,12 @@ async def send_heartbeats() -> None:
     after_gap = True
     while True:
         try:
-            note = partial(heartbeat.note_serving, apart_from_clocks=True, after_gap=after_gap)
+            note = partial(heartbeat.record_web_heartbeat, separate_workers=True, after_gap=after_gap)
             # Send no heartbeat while table renders are backed up, since players cannot see their turn.
-            await hub.urgent.catch_up()
-            await hub.urgent.run(note)
+            await hub.urgent_worker.catch_up()
+            await hub.urgent_worker.run(note)
             after_gap = False
         except Error as error:
             logger.warning("Cannot use the database.", exc_info=error)
             after_gap = True
-        await asyncio.sleep(heartbeat.NOTE_EVERY.total_seconds())
+        await asyncio.sleep(heartbeat.WEB_BEAT_INTERVAL.total_seconds())

@@ -12,7 +12,7 @@ from tournaments.clock.models import Failure
 from tournaments.events.models import Tournament
 
 REPORT_AFTER = 3
-LONGEST_WAIT_SECONDS = 30
+MAX_RETRY_SECONDS = 30
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def counting_failures(task: str, row_id: int, tournament: Q) -> Iterator[None]:
         failure = Failure.objects.get_or_create(task=task, row_id=row_id, defaults=defaults)[0]
         failure.count += 1
         failure.error = type(error).__name__[:100]
-        failure.retry_at = now + timedelta(seconds=min(2 * (failure.count - 1), LONGEST_WAIT_SECONDS))
+        failure.retry_at = now + timedelta(seconds=min(2 * (failure.count - 1), MAX_RETRY_SECONDS))
         failure.save()
         raise
 

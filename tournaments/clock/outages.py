@@ -1,4 +1,4 @@
-"""The heartbeat, and counting an outage as a pause. So is a change of the computer's clock, either way."""
+"""The sweep's heartbeat. An outage, or a change of the computer's clock, is treated as a pause."""
 
 import logging
 from datetime import datetime, timedelta
@@ -21,14 +21,14 @@ TIME_TO_RECONNECT = timedelta(seconds=8)
 
 @transaction.atomic
 def beat() -> bool:
-    """Note that the clocks run, first giving back any gap. False while no web process can take a move."""
+    """Record a heartbeat, first extending deadlines by any outage. False while no web process is alive."""
     heartbeat = Heartbeat.objects.select_for_update(no_key=True).get_or_create(pk=1)[0]
     now = timezone.now()
     if is_stale(heartbeat.served_at or now, now):
         return False
     alive, last = min(now, heartbeat.served_at or now), heartbeat.swept_at
     if last is not None and (heartbeat.interrupted or is_stale(last, now)):
-        _give_back(last, now)
+        _extend_deadlines(last, now)
         alive = now
     heartbeat.swept_at = min(now, max(alive, last or alive))
     heartbeat.interrupted = False
@@ -36,9 +36,9 @@ def beat() -> bool:
     return True
 
 
-def _give_back(since: datetime, now: datetime) -> None:
+def _extend_deadlines(since: datetime, now: datetime) -> None:
     if now < since:
-        _keep_due(since + STALE_AFTER, now)
+        _keep_overdue_rows_due(since + STALE_AFTER, now)
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
     for tournament in running.order_by("pk").select_for_update(no_key=True):
         tournament.give_back(since, now)
@@ -49,21 +49,21 @@ def _give_back(since: datetime, now: datetime) -> None:
         _leave_time_to_reconnect(table, now)
         table_locking.store(table)
     if tables:
-        news = "Play stood still for %.1f seconds, which the clocks got back."
+        message = "Play stood still for %.1f seconds, which the clocks got back."
         if now < since:
-            news = "The computer's clock was set back by %.1f seconds. The clocks kept their time left."
-        transaction.on_commit(lambda: logger.info(news, abs(now - since).total_seconds()))
+            message = "The computer's clock was set back by %.1f seconds. The clocks kept their time left."
+        transaction.on_commit(lambda: logger.info(message, abs(now - since).total_seconds()))
 
 
-def _keep_due(until: datetime, now: datetime) -> None:
-    """What had fallen due before the computer's clock was set back does not wait for that time again."""
+def _keep_overdue_rows_due(until: datetime, now: datetime) -> None:
+    """After the computer's clock is set back, what was already due must not wait for its time again."""
     Tournament.objects.filter(settle_at__range=(now, until)).update(settle_at=now)
     Failure.objects.update(retry_at=now)
 
 
 def _leave_time_to_reconnect(table: Table, now: datetime) -> None:
     if table.deadline is not None and table.turn_ends_at is not None:
-        lacking = now + TIME_TO_RECONNECT - table.deadline
-        if lacking > timedelta(0):
-            table.turn_ends_at += lacking
-            table.deadline += lacking
+        shortfall = now + TIME_TO_RECONNECT - table.deadline
+        if shortfall > timedelta(0):
+            table.turn_ends_at += shortfall
+            table.deadline += shortfall

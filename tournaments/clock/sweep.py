@@ -16,49 +16,51 @@ LOOK_AHEAD = timedelta(seconds=1)
 """One sweep's interval: what falls due before the next is sent now, with a countdown."""
 
 
-class Due(NamedTuple):
+class DueTask(NamedTuple):
     task: str
     row_id: int
     at: datetime
 
 
-def due_rows(now: datetime) -> list[Due]:
-    """Less those that have just failed."""
+def due_rows(now: datetime) -> list[DueTask]:
+    """The tasks that are due, less those that failed and are waiting to be retried."""
     due = [*_tables(now), *_tournaments(now + LOOK_AHEAD)]
     failures = {(failure.task, failure.row_id): failure for failure in Failure.objects.all()}
-    if mended := failures.keys() - {row[:2] for row in due}:
-        Failure.objects.filter(pk__in=[failures[key].pk for key in mended]).delete()
-    resting = {key for key, failure in failures.items() if failure.retry_at > now}
-    return [row for row in due if row[:2] not in resting]
+    if resolved := failures.keys() - {row[:2] for row in due}:
+        Failure.objects.filter(pk__in=[failures[key].pk for key in resolved]).delete()
+    waiting = {key for key, failure in failures.items() if failure.retry_at > now}
+    return [row for row in due if row[:2] not in waiting]
 
 
-def _tables(now: datetime) -> list[Due]:
+def _tables(now: datetime) -> list[DueTask]:
     soon = now + LOOK_AHEAD
     near = Q(deadline__lte=soon) | Q(bot_at__lte=soon) | Q(next_deal_at__lte=soon)
-    # In the order of the index of open tables. Asked for ids alone, SQLite reads every table ever played.
+    # Order as the index of open tables does. Ordered by id alone, SQLite scans every table ever played.
     tables = Table.objects.filter(near, closed=False, paused_at=None).order_by("tournament_id", "pk")
-    turns, deals = [], dict[int, Due]()
+    turns, deals = [], dict[int, DueTask]()
     columns = ("pk", "tournament_id", "bot_at", "deadline", "next_deal_at")
     for pk, tournament, bot_at, deadline, deal_at in tables.values_list(*columns):
         if turn_at := bot_at or deadline:
-            turns.append(Due(TURN_TASK, pk, turn_at))
-        elif deal_at and (tournament not in deals or _sooner_or_fuller(deal_at, deals[tournament].at, now)):
-            deals[tournament] = Due(DEAL_TASK, pk, deal_at)
+            turns.append(DueTask(TURN_TASK, pk, turn_at))
+        elif deal_at and (
+            tournament not in deals or _is_better_deal_time(deal_at, deals[tournament].at, now)
+        ):
+            deals[tournament] = DueTask(DEAL_TASK, pk, deal_at)
     return [*turns, *deals.values()]
 
 
-def _sooner_or_fuller(at: datetime, chosen: datetime, now: datetime) -> bool:
-    """One `advance` deals every due table of a tournament, so each sweep sends only one.
+def _is_better_deal_time(at: datetime, chosen: datetime, now: datetime) -> bool:
+    """A sweep sends one deal task for each tournament, since `advance` deals all its due tables.
 
-    It goes at once if any table is overdue, and otherwise when the last of them is due.
+    The task is sent at once if any table is overdue, and otherwise when the last of them is due.
     """
     return chosen > now and (at <= now or at > chosen)
 
 
-def _tournaments(soon: datetime) -> list[Due]:
+def _tournaments(soon: datetime) -> list[DueTask]:
     rows = Tournament.objects.filter(Q(wake_at__lte=soon, paused_at=None) | Q(settle_at__lte=soon))
     return [
-        Due(task, pk, at)
+        DueTask(task, pk, at)
         for pk, wake_at, settle_at in rows.values_list("pk", "wake_at", "settle_at")
         for task, at in ((ADVANCE_TASK, wake_at), (SETTLE_TASK, settle_at))
         if at is not None

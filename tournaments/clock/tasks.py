@@ -1,4 +1,4 @@
-"""Celery's side of the clocks. Every task checks again, under a lock, that its row is due."""
+"""The Celery tasks behind the clocks. Each checks again, under a lock, that its row is due."""
 
 from celery import shared_task
 from django.db.models import Q
@@ -35,8 +35,8 @@ def end_turn(table_id: int) -> None:
 @shared_task(name=DEAL_TASK)
 def deal(table_id: int) -> None:
     with counting_failures(DEAL_TASK, table_id, Q(tables=table_id)):
-        asking = Table.objects.filter(pk=table_id, next_deal_at__lte=timezone.now())
-        for tournament_id in asking.values_list("tournament_id", flat=True):
+        due = Table.objects.filter(pk=table_id, next_deal_at__lte=timezone.now())
+        for tournament_id in due.values_list("tournament_id", flat=True):
             _advance(tournament_id)
 
 
@@ -64,6 +64,6 @@ def extend_series() -> None:
 
 
 def _advance(tournament_id: int) -> None:
-    # Until the sweep has given an outage back, a round's time would seem to be up.
+    # Until the sweep has extended the deadlines after an outage, a round's time would seem to be up.
     if outage_start(timezone.now()) is None:
         advancing.advance(tournament_id)

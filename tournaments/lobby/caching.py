@@ -101,10 +101,12 @@ def cached_feed(feed: Feed) -> Feed:
     """For a feed that is not personal, and does not depend on the time."""
 
     def html(topic_id: int, viewer: Viewer) -> str:
-        return cached_html((feed.name, topic_id, viewer), lambda: feed.draw(topic_id, [viewer])[viewer].html)
+        return cached_html(
+            (feed.name, topic_id, viewer), lambda: feed.render(topic_id, [viewer])[viewer].html
+        )
 
     def draw(topic_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
         version = version_now()
         return {viewer: Frame(version, html(topic_id, viewer)) for viewer in viewers}
 
-    return feed._replace(draw=draw)
+    return feed._replace(render=draw)

@@ -17,7 +17,7 @@ def order_seats(
     dead_ends: set[tuple[int, int]] = set()
     for tables in plan:
         for table in tables:
-            chain = _chain_to_least_served(table, firsts, led, dead_ends)
+            chain = _chain_to_fewest_first_seats(table, firsts, led, dead_ends)
             firsts[chain[0][1]] += 1
             for changed, player in chain:
                 if changed is not table:
@@ -28,14 +28,14 @@ def order_seats(
     return plan
 
 
-def _chain_to_least_served(
+def _chain_to_fewest_first_seats(
     table: list[int], firsts: Counter[int], led: dict[int, list[list[int]]], dead_ends: set[tuple[int, int]]
 ) -> list[tuple[list[int], int]]:
-    """Tables with their new seat 0: a player takes this table's, and hands on one they had, and so on.
+    """The tables whose seat 0 changes, each with its new player, the last of the chain first.
 
-    Only the chain's far end, which is listed first, gains a turn. Always making that the least served
-    player within reach keeps the sharing optimal (it is a semi-matching), and once it is optimal nobody
-    within reach is more than one turn behind.
+    A player takes this table's seat 0 and gives up one at another table, whose new holder may do the same.
+    Only the last player gains a first seat. Choosing the reachable player who has had the fewest keeps the
+    sharing optimal (it is a semi-matching), so no reachable player is ever more than one behind.
     """
     least = min(table, key=firsts.__getitem__)
     level = firsts[least]
@@ -54,6 +54,6 @@ def _chain_to_least_served(
                 if firsts[player] == level and player not in offered_by:
                     offered_by[player] = other
                     queue.append(player)
-    # Nobody's turns ever fall, so these players need not be asked again until their own have risen.
+    # Counts never fall, so these players need not be searched again until their own have risen.
     dead_ends.update((player, level) for player in offered_by)
     return [(table, least)]

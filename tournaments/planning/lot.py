@@ -1,4 +1,4 @@
-"""Seeded chance that falls the same way on every machine."""
+"""Drawing lots: seeded random choices that come out the same on every machine."""
 
 from collections.abc import Iterable, Sequence
 from random import Random

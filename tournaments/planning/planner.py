@@ -5,72 +5,73 @@ from collections.abc import Callable
 from tournaments.planning.designs.catalogue import designs
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Problem
-from tournaments.planning.search.contest import Contest
 from tournaments.planning.search.filling import fill, leave_out
 from tournaments.planning.search.relabelling import relabel
-from tournaments.planning.search.symmetric import enter_symmetric_plans
+from tournaments.planning.search.symmetric import try_symmetric_plans
+from tournaments.planning.search.tracker import PlanTracker
 
-_GLANCE = 300_000
-_SEARCH = 1_500_000
-_THINNINGS = 6
+_SHORT_SEARCH = 300_000
+_LONG_SEARCH = 1_500_000
+_RANDOM_REDUCTIONS = 6
 
 
 def best_plan(problem: Problem, earlier: Callable[[], Plan] = list) -> Plan:
-    """`earlier` gives what an older plan had for these rounds. It is asked only if a glance is not enough."""
-    contest = Contest(problem, Lot(0))
+    """`earlier` returns an older plan for these rounds. It is called only if a short search is not enough."""
+    tracker = PlanTracker(problem, Lot(0))
     if len(problem.shape) == 1:
-        contest.enter([])
+        tracker.try_plan([])
     elif problem.history or problem.apart:
-        _fit_around(contest, earlier)
+        _plan_with_constraints(tracker, earlier)
     else:
-        _plan_afresh(contest)
-    return contest.best
+        _plan_from_scratch(tracker)
+    return tracker.best
 
 
-def _plan_afresh(contest: Contest) -> None:
-    _enter_designs(contest)
-    if contest.best:
-        contest.enter(contest.best, _GLANCE)
-    contest.enter([], _GLANCE)
-    steps = _GLANCE if contest.has_fewest_meetings else 2 * _SEARCH
-    enter_symmetric_plans(contest, contest.worth(steps))
+def _plan_from_scratch(tracker: PlanTracker) -> None:
+    _try_designs(tracker)
+    if tracker.best:
+        tracker.try_plan(tracker.best, _SHORT_SEARCH)
+    tracker.try_plan([], _SHORT_SEARCH)
+    steps = _SHORT_SEARCH if tracker.has_fewest_meetings else 2 * _LONG_SEARCH
+    try_symmetric_plans(tracker, tracker.step_budget(steps))
     # For sharing the smaller tables, several short searches do better than one long one.
-    for steps in [_GLANCE] * 4 if contest.has_fewest_meetings else [_SEARCH // 2]:
-        contest.enter([], steps)
-    contest.enter(contest.best, _SEARCH // 2)
+    for steps in [_SHORT_SEARCH] * 4 if tracker.has_fewest_meetings else [_LONG_SEARCH // 2]:
+        tracker.try_plan([], steps)
+    tracker.try_plan(tracker.best, _LONG_SEARCH // 2)
 
 
-def _enter_designs(contest: Contest) -> None:
-    problem, lot = contest.problem, contest.lot
+def _try_designs(tracker: PlanTracker) -> None:
+    problem, lot = tracker.problem, tracker.lot
     for design in designs(len(problem.shape), problem.shape[0], problem.rounds):
-        thinned = leave_out(design, problem.players)
-        contest.enter(thinned * -(-problem.rounds // len(thinned)))
-        if len(thinned) < problem.rounds:
-            contest.enter(thinned, _GLANCE)
-        if contest.won:
+        reduced = leave_out(design, problem.players)
+        tracker.try_plan(reduced * -(-problem.rounds // len(reduced)))
+        if len(reduced) < problem.rounds:
+            tracker.try_plan(reduced, _SHORT_SEARCH)
+        if tracker.is_optimal:
             return
         if problem.small_seats and problem.players < 130:
-            for _ in range(_THINNINGS):
-                contest.enter(leave_out(design, problem.players, lot))
+            for _ in range(_RANDOM_REDUCTIONS):
+                tracker.try_plan(leave_out(design, problem.players, lot))
 
 
-def _fit_around(contest: Contest, earlier: Callable[[], Plan]) -> None:
-    """With rounds played or pairs named, the players are no longer alike."""
-    problem, lot = contest.problem, contest.lot
-    contest.enter([], _GLANCE)
-    if contest.won:
+def _plan_with_constraints(tracker: PlanTracker, earlier: Callable[[], Plan]) -> None:
+    """Played rounds or pairs to keep apart make players differ, so no design can be used as it is."""
+    problem, lot = tracker.problem, tracker.lot
+    tracker.try_plan([], _SHORT_SEARCH)
+    if tracker.is_optimal:
         return
     draft = earlier()
     if draft:
-        contest.enter(draft, _GLANCE)
-    if contest.won:
+        tracker.try_plan(draft, _SHORT_SEARCH)
+    if tracker.is_optimal:
         return
     if not problem.history:
         draft = best_plan(Problem(problem.players, problem.table_size, problem.rounds))
     elif not draft or len(draft[0]) != len(problem.shape):
         design = max(designs(len(problem.shape), problem.shape[0], problem.rounds), key=len)
         draft = leave_out(design, problem.players)
-    contest.enter(
-        relabel(problem, fill(problem, draft, lot), steps=contest.worth(_SEARCH // 2), lot=lot), _GLANCE
+    tracker.try_plan(
+        relabel(problem, fill(problem, draft, lot), steps=tracker.step_budget(_LONG_SEARCH // 2), lot=lot),
+        _SHORT_SEARCH,
     )
-    contest.enter(contest.best, _SEARCH // 2)
+    tracker.try_plan(tracker.best, _LONG_SEARCH // 2)

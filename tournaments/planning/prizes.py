@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from league.refusals import Refused
 
 MAX_PAID_PLACES = 1000
-_MOST_CHARACTERS = 12 * MAX_PAID_PLACES
+_MAX_CHARACTERS = 12 * MAX_PAID_PLACES
 _SHARE = re.compile(r"[0-9]{1,3}([.,][0-9]{1,6})?")
 _DEFAULT_SHARES = (
     (28, (37, 22, 15, 11, 8, 7)),
@@ -58,14 +58,14 @@ def split_pool(
 
 def parse_shares(text: str) -> list[Decimal]:
     """Read percentages as people type them: 50/30/20, or 50, 30, 20, or 33,5 / 33,5 / 33."""
-    if len(text) > _MOST_CHARACTERS:
+    if len(text) > _MAX_CHARACTERS:
         raise _too_many_places()
     text = " ".join(text.replace("%", " ").split())
-    # A comma may part two shares or be a decimal point. The reading that adds up to 100 is the one meant.
-    partings = [r"[/;–-]"] if re.search(r"[/;–-]", text) else [" ?, ?| ", " ?, | "]
+    # A comma may separate two shares or be a decimal point. Take the reading that adds up to 100.
+    separators = [r"[/;–-]"] if re.search(r"[/;–-]", text) else [" ?, ?| ", " ?, | "]
     readings = [
         [Decimal(word.replace(",", ".")) for word in words]
-        for words in ([word.strip() for word in re.split(parting, text)] for parting in partings)
+        for words in ([word.strip() for word in re.split(separator, text)] for separator in separators)
         if all(_SHARE.fullmatch(word) for word in words)
     ]
     if not readings:

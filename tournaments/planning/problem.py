@@ -1,4 +1,4 @@
-"""What is to be seated, with the players numbered from 0, and how a plan for it is judged."""
+"""A seating problem, with its players numbered from 0: its tables, a plan's score, and the lower bound."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -36,7 +36,7 @@ class Problem:
     history: Sequence[Round] = ()
     """The played tables, without those who have left."""
     apart: Sequence[tuple[int, int]] = ()
-    burdens: Sequence[int] = ()
+    small_table_turns: Sequence[int] = ()
     """How often each player has had a bye or, where tables are larger than two, a smaller table."""
 
     @cached_property
@@ -58,44 +58,44 @@ class Problem:
         return _meetings(self.history)
 
     @cached_property
-    def fair_burdens(self) -> list[int]:
-        """Each player's burden at the end, if every round gave it to those who have had the least."""
-        burdens = self.burdens_after([])
+    def fair_turns(self) -> list[int]:
+        """Each player's final `small_table_turns`, if every round gave them to those who have had fewest."""
+        small_table_turns = self.turns_after([])
         for _ in range(self.rounds):
-            for player in sorted(range(self.players), key=burdens.__getitem__)[: self.small_seats]:
-                burdens[player] += 1
-        return burdens
+            for player in sorted(range(self.players), key=small_table_turns.__getitem__)[: self.small_seats]:
+                small_table_turns[player] += 1
+        return small_table_turns
 
-    def burdens_after(self, plan: Plan) -> list[int]:
-        burdens = list(self.burdens) or [0] * self.players
+    def turns_after(self, plan: Plan) -> list[int]:
+        small_table_turns = list(self.small_table_turns) or [0] * self.players
         for tables in plan:
             for table in tables:
                 if len(table) < self.shape[0]:
                     for player in table:
-                        burdens[player] += 1
-        return burdens
+                        small_table_turns[player] += 1
+        return small_table_turns
 
-    def unfairness(self, burdens: Sequence[int]) -> int:
-        """Zero when the burdens are as even as they can be."""
-        return (sum(b * b for b in burdens) - sum(b * b for b in self.fair_burdens)) // 2
+    def unfairness(self, small_table_turns: Sequence[int]) -> int:
+        """Zero when byes and smaller tables are shared as evenly as they can be."""
+        return (sum(b * b for b in small_table_turns) - sum(b * b for b in self.fair_turns)) // 2
 
     def score(self, plan: Plan) -> PlanScore:
         met = _meetings(plan)
         named = sum(met[pair] for pair in self.apart)
         met.update(self.met)
-        burdens = self.burdens_after(plan)
-        unfair = self.unfairness(burdens)
+        small_table_turns = self.turns_after(plan)
+        unfair = self.unfairness(small_table_turns)
         return PlanScore(
             unfair_byes=unfair if self.has_bye else 0,
             named_meetings=named,
             max_meetings=max(met.values(), default=0),
             repeats=met.total() - len(met),
             unfair_tables=0 if self.has_bye else unfair,
-            widest_gap=max(burdens) - min(burdens) if unfair else 0,
+            widest_gap=max(small_table_turns) - min(small_table_turns) if unfair else 0,
         )
 
 
-def pose(
+def make_problem(
     players: Sequence[int],
     table_size: int,
     rounds: int,
@@ -106,12 +106,14 @@ def pose(
     number = {player: index for index, player in enumerate(players)}
     if len(number) < len(players):
         raise ValueError("A player can be seated only once.")
-    burdens: Counter[int] = Counter()
+    small_table_turns: Counter[int] = Counter()
     for played in history:
         largest = max(map(len, played.tables), default=0)
-        burdens.update(played.byes)
+        small_table_turns.update(played.byes)
         if table_size > 2:
-            burdens.update(player for table in played.tables if len(table) < largest for player in table)
+            small_table_turns.update(
+                player for table in played.tables if len(table) < largest for player in table
+            )
     named = [sorted((number[a], number[b])) for a, b in apart if a != b and a in number and b in number]
     return Problem(
         players=len(players),
@@ -119,7 +121,7 @@ def pose(
         rounds=rounds,
         history=[[[number[p] for p in table if p in number] for table in past.tables] for past in history],
         apart=sorted({(a, b) for a, b in named}),
-        burdens=[burdens[player] for player in players],
+        small_table_turns=[small_table_turns[player] for player in players],
     )
 
 
@@ -128,6 +130,7 @@ def _meetings(plan: Sequence[Round]) -> Counter[tuple[int, int]]:
 
 
 def lower_bound(problem: Problem) -> PlanScore:
+    """A score that no plan can beat. A plan that reaches it is optimal."""
     tables, rounds = len(problem.shape), problem.rounds
     meetings = problem.met.total() + rounds * sum(comb(size, 2) for size in problem.shape)
     open_pairs = comb(problem.players, 2)

@@ -6,7 +6,7 @@ from tournaments.planning.first_seats import order_seats
 from tournaments.planning.lot import Lot
 from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.planner import best_plan
-from tournaments.planning.problem import Plan, Problem, pose
+from tournaments.planning.problem import Plan, Problem, make_problem
 from tournaments.planning.search.filling import renumber
 from tournaments.planning.search.neighbours import seat_neighbours
 from tournaments.planning.search.recognising import recognise
@@ -30,7 +30,7 @@ def plan_rounds(
         return [[] for _ in range(rounds)]
     lot = Lot(seed)
     drawn = lot.shuffled(sorted(players))
-    problem = pose(drawn, table_size, rounds, history, apart)
+    problem = make_problem(drawn, table_size, rounds, history, apart)
     plan = best_plan(problem, lambda: renumber(_rest_of_opening_plan(history, table_size, rounds), drawn))
     plan = _byes_in_turn(problem, plan)
     seated = [
@@ -45,21 +45,21 @@ def plan_rounds(
 
 
 def _rest_of_opening_plan(history: Sequence[PlayedRound], table_size: int, rounds: int) -> Plan:
-    """What those who began would have played next, had nobody come or gone."""
+    """The rounds that the original plan had next, before anyone joined or left."""
     played = [[*past.tables, *([player] for player in past.byes)] for past in history]
     if not played or (starters := sum(map(len, played[0]))) < 2:
         return []
     opening = best_plan(Problem(starters, table_size, len(played) + rounds))
-    cast = recognise(opening, played)
-    rest = opening[len(played) :] if cast else []
-    return [[[cast[part] for part in table] for table in tables] for tables in rest]
+    assigned = recognise(opening, played)
+    rest = opening[len(played) :] if assigned else []
+    return [[[assigned[part] for part in table] for table in tables] for tables in rest]
 
 
 def _byes_in_turn(problem: Problem, plan: Plan) -> Plan:
     """Order the rounds so that nobody has a second bye before everybody has had one."""
     if not problem.has_bye:
         return plan
-    byes, turns = problem.burdens_after([]), []
+    byes, turns = problem.turns_after([]), []
     for index, tables in enumerate(plan):
         [player] = tables[-1]
         turns.append((byes[player], index))
@@ -79,6 +79,6 @@ def plan_swiss_round(
     if not history or len(ranked) < 2:
         return plan_rounds(ranked, table_size, 1, apart=apart, seed=seed)[0]
     lot = Lot(seed + len(history))
-    tables = seat_neighbours(pose(ranked, table_size, 1, history, apart), lot)
+    tables = seat_neighbours(make_problem(ranked, table_size, 1, history, apart), lot)
     tables.sort(key=lambda table: (-len(table), min(table)))
     return order_seats([[[ranked[p] for p in table] for table in tables if len(table) > 1]], history, lot)[0]

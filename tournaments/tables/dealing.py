@@ -1,4 +1,4 @@
-"""Dealing and closing. A table never does either by itself: `events.advance` calls these under its lock."""
+"""Dealing a hand and closing a table. `events.advancing` decides when, under the tournament's lock."""
 
 from collections.abc import Mapping
 from datetime import datetime

@@ -10,21 +10,24 @@ from tournaments.tables.visibility import TableSnapshot, read_snapshot, read_sna
 
 
 def render_table(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
-    return _draw(read_snapshot(table_id), viewers)
+    return _render_frames(read_snapshot(table_id), viewers)
 
 
 def render_tables(viewers: Mapping[int, Collection[Viewer]]) -> dict[int, dict[Viewer, Frame]]:
-    return {scene.table.pk: _draw(scene, viewers[scene.table.pk]) for scene in read_snapshots(viewers)}
+    return {
+        snapshot.table.pk: _render_frames(snapshot, viewers[snapshot.table.pk])
+        for snapshot in read_snapshots(viewers)
+    }
 
 
-def _draw(scene: TableSnapshot, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+def _render_frames(snapshot: TableSnapshot, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
     frames = {}
     for language in {viewer.language for viewer in viewers}:
         with translation.override(language):
-            picture = TableRenderer(scene)
+            renderer = TableRenderer(snapshot)
             for viewer in viewers:
                 if viewer.language == language:
-                    frames[viewer] = Frame(scene.table.version, picture.seen_by(viewer))
+                    frames[viewer] = Frame(snapshot.table.version, renderer.render_for(viewer))
     return frames
 
 
@@ -36,6 +39,6 @@ register(
         personal=True,
         urgent=True,
         shows_local_time=False,
-        draw_many=render_tables,
+        render_many=render_tables,
     )
 )

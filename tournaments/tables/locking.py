@@ -1,4 +1,4 @@
-"""Taking a table for writing, pausing it, and putting it back."""
+"""Locking a table, reading its seats, pausing it and saving it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,8 +17,10 @@ TURN_TASK = "tournaments.clock.tasks.end_turn"
 DEAL_TASK = "tournaments.clock.tasks.deal"
 Seats = dict[int, Seat]
 """By position."""
-FIXED = ("id", "tournament", "round", "game", "number", "label", "chairs", "real_cards", "pot")
-CHANGING = tuple(field.name for field in Table._meta.fields if field.name not in (*FIXED, "notices"))
+FIXED_FIELDS = ("id", "tournament", "round", "game", "number", "label", "chairs", "real_cards", "pot")
+CHANGING_FIELDS = tuple(
+    field.name for field in Table._meta.fields if field.name not in (*FIXED_FIELDS, "notices")
+)
 
 
 @prepared
@@ -53,7 +55,7 @@ def lock_tables(tables: QuerySet[Table]) -> list[Table]:
 
 
 def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
-    """Read after the lock is held: rows joined to the locking query could be older than the wait for it."""
+    """Seats by table id. Call it after locking: seats joined to the locking query could be stale."""
     found: defaultdict[int, Seats] = defaultdict(dict)
     for seat in _seats(*table_ids):
         found[seat.table_id][seat.position] = seat
@@ -61,9 +63,9 @@ def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
 
 
 def store(table: Table, *, tell_tournament: bool = False) -> None:
-    """Save a new version of a locked table; after the commit, tell its pages and its clock."""
+    """Save a new version of a locked table. After the commit, refresh its pages and schedule its tasks."""
     table.version += 1
-    update_row(table, CHANGING)
+    update_row(table, CHANGING_FIELDS)
     changed(table.topic, *([table.tournament_topic] if tell_tournament else []))
     if table.paused_at is None:
         wake(TURN_TASK, table.pk, table.bot_at or table.deadline)

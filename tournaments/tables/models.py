@@ -16,12 +16,12 @@ class Participant(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="participants")
     reserve_ms = models.PositiveIntegerField()
     timeouts = models.PositiveSmallIntegerField(default=0)
-    """In a row."""
+    """How many turns in a row have timed out."""
     away = models.BooleanField(default=False)
     holder = models.CharField(max_length=24, default="")
-    """The id of the one device or token that is shown the player's hidden cards. Empty until one asks."""
+    """The id of the device or token that holds the seat: only it is shown the player's hidden cards."""
     former_holder = models.CharField(max_length=24, default="")
-    """The one that the seat was last taken from."""
+    """The device that held the seat before the last takeover."""
 
     def __str__(self) -> str:
         return str(self.player)
@@ -48,17 +48,17 @@ class Table(Clocked):
     pot = models.OneToOneField(Account, models.PROTECT, related_name="+")
     turn_seconds = models.PositiveIntegerField()
     gap_seconds = models.FloatField()
-    """Between two hands, to read the result. A bot thinks for a part of it."""
+    """The pause between two hands, for reading the result."""
 
     version = models.PositiveIntegerField(default=0)
     turn_version = models.PositiveIntegerField(default=0)
-    """The version at which this turn began. A tap that saw an earlier one is stale."""
+    """The version at which this turn began. A move that names an earlier one is stale."""
     hand = models.OneToOneField("Hand", models.PROTECT, null=True, related_name="+")
     """The hand in play."""
     record = models.JSONField(null=True)
-    """Its record so far, with the decks. Only `seeing` may turn this into something to show."""
+    """The hand's record so far, with the decks. Only `visibility` may turn it into something to show."""
     players = models.JSONField(default=list)
-    """Who was dealt into it, by seat."""
+    """The ids of the players in that hand, by seat."""
     last_hand = models.OneToOneField("Hand", models.PROTECT, null=True, related_name="+")
     hands_dealt = models.PositiveIntegerField(default=0)
     hands_planned = models.PositiveIntegerField(null=True)
@@ -66,13 +66,13 @@ class Table(Clocked):
     """The organiser has ended the round after the hand in play."""
     closed = models.BooleanField(default=False)
     notices = models.JSONField(default=list)
-    """What the whole table is told of who sees hidden cards: each is `[Notice, player id, hand number]`."""
+    """Messages to the whole table about who sees hidden cards: `[Notice, player id, hand number]`."""
 
     paused_alone = models.BooleanField(default=False)
     paused_with_all = models.BooleanField(default=False)
     turn_ends_at = models.DateTimeField(null=True)
     deadline = models.DateTimeField(null=True)
-    """The turn's end, and then the player's reserve."""
+    """When the default move is made: the turn's end plus the player's reserve."""
     bot_at = models.DateTimeField(null=True)
     next_deal_at = models.DateTimeField(null=True)
     ends_at = models.DateTimeField(null=True)

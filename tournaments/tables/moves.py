@@ -22,7 +22,7 @@ KEY = re.compile(r"[\x21-\x7e]{1,64}")
 
 
 class MoveResult(NamedTuple):
-    """The move that counted for this key."""
+    """The move that was made with the request's key, whether now or on an earlier try."""
 
     version: int
     name: str
@@ -30,7 +30,7 @@ class MoveResult(NamedTuple):
 
 
 @prepared
-def _made_with_key(player_id: int, key: str) -> "QuerySet[Move, tuple[int, int, int, str, int | None]]":
+def _moves_with_key(player_id: int, key: str) -> "QuerySet[Move, tuple[int, int, int, str, int | None]]":
     moves = Move.objects.filter(participant__player_id=player_id, key=key)
     return moves.values_list("hand__table_id", "participant_id", "version", "name", "amount")
 
@@ -55,7 +55,7 @@ def make_move(
     table = lock_table(table_id)
     now = timezone.now()
     # Look for the retry before comparing versions: a move that succeeded has already changed the version.
-    earlier = _made_with_key(player_id, key)
+    earlier = _moves_with_key(player_id, key)
     for first in earlier:
         if first[0] == table_id:
             return MoveResult(*first[2:])
@@ -66,7 +66,7 @@ def make_move(
     if any(participant_id == seat.participant_id for _table_id, participant_id, *_answer in earlier):
         raise Refused(_("That key was used at another table. Give each move a new one."), "malformed_move")
     if table.is_idle or not table.turn_version <= version <= table.version:
-        raise _too_late(table, seat.participant, version)
+        raise _stale_move_error(table, seat.participant, version)
     if table.paused_at is not None:
         raise Refused(_("The table is paused. Make your move when play resumes."), "paused")
     turns = Turns(table, seats, hand_in_play(table), now)
@@ -82,7 +82,7 @@ def make_move(
     return MoveResult(made.version, name, amount)
 
 
-def _too_late(table: Table, participant: Participant, version: int) -> Refused:
+def _stale_move_error(table: Table, participant: Participant, version: int) -> Refused:
     hands = [pk for pk in (table.hand_id, table.last_hand_id) if pk]
     seen = max(0, min(version, table.version))
     if Move.objects.filter(
@@ -94,6 +94,7 @@ def _too_late(table: Table, participant: Participant, version: int) -> Refused:
 
 
 def _charge_reserve(table: Table, participant: Participant, now: datetime) -> None:
+    """Take the time used beyond the turn from the reserve, and reset the count of timeouts."""
     assert table.turn_ends_at is not None
     over = 0
     if now > table.turn_ends_at:

@@ -30,7 +30,7 @@ class Device(NamedTuple):
     id: str
     login: User
     read_only: bool = False
-    """It cannot play, so it never holds a seat."""
+    """A read-only token cannot play, so it never holds a seat."""
 
 
 def browser_of(request: HttpRequest) -> Device | None:
@@ -38,7 +38,7 @@ def browser_of(request: HttpRequest) -> Device | None:
 
 
 @prepared
-def _dealt_at(player_id: int) -> "QuerySet[Seat, tuple[int]]":
+def _current_table_id(player_id: int) -> "QuerySet[Seat, tuple[int]]":
     seats = Seat.objects.filter(
         participant__player_id=player_id, table__closed=False, table__real_cards=False
     )
@@ -47,44 +47,44 @@ def _dealt_at(player_id: int) -> "QuerySet[Seat, tuple[int]]":
 
 def current_table(player_id: int) -> int | None:
     """The open table at which the site deals to this player; the newest, if there are two."""
-    return next((table_id for (table_id,) in _dealt_at(player_id)), None)
+    return next((table_id for (table_id,) in _current_table_id(player_id)), None)
 
 
 @prepared
-def _without_holder(table_id: int, player_id: int) -> QuerySet[Participant]:
+def _unclaimed_at_table(table_id: int, player_id: int) -> QuerySet[Participant]:
     return Participant.objects.filter(
         seat__table_id=table_id, seat__table__real_cards=False, player_id=player_id, holder=""
     )
 
 
 def open_seat(table_id: int, device: Device | None) -> None:
-    """A device opens a table. If its player sits there and nothing holds the seat yet, it does."""
+    """Called when a device opens a table's page. It claims its player's seat, if that is unclaimed."""
     if device and device.login.player_id:
-        for participant in _without_holder(table_id, device.login.player_id):
+        for participant in _unclaimed_at_table(table_id, device.login.player_id):
             claim_seat(participant, device)
 
 
 def claim_seat(participant: Participant, device: Device) -> bool:
-    """Whether this device holds the seat. The first to ask does, for the rest of the tournament."""
+    """Claim the seat if no device holds it yet, and return whether this one does."""
     if not participant.holder and not device.read_only:
         if participant.timeouts or participant.away:
             _claim_late(participant, device)
-        elif _without_holder_now(participant).update(holder=device.id):
+        elif _if_unclaimed(participant).update(holder=device.id):
             return True
         participant.refresh_from_db(fields=["holder"])
     return participant.holder == device.id
 
 
-def _without_holder_now(participant: Participant) -> QuerySet[Participant]:
+def _if_unclaimed(participant: Participant) -> QuerySet[Participant]:
     return Participant.objects.filter(pk=participant.pk, holder="")
 
 
 @transaction.atomic
 def _claim_late(participant: Participant, device: Device) -> None:
-    """A player who has missed a turn may be absent, and so never find their seat held. Others are told."""
+    """Claim it, and tell the table: a player who missed a turn may not be here to notice an impostor."""
     table_id = Seat.objects.filter(participant=participant).values_list("table_id", flat=True).first()
     table = lock_table(table_id) if table_id else None
-    if _without_holder_now(participant).update(holder=device.id):
+    if _if_unclaimed(participant).update(holder=device.id):
         record(
             device.login,
             gettext_noop("Opened a seat after a missed turn"),
@@ -97,9 +97,9 @@ def _claim_late(participant: Participant, device: Device) -> None:
 
 
 def take_over(table: Table, seats: Seats, participant: Participant, device: Device | None) -> bool:
-    """Give the seat to the device that acts for it, if another holds it. The caller stores the table.
+    """Give the seat to this device if another holds it. The caller stores the table.
 
-    With no device it is the site that acts, as for a bot.
+    `device` is None when the site itself acts, as for a bot.
     """
     if device is None or participant.holder in ("", device.id) or table.closed:
         return False
@@ -123,9 +123,9 @@ def add_notice(table: Table, notice: Notice, player_id: int | None = None) -> No
 
 
 def notices_at(table: Table, names: dict[int, str]) -> list[str]:
-    """In the active language."""
-    told = [(kind, pk) for kind, pk, _hand in _recent_notices(table) if pk is None or pk in names]
-    return [Notice(kind).label % {"player": names.get(pk)} for kind, pk in told]
+    """The table's recent notices, in the active language."""
+    shown = [(kind, pk) for kind, pk, _hand in _recent_notices(table) if pk is None or pk in names]
+    return [Notice(kind).label % {"player": names.get(pk)} for kind, pk in shown]
 
 
 def _recent_notices(table: Table) -> list[list]:

@@ -1,4 +1,4 @@
-"""Turns that the clock ends. Each call checks again that it is due, so it may run twice, late or never."""
+"""Timeouts and bots' moves. `end_turn` checks that one is due, so it is safe to call twice or late."""
 
 from random import Random, SystemRandom
 
@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.catalogue import GAMES
 from league.live.alarms import wake
-from league.live.heartbeat import NOTE_EVERY, outage_start, served_until
+from league.live.heartbeat import WEB_BEAT_INTERVAL, outage_start, served_until
 from tournaments.tables.locking import TURN_TASK, lock_table, seats_at
 from tournaments.tables.models import Move
 from tournaments.tables.turns import Turns, hand_in_play
@@ -25,7 +25,7 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
         return False
     if table.bot_at is None and not served_until(due):
         # The web process may have died a moment ago, with the player's tap on its way.
-        wake(TURN_TASK, table_id, now + NOTE_EVERY / 2)
+        wake(TURN_TASK, table_id, now + WEB_BEAT_INTERVAL / 2)
         return False
     turns = Turns(table, seats_at([table_id])[table_id], hand_in_play(table), now)
     seat = turns.state.to_act

@@ -1,4 +1,4 @@
-"""Carrying a hand from one turn to the next, under the table's lock."""
+"""Applying moves to a hand, and starting the next turn or ending the hand. The table must be locked."""
 
 from datetime import datetime, timedelta
 
@@ -10,8 +10,8 @@ from league.prepared import insert_rows, update_row
 from tournaments.tables.locking import Seats, store
 from tournaments.tables.models import Hand, Move, Table
 
-BOT_THINKS = 0.35
-"""As a part of the gap between hands."""
+BOT_DELAY_SHARE = 0.35
+"""A bot waits this share of the table's `gap_seconds` before it moves."""
 
 
 def hand_in_play(table: Table) -> protocols.HandState:
@@ -19,7 +19,7 @@ def hand_in_play(table: Table) -> protocols.HandState:
 
 
 class Turns:
-    """The moves of one transaction. `play` each, then `finish`."""
+    """The moves of one transaction. Call `play` for each, and then `finish`."""
 
     def __init__(self, table: Table, seats: Seats, state: protocols.HandState, now: datetime) -> None:
         assert table.hand_id is not None and table.record is not None
@@ -66,7 +66,7 @@ class Turns:
         table.turn_ends_at = self.now + timedelta(seconds=table.turn_seconds)
         table.deadline = table.turn_ends_at + timedelta(milliseconds=participant.reserve_ms)
         if participant.player.is_bot:
-            table.bot_at = self.now + timedelta(seconds=table.gap_seconds * BOT_THINKS)
+            table.bot_at = self.now + timedelta(seconds=table.gap_seconds * BOT_DELAY_SHARE)
 
     def _end_hand(self) -> None:
         table, before, after = self.table, self.record["stacks"], self.state.stacks

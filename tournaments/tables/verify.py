@@ -1,4 +1,4 @@
-"""Replaying every hand against its moves and against what was posted for it."""
+"""Checking that every hand's record agrees with its moves and with the chips posted for it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -10,33 +10,33 @@ from games.record import read_record, replay
 from league.ledger.models import Transfer
 from tournaments.tables.models import Hand, HandSeat, Move, Table
 
-BATCH = 500
+BATCH_SIZE = 500
 
 
 def all_hands() -> Iterator[tuple[Hand, str]]:
     """Each hand with what is wrong with it, or "". Reads a batch at a time, so that memory stays level."""
     in_play = dict(Table.objects.exclude(hand=None).values_list("hand_id", "record"))
     last = 0
-    while hands := list(Hand.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
-        span, last = (hands[0].pk, hands[-1].pk), hands[-1].pk
-        moves, accounts, posted = _moves(span), _accounts(span), _posted(hands)
+    while hands := list(Hand.objects.filter(pk__gt=last).order_by("pk")[:BATCH_SIZE]):
+        id_range, last = (hands[0].pk, hands[-1].pk), hands[-1].pk
+        moves, accounts, posted = _moves(id_range), _accounts(id_range), _posted_amounts(hands)
         for hand in hands:
             record = in_play.get(hand.pk, hand.record)
-            fault = _fault(hand, record, moves[hand.pk], accounts[hand.pk], posted[hand.posting_id])
+            fault = _problem_with(hand, record, moves[hand.pk], accounts[hand.pk], posted[hand.posting_id])
             if fault:
                 fault = _("Hand %(id)s (%(hand)s): %(fault)s") % {"id": hand.pk, "hand": hand, "fault": fault}
             yield hand, fault
 
 
-def _fault(
+def _problem_with(
     hand: Hand,
-    written: object,
+    stored_record: object,
     moves: list[protocols.SeatMove],
     accounts: dict[int, int],
     posted: Counter[int],
 ) -> str:
     try:
-        record = read_record(written)
+        record = read_record(stored_record)
         state = replay(record)
     except protocols.GameError:
         # The engine's own sentence could name a card of a hand that is still in play.
@@ -51,23 +51,23 @@ def _fault(
     return "" if due == posted else _("its transfers differ from its result.")
 
 
-def _moves(span: tuple[int, int]) -> defaultdict[int, list[protocols.SeatMove]]:
+def _moves(id_range: tuple[int, int]) -> defaultdict[int, list[protocols.SeatMove]]:
     found = defaultdict(list)
-    rows = Move.objects.filter(hand__gte=span[0], hand__lte=span[1]).order_by("hand_id", "number")
+    rows = Move.objects.filter(hand__gte=id_range[0], hand__lte=id_range[1]).order_by("hand_id", "number")
     for hand_id, seat, name, amount in rows.values_list("hand_id", "seat", "name", "amount"):
         found[hand_id].append(protocols.SeatMove(seat, name, amount))
     return found
 
 
-def _accounts(span: tuple[int, int]) -> defaultdict[int, dict[int, int]]:
+def _accounts(id_range: tuple[int, int]) -> defaultdict[int, dict[int, int]]:
     found: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    rows = HandSeat.objects.filter(hand__gte=span[0], hand__lte=span[1])
+    rows = HandSeat.objects.filter(hand__gte=id_range[0], hand__lte=id_range[1])
     for hand_id, position, account_id in rows.values_list("hand_id", "position", "account_id"):
         found[hand_id][position] = account_id
     return found
 
 
-def _posted(hands: list[Hand]) -> defaultdict[int | None, Counter[int]]:
+def _posted_amounts(hands: list[Hand]) -> defaultdict[int | None, Counter[int]]:
     found: defaultdict[int | None, Counter[int]] = defaultdict(Counter)
     rows = Transfer.objects.filter(posting__in=[hand.posting_id for hand in hands if hand.posting_id])
     for posting_id, source, target, amount in rows.values_list(

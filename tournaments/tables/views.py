@@ -1,4 +1,4 @@
-"""What the table page's buttons post. The stream shows the outcome; a refusal brings the table with it."""
+"""The views that the table's buttons post to. The stream shows the outcome of a move."""
 
 import re
 from collections.abc import Callable
@@ -22,11 +22,11 @@ from tournaments.tables.presence import browser_of, come_back
 WHOLE_NUMBER = re.compile(r"[0-9]{1,18}")
 STATUSES = {"not_found": 404, "malformed_move": 400, "illegal_move": 400}
 
-Tap = Callable[[HttpRequest, int, int], dict[str, int]]
+TableAction = Callable[[HttpRequest, int, int], dict[str, int]]
 
 
-def tap(act: Tap) -> Callable[..., JsonResponse]:
-    """Answer in JSON whatever happens: the page's script cannot follow a redirect to the sign-in page."""
+def table_action(act: TableAction) -> Callable[..., JsonResponse]:
+    """Always answer in JSON, as the script cannot follow a redirect. A refusal includes a fresh frame."""
 
     @login_not_required
     @require_POST
@@ -38,7 +38,7 @@ def tap(act: Tap) -> Callable[..., JsonResponse]:
                 raise Forbidden(_("You are not signed in. Open your personal link to play."), "signed_out")
             return JsonResponse(act(request, pk, player_id))
         except Refused as refusal:
-            table = _table_as_it_is(request, pk, player_id)
+            table = _current_frame(request, pk, player_id)
             answer = {"code": refusal.code, "message": refusal.message} | table
             status = 403 if isinstance(refusal, Forbidden) else STATUSES.get(refusal.code, 409)
             return JsonResponse(answer, status=status)
@@ -46,7 +46,7 @@ def tap(act: Tap) -> Callable[..., JsonResponse]:
     return view
 
 
-@tap
+@table_action
 def move(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
     name, amount, version, key = (
         request.POST.get(field, "").strip() for field in ("move", "amount", "version", "key")
@@ -60,14 +60,14 @@ def move(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
     return {"version": answer.version}
 
 
-@tap
+@table_action
 def back(request: HttpRequest, table_id: int, player_id: int) -> dict[str, int]:
     come_back(table_id, player_id, browser_of(request))
     return {}
 
 
-def _table_as_it_is(request: HttpRequest, table_id: int, player_id: int | None) -> dict[str, Any]:
-    """Only for those who sit there: on a members-only site a guest may not watch other tables."""
+def _current_frame(request: HttpRequest, table_id: int, player_id: int | None) -> dict[str, Any]:
+    """Empty unless the player sits there: on a members-only site a guest may not watch other tables."""
     if not player_id or not Seat.objects.filter(table_id=table_id, participant__player_id=player_id).exists():
         return {}
     viewer = Viewer(player_id, get_language() or "en", device_id(request))

@@ -1,4 +1,4 @@
-"""What a viewer may see. Every page, stream and API route shows only what `visible_to` returns."""
+"""Hiding cards: what each viewer may see. Pages, streams and the API show only what `visible_to` gives."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ def visible_to(
 
 
 class ShownHand:
-    """A hand that gives out nothing but sights of itself."""
+    """A replayed hand that keeps its cards private. `seen_by` returns what one viewer may see."""
 
     def __init__(self, hand: Hand, record: object = None) -> None:
         self.id, self.number, self.dealer_reason = hand.pk, hand.number, hand.dealer_reason
@@ -79,23 +79,23 @@ def read_snapshots(table_ids: Collection[int]) -> list[TableSnapshot]:
     """Of the tables that exist. Takes no lock: any change to the seats also makes a later version."""
     tables = _tables_with_hands(*table_ids)
     seats = seats_at(table_ids)
-    return [_scene(table, seats[table.pk]) for table in tables]
+    return [_snapshot(table, seats[table.pk]) for table in tables]
 
 
 def read_snapshot(table_id: int) -> TableSnapshot:
-    for scene in read_snapshots([table_id]):
-        return scene
+    for snapshot in read_snapshots([table_id]):
+        return snapshot
     raise Table.DoesNotExist
 
 
-def _scene(table: Table, seats: Seats) -> TableSnapshot:
+def _snapshot(table: Table, seats: Seats) -> TableSnapshot:
     hand = ShownHand(table.hand, table.record) if table.hand else None
     last_hand = ShownHand(table.last_hand) if table.last_hand else None
     names = {seat.participant.player_id: seat.participant.player.label for seat in seats.values()}
     dealt_in = {pk for shown in (hand, last_hand) if shown for pk in shown.players if pk is not None}
     if gone := dealt_in - names.keys():
         names.update(Player.objects.filter(pk__in=gone).values_list("pk", "label"))
-    # From here on the scene goes to templates, which must not be able to reach a deck.
+    # The snapshot goes to templates, so remove everything that holds a deck.
     table.record = None
     table._state.fields_cache.clear()
     return TableSnapshot(table, seats, hand, last_hand, names)
@@ -118,7 +118,7 @@ class OpenedHand(NamedTuple):
 
 
 def open_hand(hand: Hand) -> OpenedHand:
-    """Only for `disputes.evidence`, which checks who is looking and records the look."""
+    """Show every card. Only for `disputes.evidence`, which checks the viewer's role and records the look."""
     *earlier, last = _past_states(hand)
     views = []
     for state in earlier:

@@ -17,10 +17,10 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def live(context: template.Context, name: str, topic_id: int, spectator: bool = False, **attrs: str) -> str:
-    """Draw a feed's first frame, in a wrapper that live.js keeps up to date.
+    """Render a feed's first frame, in a wrapper that live.js keeps up to date.
 
-    `spectator=True` draws a personal feed as a visitor sees it. Other keywords, such as `class`, go on
-    the wrapper. With `static_site` true in the context, the frame is drawn and never updated.
+    `spectator=True` renders a personal feed as a visitor sees it. Other keywords, such as `class`, go on
+    the wrapper. With `static_site` true in the context, the frame is never updated.
     """
     feed = FEEDS[name]
     request = context.get("request") or getattr(context, "request", None)
@@ -29,20 +29,20 @@ def live(context: template.Context, name: str, topic_id: int, spectator: bool = 
     if feed.staff_only and not is_staff:
         raise PermissionDenied
     player_id = getattr(user, "player_id", None) if feed.personal and not spectator else None
-    # Whatever staff are shown may be for staff alone, so all their tokens end with their login.
-    shut = is_members_only()
-    private = player_id or is_staff or (shut and getattr(user, "is_authenticated", False))
-    seal = session_hash_of(request) if request and private else ""
+    # Any feed may show staff more than the public, so all their tokens are tied to their login.
+    members_only = is_members_only()
+    private = player_id or is_staff or (members_only and getattr(user, "is_authenticated", False))
+    session_hash = session_hash_of(request) if request and private else ""
     device = device_id(request) if request and player_id else ""
-    ticket = StreamToken(
-        name, int(topic_id), player_id, translation.get_language() or "en", seal, shut, device
+    token = StreamToken(
+        name, int(topic_id), player_id, translation.get_language() or "en", session_hash, members_only, device
     )
-    shared = None if is_staff else hub.latest(ticket)
-    frame = shared or feed.draw(ticket.topic_id, [ticket.viewer]).get(ticket.viewer, Frame(0, ""))
+    shared = None if is_staff else hub.latest(token)
+    frame = shared or feed.render(token.topic_id, [token.viewer]).get(token.viewer, Frame(0, ""))
     if not context.get("static_site"):
         attrs |= {
-            "data-live": sign(ticket),
-            "data-live-key": ticket.key,
+            "data-live": sign(token),
+            "data-live-key": token.key,
             "data-stream": PATH,
             "data-version": str(frame.version),
             "data-now": str(round(time.time() * 1000)),

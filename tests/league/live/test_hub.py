@@ -21,7 +21,7 @@ class Counter:
         self.may_finish = threading.Event()
         self.may_finish.set()
 
-    def draw(self, topic_id, viewers):
+    def render(self, topic_id, viewers):
         value = self.value
         self.drawings.append(sorted(viewer.language for viewer in viewers))
         self.may_finish.wait(30)
@@ -34,7 +34,7 @@ class Counter:
 @pytest.fixture
 def counter(monkeypatch):
     counter = Counter()
-    monkeypatch.setitem(FEEDS, "counter", Feed("counter", "count", counter.draw))
+    monkeypatch.setitem(FEEDS, "counter", Feed("counter", "count", counter.render))
     monkeypatch.setattr("league.live.rendering.club_time_zone", lambda: "UTC")
     return counter
 
@@ -124,7 +124,7 @@ def test_a_frame_that_has_not_changed_is_not_sent_again(counter):
         hub = Hub()
         stream = watch(hub)
         assert await versions(stream) == [0]
-        hub.redraw(["count:1"])
+        hub.refresh(["count:1"])
         await settled(hub)
         assert (len(counter.drawings), stream.unsent) == (2, {})
 
@@ -132,7 +132,7 @@ def test_a_frame_that_has_not_changed_is_not_sent_again(counter):
 
 
 def test_a_new_page_starts_from_the_frame_of_a_busy_feed_only(counter, monkeypatch):
-    monkeypatch.setitem(FEEDS, "counter", Feed("counter", "count", counter.draw, min_interval=60))
+    monkeypatch.setitem(FEEDS, "counter", Feed("counter", "count", counter.render, min_interval=60))
     english, russian = (StreamToken("counter", 1, None, language) for language in ("en", "ru"))
 
     async def story():
@@ -149,20 +149,20 @@ def test_a_new_page_starts_from_the_frame_of_a_busy_feed_only(counter, monkeypat
 def test_topics_that_wait_are_drawn_in_one_batch_and_a_broken_one_spoils_no_other(monkeypatch):
     batches = []
 
-    def draw_many(viewers):
+    def render_many(viewers):
         batches.append(sorted(viewers))
         if 2 in viewers:
             raise RuntimeError("a fault in one table")
         return {pk: dict.fromkeys(viewers[pk], Frame(pk, "")) for pk in viewers}
 
-    feed = Feed("counter", "count", None, urgent=True, shows_local_time=False, draw_many=draw_many)
+    feed = Feed("counter", "count", None, urgent=True, shows_local_time=False, render_many=render_many)
     monkeypatch.setitem(FEEDS, "counter", feed)
 
     async def story():
         hub = Hub()
         first, broken, third = (watch(hub, topic_id=pk) for pk in (1, 2, 3))
         await asyncio.sleep(0)
-        await hub.urgent.catch_up()
+        await hub.urgent_worker.catch_up()
         assert batches == [[1, 2, 3], [1], [2], [3]]
         assert (await versions(first), broken.unsent, await versions(third)) == ([1], {}, [3])
 

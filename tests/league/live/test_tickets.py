@@ -17,13 +17,13 @@ from tests.harness.streams import tokens_in
 
 @pytest.fixture(autouse=True)
 def feeds(monkeypatch):
-    def draw(topic_id, viewers):
+    def render(topic_id, viewers):
         return {viewer: Frame(3, f"<b>for {viewer.player_id}</b>") for viewer in viewers}
 
     for feed in (
-        Feed("open", "x", draw),
-        Feed("own", "x", draw, personal=True),
-        Feed("staff", "x", draw, staff_only=True),
+        Feed("open", "x", render),
+        Feed("own", "x", render, personal=True),
+        Feed("staff", "x", render, staff_only=True),
     ):
         monkeypatch.setitem(FEEDS, feed.name, feed)
 
@@ -34,8 +34,8 @@ def member(club):
 
 
 @pytest.fixture
-def draw_as(client, rf):
-    def draw(user, arguments, **context):
+def render_as(client, rf):
+    def render(user, arguments, **context):
         client.force_login(user)
         request = rf.get("/")
         request.user, request.session = user, client.session
@@ -43,22 +43,22 @@ def draw_as(client, rf):
             Context({"request": request, **context})
         )
 
-    return draw
+    return render
 
 
-def ticket_in(html):
+def stream_token_in(html):
     return tokens.read(tokens_in(html)[0])
 
 
-def is_good(ticket, session_key):
-    return tokens.current_session_hashes([session_key]).get(session_key) == ticket.seal
+def is_good(stream_token, session_key):
+    return tokens.current_session_hashes([session_key]).get(session_key) == stream_token.session_hash
 
 
 @pytest.mark.parametrize("arguments", ["'open' 7", "'own' 7 spectator=True"])
-def test_what_anyone_may_see_names_no_player(draw_as, member, arguments):
-    html = draw_as(member, arguments)
+def test_what_anyone_may_see_names_no_player(render_as, member, arguments):
+    html = render_as(member, arguments)
     assert "<b>for None</b>" in html
-    assert ticket_in(html)[1:] == (7, None, "en", "", False, "")
+    assert stream_token_in(html)[1:] == (7, None, "en", "", False, "")
 
 
 @pytest.mark.parametrize(
@@ -73,36 +73,36 @@ def test_what_anyone_may_see_names_no_player(draw_as, member, arguments):
     ],
     ids=["signed out", "expired", "switched off", "new password", "unlinked", "deleted"],
 )
-def test_a_personal_token_ends_with_its_login(draw_as, client, member, ending):
-    ticket = ticket_in(draw_as(member, "'own' 7"))
+def test_a_personal_token_ends_with_its_login(render_as, client, member, ending):
+    stream_token = stream_token_in(render_as(member, "'own' 7"))
     session_key = client.session.session_key
-    assert ticket.player_id == member.player_id
-    assert is_good(ticket, session_key)
+    assert stream_token.player_id == member.player_id
+    assert is_good(stream_token, session_key)
     ending()
-    assert not is_good(ticket, session_key)
+    assert not is_good(stream_token, session_key)
 
 
-def test_a_staff_token_ends_with_the_role(draw_as, client, referee):
-    ticket = ticket_in(draw_as(referee, "'staff' 7"))
-    assert is_good(ticket, client.session.session_key)
+def test_a_staff_token_ends_with_the_role(render_as, client, referee):
+    stream_token = stream_token_in(render_as(referee, "'staff' 7"))
+    assert is_good(stream_token, client.session.session_key)
     referee.groups.clear()
-    assert not is_good(ticket, client.session.session_key)
+    assert not is_good(stream_token, client.session.session_key)
 
 
-def test_a_player_is_given_no_staff_token(draw_as, member):
+def test_a_player_is_given_no_staff_token(render_as, member):
     with pytest.raises(PermissionDenied):
-        draw_as(member, "'staff' 7")
+        render_as(member, "'staff' 7")
 
 
-def test_a_sealed_token_lasts_a_day_and_a_public_one_for_good(draw_as, member):
-    own, public = draw_as(member, "'own' 7"), draw_as(member, "'open' 7")
+def test_a_sealed_token_lasts_a_day_and_a_public_one_for_good(render_as, member):
+    own, public = render_as(member, "'own' 7"), render_as(member, "'open' 7")
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
-        assert ticket_in(own) is None
-        assert ticket_in(public).feed == "open"
+        assert stream_token_in(own) is None
+        assert stream_token_in(public).feed == "open"
 
 
-def test_a_static_page_holds_the_frame_and_no_token(draw_as, member):
+def test_a_static_page_holds_the_frame_and_no_token(render_as, member):
     assert (
-        draw_as(member, "'open' 7 class='wide'", static_site=True)
+        render_as(member, "'open' 7 class='wide'", static_site=True)
         == '<div class="wide"><b>for None</b></div>'
     )

@@ -70,9 +70,11 @@ def read(client, paths, *, follow_links=False):
             told.append([str(message) for message in get_messages(response.wsgi_request)])
             client.cookies.pop("messages", None)
             seen[path] = response.status_code, *told, ONE_TIME.sub(r"\1", text)
-            for ticket in map(tokens.read, tokens_in(text)):
-                if (name := f"stream {ticket.key}") not in frames:
-                    frame = FEEDS[ticket.feed].draw(ticket.topic_id, [ticket.viewer])[ticket.viewer]
+            for stream_token in map(tokens.read, tokens_in(text)):
+                if (name := f"stream {stream_token.key}") not in frames:
+                    frame = FEEDS[stream_token.feed].render(stream_token.topic_id, [stream_token.viewer])[
+                        stream_token.viewer
+                    ]
                     frames[name] = 200, ONE_TIME.sub(r"\1", frame.html)
             for link in map(unescape, LINK.findall(text) if follow_links else ()):
                 kind = re.sub(r"\d+", "", link)

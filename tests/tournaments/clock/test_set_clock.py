@@ -10,7 +10,7 @@ from django.test import RequestFactory
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from league.live.heartbeat import note_serving
+from league.live.heartbeat import record_web_heartbeat
 from league.players.ratelimit import ratelimit
 from league.refusals import Refused
 from league.site.celery import Scheduler, app
@@ -44,12 +44,12 @@ def seconds_left(night):
 @pytest.mark.parametrize("step", STEPS)
 def test_every_clock_keeps_its_time_left(clock, night, step, apart):
     if apart:
-        note_serving(apart_from_clocks=True)
+        record_web_heartbeat(separate_workers=True)
     clock.shift(step)
     assert not end_turn(table_of(night).pk)
     tick()
     if apart:
-        note_serving(apart_from_clocks=True)
+        record_web_heartbeat(separate_workers=True)
     tick()
     assert (seconds_left(night), Move.objects.count()) == ([12, 232], 0)
 

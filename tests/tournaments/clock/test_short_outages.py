@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from league.live.heartbeat import note_serving
+from league.live.heartbeat import record_web_heartbeat
 from tests.nights import run_for, start_night, table_of, tick
 from tournaments.tables.models import Move
 from tournaments.tables.timeouts import end_turn
@@ -25,7 +25,7 @@ def seconds_left(table):
 
 def test_a_quick_restart_times_nobody_out_and_leaves_time_to_reconnect(clock, table):
     clock.shift(3)
-    note_serving(apart_from_clocks=False)
+    record_web_heartbeat(separate_workers=False)
     assert not end_turn(table.pk)
     tick()
     assert (Move.objects.count(), seconds_left(table)) == (0, 8)
@@ -35,18 +35,18 @@ def test_a_quick_restart_times_nobody_out_and_leaves_time_to_reconnect(clock, ta
 
 @pytest.mark.parametrize(("seconds", "restarted"), [(3, False), (1, True)])
 def test_a_web_process_that_was_gone_for_a_moment_times_nobody_out(clock, table, seconds, restarted):
-    note_serving(apart_from_clocks=True)
+    record_web_heartbeat(separate_workers=True)
     for _second in range(seconds):
         clock.shift(1)
         tick()
-    note_serving(apart_from_clocks=True, after_gap=restarted)
+    record_web_heartbeat(separate_workers=True, after_gap=restarted)
     tick()
     assert (Move.objects.count(), seconds_left(table)) == (0, 8)
 
 
 def test_a_turn_times_out_once_a_web_process_is_known_to_have_outlived_it(clock, table):
-    note_serving(apart_from_clocks=True)
+    record_web_heartbeat(separate_workers=True)
     clock.shift(1)
     assert not end_turn(table.pk)
-    note_serving(apart_from_clocks=True)
+    record_web_heartbeat(separate_workers=True)
     assert end_turn(table.pk)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from league.live.heartbeat import note_serving
+from league.live.heartbeat import record_web_heartbeat
 from tests.nights import (
     make_night,
     make_players,
@@ -158,11 +158,11 @@ def test_a_pause_during_an_outage_does_not_lose_the_outage(clock, night):
 
 
 def test_the_clocks_stop_while_no_web_process_is_alive(clock, night):
-    note_serving(apart_from_clocks=True)
+    record_web_heartbeat(separate_workers=True)
     for _second in range(100):
         clock.shift(1)
         tick()
-    note_serving(apart_from_clocks=True)
+    record_web_heartbeat(separate_workers=True)
     tick()
     assert (seconds_left(table_of(night)), made()) == (20, [])
 

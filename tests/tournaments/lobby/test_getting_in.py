@@ -160,7 +160,7 @@ def test_queries_do_not_grow_with_the_field(club, feed):
         enter_all(night, make_players(players), by=None)
         viewers = [Viewer(entry.player_id, "en") for entry in night.entries.all()]
         with CaptureQueriesContext(connection) as made:
-            FEEDS[feed].draw(night.pk, viewers)
+            FEEDS[feed].render(night.pk, viewers)
         return len(made)
 
     assert queries(2) == queries(9)

@@ -19,4 +19,4 @@ def test_every_page_leads_a_seated_player_to_their_table_until_it_closes(client,
 
 def test_a_players_feed_is_drawn_for_that_player_alone(scheduled, members):
     own, other, visitor = Viewer(members[0].pk, "en"), Viewer(members[1].pk, "en"), Viewer(None, "en")
-    assert list(FEEDS["next_step"].draw(members[0].pk, [own, other, visitor])) == [own]
+    assert list(FEEDS["next_step"].render(members[0].pk, [own, other, visitor])) == [own]

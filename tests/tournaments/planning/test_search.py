@@ -1,15 +1,15 @@
 from itertools import combinations_with_replacement
 
 import pytest
+from tournaments.planning.search.state import Costs, SwapState
 
 from tests.tournaments.planning.every_round import every_round
 from tournaments.planning.designs.catalogue import designs
 from tournaments.planning.lot import Lot
 from tournaments.planning.meetings import PlayedRound, count_meetings
 from tournaments.planning.planner import best_plan
-from tournaments.planning.problem import Problem, lower_bound, pose
+from tournaments.planning.problem import Problem, lower_bound, make_problem
 from tournaments.planning.search.base_rounds import BaseRoundSearch
-from tournaments.planning.search.board import Board, Prices
 from tournaments.planning.search.filling import fill
 from tournaments.planning.search.symmetry import symmetries
 
@@ -21,9 +21,9 @@ from tournaments.planning.search.symmetry import symmetries
         Problem(6, 3, 4),
         Problem(7, 4, 3),
         Problem(5, 2, 3),
-        pose(range(6), 3, 3, [], [(0, 1)]),
-        pose(range(7), 4, 2, [PlayedRound([[0, 1, 2], [3, 4, 9]])] * 2, [(5, 6)]),
-        pose(range(5), 2, 3, [PlayedRound([[0, 1], [2, 9]], [3])], [(0, 4)]),
+        make_problem(range(6), 3, 3, [], [(0, 1)]),
+        make_problem(range(7), 4, 2, [PlayedRound([[0, 1, 2], [3, 4, 9]])] * 2, [(5, 6)]),
+        make_problem(range(5), 2, 3, [PlayedRound([[0, 1], [2, 9]], [3])], [(0, 4)]),
     ],
 )
 def test_small_plans_equal_the_best_of_all_plans_and_never_beat_the_bound(problem):
@@ -43,22 +43,22 @@ def test_every_construction_seats_everyone_and_has_no_repeat_if_tables_are_enoug
 
 
 def test_the_running_score_of_swaps_equals_a_fresh_count():
-    problem = pose(range(11), 4, 5, [PlayedRound([[0, 1, 2, 3], [4, 5, 6]])], [(0, 1), (7, 8)])
-    lot, prices = Lot(0), Prices(cap=2, excess=5, repeat=2, unfair=1)
-    board = Board(problem, fill(problem, [], lot), prices)
+    problem = make_problem(range(11), 4, 5, [PlayedRound([[0, 1, 2, 3], [4, 5, 6]])], [(0, 1), (7, 8)])
+    lot, costs = Lot(0), Costs(cap=2, excess=5, repeat=2, unfair=1)
+    state = SwapState(problem, fill(problem, [], lot), costs)
     for _ in range(200):
         round_ = lot.below(5)
-        board.swap(round_, *map(lot.pick, lot.shuffled(board.plan[round_])[:2]))
-        assert board.score() == problem.score(board.plan)
-    fresh = Board(problem, board.plan, prices)
-    assert (board.joining, board.staying) == (fresh.joining, fresh.staying)
+        state.swap(round_, *map(lot.pick, lot.shuffled(state.plan[round_])[:2]))
+        assert state.score() == problem.score(state.plan)
+    fresh = SwapState(problem, state.plan, costs)
+    assert (state.joining, state.staying) == (fresh.joining, fresh.staying)
 
 
 def test_counting_by_orbits_gives_the_repeats_of_the_whole_plan():
     found = list(symmetries([4, 4, 4, 4, 3, 3, 3, 3], 6, spare_rounds=2))
     assert len(found) > 10
     for symmetry in found:
-        search = BaseRoundSearch(symmetry, Prices(cap=1, excess=0, repeat=1), Lot(0))
+        search = BaseRoundSearch(symmetry, Costs(cap=1, excess=0, repeat=1), Lot(0))
         search.run(3000, good_enough=0)
         plan = search.best_plan()
         assert all(sorted(p for table in tables for p in table) == list(range(28)) for tables in plan)

@@ -96,10 +96,10 @@ def test_only_the_player_to_act_may_move(table):
 def test_a_scene_holds_no_record(night, table):
     play(table, "pass")
     deal_next(night)
-    scene = read_snapshot(table.pk)
-    assert scene.table.record is None
-    assert scene.hand.seen_by(to_act(table)).legal
-    assert scene.hand.seen_by(None)[::2] == (None, {})
+    snapshot = read_snapshot(table.pk)
+    assert snapshot.table.record is None
+    assert snapshot.hand.seen_by(to_act(table)).legal
+    assert snapshot.hand.seen_by(None)[::2] == (None, {})
 
 
 @pytest.mark.parametrize(("game", "dealers"), [("bank", [0, 1, 2, 3, 1]), ("seka", [0, 3, 2, 1, 3])])

@@ -213,9 +213,9 @@ def test_practice_moves_to_another_device_with_nothing_on_record():
 
 
 def test_a_stream_token_that_names_no_device_is_no_good():
-    ticket = tokens.StreamToken("table", 1, 1, "en", "seal")
-    assert tokens.read(tokens.sign(ticket)) is None
-    assert tokens.read(tokens.sign(ticket._replace(device="phone"))).viewer.device == "phone"
+    stream_token = tokens.StreamToken("table", 1, 1, "en", "seal")
+    assert tokens.read(tokens.sign(stream_token)) is None
+    assert tokens.read(tokens.sign(stream_token._replace(device="phone"))).viewer.device == "phone"
 
 
 def test_the_table_is_told_when_a_referee_looks_at_hidden_cards(referee):

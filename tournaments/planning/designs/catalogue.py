@@ -20,7 +20,7 @@ def designs(tables: int, seats: int, rounds: int) -> Iterator[Plan]:
 
 
 def _within_lines(tables: int, seats: int, rounds: int) -> Plan:
-    """Each line plays a small tournament of its own. Over a field, this gives the affine geometries."""
+    """Rounds in which each line of a transversal design plays among itself (an affine geometry)."""
     if rounds == 0 or tables % seats:
         return []
     # With fewer tables than seats, a second round would bring repeats.

@@ -8,43 +8,43 @@ from itertools import combinations
 
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Round
-from tournaments.planning.search.board import Prices
+from tournaments.planning.search.state import Costs
 from tournaments.planning.search.symmetry import Move, Symmetry
 
 _SEATS_TRIED = 6
-_REST = 2
-_NEVER = 1 << 60
+_TABU_MOVES = 2
+_INFINITY = 1 << 60
 
 _Change = tuple[int, int, int, int, int]
 """In a base round, two players leave their tables and these two take their seats."""
 
 
 class BaseRoundSearch:
-    """It can be run for a while, compared with others, and run on."""
+    """The search for one symmetry. `run` can be called again, to continue it."""
 
-    def __init__(self, symmetry: Symmetry, prices: Prices, lot: Lot) -> None:
+    def __init__(self, symmetry: Symmetry, costs: Costs, lot: Lot) -> None:
         self.symmetry, self._lot = symmetry, lot
         stabilisers = symmetry.stabilisers()
         self._images = [list(zip(*keeping, strict=True)) for keeping in stabilisers]
-        self._base = [self._draw_round(keeping) for keeping in stabilisers]
+        self._base = [self._random_round(keeping) for keeping in stabilisers]
         self._orbit, sizes = _pair_orbits(symmetry)
         self._uses = [0] * len(sizes)
         most_uses = symmetry.base_seats * symmetry.shape[0] // 2 + 1
-        by_size = {size: _orbit_prices(size, len(symmetry.moves), most_uses, prices) for size in set(sizes)}
-        self._price = [by_size[size] for size in sizes]
+        by_size = {size: _orbit_costs(size, len(symmetry.moves), most_uses, costs) for size in set(sizes)}
+        self._cost_of = [by_size[size] for size in sizes]
         self._cost = 0
         for tables in self._base:
             for table in tables:
                 for a, b in combinations(table, 2):
                     self._cost += self._join(a, [b])
-        self._resting_until = [[0] * symmetry.players for _ in self._base]
+        self._tabu_until = [[0] * symmetry.players for _ in self._base]
         self._moves_made = self._last_gain = 0
-        self.lowest_cost, self._best = _NEVER, self._base
+        self.lowest_cost, self._best = _INFINITY, self._base
         self._keep_if_best()
 
     @property
-    def is_spent(self) -> bool:
-        """It has gone so long without a gain that, for its size, it has likely seen all there is."""
+    def is_stalled(self) -> bool:
+        """Whether it has gone so long without improving that more steps are unlikely to help."""
         return self._moves_made - self._last_gain > self.symmetry.base_seats**3 // 12
 
     def best_plan(self) -> Plan:
@@ -52,10 +52,10 @@ class BaseRoundSearch:
 
     def run(self, steps: int, good_enough: int) -> None:
         lot, seats = self._lot, self.symmetry.shape[0]
-        while steps > 0 and self.lowest_cost > good_enough and not self.is_spent:
+        while steps > 0 and self.lowest_cost > good_enough and not self.is_stalled:
             self._moves_made += 1
-            lowest, changes = _NEVER, []
-            for round_, table, a in self._troubled_seats():
+            lowest, changes = _INFINITY, []
+            for round_, table, a in self._costly_seats():
                 steps -= (3 + seats) * (2 * sum(map(len, self._base[round_])) + self.symmetry.players) // 4
                 cost, found = self._cheapest_changes(round_, table, a, lowest)
                 if cost < lowest:
@@ -68,15 +68,15 @@ class BaseRoundSearch:
                 self._cost += lowest
                 self._keep_if_best()
 
-    def _draw_round(self, keeping: list[Move]) -> Round:
+    def _random_round(self, keeping: list[Move]) -> Round:
         """One player from each orbit, at tables of the right sizes."""
         firsts = [p for p in range(self.symmetry.players) if p == min(move[p] for move in keeping)]
         players = [self._lot.pick(keeping)[p] for p in self._lot.shuffled(firsts)]
         return [[players.pop() for _ in range(size)] for size in self.symmetry.shape[:: len(keeping)]]
 
-    def _troubled_seats(self) -> list[tuple[int, list[int], int]]:
-        """A few seats by lot, the dear ones more often."""
-        lot, price, uses = self._lot, self._price, self._uses
+    def _costly_seats(self) -> list[tuple[int, list[int], int]]:
+        """A few random seats that cost something, and whose players are not tabu."""
+        lot, cost_of, uses = self._lot, self._cost_of, self._uses
         drawn = []
         for _ in range(4 * _SEATS_TRIED):
             round_ = lot.below(len(self._base))
@@ -85,8 +85,8 @@ class BaseRoundSearch:
             orbits = [self._orbit[a][b] for b in table if b != a]
             seat = (round_, table, a)
             if (
-                self._resting_until[round_][a] < self._moves_made
-                and any(price[orbit][uses[orbit] - 1] for orbit in orbits)
+                self._tabu_until[round_][a] < self._moves_made
+                and any(cost_of[orbit][uses[orbit] - 1] for orbit in orbits)
                 and seat not in drawn
             ):
                 drawn.append(seat)
@@ -98,7 +98,7 @@ class BaseRoundSearch:
         self, round_: int, own: list[int], a: int, lowest: int
     ) -> tuple[int, list[_Change]]:
         """Those that move `a` and cost no more than `lowest`."""
-        images, resting = self._images[round_], self._resting_until[round_]
+        images, tabu = self._images[round_], self._tabu_until[round_]
         mates = [p for p in own if p != a]
         changes: list[_Change] = []
         saved_a = self._leave(a, mates)
@@ -110,7 +110,7 @@ class BaseRoundSearch:
             if table is own:
                 continue
             for b in table:
-                if resting[b] >= self._moves_made:
+                if tabu[b] >= self._moves_made:
                     continue
                 others = [p for p in table if p != b]
                 saved = saved_a + self._leave(b, others)
@@ -129,13 +129,13 @@ class BaseRoundSearch:
 
     def _best_image(self, images: Sequence[int], table: list[int], limit: int) -> tuple[int, int]:
         """The cheapest of these players to add to the table, if any costs no more than `limit`."""
-        price, uses = self._price, self._uses
-        best = (2 * _NEVER, -1)
+        cost_of, uses = self._cost_of, self._uses
+        best = (2 * _INFINITY, -1)
         for player in images:
             orbits, cost = self._orbit[player], 0
             for other in table:
                 orbit = orbits[other]
-                cost += price[orbit][uses[orbit]]
+                cost += cost_of[orbit][uses[orbit]]
                 if cost > limit:
                     break
             else:
@@ -147,28 +147,28 @@ class BaseRoundSearch:
         return best
 
     def _make(self, round_: int, a: int, for_a: int, b: int, for_b: int) -> None:
-        comer_for = {a: for_a, b: for_b}
-        for table, leaver in [(t, p) for t in self._base[round_] for p in t if p in comer_for]:
+        joiner_for = {a: for_a, b: for_b}
+        for table, leaver in [(t, p) for t in self._base[round_] for p in t if p in joiner_for]:
             table.remove(leaver)
             self._leave(leaver, table)
-            self._join(comer_for[leaver], table)
-            table.append(comer_for[leaver])
-            self._resting_until[round_][table[-1]] = self._moves_made + self._lot.below(_REST)
+            self._join(joiner_for[leaver], table)
+            table.append(joiner_for[leaver])
+            self._tabu_until[round_][table[-1]] = self._moves_made + self._lot.below(_TABU_MOVES)
 
     def _join(self, player: int, table: list[int]) -> int:
-        orbits, price, uses, cost = self._orbit[player], self._price, self._uses, 0
+        orbits, cost_of, uses, cost = self._orbit[player], self._cost_of, self._uses, 0
         for other in table:
             orbit = orbits[other]
-            cost += price[orbit][uses[orbit]]
+            cost += cost_of[orbit][uses[orbit]]
             uses[orbit] += 1
         return cost
 
     def _leave(self, player: int, table: list[int]) -> int:
-        orbits, price, uses, saved = self._orbit[player], self._price, self._uses, 0
+        orbits, cost_of, uses, saved = self._orbit[player], self._cost_of, self._uses, 0
         for other in table:
             orbit = orbits[other]
             uses[orbit] -= 1
-            saved += price[orbit][uses[orbit]]
+            saved += cost_of[orbit][uses[orbit]]
         return saved
 
     def _keep_if_best(self) -> None:
@@ -191,10 +191,10 @@ def _pair_orbits(symmetry: Symmetry) -> tuple[list[list[int]], list[int]]:
     return orbit, sizes
 
 
-def _orbit_prices(size: int, moves: int, most_uses: int, prices: Prices) -> list[int]:
+def _orbit_costs(size: int, moves: int, most_uses: int, costs: Costs) -> list[int]:
     """What each further base pair in an orbit costs. In a short orbit, one makes several meetings."""
     meetings = moves // size
     return [
-        size * sum(map(prices.of_meeting_after, range(use * meetings, (use + 1) * meetings)))
+        size * sum(map(costs.of_meeting_after, range(use * meetings, (use + 1) * meetings)))
         for use in range(most_uses)
     ]

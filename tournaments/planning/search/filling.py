@@ -1,4 +1,4 @@
-"""Making whole rounds out of what there is: a design, an older plan, or nothing."""
+"""Completing a draft plan, which may be a design, an older plan or empty."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,33 +6,33 @@ from collections.abc import Sequence
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Problem, Round
 
-_NAMED = 1000
+_APART_COST = 1000
 
 
 def fill(problem: Problem, draft: Plan, lot: Lot) -> Plan:
-    """Keep all of the draft that fits the problem's tables, and seat the rest where they know the fewest."""
+    """Keep what fits of the draft, and seat each other player where they have met the fewest."""
     plan = [_cut_to_shape(tables, problem.shape) for tables in draft[: problem.rounds]]
     plan += [[[] for _ in problem.shape] for _ in range(problem.rounds - len(plan))]
     if all(sum(map(len, tables)) == problem.players for tables in plan):
         return plan
     known: list[Counter[int]] = [Counter() for _ in range(problem.players)]
     for a, b in problem.apart:
-        known[a][b] = known[b][a] = _NAMED
+        known[a][b] = known[b][a] = _APART_COST
     for tables in [*problem.history, *plan]:
         for table in tables:
             for player in table:
                 known[player].update(table)
-    burdens = problem.burdens_after([])
+    small_table_turns = problem.turns_after([])
     for tables in plan:
-        _seat_the_rest(problem, tables, known, burdens, lot)
+        _seat_the_rest(problem, tables, known, small_table_turns, lot)
         for table in tables:
             for player in table:
-                burdens[player] += len(table) < problem.shape[0]
+                small_table_turns[player] += len(table) < problem.shape[0]
     return plan
 
 
 def leave_out(design: Plan, players: int, lot: Lot | None = None) -> Plan:
-    """Thin a design to this many players: its last ones go, or, with a lot, some who seldom meet."""
+    """Reduce a design to this many players. It drops the last ones or, given a lot, some who seldom meet."""
     everyone = range(sum(map(len, design[0])))
     staying = list(everyone[:players])
     if lot:
@@ -57,12 +57,12 @@ def _cut_to_shape(tables: Round, shape: list[int]) -> Round:
 
 
 def _seat_the_rest(
-    problem: Problem, tables: Round, known: list[Counter[int]], burdens: list[int], lot: Lot
+    problem: Problem, tables: Round, known: list[Counter[int]], small_table_turns: list[int], lot: Lot
 ) -> None:
     shape = problem.shape
     table_of = {player: index for index, table in enumerate(tables) for player in table}
     waiting = lot.shuffled(player for player in range(problem.players) if player not in table_of)
-    waiting.sort(key=burdens.__getitem__)
+    waiting.sort(key=small_table_turns.__getitem__)
     free = [index for index, size in enumerate(shape) if len(tables[index]) < size]
     # The smaller tables fill first, from those who have sat at them least.
     for open_tables in ([i for i in free if shape[i] < shape[0]], [i for i in free if shape[i] == shape[0]]):

@@ -1,6 +1,6 @@
-"""Finding the played rounds in the plan that they came from, so that the rest of it can still be used.
+"""Matching the played rounds to the plan that they came from, so that the rest of it can still be used.
 
-A tight plan is far easier to recognise than to find again by swaps.
+That is far quicker than finding an equally good plan again by swaps.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,13 +14,13 @@ _Place = tuple[int, int]
 
 
 def recognise(plan: Plan, played: Sequence[Tables]) -> dict[int, int]:
-    """Which of those who played the first round had each part in the plan.
+    """The player who had each number in the plan, or {} if the first round does not match it.
 
-    Later rounds may have been changed, so they are let go, the last first, until the others fit.
+    Later rounds may have been changed, so they are dropped, the last first, until the others match.
     """
     for rounds in range(len(played), 0, -1):
-        if cast := _Matching(plan[:rounds], played[:rounds]).complete(_STEPS // len(played)):
-            return cast
+        if assigned := _Matching(plan[:rounds], played[:rounds]).complete(_STEPS // len(played)):
+            return assigned
     return {}
 
 
@@ -40,29 +40,29 @@ class _Matching:
         self._known_tables = dict.fromkeys(self._places, 0)
         self._table_for: dict[_Place, int] = {}
         self._taken: set[_Place] = set()
-        self._cast: dict[int, int] = {}
+        self._assigned: dict[int, int] = {}
 
     def complete(self, steps: int) -> dict[int, int]:
-        """Depth first, always casting the player with the least choice."""
-        uncast = dict.fromkeys(self._places)
+        """Search depth first, always assigning the player with the fewest choices."""
+        unassigned = dict.fromkeys(self._places)
         trail: list[tuple[int, Iterator[bool]]] = []
-        while uncast and steps > 0:
-            player = max(uncast, key=self._known_tables.__getitem__)
-            del uncast[player]
-            trail.append((player, self._cast_each_way(player)))
+        while unassigned and steps > 0:
+            player = max(unassigned, key=self._known_tables.__getitem__)
+            del unassigned[player]
+            trail.append((player, self._assign_each_way(player)))
             steps -= len(self._places) // 4 + 4 * len(self._plan)
             while not next(trail[-1][1], False):
-                uncast[trail.pop()[0]] = None
+                unassigned[trail.pop()[0]] = None
                 if not trail:
                     return {}
-        return {} if uncast else self._cast
+        return {} if unassigned else self._assigned
 
-    def _cast_each_way(self, player: int) -> Iterator[bool]:
-        """Gives the player each possible part in turn, and takes it back before the next."""
+    def _assign_each_way(self, player: int) -> Iterator[bool]:
+        """Give the player each possible number in turn, undoing it before the next."""
         known = [(r, self._table_for[r, i]) for r, i in self._places[player] if (r, i) in self._table_for]
         unknown = [place for place in self._places[player] if place not in self._table_for]
         for part in self._plan[known[0][0]][known[0][1]] if known else self._planned[0]:
-            if part in self._cast or any(self._planned[r][part] != table for r, table in known):
+            if part in self._assigned or any(self._planned[r][part] != table for r, table in known):
                 continue
             claims = {(r, i): self._planned[r][part] for r, i in unknown}
             if any(
@@ -70,18 +70,18 @@ class _Matching:
                 for (r, i), table in claims.items()
             ):
                 continue
-            self._cast[part] = player
+            self._assigned[part] = player
             for place, table in claims.items():
                 self._table_for[place] = table
                 self._taken.add((place[0], table))
-                self._tell(place, 1)
+                self._count_known(place, 1)
             yield True
-            del self._cast[part]
+            del self._assigned[part]
             for place, table in claims.items():
                 del self._table_for[place]
                 self._taken.remove((place[0], table))
-                self._tell(place, -1)
+                self._count_known(place, -1)
 
-    def _tell(self, place: _Place, change: int) -> None:
+    def _count_known(self, place: _Place, change: int) -> None:
         for player in self._sat_at[place]:
             self._known_tables[player] += change

@@ -1,11 +1,11 @@
-"""Fitting a good plan to those who should not meet, by changing who plays which part in it."""
+"""Renumbering the players of a good plan, so that those who should not meet do not."""
 
 from itertools import permutations
 
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Problem
 
-_NAMED_PRICE = 50
+_APART_COST = 50
 _PLAYERS_TRIED = 4
 
 
@@ -17,19 +17,19 @@ def relabel(problem: Problem, plan: Plan, *, steps: int, lot: Lot) -> Plan:
         for a, b in permutations(table, 2):
             together[a][b] += 1
     avoids: list[dict[int, int]] = [{} for _ in players]
-    for (a, b), price in [*problem.met.items(), *((pair, _NAMED_PRICE) for pair in problem.apart)]:
-        avoids[a][b] = avoids[b][a] = price
+    for (a, b), pair_cost in [*problem.met.items(), *((pair, _APART_COST) for pair in problem.apart)]:
+        avoids[a][b] = avoids[b][a] = pair_cost
     part = list(players)
     # What each player would cost in each part, if everyone else kept theirs.
     cost = [[0] * problem.players for _ in players]
     for a in players:
-        for b, price in avoids[a].items():
-            cost[a] = [c + price * times for c, times in zip(cost[a], together[b], strict=True)]
+        for b, pair_cost in avoids[a].items():
+            cost[a] = [c + pair_cost * times for c, times in zip(cost[a], together[b], strict=True)]
     total = lowest = sum(cost[a][a] for a in players) // 2
-    best, resting_until, move = list(part), [0] * problem.players, 0
+    best, tabu_until, move = list(part), [0] * problem.players, 0
     while steps > 0 and lowest > 0:
         move += 1
-        troubled = [a for a in players if cost[a][part[a]] and resting_until[a] < move]
+        costly = [a for a in players if cost[a][part[a]] and tabu_until[a] < move]
         changes = [
             (
                 cost[a][part[b]] - cost[a][part[a]] + cost[b][part[a]] - cost[b][part[b]]
@@ -37,9 +37,9 @@ def relabel(problem: Problem, plan: Plan, *, steps: int, lot: Lot) -> Plan:
                 a,
                 b,
             )
-            for a in lot.shuffled(troubled)[:_PLAYERS_TRIED]
+            for a in lot.shuffled(costly)[:_PLAYERS_TRIED]
             for b in players
-            if b != a and resting_until[b] < move
+            if b != a and tabu_until[b] < move
         ]  # fmt: skip
         steps -= 2 * len(changes) + problem.players
         if not changes:
@@ -48,11 +48,11 @@ def relabel(problem: Problem, plan: Plan, *, steps: int, lot: Lot) -> Plan:
         _, a, b = lot.pick([found for found in changes if found[0] == change])
         shift = [new - old for new, old in zip(together[part[b]], together[part[a]], strict=True)]
         for other in avoids[a].keys() | avoids[b].keys():
-            if price := avoids[a].get(other, 0) - avoids[b].get(other, 0):
-                cost[other] = [c + price * times for c, times in zip(cost[other], shift, strict=True)]
+            if pair_cost := avoids[a].get(other, 0) - avoids[b].get(other, 0):
+                cost[other] = [c + pair_cost * times for c, times in zip(cost[other], shift, strict=True)]
                 steps -= problem.players // 3
         part[a], part[b] = part[b], part[a]
-        resting_until[a], resting_until[b] = move + lot.below(3), move + lot.below(3)
+        tabu_until[a], tabu_until[b] = move + lot.below(3), move + lot.below(3)
         total += change
         if total < lowest:
             lowest, best = total, list(part)

@@ -9,24 +9,24 @@ from django.utils.translation import gettext as _
 
 from games.view import MoveOption
 from tournaments.tables.models import Table
-from tournaments.tables.rendering.parts import part
+from tournaments.tables.rendering.parts import render_cached
 
 MAX_STOPS = 40
 
 
-class Picker(NamedTuple):
+class AmountPicker(NamedTuple):
     least: int
     most: int
     stops: str
     """The amounts that the slider and the − and + buttons go through. Any other can be typed."""
 
 
-def picker_for(offers: Iterable[MoveOption]) -> Picker | None:
+def picker_for(offers: Iterable[MoveOption]) -> AmountPicker | None:
     """For the one move that takes an amount, unless that amount is fixed."""
     span = next((offer.span for offer in offers if offer.span), None)
     if span is None or span[0] == span[1]:
         return None
-    return Picker(*span, " ".join(map(str, stops(*span))))
+    return AmountPicker(*span, " ".join(map(str, stops(*span))))
 
 
 def stops(least: int, most: int) -> list[int]:
@@ -50,28 +50,28 @@ class Dock:
             self.clock = (
                 f'<p class="clock" role="timer" data-turn-ends="{milliseconds(table.turn_ends_at)}" '
                 f'data-deadline="{milliseconds(table.deadline)}" data-seconds="{table.turn_seconds}">'
-                f"{part('clock_face', language)}</p>"
+                f"{render_cached('clock_face', language)}</p>"
             )
         if to_act:
             self.news = f'<p class="dock-news">{escape(latest)}</p>'
         elif result:
             self.news = f'<p class="dock-news is-result">{result}</p>'
 
-    def draw(self, offers: tuple[MoveOption, ...], *, away: bool, timed_out: bool = False) -> str:
+    def render(self, offers: tuple[MoveOption, ...], *, away: bool, timed_out: bool = False) -> str:
         body = ""
         if away:
-            body = part("dock_away", self.language)
+            body = render_cached("dock_away", self.language)
         elif timed_out and not offers:
-            body = part("dock_timed_out", self.language)
+            body = render_cached("dock_timed_out", self.language)
         elif self.result and self.to_act and not offers:
-            body = part("dock_last", self.language, result=self.result)
-        return self._frame(body + self._buttons(offers), my_turn=True) if offers else self._frame(body)
+            body = render_cached("dock_last", self.language, result=self.result)
+        return self._wrap(body + self._buttons(offers), my_turn=True) if offers else self._wrap(body)
 
-    def draw_without_seat(self, *, held: bool, taken: bool) -> str:
-        """For a seated player's device that does not hold the seat. `taken`: it did until the takeover."""
-        return self._frame(part("dock_elsewhere", self.language, held=held, taken=taken))
+    def render_for_other_device(self, *, held: bool, taken: bool) -> str:
+        """For a device that does not hold its player's seat. `held`: another does. `taken`: this one did."""
+        return self._wrap(render_cached("dock_elsewhere", self.language, held=held, taken=taken))
 
-    def _frame(self, body: str, *, my_turn: bool = False) -> str:
+    def _wrap(self, body: str, *, my_turn: bool = False) -> str:
         state = " is-closed" if self.table.closed else " is-paused" if self.table.paused_at else ""
         prompt = self.waiting_prompt
         if my_turn:
@@ -83,9 +83,9 @@ class Dock:
 
     def _buttons(self, offers: tuple[MoveOption, ...]) -> str:
         worded = tuple((offer.name, offer.label.render(_), offer.span, offer.gives_up) for offer in offers)
-        buttons = part("dock_buttons", self.language, offers=worded, picker=picker_for(offers))
-        # A page keeps what was typed into a field of the same id, and takes a button of the same value as
-        # already read, so each turn gets new ones.
+        buttons = render_cached("dock_buttons", self.language, offers=worded, picker=picker_for(offers))
+        # Put the turn in the ids and values. Otherwise the page would keep the last turn's typed amount, and
+        # would skip the delay that guards a new button against stray taps.
         return buttons.replace('-TURN"', f'-{self.table.turn_version}"')
 
     def _prompt(self) -> str:

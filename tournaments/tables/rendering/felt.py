@@ -15,7 +15,7 @@ from games.cards import JOKER, RANK_SIGNS, cards_as_text
 from games.catalogue import GAMES
 from games.text import Names, say
 from games.view import HandView, SeatView
-from tournaments.tables.rendering.parts import part
+from tournaments.tables.rendering.parts import render_cached
 
 NAMESAKE = re.compile(r"(.+) (\([^()]+\)|#\d+)")
 
@@ -42,8 +42,8 @@ def _card(card: str | None, language: str) -> str:
     )
 
 
-def render_seat(seat: SeatView, name: str, language: str, *, states: str, role: str, away: bool) -> str:
-    """`states` are its classes, such as `is-own`."""
+def render_seat(seat: SeatView, name: str, language: str, *, classes: str, role: str, away: bool) -> str:
+    """`classes` are extra CSS classes, each after a space, such as " is-own"."""
     name, worth, tags = escape(name), "", ""
     if seat.worth:
         words = seat.worth.render(_)
@@ -51,15 +51,15 @@ def render_seat(seat: SeatView, name: str, language: str, *, states: str, role: 
     if role:
         tags += f'<span class="seat-role">{escape(role)}</span>'
     if seat.bet:
-        tags += part("seat_bet", language, bet=seat.bet)
+        tags += render_cached("seat_bet", language, bet=seat.bet)
     if away:
         word = pgettext("seat", "away")
         tags += f'<span class="seat-away">{escape(word)}</span>'
     elif seat.status:
         tags += f"<span>{escape(seat.status.render(_))}</span>"
-    chips = part("seat_chips", language, stack=seat.stack, net=seat.net)
+    chips = render_cached("seat_chips", language, stack=seat.stack, net=seat.net)
     return (
-        f'<div class="seat{states}" data-seat="{seat.seat}" role="group" aria-label="{name}">'
+        f'<div class="seat{classes}" data-seat="{seat.seat}" role="group" aria-label="{name}">'
         f'<div class="seat-cards">{render_cards(seat.cards, language)}{worth}</div>'
         f'<div class="seat-plate">{_name_plate(name)}{chips}</div>'
         f'<div class="seat-tags">{tags}</div></div>'
@@ -67,7 +67,7 @@ def render_seat(seat: SeatView, name: str, language: str, *, states: str, role: 
 
 
 def _name_plate(name: str) -> str:
-    """What tells namesakes apart comes last, so on a narrow plate it is the rest that is cut short."""
+    """A namesake's suffix gets its own element, so that a narrow plate cuts the name and not the suffix."""
     if parts := NAMESAKE.fullmatch(name):
         return f'<span class="seat-name is-namesake"><span>{parts[1]}</span> <span>{parts[2]}</span></span>'
     return f'<span class="seat-name">{name}</span>'
@@ -75,11 +75,11 @@ def _name_plate(name: str) -> str:
 
 def render_felt(view: HandView, names: Names) -> SafeString:
     """One view, with its viewer at the bottom. The page includes `tables/styles.html`."""
-    return Felt(view, names).seen_from(None if view.viewer is None else view.seats[view.viewer])
+    return Felt(view, names).render_for(None if view.viewer is None else view.seats[view.viewer])
 
 
 class Felt:
-    """Drawn once, in the active language, and then turned towards each viewer.
+    """Renders the seats once, in the active language. `render_for` puts one viewer's seat at the bottom.
 
     The seats are those in `names`. The middle is the game's own template, `tables/GAME.html`.
     """
@@ -92,7 +92,7 @@ class Felt:
         context = {"view": view, "details": view.details, "names": names}
         self.middle = render_to_string(f"tables/{view.game}.html", context) if view.story else ""
 
-    def seen_from(self, own: SeatView | None) -> SafeString:
+    def render_for(self, own: SeatView | None) -> SafeString:
         """`own` is the viewer's seat as they alone see it."""
         seats = list(self.seats.values())
         if own is not None and own.seat in self.seats:
@@ -105,11 +105,11 @@ class Felt:
 
     def _seat(self, seat: SeatView, *, own: bool) -> str:
         view = self.view
-        states = (
+        classes = (
             " is-own" * own
             + " is-to-act" * (seat.seat == view.to_act)
             + " is-out" * (seat.out or (bool(view.story) and not seat.dealt_in))
             + " is-winner" * ((seat.net or 0) > 0)
         )
         role, away = self.role if seat.seat == view.dealer else "", seat.seat in self.away
-        return render_seat(seat, self.names[seat.seat], self.language, states=states, role=role, away=away)
+        return render_seat(seat, self.names[seat.seat], self.language, classes=classes, role=role, away=away)

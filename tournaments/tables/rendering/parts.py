@@ -11,6 +11,10 @@ from django.template.loader import render_to_string
 
 
 @lru_cache(maxsize=4096)
-def part(name: str, language: str, **values: Hashable) -> str:
-    """`tables/NAME.html`, which must depend on nothing but these values and the active language."""
+def render_cached(name: str, language: str, **values: Hashable) -> str:
+    """Render `tables/NAME.html`, which may depend only on these values and the active language.
+
+    A table is rendered at every move, and Django's templates cost more than the move itself. So what
+    changes with each move is joined in Python, from small templates that are cached here.
+    """
     return render_to_string(f"tables/{name}.html", values)

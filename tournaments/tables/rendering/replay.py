@@ -1,4 +1,4 @@
-"""A finished hand as a row of pictures, from the views that `seeing` gave."""
+"""The replay of a finished hand: the felt at each step, from the views that `visibility` gave."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -37,16 +37,16 @@ def render_replay(hand: Hand, views: Sequence[HandView], *, full_names: bool = F
     names = dict(seated.values_list("hand_seats__position", "full_label" if full_names else "label"))
     moves: list[Move | None] = [None, *hand.moves.order_by("number")]
     steps: list[ReplayStep] = []
-    told = 0
+    lines_shown = 0
     for view, move in zip(views, moves, strict=True):
         steps.append(
             ReplayStep(
                 felt=render_felt(view, names),
-                lines=[line.render(_, names) for line in view.story[told:]],
+                lines=[line.render(_, names) for line in view.story[lines_shown:]],
                 at=move.at if move else hand.started_at,
                 seconds=(move.at - steps[-1].at).total_seconds() if move else None,
                 not_chosen=move.get_how_display() if move and move.how != Move.How.CHOSEN else "",
             )
         )
-        told = len(view.story)
+        lines_shown = len(view.story)
     return Replay(steps, [line.render(_, names) for line in views[-1].result], names)

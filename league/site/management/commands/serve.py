@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from league.backups import scheduled
 from league.commands import TrikonCommand
 from league.database import lock_data_folder, open_database
-from league.live.heartbeat import note_serving
+from league.live.heartbeat import record_web_heartbeat
 from league.live.site_url import is_this_machine_only, room_host
 from league.refusals import Refused
 from league.site import server
@@ -52,7 +52,7 @@ class Command(TrikonCommand):
             if not settings.REDIS_URL:
                 # Loading takes seconds on a slow laptop, and the clocks must not count them.
                 import_string("league.site.asgi.application")
-                note_serving(apart_from_clocks=False)
+                record_web_heartbeat(separate_workers=False)
                 running.enter_context(embedded_clocks())
             if scheduled.makes_its_own():
                 in_play = import_string("tournaments.events.progress.any_running")
