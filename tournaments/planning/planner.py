@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tournaments.planning.designs.catalogue import designs
+from tournaments.planning.constructions import designs
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Problem
 from tournaments.planning.search.filling import fill, leave_out

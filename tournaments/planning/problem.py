@@ -9,11 +9,23 @@ from math import comb
 from typing import NamedTuple
 
 from tournaments.planning.meetings import PlayedRound
-from tournaments.planning.sizes import table_sizes
 
 Round = list[list[int]]
 """Players by table. Inside the planner a bye is a table of one."""
 Plan = list[Round]
+
+
+def table_sizes(players: int, table_size: int) -> list[int]:
+    """The fewest tables, as even as can be, largest first. A player left over has a bye and no table."""
+    if table_size < 2:
+        raise ValueError("A table seats at least two.")
+    if players < 2:
+        return []
+    if table_size == 2:
+        return [2] * (players // 2)
+    tables = -(-players // table_size)
+    smaller, larger_tables = divmod(players, tables)
+    return [smaller + 1] * larger_tables + [smaller] * (tables - larger_tables)
 
 
 class PlanScore(NamedTuple):

@@ -8,8 +8,8 @@ from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.planner import best_plan
 from tournaments.planning.problem import Plan, Problem, make_problem
 from tournaments.planning.search.filling import renumber
-from tournaments.planning.search.neighbours import seat_neighbours
 from tournaments.planning.search.recognising import recognise
+from tournaments.planning.search.swiss import seat_neighbours
 
 
 def plan_rounds(
@@ -23,8 +23,8 @@ def plan_rounds(
 ) -> list[list[list[int]]]:
     """Ids by round, table and seat, with the larger tables first. A player with a bye is in no table.
 
-    The seed draws who takes which part in the plan, and the seats. It does not steer the search, so no
-    draw is luckier than another.
+    The seed shuffles the players within the plan, and their seats. It does not steer the search, so every
+    seed gives an equally good plan.
     """
     if len(players) < 2 or rounds < 1:
         return [[] for _ in range(rounds)]

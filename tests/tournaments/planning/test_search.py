@@ -1,16 +1,16 @@
 from itertools import combinations_with_replacement
 
 import pytest
-from tournaments.planning.search.state import Costs, SwapState
 
 from tests.tournaments.planning.every_round import every_round
-from tournaments.planning.designs.catalogue import designs
+from tournaments.planning.constructions import designs
 from tournaments.planning.lot import Lot
 from tournaments.planning.meetings import PlayedRound, count_meetings
 from tournaments.planning.planner import best_plan
 from tournaments.planning.problem import Problem, lower_bound, make_problem
-from tournaments.planning.search.base_rounds import BaseRoundSearch
 from tournaments.planning.search.filling import fill
+from tournaments.planning.search.swaps import Costs, SwapState
+from tournaments.planning.search.symmetric import BaseRoundSearch
 from tournaments.planning.search.symmetry import symmetries
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tournaments.planning.meetings import PlayedRound, count_meetings
 from tournaments.planning.places import percent_beaten, places
-from tournaments.planning.sizes import table_sizes
+from tournaments.planning.problem import table_sizes
 
 
 @pytest.mark.parametrize(

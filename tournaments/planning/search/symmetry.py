@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import comb, prod
 
-from tournaments.planning.designs.fields import prime_powers
+from tournaments.planning.finite_fields import prime_powers
 from tournaments.planning.problem import Plan
 
 Group = tuple[int, ...]

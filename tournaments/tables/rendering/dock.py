@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.view import MoveOption
 from tournaments.tables.models import Table
-from tournaments.tables.rendering.parts import render_cached
+from tournaments.tables.rendering.felt import render_cached
 
 MAX_STOPS = 40
 

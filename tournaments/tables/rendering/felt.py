@@ -1,8 +1,8 @@
 """The felt with its seats and cards, from an engine's view and the players' names."""
 
 import re
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Collection, Hashable, Iterable
+from functools import cache, lru_cache
 from html import escape
 
 from django.template.loader import render_to_string
@@ -15,9 +15,18 @@ from games.cards import JOKER, RANK_SIGNS, cards_as_text
 from games.catalogue import GAMES
 from games.text import Names, say
 from games.view import HandView, SeatView
-from tournaments.tables.rendering.parts import render_cached
 
 NAMESAKE = re.compile(r"(.+) (\([^()]+\)|#\d+)")
+
+
+@lru_cache(maxsize=4096)
+def render_cached(name: str, language: str, **values: Hashable) -> str:
+    """Render `tables/NAME.html`, which may depend only on these values and the active language.
+
+    A table is rendered at every move, and Django's templates cost more than the move itself. So what
+    changes with each move is joined in Python, from small templates that are cached here.
+    """
+    return render_to_string(f"tables/{name}.html", values)
 
 
 def render_cards(cards: Iterable[str | None], language: str = "") -> SafeString:

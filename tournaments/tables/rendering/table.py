@@ -11,8 +11,7 @@ from games.view import HandView, SeatView
 from league.live.feeds import Viewer
 from tournaments.tables.presence import notices_at
 from tournaments.tables.rendering.dock import Dock, milliseconds
-from tournaments.tables.rendering.felt import Felt
-from tournaments.tables.rendering.parts import render_cached
+from tournaments.tables.rendering.felt import Felt, render_cached
 from tournaments.tables.visibility import ShownHand, TableSnapshot
 
 MAX_STORY_LINES = 12

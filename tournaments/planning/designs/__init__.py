@@ -1,1 +1,0 @@
-"""Seatings that algebra gives outright. Players are numbered from 0."""
