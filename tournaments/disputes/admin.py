@@ -1,4 +1,4 @@
-"""The referee's queue and the list of rulings. Of Django's own pages only the lists are kept."""
+"""The referee's queue and the list of rulings. Only the lists are Django's; the other pages are custom."""
 
 from django.contrib import admin
 from django.core.paginator import Paginator
@@ -19,7 +19,7 @@ from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.permissions import why_not_rule
 from tournaments.disputes.querysets import disputes_to_show, rulings_to_show
 from tournaments.disputes.views import case, organiser, ruling
-from tournaments.disputes.views.case import framed
+from tournaments.disputes.views.case import render_page
 from tournaments.events.models import Tournament
 
 
@@ -62,16 +62,16 @@ class DisputeAdmin(RoleAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             self.role_path("", self.changelist_view, "changelist", *self.view_roles),
-            self.role_path("open/<int:pk>/", organiser.open_page, "open", Role.ORGANISER),
+            self.role_path("open/<int:pk>/", organiser.open_dispute_page, "open", Role.ORGANISER),
             self.role_path("<int:pk>/", case.case_page, "change", *self.view_roles),
             self.role_path("<int:pk>/cards/", case.cards_page, "cards", Role.REFEREE),
             self.role_path("<int:pk>/record/", case.record_file, "record", Role.REFEREE),
             self.role_path("<int:pk>/rule/", ruling.rule_on_dispute, "rule", Role.REFEREE),
-            self.role_path("<int:pk>/name/", organiser.name_page, "name", Role.ORGANISER),
+            self.role_path("<int:pk>/name/", organiser.name_arbiter_page, "name", Role.ORGANISER),
         ]
 
 
-class RuledTournaments(admin.RelatedOnlyFieldListFilter):
+class TournamentFilter(admin.RelatedOnlyFieldListFilter):
     def has_output(self) -> bool:
         # Django drops a filter with fewer than two choices, and would then ignore a link that uses it.
         return True
@@ -83,7 +83,7 @@ class RulingAdmin(RoleAdmin):
 
     add_roles = (Role.REFEREE,)
     list_display = ["title", "kind", "tournament", "why", "in_force", "at"]
-    list_filter = ["kind", ("tournament", RuledTournaments)]
+    list_filter = ["kind", ("tournament", TournamentFilter)]
     list_select_related = ["tournament", "undone_by"]
     ordering = ["-pk"]
     show_facets = admin.ShowFacets.NEVER
@@ -122,7 +122,7 @@ def ruling_page(request: HttpRequest, pk: int) -> HttpResponse:
     may_undo = has_role(request.user, Role.REFEREE) and not why_not_rule(
         actor(request), shown.tournament, shown.dispute
     )
-    return framed(
+    return render_page(
         request,
         "disputes/ruling_page.html",
         str(shown),

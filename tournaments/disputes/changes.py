@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from league.seasons.models import Night
 from league.seasons.schemes import points_for
-from tournaments.disputes.drafts import Effect, Kind, RulingDraft
+from tournaments.disputes.drafts import DraftEffect, Kind, RulingDraft
 from tournaments.disputes.models import Dispute
 from tournaments.events.adjustments import chips_that_can_move, stack_to_give_back, stacks_to_adjust
 from tournaments.events.models import Adjustment, Entry, Tournament
-from tournaments.events.scores import Change, Score
+from tournaments.events.scores import Score, ScoreChange
 from tournaments.events.standings import Proposal
 from tournaments.payouts.payout_sheet import paid
 from tournaments.payouts.prizes import Outcome, outcome
 
 
-class Position(NamedTuple):
+class PlayerPosition(NamedTuple):
     stack: int | None
     """None unless the ruling is on a round in play, with chips on the site's tables."""
     score: Score
@@ -24,26 +24,26 @@ class Position(NamedTuple):
     place: int | None
     prize: int
     points: Fraction | None
-    """In the season, if there is one."""
+    """Season points, if the tournament is in a season."""
 
 
 class PlayerChange(NamedTuple):
     entry: Entry
-    before: Position
-    after: Position
+    before: PlayerPosition
+    after: PlayerPosition
     paid: int | None
     """What the player has had already; None until the treasurer has paid them, even if nothing."""
     held: bool
-    """By a dispute that will still be open."""
+    """Whether the prize is held by a dispute that stays open after this ruling."""
 
     @property
     def difference(self) -> int:
-        """What is posted at once. A hold keeps back more for a player, but never what they must return."""
+        """The chips posted at once. A hold delays a larger prize, but never a repayment."""
         due = 0 if self.paid is None else self.after.prize - self.paid
         return min(0, due) if self.held else due
 
 
-def changes(tournament: Tournament, draft: RulingDraft, effect: Effect) -> list[PlayerChange]:
+def player_changes(tournament: Tournament, draft: RulingDraft, effect: DraftEffect) -> list[PlayerChange]:
     """A line for each player for whom something would change, in the new order."""
     stacks = _stacks(tournament, draft, effect)
     moved = chips_that_can_move(_to_move(draft, effect), stacks)
@@ -52,7 +52,7 @@ def changes(tournament: Tournament, draft: RulingDraft, effect: Effect) -> list[
             stacks[pk], moved[pk] = 0, taken.amount
     round_id, kind = effect.round.pk if effect.round else None, adjustment_kind(draft)
     is_undoing = draft.undoes is not None
-    proposed = [Change(pk, round_id, chips, kind, is_undoing) for pk, chips in effect.amounts.items()]
+    proposed = [ScoreChange(pk, round_id, chips, kind, is_undoing) for pk, chips in effect.amounts.items()]
     proposal = Proposal(proposed, effect.disqualified, moved)
     now, then = outcome(tournament), outcome(tournament, proposal)
     before = _positions(tournament, now, stacks)
@@ -79,20 +79,20 @@ def _held_afterwards(tournament: Tournament, draft: RulingDraft) -> set[int]:
     return set(Entry.objects.filter(involved_in__in=still_open).values_list("pk", flat=True))
 
 
-def _stacks(tournament: Tournament, draft: RulingDraft, effect: Effect) -> dict[int, int]:
+def _stacks(tournament: Tournament, draft: RulingDraft, effect: DraftEffect) -> dict[int, int]:
     if effect.round is None or not tournament.format_rules.ruling_moves_stacks(effect.round):
         return {}
     return stacks_to_adjust(effect.round, effect.amounts, draft.undoes.adjustment if draft.undoes else None)
 
 
-def _to_move(draft: RulingDraft, effect: Effect) -> dict[int, int]:
+def _to_move(draft: RulingDraft, effect: DraftEffect) -> dict[int, int]:
     undone = draft.undoes.adjustment if draft.undoes else None
     if undone is None:
         return dict(effect.amounts)
     return {line.entry_id: -line.moved for line in undone.lines.order_by("pk")}
 
 
-def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, Position]:
+def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, PlayerPosition]:
     sharing = Counter(line.standing.place for line in result.lines)
     night = Night(weight=tournament.weight, buy_in=tournament.buy_in, field_size=len(result.finishes))
     positions = {}
@@ -102,7 +102,7 @@ def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) 
             won = 0 if row.entry.outside_field else line.finish.chips_won
             points = points_for(season, night, row.place, sharing[row.place], won)
         final = row.final.score if row.final else None
-        positions[row.entry.pk] = Position(
+        positions[row.entry.pk] = PlayerPosition(
             stacks.get(row.entry.pk), row.score, final, row.place, line.prize, points
         )
     return positions

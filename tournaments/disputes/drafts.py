@@ -20,7 +20,7 @@ Kind = Ruling.Kind
 
 
 class RulingDraft(NamedTuple):
-    """Any kind may answer a `dispute`. Beside that, each reads only its own fields.
+    """A ruling before it is made. Any kind may have a `dispute`, and each kind reads only these fields:
 
     dismiss     dispute
     void        hand (by default the dispute's)
@@ -44,7 +44,7 @@ class RulingDraft(NamedTuple):
     undoes: Ruling | None = None
 
 
-class Effect(NamedTuple):
+class DraftEffect(NamedTuple):
     round: Round | None = None
     amounts: Mapping[int, int] = {}
     """Changes to scores, by entry id."""
@@ -52,13 +52,13 @@ class Effect(NamedTuple):
     hand: Hand | None = None
 
 
-def effect_of(tournament: Tournament, draft: RulingDraft) -> Effect:
-    """Rows in the draft only name things: whatever may have changed since is read again."""
-    if draft.kind not in _KINDS:
+def effect_of(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
+    """Check a draft and work out its effect. Its rows are read again, since they may have changed."""
+    if draft.kind not in _EFFECTS_BY_KIND:
         raise Refused(_("Choose a kind of ruling."), "bad_kind")
     if draft.kind != Kind.DISMISS and not (tournament.is_running or tournament.is_finished):
         raise Refused(_("Only a tournament that is in play or finished can be ruled on."), "not_started")
-    effect = _KINDS[draft.kind](tournament, draft)
+    effect = _EFFECTS_BY_KIND[draft.kind](tournament, draft)
     refusal = tournament.format_rules.chip_ruling_refusal()
     if effect.amounts and refusal and not _undoes_its_end(tournament, draft):
         raise refusal
@@ -71,13 +71,13 @@ def _undoes_its_end(tournament: Tournament, draft: RulingDraft) -> bool:
     return undone is not None and not played_out_since(tournament, undone.posting_id)
 
 
-def _dismiss(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _dismiss(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     if draft.dispute is None or not draft.dispute.is_open:
         raise Refused(_("Only an open dispute can be dismissed."), "dispute_closed")
-    return Effect()
+    return DraftEffect()
 
 
-def _void(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _void(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     hand_id = draft.hand.pk if draft.hand else draft.dispute and draft.dispute.hand_id
     hand = Hand.objects.filter(pk=hand_id or 0, table__tournament=tournament).exclude(ended_at=None).first()
     if hand is None:
@@ -87,32 +87,32 @@ def _void(tournament: Tournament, draft: RulingDraft) -> Effect:
     assert hand.stacks is not None
     seats = hand.seats.order_by("position").values_list("account__round_entry__entry_id", "position")
     amounts = {pk: hand.record["stacks"][at] - hand.stacks[at] for pk, at in seats}
-    return Effect(hand.table.round, {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
+    return DraftEffect(hand.table.round, {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
 
 
-def _move(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _move(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     giver, receiver = _player(tournament, draft.entry), _player(tournament, draft.receiver)
     if giver == receiver:
         raise Refused(_("Choose two different players."), "same_player")
     round, amount = _round(tournament, draft.round, giver, receiver), _amount(draft.amount)
-    return Effect(round, {giver.pk: -amount, receiver.pk: amount})
+    return DraftEffect(round, {giver.pk: -amount, receiver.pk: amount})
 
 
-def _penalty(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _penalty(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     entry = _player(tournament, draft.entry)
     asked = tournament.format_rules.ruling_round(draft.round)
     round = _round(tournament, asked, entry) if asked else None
-    return Effect(round, {entry.pk: -_amount(draft.amount)})
+    return DraftEffect(round, {entry.pk: -_amount(draft.amount)})
 
 
-def _disqualify(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _disqualify(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     entry = _player(tournament, draft.entry)
     if entry.disqualified:
         raise Refused(_("This player is disqualified already."), "already_disqualified")
-    return Effect(disqualified={entry.pk: True})
+    return DraftEffect(disqualified={entry.pk: True})
 
 
-def _correct(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _correct(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     round = tournament.rounds.filter(tables=draft.table).first() if draft.table else None
     if not tournament.real_cards or draft.table is None or round is None:
         raise Refused(_("Choose a table of this tournament that played with real cards."), "bad_table")
@@ -133,7 +133,7 @@ def _correct(tournament: Tournament, draft: RulingDraft) -> Effect:
         )
     if not any(amounts.values()):
         raise Refused(_("That is the result as it stands. Change what was wrong."), "no_change")
-    return Effect(round, {pk: chips for pk, chips in amounts.items() if chips})
+    return DraftEffect(round, {pk: chips for pk, chips in amounts.items() if chips})
 
 
 def result_at(table: Table) -> dict[int, int]:
@@ -150,7 +150,7 @@ def result_at(table: Table) -> dict[int, int]:
     return dict(chips)
 
 
-def _undo(tournament: Tournament, draft: RulingDraft) -> Effect:
+def _undo(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     ruling = tournament.rulings.filter(pk=draft.undoes.pk if draft.undoes else 0).first()
     if ruling is None or ruling.kind == Kind.UNDO:
         raise Refused(_("An undoing cannot be undone. Make the first ruling again instead."), "bad_ruling")
@@ -161,7 +161,9 @@ def _undo(tournament: Tournament, draft: RulingDraft) -> Effect:
         raise Refused(_("This player has another dispute open. Rule on that one first."), "already_open")
     lines = ruling.adjustment.lines.order_by("pk") if ruling.adjustment else ()
     amounts = {line.entry_id: -line.amount for line in lines}
-    return Effect(ruling.round, amounts, {ruling.entry_id: False} if ruling.entry_id else {}, ruling.hand)
+    return DraftEffect(
+        ruling.round, amounts, {ruling.entry_id: False} if ruling.entry_id else {}, ruling.hand
+    )
 
 
 def _player(tournament: Tournament, entry: Entry | None) -> Entry:
@@ -192,7 +194,7 @@ def _amount(amount: int, least: int = 1) -> int:
     return amount
 
 
-_KINDS: dict[str, Callable[[Tournament, RulingDraft], Effect]] = {
+_EFFECTS_BY_KIND: dict[str, Callable[[Tournament, RulingDraft], DraftEffect]] = {
     Kind.DISMISS: _dismiss,
     Kind.VOID: _void,
     Kind.MOVE: _move,

@@ -20,7 +20,7 @@ LOOKED = gettext_noop("Looked at hidden cards")
 DOWNLOADED = gettext_noop("Downloaded a hand record")
 
 
-def why_no_look(by: Actor, dispute: Dispute) -> Refused | None:
+def why_cards_are_hidden(by: Actor, dispute: Dispute) -> Refused | None:
     if refusal := why_not_rule(by, dispute.tournament, dispute):
         return refusal
     if dispute.hand_id is None or not dispute.is_open:
@@ -33,23 +33,23 @@ def look_at_cards(dispute: Dispute, *, by: Actor) -> OpenedHand:
 
 
 def hand_record(dispute: Dispute, *, by: Actor) -> dict[str, Any]:
-    """It holds the decks, so it is guarded as the cards are."""
+    """The hand's record. It holds the decks, so it needs the same permission as the cards."""
     return _open(dispute, by, DOWNLOADED).record
 
 
 @transaction.atomic
 def _open(dispute: Dispute, by: Actor, act: str) -> OpenedHand:
     dispute = Dispute.objects.select_related("tournament", "hand").get(pk=dispute.pk)
-    if refusal := why_no_look(by, dispute):
+    if refusal := why_cards_are_hidden(by, dispute):
         raise refusal
     assert dispute.hand is not None
     opened = open_hand(dispute.hand)
     record_repeatable(by, act, dispute, hand=dispute.hand_id)
-    _tell_players(dispute.tournament_id, dispute.hand.players)
+    _notify_players(dispute.tournament_id, dispute.hand.players)
     return opened
 
 
-def _tell_players(tournament_id: int, player_ids: list[int | None]) -> None:
+def _notify_players(tournament_id: int, player_ids: list[int | None]) -> None:
     """While play goes on, each of the hand's players is told at whichever table they sit."""
     seats = Seat.objects.filter(
         table__tournament=tournament_id, table__closed=False, participant__player__in=player_ids

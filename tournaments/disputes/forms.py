@@ -15,7 +15,7 @@ from tournaments.events.models.tournament import MAX_CHIPS
 from tournaments.tables.models import Hand, Table
 
 
-def kinds_on_offer(tournament: Tournament, dispute: Dispute | None) -> list[Ruling.Kind]:
+def available_kinds(tournament: Tournament, dispute: Dispute | None) -> list[Ruling.Kind]:
     kinds = [Kind.DISMISS] if dispute and dispute.is_open else []
     if not (tournament.is_running or tournament.is_finished):
         return kinds
@@ -24,13 +24,13 @@ def kinds_on_offer(tournament: Tournament, dispute: Dispute | None) -> list[Ruli
     return [*kinds, Kind.DISQUALIFY]
 
 
-def tables_of(tournament: Tournament) -> dict[Table, str]:
+def table_labels(tournament: Tournament) -> dict[Table, str]:
     tables = tournament.tables.select_related("round").defer("record").order_by("pk")
     return {table: f"{table.round} · {_('Table %(number)s') % {'number': table.number}}" for table in tables}
 
 
-class Choice(forms.ModelChoiceField):
-    """Shows each row by the name that it is given."""
+class LabelledChoiceField(forms.ModelChoiceField):
+    """A choice of rows whose labels are given in `names`."""
 
     def __init__(self, rows: QuerySet[Any], names: dict[Any, str], **kwargs: Any) -> None:
         self.names = names
@@ -40,12 +40,12 @@ class Choice(forms.ModelChoiceField):
         return self.names.get(obj, "")
 
 
-def entry_names(entries: QuerySet[Entry], *, full: bool) -> dict[Entry, str]:
+def entry_labels(entries: QuerySet[Entry], *, full: bool) -> dict[Entry, str]:
     return {e: e.player.full_label if full else e.player.label for e in entries.select_related("player")}
 
 
 class RulingForm(forms.Form):
-    """`start` is what the address has settled: the kind, and any dispute, table or ruling to undo."""
+    """`start` holds what the URL gives: the kind, and any dispute, table or ruling to undo."""
 
     def __init__(
         self, tournament: Tournament, start: RulingDraft, desk: bool, *args: Any, **kwargs: Any
@@ -54,7 +54,7 @@ class RulingForm(forms.Form):
         self.tournament, self.start = tournament, start
         entries = start.dispute.involved if start.dispute else tournament.entries.exclude(participant=None)
         self.entries = entries.order_by("player__label_key", "pk")
-        self.names = entry_names(tournament.entries.all(), full=desk)
+        self.names = entry_labels(tournament.entries.all(), full=desk)
         if start.kind == Kind.VOID and not (start.dispute and start.dispute.hand_id):
             self._ask_for_hand()
         elif start.kind == Kind.MOVE:
@@ -76,13 +76,13 @@ class RulingForm(forms.Form):
         )
 
     def _ask_for_player(self, name: str, label: str) -> None:
-        self.fields[name] = Choice(self.entries, self.names, label=label)
+        self.fields[name] = LabelledChoiceField(self.entries, self.names, label=label)
 
     def _ask_for_hand(self) -> None:
-        names = tables_of(self.tournament)
+        names = table_labels(self.tournament)
         tables = Table.objects.filter(tournament=self.tournament).defer("record").order_by("pk")
         initial = self.start.dispute and self.start.dispute.table_id
-        self.fields["table"] = Choice(tables, names, label=_("table"), initial=initial)
+        self.fields["table"] = LabelledChoiceField(tables, names, label=_("table"), initial=initial)
         self.fields["number"] = forms.IntegerField(
             label=_("Number of the hand"), min_value=1, max_value=10**6
         )

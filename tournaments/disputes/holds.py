@@ -19,7 +19,7 @@ def set_status(tournament: Tournament, dispute: Dispute, status: Dispute.Status)
     dispute.status = status
     dispute.save(update_fields=["status"])
     if dispute.is_open:
-        # The reason is stored, and read by others than the one who disputes.
+        # The hold's reason is stored for everyone to read, so it is in the club's language.
         with translation.override(current_club().language):
             dispute.holds.add(*hold(tournament, dispute.involved.order_by("pk"), str(dispute)))
     else:
@@ -29,7 +29,7 @@ def set_status(tournament: Tournament, dispute: Dispute, status: Dispute.Status)
 
 
 def hold_notice(tournament: Tournament, entries: Collection[Entry] | None = None) -> str:
-    """What a dispute does to the prizes of these entries. With none given, its table is not chosen yet."""
+    """A sentence on how a dispute affects these entries' prizes. None means that no table is chosen yet."""
     if not pool_of(tournament).total:
         return _("This tournament has no prizes. A ruling can still change the places.")
     if not tournament.is_finished:
@@ -47,8 +47,8 @@ def at_the_hand(tournament: Tournament, hand: Hand) -> set[int]:
     return {*dealt_in.values_list("pk", flat=True), *tournament.format_rules.tablemates(hand.table)}
 
 
-def at_their_tables(round: Round | None, entry_ids: Collection[int]) -> set[int]:
-    """These entries, and all who sat last where one of them did."""
+def entries_at_same_tables(round: Round | None, entry_ids: Collection[int]) -> set[int]:
+    """These entries, and everyone who ended the round at a table with one of them."""
     if round is None:
         return set(entry_ids)
     tables = round.round_entries.filter(entry__in=entry_ids).exclude(table=None).values("table_id")

@@ -1,4 +1,4 @@
-"""The words of a complaint or a reason."""
+"""Disputes, rulings, and what each ruling changed for a player."""
 
 from django.db import models
 from django.db.models import Q
@@ -13,11 +13,11 @@ from tournaments.payouts.models import Hold
 from tournaments.tables.models import Hand, Table
 
 MAX_LETTERS = 2000
-"""In a complaint or a reason."""
+"""The limit for a complaint or a ruling's reason."""
 
 
 class Dispute(models.Model):
-    """About a hand or, with none, about the player's result in a round."""
+    """A complaint about a hand or, if `hand` is empty, about the player's result in a round."""
 
     class Status(models.TextChoices):
         OPEN = "open", pgettext_lazy("dispute", "Waiting for a ruling")
@@ -84,7 +84,7 @@ class Ruling(models.Model):
     adjustment = models.OneToOneField(Adjustment, models.PROTECT, null=True, related_name="ruling")
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
     key = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001 - nulls do not clash
-    """Stands for the request that made it, so that a form sent twice rules once."""
+    """A fingerprint of the request that made it, so that a form sent twice makes one ruling."""
 
     class Meta:
         verbose_name = _("ruling")
@@ -110,7 +110,7 @@ class RulingEffect(models.Model):
         return f"{self.ruling} · {self.entry}"
 
 
-def checked_text(text: str) -> str:
+def clean_text(text: str) -> str:
     # PostgreSQL cannot store a null character.
     text = text.replace("\r\n", "\n").replace("\0", "").strip()
     if len(text) > MAX_LETTERS:

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.roles import Actor, Role, require_self_or_role
 from league.refusals import Forbidden, Refused
-from tournaments.disputes.holds import at_the_hand, at_their_tables, set_status
-from tournaments.disputes.models import Dispute, checked_text
+from tournaments.disputes.holds import at_the_hand, entries_at_same_tables, set_status
+from tournaments.disputes.models import Dispute, clean_text
 from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_entry, lock_tournament
 from tournaments.events.models import Entry, Round, Tournament
@@ -50,7 +50,7 @@ def open_dispute(
     """
     require_self_or_role(by, entry.player_id, Role.ORGANISER)
     tournament, entry = lock_entry(entry)
-    complaint = checked_text(complaint)
+    complaint = clean_text(complaint)
     if refusal := why_no_dispute(tournament, entry, hand):
         raise refusal
     table_id: int | None
@@ -62,7 +62,7 @@ def open_dispute(
         if round.tournament_id != tournament.pk or round.started_at is None:
             raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
         table_id = entry.round_entries.filter(round=round).values_list("table_id", flat=True).first()
-        involved = _behind_the_result(tournament, round, entry)
+        involved = _involved_in_result(tournament, round, entry)
     dispute = Dispute.objects.create(
         tournament=tournament, entry=entry, round=round, table_id=table_id, hand=hand, complaint=complaint
     )
@@ -72,10 +72,10 @@ def open_dispute(
     return dispute
 
 
-def _behind_the_result(tournament: Tournament, round: Round, entry: Entry) -> set[int]:
+def _involved_in_result(tournament: Tournament, round: Round, entry: Entry) -> set[int]:
     if hand := tournament.format_rules.deciding_hand(entry):
         return at_the_hand(tournament, hand)
-    return at_their_tables(round, [entry.pk])
+    return entries_at_same_tables(round, [entry.pk])
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Disputes and rulings, read with all that it takes to show them."""
+"""Querysets of disputes and rulings, with the related rows that pages need."""
 
 from collections.abc import Collection, Iterable
 
@@ -33,7 +33,7 @@ def disputes_to_show() -> QuerySet[Dispute]:
 
 
 def rulings_about(player_id: int) -> QuerySet[Ruling]:
-    """Those that changed a player's chips, score, place or prize, newest first."""
+    """The rulings that changed a player's chips, score, place or prize, newest first."""
     return with_own_effect(rulings_to_show(), player_id).filter(touching([player_id])).order_by("-pk")
 
 
@@ -51,7 +51,7 @@ def touching(players: Iterable[Player | int]) -> Q:
     )
 
 
-def rulings_behind(player_id: int, posting_ids: Collection[int]) -> dict[int, Ruling]:
+def rulings_by_posting(player_id: int, posting_ids: Collection[int]) -> dict[int, Ruling]:
     """For each posting that changed a player's paid prize, the latest ruling that had changed it."""
     payouts = Payout.objects.filter(entry__player=player_id, settlement__posting__in=posting_ids)
     effects = RulingEffect.objects.exclude(prize_change=0).filter(

@@ -11,10 +11,10 @@ from league.live.changes import changed
 from league.players.roles import Actor, Role, has_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Forbidden, Refused
-from tournaments.disputes.changes import PlayerChange, adjustment_kind, changes
-from tournaments.disputes.drafts import Effect, Kind, RulingDraft, effect_of
-from tournaments.disputes.holds import at_the_hand, at_their_tables, set_status
-from tournaments.disputes.models import Dispute, Ruling, RulingEffect, checked_text
+from tournaments.disputes.changes import PlayerChange, adjustment_kind, player_changes
+from tournaments.disputes.drafts import DraftEffect, Kind, RulingDraft, effect_of
+from tournaments.disputes.holds import at_the_hand, entries_at_same_tables, set_status
+from tournaments.disputes.models import Dispute, Ruling, RulingEffect, clean_text
 from tournaments.disputes.permissions import require_may_rule
 from tournaments.events.adjustments import adjust, set_disqualified, undo
 from tournaments.events.locking import lock_tournament
@@ -23,17 +23,17 @@ from tournaments.payouts.season_figures import recount_figures
 from tournaments.payouts.settlement import settle
 
 
-class Preview(NamedTuple):
-    effect: Effect
+class RulingPreview(NamedTuple):
+    effect: DraftEffect
     lines: list[PlayerChange]
     fingerprint: str
     """To pass to `rule` as `previewed`."""
 
 
-def preview(tournament: Tournament, draft: RulingDraft, *, by: Actor) -> Preview:
-    """Refuses whatever `rule` would, but for the reason."""
+def preview(tournament: Tournament, draft: RulingDraft, *, by: Actor) -> RulingPreview:
+    """What a ruling would change. It refuses whatever `rule` would, except a missing reason."""
     tournament = Tournament.objects.get(pk=tournament.pk)
-    return _preview(tournament, _as_it_stands(tournament, draft), by)
+    return _preview(tournament, _reload_draft(tournament, draft), by)
 
 
 @transaction.atomic
@@ -46,12 +46,12 @@ def rule(
     the ruling that it made.
     """
     tournament = lock_tournament(tournament.pk)
-    draft = _as_it_stands(tournament, draft)
+    draft = _reload_draft(tournament, draft)
     require_may_rule(by, tournament, draft.dispute)
-    if not (reason := checked_text(reason)):
+    if not (reason := clean_text(reason)):
         raise Refused(_("Write the reason for this ruling."), "no_reason")
-    key = fingerprint_of(previewed, _asked(draft), reason, by and by.pk) if previewed else None
-    # Look for the twin before comparing previews: a ruling that was made has changed the preview.
+    key = fingerprint_of(previewed, _draft_values(draft), reason, by and by.pk) if previewed else None
+    # Look for a duplicate request before comparing previews: the first one has changed the preview.
     if key and (earlier := tournament.rulings.filter(key=key).first()):
         return earlier
     effect, lines, fingerprint = _preview(tournament, draft, by)
@@ -108,8 +108,8 @@ def rule(
     return ruling
 
 
-def _as_it_stands(tournament: Tournament, draft: RulingDraft) -> RulingDraft:
-    """The draft with its rows read again. An undoing has the dispute of what it undoes."""
+def _reload_draft(tournament: Tournament, draft: RulingDraft) -> RulingDraft:
+    """The draft with its rows read again. An undo belongs to the dispute of the ruling that it undoes."""
     named = draft.undoes if draft.kind == Kind.UNDO else None
     undoes = Ruling.objects.get(pk=named.pk) if named else None
     dispute_id = undoes.dispute_id if undoes else draft.dispute and draft.dispute.pk
@@ -119,17 +119,17 @@ def _as_it_stands(tournament: Tournament, draft: RulingDraft) -> RulingDraft:
     return draft._replace(dispute=dispute, undoes=undoes)
 
 
-def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> Preview:
+def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> RulingPreview:
     require_may_rule(by, tournament, draft.dispute)
     if tournament.kind == Tournament.Kind.PRACTICE:
         raise Refused(_("This game counts for nothing, so there is nothing to dispute."), "does_not_count")
     effect = effect_of(tournament, draft)
-    require_may_rule(by, tournament, draft.dispute, _at_the_table(tournament, effect))
+    require_may_rule(by, tournament, draft.dispute, _entries_concerned(tournament, effect))
     if by is not None and not has_role(by, Role.REFEREE):
         _require_within_the_case(draft, effect, by.pk)
-    lines = changes(tournament, draft, effect)
-    # In play every hand changes the standings, and a preview that held them could never be confirmed.
-    # There it holds the chips that would move instead.
+    lines = player_changes(tournament, draft, effect)
+    # In play every hand changes the standings, so a preview of them could never be confirmed.
+    # So while play goes on, the fingerprint covers the chips that would move instead.
     seen: list[object] = [(line.entry.pk, line.before, line.after, line.difference) for line in lines]
     if tournament.is_running:
         moved = {line.entry.pk: (line.after.stack or 0) - (line.before.stack or 0) for line in lines}
@@ -140,17 +140,17 @@ def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> Preview:
         tournament.rulings.count(),
         draft.dispute and draft.dispute.status,
     )
-    return Preview(effect, lines, fingerprint_of(_asked(draft), state, seen))
+    return RulingPreview(effect, lines, fingerprint_of(_draft_values(draft), state, seen))
 
 
-def _at_the_table(tournament: Tournament, effect: Effect) -> set[int]:
+def _entries_concerned(tournament: Tournament, effect: DraftEffect) -> set[int]:
     if effect.hand is not None:
         return at_the_hand(tournament, effect.hand)
     round = effect.round or tournament.rounds.exclude(started_at=None).last()
-    return at_their_tables(round, [*effect.amounts, *effect.disqualified])
+    return entries_at_same_tables(round, [*effect.amounts, *effect.disqualified])
 
 
-def _require_within_the_case(draft: RulingDraft, effect: Effect, user_id: int) -> None:
+def _require_within_the_case(draft: RulingDraft, effect: DraftEffect, user_id: int) -> None:
     """A named member rules once, on the players of the case. They may undo that and rule again."""
     dispute = draft.dispute
     assert dispute is not None
@@ -168,7 +168,7 @@ def _require_within_the_case(draft: RulingDraft, effect: Effect, user_id: int) -
         raise Forbidden(_("You were named for one case. Rule only on its table and its players."))
 
 
-def _adjust(tournament: Tournament, draft: RulingDraft, effect: Effect) -> Adjustment | None:
+def _adjust(tournament: Tournament, draft: RulingDraft, effect: DraftEffect) -> Adjustment | None:
     if draft.undoes is not None and draft.undoes.adjustment is not None:
         return undo(tournament, draft.undoes.adjustment)
     if not effect.amounts:
@@ -176,6 +176,6 @@ def _adjust(tournament: Tournament, draft: RulingDraft, effect: Effect) -> Adjus
     return adjust(tournament, effect.round, effect.amounts, kind=adjustment_kind(draft))
 
 
-def _asked(draft: RulingDraft) -> list[object]:
+def _draft_values(draft: RulingDraft) -> list[object]:
     plain = draft._replace(kind=str(draft.kind), chips=dict(sorted(draft.chips.items())))
     return [getattr(value, "pk", value) for value in plain]

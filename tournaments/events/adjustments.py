@@ -54,7 +54,7 @@ def set_disqualified(tournament: Tournament, entry: Entry, disqualified: bool) -
     if not disqualified and (taken := stack_to_give_back(tournament, entry.pk)):
         leg = Leg(taken.target_id, taken.source_id, taken.amount, Reason.RULING)
         post(f"reinstated:{taken.pk}", tournament.name, [leg])
-        _bring_back([entry.pk])
+        _reinstate([entry.pk])
     look_again(tournament, timezone.now())
 
 
@@ -80,7 +80,7 @@ def stacks_to_adjust(round: Round, entry_ids: Iterable[int], undoes: Adjustment 
     return dict(round_entries.values_list("entry_id", "account__balance"))
 
 
-def _bring_back(entry_ids: Iterable[int]) -> None:
+def _reinstate(entry_ids: Iterable[int]) -> None:
     out = Entry.objects.filter(pk__in=list(entry_ids), status=Entry.Status.OUT)
     out.update(status=Entry.Status.ENTERED, out_order=None, out_stack=0)
 
@@ -118,7 +118,7 @@ def _move_chips(tournament: Tournament, adjustment: Adjustment) -> None:
     source = issuer(tournament.chips).pk
     legs = [signed_leg(source, accounts[pk], chips, Reason.RULING) for pk, chips in moved.items()]
     adjustment.posting = post(f"adjustment:{adjustment.pk}", tournament.name, legs)
-    _bring_back(pk for pk, chips in moved.items() if chips > 0)
+    _reinstate(pk for pk, chips in moved.items() if chips > 0)
     adjustment.waiting = False
     adjustment.save()
     for line in lines:

@@ -22,12 +22,12 @@ def advance(tournament_id: int, *, shuffler: Shuffler | None = None) -> None:
         tournament = lock_tournament(tournament_id)
         if tournament.is_over or tournament.paused_at is not None:
             return
-        now, before = timezone.now(), _state(tournament)
+        now, before = timezone.now(), _field_values(tournament)
         round = open_round(tournament)
         if round is None and _may_start(tournament, now):
             round = begin_next_round(tournament, now)
         play_on(tournament, round, now, shuffler)
-        if _state(tournament) != before:
+        if _field_values(tournament) != before:
             store(tournament)
 
 
@@ -92,5 +92,5 @@ def plan_ahead(tournament_id: int, *, due_only: bool = True) -> None:
         tournament.format_rules.plan_seating(field)
 
 
-def _state(tournament: Tournament) -> list[object]:
+def _field_values(tournament: Tournament) -> list[object]:
     return [getattr(tournament, field.attname) for field in Tournament._meta.concrete_fields]

@@ -37,20 +37,20 @@ def _emptiest(floor: Floor) -> tuple[Table, int]:
 
 def break_and_balance(floor: Floor) -> None:
     """Only idle tables give up players. A busy one is seen to when its hand ends."""
-    while _fits_in_fewer(floor) and (sources := _sources(floor)):
+    while _fits_in_fewer(floor) and (sources := _tables_to_take_from(floor)):
         broken = min(sources, key=lambda table: (floor.size(table), -table.number))
         others = [table for table in floor.open_tables() if table is not broken]
         for seat in list(floor.seats[broken.pk].values()):
             floor.move(broken, seat, min(others, key=floor.size))
         close(broken, {})
-    while sources := _sources(floor):
+    while sources := _tables_to_take_from(floor):
         fullest, emptiest = max(sources, key=floor.size), min(floor.open_tables(), key=floor.size)
         if floor.size(fullest) - floor.size(emptiest) < 2:
             break
-        floor.move(fullest, _draw_a_player(floor, fullest), emptiest)
+        floor.move(fullest, _pick_seat_by_lot(floor, fullest), emptiest)
 
 
-def _sources(floor: Floor) -> list[Table]:
+def _tables_to_take_from(floor: Floor) -> list[Table]:
     return [table for table in floor.idle_tables() if table.paused_at is None]
 
 
@@ -59,7 +59,7 @@ def _fits_in_fewer(floor: Floor) -> bool:
     return len(tables) > 1 and sum(map(floor.size, tables)) <= (len(tables) - 1) * floor.tournament.table_size
 
 
-def _draw_a_player(floor: Floor, table: Table) -> Seat:
+def _pick_seat_by_lot(floor: Floor, table: Table) -> Seat:
     seats = floor.seats[table.pk]
     lot = Random(f"{floor.tournament.seed}:{table.number}:{table.hands_dealt}")
     return seats[lot.choice(sorted(seats))]

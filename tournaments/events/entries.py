@@ -74,12 +74,16 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         )
     # With real cards a withdrawal waits for the round's end, so until then it can be taken back.
     still_seated = entry.pk and (round_entry := real_cards_round_entry(entry)) and not round_entry.left
-    if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=_at_desk(by))):
+    if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=_is_organiser(by))):
         raise Refused(reason, "entry_closed")
     if reason := why_no_return(tournament, entry):
         raise Refused(reason, "entry_closed")
     returning = entry.participant_id is not None
-    if entry.pk and not _at_desk(by) and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS:
+    if (
+        entry.pk
+        and not _is_organiser(by)
+        and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS
+    ):
         message = _("You have withdrawn from this tournament %(most)s times. Ask at the desk to enter again.")
         raise Refused(message % {"most": MAX_REFUNDS}, "too_many")
     entry.status = Status.ENTERED if returning or _has_room(tournament) else Status.WAITING
@@ -89,7 +93,7 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
     entry.save()
     if entry.status == Status.ENTERED and not returning:
         pay_in(tournament, entry, Reason.BUY_IN, by)
-    _note(by, gettext_noop("Entered a player"), entry)
+    _notify_and_record(by, gettext_noop("Entered a player"), entry)
     return entry
 
 
@@ -128,7 +132,9 @@ def check_in(entry: Entry, *, by: Actor, present: bool = True) -> Entry:
     elif entry.checked_in != present:
         entry.checked_in = present
         entry.save(update_fields=["checked_in"])
-        _note(by, gettext_noop("Checked a player in") if present else gettext_noop("Undid a check-in"), entry)
+        _notify_and_record(
+            by, gettext_noop("Checked a player in") if present else gettext_noop("Undid a check-in"), entry
+        )
     look_again(tournament, timezone.now())
     return entry
 
@@ -155,7 +161,7 @@ def withdraw(entry: Entry, *, by: Actor, left_early: bool | None = None) -> Entr
         refund(tournament, [entry], by)
     fill_from_waiting_list(tournament)
     look_again(tournament, timezone.now())
-    _note(by, gettext_noop("Withdrew a player"), entry)
+    _notify_and_record(by, gettext_noop("Withdrew a player"), entry)
     return entry
 
 
@@ -176,9 +182,9 @@ def _set_left_early(tournament: Tournament, entry: Entry, left: bool, by: Actor)
     round_entry.save(update_fields=["left"])
     look_again(tournament, timezone.now())
     if left:
-        _note(by, gettext_noop("Noted that a player left a round early"), entry)
+        _notify_and_record(by, gettext_noop("Noted that a player left a round early"), entry)
     else:
-        _note(by, gettext_noop("Noted that a player finished a round"), entry)
+        _notify_and_record(by, gettext_noop("Noted that a player finished a round"), entry)
 
 
 def why_no_rebuy(tournament: Tournament, entry: Entry) -> str:
@@ -206,7 +212,7 @@ def rebuy(entry: Entry, *, by: Actor) -> Entry:
     entry.rebuys += 1
     entry.save()
     look_again(tournament, timezone.now())
-    _note(by, gettext_noop("Took a rebuy"), entry)
+    _notify_and_record(by, gettext_noop("Took a rebuy"), entry)
     return entry
 
 
@@ -243,11 +249,11 @@ def _has_room(tournament: Tournament) -> bool:
     return tournament.max_entries is None or taken.count() < tournament.max_entries
 
 
-def _at_desk(by: Actor) -> bool:
+def _is_organiser(by: Actor) -> bool:
     return by is None or has_role(by, Role.ORGANISER)
 
 
-def _note(by: Actor, act: str, entry: Entry) -> None:
+def _notify_and_record(by: Actor, act: str, entry: Entry) -> None:
     changed(f"player:{entry.player_id}")
     if by is not None and by.is_staff:
         record(by, act, entry)

@@ -16,7 +16,7 @@ from tournaments.tables.locking import lock_tables, seats_at, store
 from tournaments.tables.models import Participant, Seat, Table
 
 DESERTED_WAIT = timedelta(minutes=5)
-DESERTED_LOOK_AGAIN = timedelta(seconds=10)
+DESERTED_RECHECK = timedelta(seconds=10)
 
 
 class Floor:
@@ -216,13 +216,13 @@ def deal_unless_deserted(
     if floor.now >= goes_on_at and floor.tournament.entries.active().filter(participant__away=False).exists():
         return deal(table, seats, rules, floor.now, shuffler)
     wait_until = min(goes_on_at, table.ends_at or goes_on_at)
-    table.next_deal_at = wait_until if wait_until > floor.now else floor.now + DESERTED_LOOK_AGAIN
+    table.next_deal_at = wait_until if wait_until > floor.now else floor.now + DESERTED_RECHECK
     table.clock_set_at = floor.now
     floor.touch(table)
     return True
 
 
-def wait(floor: Floor, table: Table) -> None:
+def stop_waiting_to_deal(floor: Floor, table: Table) -> None:
     """Stop asking for a deal. The table is looked at again whenever another one asks."""
     if table.next_deal_at is not None:
         table.next_deal_at = None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.protocols import RuleValue
 from tournaments.events.models import Tournament
 
-USUAL_RISE = (1, 2, 3, 5, 8)
+DEFAULT_MULTIPLIERS = (1, 2, 3, 5, 8)
 """Times the house rules' own ante or smallest stake."""
 MAX_DOUBLINGS = 20
 
@@ -28,7 +28,7 @@ def stake_at(tournament: Tournament, level: int) -> int:
     """The ante or smallest stake of a level, counted from 1."""
     game = tournament.engine
     stakes: list[int] = tournament.levels or [
-        times * game.base_stake(game.parse_rules(tournament.rules)) for times in USUAL_RISE
+        times * game.base_stake(game.parse_rules(tournament.rules)) for times in DEFAULT_MULTIPLIERS
     ]
     if level <= len(stakes):
         return stakes[max(level, 1) - 1]

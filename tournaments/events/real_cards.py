@@ -28,7 +28,7 @@ from tournaments.tables.models import Table
 
 Status = TableResult.Status
 MAX_PROPOSALS = 10
-LONGEST_REASON = 300
+MAX_REASON_LENGTH = 300
 
 
 def is_scorer(tournament: Tournament, user: User | AnonymousUser) -> bool:
@@ -96,7 +96,7 @@ def submit_result(
     if earlier and earlier.chips == dict(chips):
         if not earlier.counts and (scores or not _same_person(earlier.entered_by, by)):
             earlier.confirmed_by = by
-            _count(tournament, table, earlier, round_entries, by)
+            _post_result(tournament, table, earlier, round_entries, by)
         return earlier
     if earlier and earlier.pk != replaces:
         raise OtherResult(earlier)
@@ -120,7 +120,7 @@ def submit_result(
         entered_at=timezone.now(),
     )
     if scores:
-        _count(tournament, table, result, round_entries, by, corrects=bool(earlier and earlier.counts))
+        _post_result(tournament, table, result, round_entries, by, corrects=bool(earlier and earlier.counts))
     changed(tournament.topic, table.topic)
     return result
 
@@ -166,12 +166,14 @@ def _require_every_seat(round_entries: list[RoundEntry], chips: Mapping[int, int
 def _require_total(difference: int, reason: str, by: Actor) -> None:
     if difference and not (reason and (by is None or has_role(by, *Role))):
         advice = _("Count again. Staff can accept a difference by giving a reason.")
-        raise Refused(f"{name_difference(difference)} {advice}", "wrong_total")
-    if len(reason) > LONGEST_REASON:
-        raise Refused(_("Keep the reason to %(most)s characters.") % {"most": LONGEST_REASON}, "bad_reason")
+        raise Refused(f"{describe_difference(difference)} {advice}", "wrong_total")
+    if len(reason) > MAX_REASON_LENGTH:
+        raise Refused(
+            _("Keep the reason to %(most)s characters.") % {"most": MAX_REASON_LENGTH}, "bad_reason"
+        )
 
 
-def name_difference(difference: int) -> str:
+def describe_difference(difference: int) -> str:
     count = abs(difference)
     if difference < 0:
         said = ngettext("%(count)s chip is missing.", "%(count)s chips are missing.", count)
@@ -180,7 +182,7 @@ def name_difference(difference: int) -> str:
     return said % {"count": count}
 
 
-def _count(
+def _post_result(
     tournament: Tournament,
     table: Table,
     result: TableResult,

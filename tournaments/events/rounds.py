@@ -6,11 +6,11 @@ from django.db.models import Count, Q
 
 from league.live.changes import changed
 from league.players.club import current_club
+from tournaments.events.auto_names import name_after_change
 from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.floor import Floor
 from tournaments.events.locking import CALENDAR_TOPIC
 from tournaments.events.models import Adjustment, Entry, Round, Tournament
-from tournaments.events.names import name_after_change
 from tournaments.events.pool import lock_payers, refund
 from tournaments.events.seasons import join_season
 from tournaments.events.seating import planned_round, ready_entries

@@ -8,14 +8,14 @@ from games.protocols import HouseRule, RuleValue
 from tournaments.events.models import Tournament
 
 
-class RuleInWords(NamedTuple):
+class HouseRuleRow(NamedTuple):
     label: str
     value: str
     help: str
     is_usual: bool
 
 
-def value_in_words(rule: HouseRule, value: RuleValue) -> str:
+def describe_value(rule: HouseRule, value: RuleValue) -> str:
     if rule.choices:
         return _(dict(rule.choices)[value])
     if isinstance(value, bool):
@@ -23,9 +23,9 @@ def value_in_words(rule: HouseRule, value: RuleValue) -> str:
     return str(value)
 
 
-def house_rules_in_words(tournament: Tournament) -> list[RuleInWords]:
+def house_rules_in_words(tournament: Tournament) -> list[HouseRuleRow]:
     values = [(rule, tournament.rules.get(rule.name, rule.default)) for rule in tournament.engine.house_rules]
     return [
-        RuleInWords(_(rule.label), value_in_words(rule, value), _(rule.help), value == rule.default)
+        HouseRuleRow(_(rule.label), describe_value(rule, value), _(rule.help), value == rule.default)
         for rule, value in values
     ]

@@ -16,26 +16,26 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.lifecycle import current_season
 from league.seasons.models import Season
+from tournaments.events.auto_names import name_after_change
 from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, look_again, require_not_over
 from tournaments.events.models import Payment, Round, Tournament
-from tournaments.events.names import name_after_change
 from tournaments.events.seasons import (
     OPEN_SEASON,
     SeasonChoice,
-    choice_of,
-    require_an_answer,
     require_open,
+    require_season_choice,
+    season_choice_of,
     set_season,
 )
-from tournaments.events.seating import forget_plan
+from tournaments.events.seating import clear_plan
 from tournaments.events.validation import BadSettings, settings_problems
 
 SETTINGS = tuple(field.name for field in Tournament._meta.fields if field.editable and not field.primary_key)
-OPEN_DURING_PLAY = ("name", "break_seconds", "self_entry", "max_entries", "late_entry")
+EDITABLE_DURING_PLAY = ("name", "break_seconds", "self_entry", "max_entries", "late_entry")
 """Everything else is frozen at the start."""
-SHAPE_OF_SEATING = {"format", "table_size", "round_count", "final_table"}
-IN_THE_CALENDAR = {"name", "starts_at", "game", "format"}
+SEATING_SETTINGS = {"format", "table_size", "round_count", "final_table"}
+CALENDAR_SETTINGS = {"name", "starts_at", "game", "format"}
 
 
 @transaction.atomic
@@ -48,7 +48,7 @@ def schedule(*, by: Actor, season: SeasonChoice = OPEN_SEASON, **settings: Any) 
     if problems := settings_problems(tournament):
         raise BadSettings(problems)
     require_open(season)
-    require_an_answer(season, by)
+    require_season_choice(season, by)
     if season == OPEN_SEASON and not Season.objects.exists():
         current_season()
     set_season(tournament, season)
@@ -71,21 +71,21 @@ def reschedule(tournament: Tournament, *, by: Actor, **settings: Any) -> Tournam
     changes = {name: value for name, value in changes.items() if getattr(tournament, name) != value}
     for name, value in changes.items():
         setattr(tournament, name, value)
-    season = settings.get("season", choice_of(before))
-    if season != choice_of(before) and not (tournament.is_running and season == before.season):
+    season = settings.get("season", season_choice_of(before))
+    if season != season_choice_of(before) and not (tournament.is_running and season == before.season):
         require_open(season)
         set_season(tournament, season)
         changes["season"] = season
-    if problems := _frozen(tournament, set(changes)) or settings_problems(tournament):
+    if problems := _frozen_setting_errors(tournament, set(changes)) or settings_problems(tournament):
         raise BadSettings(problems)
     if "name" not in changes:
         tournament.name = name_after_change(before, tournament.game, tournament.held_at)
-    if IN_THE_CALENDAR & changes.keys():
+    if CALENDAR_SETTINGS & changes.keys():
         tournament.revise(timezone.now())
     if "starts_at" in changes:
         tournament.wake_at, tournament.holdup = tournament.starts_at, ""
-    if SHAPE_OF_SEATING & changes.keys():
-        forget_plan(tournament)
+    if SEATING_SETTINGS & changes.keys():
+        clear_plan(tournament)
     fill_from_waiting_list(tournament)
     look_again(tournament, timezone.now())
     if changes:
@@ -94,9 +94,11 @@ def reschedule(tournament: Tournament, *, by: Actor, **settings: Any) -> Tournam
     return tournament
 
 
-def _frozen(tournament: Tournament, names: set[str]) -> dict[str, str]:
+def _frozen_setting_errors(tournament: Tournament, names: set[str]) -> dict[str, str]:
     if tournament.is_running:
-        return dict.fromkeys(names - set(OPEN_DURING_PLAY), _("This cannot change once play has started."))
+        return dict.fromkeys(
+            names - set(EDITABLE_DURING_PLAY), _("This cannot change once play has started.")
+        )
     if "buy_in" in names and (
         tournament.entries.active().exists() or Payment.objects.filter(entry__tournament=tournament).exists()
     ):
@@ -137,4 +139,4 @@ def copy_tournament(source: Tournament, starts_at: datetime, *, by: Actor, **cha
 
 
 def season_for_copy(source: Tournament) -> SeasonChoice:
-    return OPEN_SEASON if source.season and source.season.is_closed else choice_of(source)
+    return OPEN_SEASON if source.season and source.season.is_closed else season_choice_of(source)

@@ -16,7 +16,7 @@ WIN_BY_PLACE = 100
 """Where a penalty in chips must count in points, or the other way, the starting chips are worth this."""
 
 
-class Change(NamedTuple):
+class ScoreChange(NamedTuple):
     """A change to an entry's score that has not been made, for a preview."""
 
     entry_id: int
@@ -34,7 +34,7 @@ class RoundScore(NamedTuple):
     """Won or lost at the table, rulings included."""
 
 
-class Sat(NamedTuple):
+class RoundEntryRow(NamedTuple):
     round_id: int
     entry_id: int
     table_id: int | None
@@ -48,7 +48,7 @@ class Sat(NamedTuple):
 
 
 @dataclass
-class Ruled:
+class RulingTotals:
     """What rulings did to one round, or to the totals, by entry id."""
 
     chips: Counter[int] = field(default_factory=Counter)
@@ -57,7 +57,7 @@ class Ruled:
     taken: Counter[int] = field(default_factory=Counter)
     """By penalties and by moves to other players."""
 
-    def add(self, change: Change, moved: int) -> None:
+    def add(self, change: ScoreChange, moved: int) -> None:
         self.chips[change.entry_id] += change.amount - moved
         if change.kind == Adjustment.Kind.PENALTY:
             self.penalties[change.entry_id] -= change.amount
@@ -76,20 +76,20 @@ def read_scores(
     tournament: Tournament,
     rounds: Collection[Round],
     entry_ids: Collection[int],
-    proposed: Iterable[Change] = (),
+    proposed: Iterable[ScoreChange] = (),
 ) -> Scores:
-    ruled: defaultdict[int | None, Ruled] = defaultdict(Ruled)
+    ruled: defaultdict[int | None, RulingTotals] = defaultdict(RulingTotals)
     made = AdjustmentLine.objects.filter(adjustment__tournament=tournament).values_list(
         "entry_id", "adjustment__round_id", "amount", "adjustment__kind", "adjustment__undoes_id", "moved"
     )
     for entry_id, round_id, amount, kind, undoes_id, moved in made:
-        ruled[round_id].add(Change(entry_id, round_id, amount, kind, undoes_id is not None), moved)
+        ruled[round_id].add(ScoreChange(entry_id, round_id, amount, kind, undoes_id is not None), moved)
     for change in proposed:
         ruled[change.round_id].add(change, 0)
-    sat: defaultdict[int, list[Sat]] = defaultdict(list)
+    sat: defaultdict[int, list[RoundEntryRow]] = defaultdict(list)
     columns = ("round_id", "entry_id", "table_id", "account__balance", "left", "all_timed_out")
     for row in RoundEntry.objects.filter(round__tournament=tournament).values_list(*columns):
-        sat[row[0]].append(Sat(*row))
+        sat[row[0]].append(RoundEntryRow(*row))
     by_round = {r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], entry_ids) for r in rounds}
     for round in rounds:
         if round.is_final:
@@ -98,7 +98,11 @@ def read_scores(
 
 
 def _score_round(
-    tournament: Tournament, round: Round, sat: list[Sat], ruled: Ruled, entry_ids: Collection[int]
+    tournament: Tournament,
+    round: Round,
+    sat: list[RoundEntryRow],
+    ruled: RulingTotals,
+    entry_ids: Collection[int],
 ) -> dict[int, RoundScore]:
     by_place = tournament.scoring == Tournament.Scoring.PLACE and not round.is_final
     seated = [s for s in sat if s.stack is not None]
@@ -107,7 +111,7 @@ def _score_round(
     for s in seated:
         tables[s.table_id].append(s.entry_id)
 
-    def result(s: Sat, spared: int = 0) -> Score:
+    def result(s: RoundEntryRow, spared: int = 0) -> Score:
         own = chips[s.entry_id] + spared
         others = (chips[pk] for pk in tables[s.table_id] if pk != s.entry_id)
         return percent_beaten(own, list(others)) if by_place else own

@@ -30,7 +30,7 @@ def several_are_open() -> bool:
     return open_seasons().count() > 1
 
 
-def choice_of(tournament: Tournament) -> SeasonChoice:
+def season_choice_of(tournament: Tournament) -> SeasonChoice:
     return tournament.season if tournament.season_chosen else OPEN_SEASON
 
 
@@ -39,7 +39,7 @@ def require_open(choice: SeasonChoice) -> None:
         raise BadSettings({"season": _("That season is closed. Choose an open one.")})
 
 
-def require_an_answer(choice: SeasonChoice, by: Actor) -> None:
+def require_season_choice(choice: SeasonChoice, by: Actor) -> None:
     """The site itself has nobody to ask. The desk lists the nights that it schedules meanwhile."""
     if choice == OPEN_SEASON and by is not None and several_are_open():
         raise BadSettings({"season": _("More than one season is open. Choose which one this counts in.")})
@@ -48,10 +48,10 @@ def require_an_answer(choice: SeasonChoice, by: Actor) -> None:
 def set_season(tournament: Tournament, choice: SeasonChoice) -> None:
     """It saves nothing."""
     tournament.season_chosen = choice != OPEN_SEASON
-    tournament.season = _usual_season() if choice == OPEN_SEASON else choice
+    tournament.season = _default_season() if choice == OPEN_SEASON else choice
 
 
-def _usual_season() -> Season | None:
+def _default_season() -> Season | None:
     """Of several open seasons, the one that nights have been falling into, rather than one just opened."""
     begun = open_seasons().filter(starts_on__lte=timezone.localdate())
     latest = Tournament.objects.filter(season_chosen=False, season__in=begun).order_by("pk").last()
@@ -100,7 +100,9 @@ def close_season(season: Season, *, by: Actor) -> None:
     lifecycle.close_season(season, by=by)
     if reason := why_not_close(season):
         raise Refused(reason, "night_in_play")
-    scheduled.filter(pk__in=[night.pk for night in ahead]).update(season=_usual_season(), season_chosen=False)
+    scheduled.filter(pk__in=[night.pk for night in ahead]).update(
+        season=_default_season(), season_chosen=False
+    )
     changed(*(night.topic for night in ahead))
     for series in Series.objects.filter(ended=False):
         if series.settings.get("season") == season.pk:

@@ -13,7 +13,7 @@ from league.previews import fingerprint_of
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, KeepApart, Round, Tournament
-from tournaments.events.seating import forget_plan, plan_is_current, planned_round, ready_entries
+from tournaments.events.seating import clear_plan, plan_is_current, planned_round, ready_entries
 
 
 def why_no_plan(tournament: Tournament) -> str:
@@ -101,7 +101,7 @@ def keep_apart(first: Entry, second: Entry, *, by: Actor, apart: bool = True) ->
         else:
             pair.delete()
         was_fixed = bool(_fixed_rounds(tournament, ready_entries(tournament)))
-        forget_plan(tournament)
+        clear_plan(tournament)
         changed(tournament.topic)
         act = gettext_noop("Kept two players apart") if apart else gettext_noop("Let two players meet")
         record(by, act, tournament, entries=[low, high])

@@ -33,7 +33,7 @@ def ready_entries(tournament: Tournament) -> list[Entry]:
     return list(entries.filter(checked_in=True) if tournament.check_in else entries)
 
 
-def forget_plan(tournament: Tournament) -> None:
+def clear_plan(tournament: Tournament) -> None:
     tournament.rounds.filter(started_at=None, number__gt=tournament.last_round).delete()
     tournament.rounds.filter(started_at=None).update(seating=[], byes=[])
 
@@ -51,7 +51,7 @@ def planned_round(tournament: Tournament, field: Sequence[Entry]) -> Round:
     round = tournament.rounds.filter(number=number).first()
     if round is not None and not is_final and plan_is_current(round, field):
         return round
-    forget_plan(tournament)
+    clear_plan(tournament)
     plan = [[_finalists(tournament)]] if is_final else tournament.format_rules.plan_seating(field)
     rounds = []
     for offset, tables in enumerate(plan):
@@ -91,7 +91,7 @@ def search_seating(
         apart=tuple((index[a], index[b]) for a, b in pairs if a in players and b in players),
         seed=tournament.seed + tournament.round_number,
     )
-    return [[[ids[number] for number in table] for table in tables] for tables in _answer(question)]
+    return [[[ids[number] for number in table] for table in tables] for tables in _run_planner(question)]
 
 
 def played_rounds(tournament: Tournament) -> list[PlayedRound]:
@@ -109,7 +109,7 @@ def played_rounds(tournament: Tournament) -> list[PlayedRound]:
 
 
 @lru_cache(maxsize=8)
-def _answer(question: SeatingRequest) -> Plan:
+def _run_planner(question: SeatingRequest) -> Plan:
     players, planner, table_size, rounds, played, apart, seed = question
     history = [PlayedRound(tables, byes) for tables, byes in played]
     return planner(players, table_size, rounds, history=history, apart=apart, seed=seed)

@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.scores import Change, RoundScore, Score
+from tournaments.events.scores import RoundScore, Score, ScoreChange
 
 
 class Proposal(NamedTuple):
     """What a ruling would do, for a preview."""
 
-    changes: Sequence[Change] = ()
+    changes: Sequence[ScoreChange] = ()
     disqualified: Mapping[int, bool] = {}
     moved: Mapping[int, int] = {}
     """Of the changes, the chips that stacks can really give or get, by entry id."""

@@ -41,7 +41,7 @@ def walk_in(
         if isinstance(who, str):
             if is_new and newest_seen is not None:
                 _require_not_just_added(who, newest_seen)
-            who = (None if is_new else _member_called(who)) or _newcomer(who, tournament, by)
+            who = (None if is_new else _find_member(who)) or _newcomer(who, tournament, by)
         entry = check_in(enter(tournament, who, by=by, checked_in=True), by=by)
     # The clock would do this in a moment; done here, the desk can name the seat.
     if tournament.is_running and outage_start(timezone.now()) is None:
@@ -73,7 +73,7 @@ def _newcomer(name: str, tournament: Tournament, by: Actor) -> Player:
     return player
 
 
-class WhichMember(Refused):
+class AmbiguousName(Refused):
     """The typed name may be any of `candidates`, or someone new."""
 
     def __init__(self, name: str, candidates: list[Player]) -> None:
@@ -82,7 +82,7 @@ class WhichMember(Refused):
         self.candidates = candidates
 
 
-def _member_called(name: str) -> Player | None:
+def _find_member(name: str) -> Player | None:
     if not tidy(name):
         raise Refused(_("Type a name first."), "no_name")
     match = MemberMatcher().match_name(name)
@@ -90,5 +90,5 @@ def _member_called(name: str) -> Player | None:
         return match.known.player
     partly = Player.objects.members().filter(anonymised=False).search(name)[:MAX_CANDIDATES]
     if candidates := list(dict.fromkeys([*match.candidates, *partly])):
-        raise WhichMember(name, candidates[:MAX_CANDIDATES])
+        raise AmbiguousName(name, candidates[:MAX_CANDIDATES])
     return None

@@ -5,13 +5,13 @@ from datetime import datetime
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-MAX_STOPS = 40
-MAX_DOTTED = 16
+MAX_POINTS = 40
+MAX_DOTS = 16
 GRID_LINES = 4
 
 
-class Spot(NamedTuple):
-    """Already text, since a template would write a number with the reader's decimal comma."""
+class Point(NamedTuple):
+    """Coordinates as text, since a template would localise a number with a decimal comma."""
 
     x: str
     y: str
@@ -20,7 +20,7 @@ class Spot(NamedTuple):
 class Curve(NamedTuple):
     name: str
     path: str
-    dots: list[Spot]
+    dots: list[Point]
     last: float
 
 
@@ -38,7 +38,7 @@ def line_chart(days: Sequence[datetime], series: Sequence[tuple[str, Sequence[fl
     """Each series has a value at the start and one after each day. A long run is thinned evenly."""
     if not (days and series):
         return None
-    count = min(len(days), MAX_STOPS)
+    count = min(len(days), MAX_POINTS)
     stops = [round(stop * len(days) / count) for stop in range(count + 1)]
     drawn = [values[stop] for _name, values in series for stop in stops]
     ticks = _ticks(min(drawn), max(drawn))
@@ -48,8 +48,8 @@ def line_chart(days: Sequence[datetime], series: Sequence[tuple[str, Sequence[fl
 
     curves = []
     for name, values in series:
-        spots = [Spot(f"{100 * stop / len(days):.2f}", height(values[stop])) for stop in stops]
-        dots = spots[1:] if len(series) == 1 and count <= MAX_DOTTED else spots[-1:]
+        spots = [Point(f"{100 * stop / len(days):.2f}", height(values[stop])) for stop in stops]
+        dots = spots[1:] if len(series) == 1 and count <= MAX_DOTS else spots[-1:]
         curves.append(Curve(name, " ".join(",".join(spot) for spot in spots), dots, values[-1]))
     rows = [(days[stop - 1] if stop else None, [values[stop] for _name, values in series]) for stop in stops]
     return Chart(curves, [(height(tick), tick) for tick in ticks], rows, ticks[-1], days[-1])

@@ -20,7 +20,7 @@ class Export(NamedTuple):
     rows: list[list[object]]
 
 
-def _figure(value: int | Fraction) -> int | Decimal:
+def _as_number(value: int | Fraction) -> int | Decimal:
     """Four decimals, so that totals which a page rounds alike still differ as their places do."""
     if value.denominator == 1:
         return int(value)
@@ -45,9 +45,9 @@ def tournament_sheet(tournament: Tournament) -> Export:
             [
                 row.place,
                 row.entry.player.label,
-                *(_figure(one.score) for one in row.rounds),
-                _figure(row.score),
-                *([_figure(row.final.score) if row.final else None] if final else []),
+                *(_as_number(one.score) for one in row.rounds),
+                _as_number(row.score),
+                *([_as_number(row.final.score) if row.final else None] if final else []),
                 _remark(row.entry),
             ]
             for row in ([] if cancelled else standings(tournament))
@@ -59,7 +59,7 @@ def season_sheet(season: Season) -> Export:
     return Export(
         [pgettext("rank", "Place"), _("Player"), pgettext("tournaments", "Played"), _("Wins"), _("Points")],
         [
-            [line.place, line.player.label, line.played, line.wins, _figure(line.points)]
+            [line.place, line.player.label, line.played, line.wins, _as_number(line.points)]
             for line in season_table(season)
         ],
     )
@@ -84,7 +84,7 @@ def results_sheet(season: Season) -> Export:
                 score.night.name,
                 player.label,
                 score.place,
-                _figure(score.points),
+                _as_number(score.points),
                 _("Yes") if score.counts else _("No"),
             ]
             for score, player in scores

@@ -5,9 +5,9 @@ from tournaments.lobby import personal
 from tournaments.lobby.caching import cached_feed
 from tournaments.lobby.views import disputes, entries, home, projector, results, seasons, table, tournament
 
-COSTLY = ("season", "standings", "seating")
+CACHED_FEEDS = ("season", "standings", "seating")
 
-# A tournament's topic is told of every hand at every table, so its feeds are drawn at a calmer pace.
+# A tournament's topic changes with every hand at every table, so its feeds get longer intervals.
 for name, topic_kind, context, min_interval in [
     ("calendar", "club", home.calendar_context, 0.5),
     ("latest_results", "season", home.results_context, 0.5),
@@ -21,12 +21,12 @@ for name, topic_kind, context, min_interval in [
     ("table_news", "tournament", table.news_context, 2.0),
 ]:
     feed = template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval)
-    register(cached_feed(feed) if name in COSTLY else feed)
+    register(cached_feed(feed) if name in CACHED_FEEDS else feed)
 
 register(personal.personal_feed("your_table", "lobby/live/your_table.html", personal.seat_context))
 register(personal.personal_feed("next_step", "lobby/live/next_step.html", personal.next_step_context))
 register(personal.personal_feed("my_disputes", "lobby/disputes/list.html", disputes.disputes_context))
 register(personal.personal_feed("dispute_notice", "lobby/disputes/notice.html", disputes.notice_context))
 register(entries.FEED)
-register(results.TABLES)
-register(results.RESULT)
+register(results.RESULTS_FEED)
+register(results.TABLE_RESULT_FEED)

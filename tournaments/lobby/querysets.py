@@ -27,8 +27,8 @@ def listed() -> QuerySet[Tournament]:
     return tournaments.order_by(HELD_AT, "pk").annotate(field_size=FIELD_SIZE)
 
 
-def in_the_calendar(since: datetime) -> QuerySet[Tournament]:
-    """A cancelled night gives way to the one that is held after all."""
+def calendar_tournaments(since: datetime) -> QuerySet[Tournament]:
+    """The calendar's tournaments. A cancelled one is left out if a later one has replaced it."""
     later = Tournament.objects.filter(
         event_id=Coalesce(OuterRef("event_id"), OuterRef("pk"), output_field=BigIntegerField()),
         pk__gt=OuterRef("pk"),
@@ -36,11 +36,11 @@ def in_the_calendar(since: datetime) -> QuerySet[Tournament]:
     return listed().alias(held=HELD_AT).filter(held__gte=since).exclude(Exists(later))
 
 
-def on_now() -> QuerySet[Tournament]:
+def running_tournaments() -> QuerySet[Tournament]:
     return listed().filter(status=Tournament.Status.RUNNING)
 
 
-def coming_up() -> QuerySet[Tournament]:
+def upcoming_tournaments() -> QuerySet[Tournament]:
     return listed().filter(status=Tournament.Status.SCHEDULED)
 
 

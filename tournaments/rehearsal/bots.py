@@ -20,7 +20,7 @@ from tournaments.tables.moves import make_move
 from tournaments.tables.turns import hand_in_play
 from tournaments.tables.visibility import visible_to
 
-HANDS_IN_A_LEVEL = 3
+HANDS_PER_LEVEL = 3
 LEVELS = [25, 50]
 
 
@@ -32,7 +32,7 @@ def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> T
         "break_seconds": 0,
         "levels": LEVELS,
         "level_minutes": None,
-        "level_hands": HANDS_IN_A_LEVEL,
+        "level_hands": HANDS_PER_LEVEL,
         "seed": rng.randrange(2**31),
     }
     format = get_format(settings.get("format", DEFAULT_FORMAT))

@@ -25,7 +25,7 @@ from tournaments.payouts.settlement import pay, settle
 from tournaments.rehearsal.bots import play_out, schedule_unhurried
 from tournaments.tables.models import Hand
 
-STAFF = "sample-organiser"
+STAFF_USERNAME = "sample-organiser"
 MEMBERS = (
     *(("Анна Пикова", "Сова"), ("Борис Бубнов", ""), ("Вера Червонная", "Лиса"), ("Глеб Трефилов", "")),
     *(("Дина Тузова", "Пчела"), ("Егор Валетов", ""), ("Женя Козырева", ""), ("Захар Королёв", "Ёж")),
@@ -38,16 +38,16 @@ COMPLAINT = "My Wi-Fi dropped in this hand. · В этой раздаче у м�
 
 
 def prepare() -> None:
-    """Fill an empty site with the sample club, and see that a tournament is being played."""
+    """Fill an empty site with the sample club, and make sure that a tournament is running."""
     if not Club.objects.exists():
-        _found_the_club()
+        _create_club()
     keep_playing()
 
 
 @transaction.atomic
-def _found_the_club() -> None:
-    # Nobody learns this password: the demo's door signs the visitor in.
-    set_up_club("Sample club · Клуб-образец", username=STAFF, password=secrets.token_urlsafe())
+def _create_club() -> None:
+    # Nobody needs this password: the demo's staff button signs the visitor in.
+    set_up_club("Sample club · Клуб-образец", username=STAFF_USERNAME, password=secrets.token_urlsafe())
     members = add_players([Player(name=name, nickname=nick, is_bot=True) for name, nick in MEMBERS], by=None)
     give_opening_chips({member.pk: OPENING_CHIPS for member in members}, by=None)
     Club.objects.update(welcome_chips=OPENING_CHIPS)
@@ -58,7 +58,7 @@ def _found_the_club() -> None:
         tournament = schedule_unhurried(
             rng.sample(members, rng.choice((8, 11, 12))),
             rng,
-            **_night(game, week + 1),
+            **_night_settings(game, week + 1),
             starts_at=first + timedelta(weeks=week),
             round_count=2,
             hands_per_round=3,
@@ -106,11 +106,11 @@ def keep_playing() -> None:
     number = real.filter(series_night=None).count() + 1
     game = list(NIGHTS)[(number + 1) % len(NIGHTS)]
     tournament = schedule(
-        by=None, **_night(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20
+        by=None, **_night_settings(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20
     )
     enter_all(tournament, Player.objects.active().filter(is_bot=True).order_by("pk"), by=None)
     start_now(tournament, by=None)
 
 
-def _night(game: str, number: int) -> dict[str, Any]:
+def _night_settings(game: str, number: int) -> dict[str, Any]:
     return {"name": f"{NIGHTS[game]} №{number}", "game": game, "table_size": 4}

@@ -22,14 +22,14 @@ from tournaments.events.scheduling import schedule
 from tournaments.tables.models import Hand, HandSeat, Move, Participant, Seat, Table
 
 BOT_SUITS = "♠♥♣"
-MAX_AT_ONCE = 30
+MAX_TABLES = 30
 MAX_FOR_GUESTS = 20
 """So that strangers cannot take every table from the members."""
-MAX_STARTS, STARTS_WITHIN = 10, timedelta(minutes=10)
+MAX_STARTS, THROTTLE_WINDOW = 10, timedelta(minutes=10)
 ABANDONED_AFTER = timedelta(minutes=4)
-LONGEST = timedelta(hours=1)
+MAX_DURATION = timedelta(hours=1)
 KEPT_FOR = timedelta(minutes=30)
-"""After its end, so that its player can look over the hands. It outlasts `STARTS_WITHIN`, which counts it."""
+"""How long a finished game is kept for its player to review. The throttle counts these games too."""
 GUEST_KEPT_FOR = timedelta(days=1)
 MAX_DELETED_AT_ONCE = 200
 
@@ -38,19 +38,19 @@ def _running() -> QuerySet[Tournament]:
     return Tournament.objects.filter(kind=Tournament.Kind.PRACTICE, status=Tournament.Status.RUNNING)
 
 
-def _require_a_table_for(player: Player) -> None:
+def _require_may_practise(player: Player) -> None:
     entries = Entry.objects.filter(player=player)
     practice = Q(tournament__kind=Tournament.Kind.PRACTICE)
     if entries.active().filter(~practice, tournament__status=Tournament.Status.RUNNING).exists():
         raise Refused(_("You are playing in a tournament. Practise when it is over."), "in_play")
     now = timezone.now()
     if (
-        entries.filter(practice, entered_at__gt=now - STARTS_WITHIN, entered_at__lte=now).count()
+        entries.filter(practice, entered_at__gt=now - THROTTLE_WINDOW, entered_at__lte=now).count()
         >= MAX_STARTS
     ):
         raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
     if _running().exclude(entries__player=player).count() >= (
-        MAX_FOR_GUESTS if player.is_guest else MAX_AT_ONCE
+        MAX_FOR_GUESTS if player.is_guest else MAX_TABLES
     ):
         raise Refused(_("All practice tables are taken. Try again in a few minutes."), "busy")
 
@@ -60,7 +60,7 @@ def start_practice(player: Player, game: str) -> Table:
     """Seat the player against bots, ending any practice that they left unfinished."""
     # The limits span rows, and a double tap must not open two tables.
     lock_club()
-    _require_a_table_for(player)
+    _require_may_practise(player)
     leave_practice(player)
     names = [_("Bot %(suit)s") % {"suit": suit} for suit in BOT_SUITS]
     bots = [
@@ -97,7 +97,7 @@ def end_abandoned() -> None:
         at__gt=now - ABANDONED_AFTER,
     )
     idle = Q(~Exists(moved), started_at__lte=now - ABANDONED_AFTER)
-    _end(_running().filter(idle | Q(started_at__lte=now - LONGEST)))
+    _end(_running().filter(idle | Q(started_at__lte=now - MAX_DURATION)))
 
 
 def _end(practices: QuerySet[Tournament]) -> None:
@@ -119,7 +119,7 @@ def delete_ended() -> None:
     gone = guests.exclude(logins__last_login__gt=now - GUEST_KEPT_FOR).values_list("pk", flat=True)
     if gone.exists():
         with transaction.atomic():
-            # Or one of them could be sitting down again.
+            # Without the lock, one of them could start a new game meanwhile.
             lock_club()
             ids = list(gone[:MAX_DELETED_AT_ONCE])
             User.objects.filter(player__in=ids).delete()
@@ -127,7 +127,7 @@ def delete_ended() -> None:
 
 
 def _delete(tournament: Tournament) -> None:
-    """Its chips are of a kind of their own, so no other account or posting is touched."""
+    """Delete a practice game and all its rows. It has its own kind of chips, so no other account changes."""
     tables = Table.objects.filter(tournament=tournament)
     hands = Hand.objects.filter(table__in=tables)
     accounts = Account.objects.filter(chips=tournament.chips)

@@ -1,4 +1,4 @@
-"""Sitting down at a practice table and leaving it, and the demo's ways in."""
+"""Starting and leaving a practice game, and the demo's buttons for playing and for signing in as staff."""
 
 from django.conf import settings
 from django.contrib import auth, messages
@@ -15,7 +15,7 @@ from league.players.ratelimit import ratelimit
 from league.players.sign_in import sign_in
 from league.refusals import Refused
 from tournaments.events.models import Entry, Tournament
-from tournaments.rehearsal.demo import STAFF
+from tournaments.rehearsal.demo import STAFF_USERNAME
 from tournaments.rehearsal.practice import GUEST_KEPT_FOR, leave_practice, start_practice
 
 NEW_GUESTS_IN_TEN_MINUTES = 15
@@ -38,7 +38,7 @@ def practise(request: HttpRequest, game: str) -> HttpResponse:
 
 @require_POST
 def sit_down(request: HttpRequest, game: str) -> HttpResponse:
-    """Whoever is not signed in as a player becomes a guest."""
+    """Start a practice game. A visitor is signed in as a new guest."""
     known = request.user.player if isinstance(request.user, User) else None
     try:
         if known is None:
@@ -65,20 +65,20 @@ def leave(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("lobby:game", entry.tournament.game)
 
 
-def play(request: HttpRequest, game: str) -> HttpResponse:
+def demo_play(request: HttpRequest, game: str) -> HttpResponse:
     if not settings.TRIKON_DEMO or game not in GAMES:
         raise Http404
     return sit_down(request, game)
 
 
-def staff(request: HttpRequest) -> HttpResponse:
+def demo_staff_login(request: HttpRequest) -> HttpResponse:
     if not settings.TRIKON_DEMO:
         raise Http404
-    return _staff(request)
+    return _log_in_as_staff(request)
 
 
 @require_POST
-def _staff(request: HttpRequest) -> HttpResponse:
-    user = get_object_or_404(User, username=STAFF)
+def _log_in_as_staff(request: HttpRequest) -> HttpResponse:
+    user = get_object_or_404(User, username=STAFF_USERNAME)
     auth.login(request, user)
     return redirect("admin:index")

@@ -21,7 +21,7 @@ from tournaments.events.advancing import advance
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Entry, RoundEntry
-from tournaments.events.scores import Change
+from tournaments.events.scores import ScoreChange
 from tournaments.events.standings import Proposal, standings
 from tournaments.payouts.prizes import outcome
 from tournaments.payouts.settlement import pay, settle
@@ -183,7 +183,7 @@ def check_a_better_result_costs_nothing(night):
                 Entry.objects.filter(pk=entry.pk).update(out_order=order)
                 assert_no_worse(before, night.gains(entry))
         else:
-            better = Change(entry.pk, round_entry.round_id, night.rng.choice([1, 10, 20, 100]))
+            better = ScoreChange(entry.pk, round_entry.round_id, night.rng.choice([1, 10, 20, 100]))
             assert_no_worse(before, night.gains(entry, Proposal([better])))
 
 
@@ -195,7 +195,8 @@ def check_chips_from_another_player_never_lower_a_score(night):
     for taker in [one for one in round_entries if one.left] or round_entries[:1]:
         giver = night.rng.choice([one for one in round_entries if one.round == taker.round and one != taker])
         moved = [
-            Change(one.entry_id, one.round_id, chips, "move") for one, chips in ((taker, 30), (giver, -30))
+            ScoreChange(one.entry_id, one.round_id, chips, "move")
+            for one, chips in ((taker, 30), (giver, -30))
         ]
         assert score(Proposal(moved)) >= score()
 

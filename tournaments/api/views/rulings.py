@@ -124,7 +124,7 @@ def list_rulings(call: Call) -> QuerySet[Ruling]:
 
 
 @operation(JUDGES, request=RulingDraftSerializer, response=RulingPreviewSerializer)
-def preview_ruling(call: Call) -> rulings.Preview:
+def preview_ruling(call: Call) -> rulings.RulingPreview:
     """What a ruling would change in stacks, places, prizes and season points. Nothing is written."""
     return rulings.preview(*read_draft(call), by=call.by)
 

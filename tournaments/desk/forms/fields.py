@@ -14,7 +14,7 @@ from games.protocols import Game, HouseRule, RuleValue
 from league.formatting import ChipsField, ungrouped
 from tournaments.events.formats import FORMATS
 from tournaments.events.models import Tournament
-from tournaments.events.rule_words import value_in_words
+from tournaments.events.rule_words import describe_value
 from tournaments.events.series.recurrence import YEARS, from_wall_clock
 
 
@@ -131,7 +131,7 @@ def preset_field(game: Game, *, for_prizes: bool) -> forms.Field:
 
 def rule_field(game: Game, rule: HouseRule) -> forms.Field:
     """Left empty, it follows whichever preset is chosen, so choosing another can never be undone by it."""
-    given = {value_in_words(rule, preset.rules.get(rule.name, rule.default)) for preset in game.presets}
+    given = {describe_value(rule, preset.rules.get(rule.name, rule.default)) for preset in game.presets}
     usual = _("Usual: %(value)s") % {"value": given.pop()} if len(given) == 1 else _("As in the preset")
     shared: dict[str, Any] = {"label": _(rule.label), "help_text": _(rule.help), "required": False}
     if not rule.choices and not isinstance(rule.default, bool):
@@ -140,5 +140,5 @@ def rule_field(game: Game, rule: HouseRule) -> forms.Field:
         return field
     allowed: list[RuleValue] = [value for value, _label in rule.choices] or [True, False]
     values = {str(value): value for value in allowed}
-    choices = [("", usual), *((key, value_in_words(rule, value)) for key, value in values.items())]
+    choices = [("", usual), *((key, describe_value(rule, value)) for key, value in values.items())]
     return forms.TypedChoiceField(choices=choices, coerce=values.get, empty_value=None, **shared)

@@ -24,11 +24,17 @@ from tournaments.desk.forms.fields import (
     rule_name,
 )
 from tournaments.desk.forms.layout import DEALT_ONLY, FIRST, HELP, Group, folded_groups, out_of_sight
+from tournaments.events.auto_names import default_name
 from tournaments.events.formats import DEFAULT_FORMAT, FORMATS, format_choices
 from tournaments.events.models import Series, Tournament
-from tournaments.events.names import usual_name
-from tournaments.events.scheduling import OPEN_DURING_PLAY, SETTINGS
-from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, choice_of, open_seasons, several_are_open
+from tournaments.events.scheduling import EDITABLE_DURING_PLAY, SETTINGS
+from tournaments.events.seasons import (
+    OPEN_SEASON,
+    SeasonChoice,
+    open_seasons,
+    season_choice_of,
+    several_are_open,
+)
 
 USUAL_HOUR = 19
 NO_SEASON = "none"
@@ -91,9 +97,9 @@ class TournamentForm(forms.Form):
         )
         self.fields.update(forms.fields_for_model(Tournament, PLAIN, help_texts=notes, field_classes=amounts))
         if self.is_in_play:
-            self.fields = {name: self.fields[name] for name in OPEN_DURING_PLAY}
+            self.fields = {name: self.fields[name] for name in EDITABLE_DURING_PLAY}
             return
-        self._add_games(for_prizes=not tournament or bool(tournament.buy_in or choice_of(tournament)))
+        self._add_games(for_prizes=not tournament or bool(tournament.buy_in or season_choice_of(tournament)))
         self.asks_season = several_are_open()
         self.fields["season"] = SeasonField(must_choose=self.asks_season)
         # The question does not hold up a change to something else: the desk goes on asking it.
@@ -169,7 +175,7 @@ class TournamentForm(forms.Form):
         game = GAMES[typed["game"]]
         rules = {rule.name: typed[rule_name(game, rule)] for rule in game.house_rules}
         return settings | {
-            "name": typed["name"] or usual_name(game.name, typed["starts_at"]),
+            "name": typed["name"] or default_name(game.name, typed["starts_at"]),
             "game": game.name,
             "preset": typed[preset_name(game)],
             "house_rules": {name: value for name, value in rules.items() if value is not None},
@@ -208,7 +214,7 @@ class TournamentForm(forms.Form):
 def _initial(tournament: Tournament) -> dict[str, Any]:
     game = tournament.engine
     initial = {name: getattr(tournament, name) for name in (*PLAIN, "game")}
-    initial["season"] = season_value(choice_of(tournament))
+    initial["season"] = season_value(season_choice_of(tournament))
     initial[preset_name(game)] = tournament.preset or game.presets[0].name
     return initial | {rule_name(game, rule): tournament.own_rules.get(rule.name) for rule in game.house_rules}
 

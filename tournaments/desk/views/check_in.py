@@ -19,7 +19,7 @@ from tournaments.desk.views.control_room import managed, night_url
 from tournaments.events.entries import check_in
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.walk_in import WhichMember, walk_in
+from tournaments.events.walk_in import AmbiguousName, walk_in
 from tournaments.tables.models import Seat
 
 LISTED = (Entry.Status.ENTERED, Entry.Status.WAITING)
@@ -42,7 +42,7 @@ def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
         try:
             _act(request, tournament)
             return redirect(night_url(tournament, "check_in"))
-        except WhichMember as refusal:
+        except AmbiguousName as refusal:
             question = refusal
         except Refused as refusal:
             problem, way_out = refusal.message, _way_out(refusal, request)

@@ -21,12 +21,12 @@ from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.forms.tournament import SeasonField, SeriesForm, season_value
 from tournaments.desk.views.control_room import managed, night_url
 from tournaments.desk.views.scheduling import tell_ignored
+from tournaments.events.auto_names import default_name, name_after_change
 from tournaments.events.models import Series, Tournament
-from tournaments.events.names import name_after_change, usual_name
 from tournaments.events.scheduling import copy_tournament
-from tournaments.events.seasons import choice_of, several_are_open
+from tournaments.events.seasons import season_choice_of, several_are_open
 from tournaments.events.series.lifecycle import (
-    LeftAlone,
+    UnchangedNight,
     change_series,
     end_series,
     sample_night,
@@ -58,7 +58,7 @@ def week_on(tournament: Tournament) -> datetime:
 
 def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
     source = get_object_or_404(managed(), pk=pk)
-    initial = {"starts_at": week_on(source), "season": season_value(choice_of(source))}
+    initial = {"starts_at": week_on(source), "season": season_value(season_choice_of(source))}
     if name_after_change(source, source.game, week_on(source)) == source.name:
         # A name that somebody chose goes to the copy.
         initial["name"] = source.name
@@ -66,7 +66,7 @@ def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
     form.fields["season"] = SeasonField(must_choose=several_are_open())
     if form.is_valid():
         starts_at = form.cleaned_data["starts_at"]
-        name = form.cleaned_data["name"] or usual_name(source.game, starts_at)
+        name = form.cleaned_data["name"] or default_name(source.game, starts_at)
         try:
             copy = copy_tournament(
                 source, starts_at, name=name, season=form.cleaned_data["season"], by=actor(request)
@@ -135,7 +135,7 @@ def settings_page(request: HttpRequest, pk: int | None = None, like_id: int | No
     return admin_page(request, "desk/calendar/series_form.html", title, form=form, series=series)
 
 
-def _tell(request: HttpRequest, left_alone: list[LeftAlone]) -> None:
+def _tell(request: HttpRequest, left_alone: list[UnchangedNight]) -> None:
     for tournament, why in left_alone:
         messages.warning(
             request, _("“%(name)s” is left as it was. %(why)s") % {"name": tournament, "why": why}

@@ -1,4 +1,4 @@
-"""One dispute with its evidence. Whoever mounts these views has checked that the viewer may read it."""
+"""The pages of one dispute. The URL patterns that use these views check the viewer's permission."""
 
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from league.ledger.models import Transfer
 from league.players.admin_base import actor, admin_page
 from league.players.roles import Role, has_role
-from tournaments.disputes.evidence import hand_record, look_at_cards, why_no_look
-from tournaments.disputes.forms import kinds_on_offer
+from tournaments.disputes.evidence import hand_record, look_at_cards, why_cards_are_hidden
+from tournaments.disputes.forms import available_kinds
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.permissions import why_not_rule
 from tournaments.disputes.querysets import disputes_to_show, rulings_to_show
@@ -24,20 +24,20 @@ from tournaments.tables.rendering.replay import render_replay
 from tournaments.tables.visibility import OpenedHand, past_views
 
 
-def at_desk(request: HttpRequest) -> bool:
+def is_admin_request(request: HttpRequest) -> bool:
     return request.resolver_match is not None and request.resolver_match.namespace == "admin"
 
 
 def case_url(request: HttpRequest, page: str, dispute_id: int) -> str:
     """`page` is "case", "cards", "record" or "rule"."""
-    if at_desk(request):
+    if is_admin_request(request):
         return reverse(f"admin:disputes_dispute_{'change' if page == 'case' else page}", args=[dispute_id])
     return reverse(f"lobby:arbiter_{page}", args=[dispute_id])
 
 
-def framed(request: HttpRequest, template: str, title: object, **context: object) -> HttpResponse:
-    """Only the desk shows real names where the club hides them."""
-    if at_desk(request):
+def render_page(request: HttpRequest, template: str, title: object, **context: object) -> HttpResponse:
+    """Render inside the admin or the public site. Only the admin shows real names if the club hides them."""
+    if is_admin_request(request):
         return admin_page(request, template, title, frame="disputes/desk_frame.html", desk=True, **context)
     return render(request, template, {"title": title, "frame": "disputes/site_frame.html", **context})
 
@@ -51,26 +51,26 @@ class Party(NamedTuple):
 def case_page(request: HttpRequest, pk: int, opened: OpenedHand | None = None) -> HttpResponse:
     dispute, user = get_object_or_404(disputes_to_show(), pk=pk), actor(request)
     refusal = why_not_rule(user, dispute.tournament, dispute)
-    return framed(
+    return render_page(
         request,
         "disputes/case.html",
         str(dispute),
         dispute=dispute,
         tournament=dispute.tournament,
         why_not_rule=refusal.message if refusal else "",
-        kinds=kinds_on_offer(dispute.tournament, dispute),
-        may_look=why_no_look(user, dispute) is None,
-        may_name=at_desk(request) and has_role(user, Role.ORGANISER),
+        kinds=available_kinds(dispute.tournament, dispute),
+        may_look=why_cards_are_hidden(user, dispute) is None,
+        may_name=is_admin_request(request) and has_role(user, Role.ORGANISER),
         parties=_parties(dispute),
         rulings=rulings_to_show().filter(dispute=dispute),
         urls={page: case_url(request, page, pk) for page in ("cards", "record", "rule")},
         undo_url="" if refusal else case_url(request, "rule", pk),
-        **(_evidence(dispute.hand, opened, at_desk(request)) if dispute.hand else {}),
+        **(_evidence(dispute.hand, opened, is_admin_request(request)) if dispute.hand else {}),
     )
 
 
 def cards_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """By POST, so that no link or prefetch can put a look on someone's record."""
+    """Show the hidden cards. It takes a POST, since each look is logged and a prefetch must not cause one."""
     if request.method != "POST":
         return redirect(case_url(request, "case", pk))
     return case_page(request, pk, look_at_cards(get_object_or_404(Dispute, pk=pk), by=actor(request)))

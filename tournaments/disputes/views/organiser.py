@@ -1,4 +1,4 @@
-"""The organiser's two parts: naming a member to rule, and opening a dispute for a player with no phone."""
+"""The organiser's pages: naming a member to rule, and opening a dispute for a player with no phone."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, confirmation_page, is_confirmed
 from league.refusals import Refused
-from tournaments.disputes.forms import Choice, entry_names
+from tournaments.disputes.forms import LabelledChoiceField, entry_labels
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import MAX_LETTERS, Dispute
 from tournaments.disputes.opening import open_dispute
@@ -18,10 +18,10 @@ from tournaments.disputes.views.case import case_url
 from tournaments.events.models import Tournament
 
 
-def name_page(request: HttpRequest, pk: int) -> HttpResponse:
+def name_arbiter_page(request: HttpRequest, pk: int) -> HttpResponse:
     dispute, back = get_object_or_404(Dispute, pk=pk), case_url(request, "case", pk)
     members, form = uninvolved_members(dispute), _empty_form(request)
-    form.fields["member"] = Choice(
+    form.fields["member"] = LabelledChoiceField(
         members,
         {member: member.full_label for member in members},
         label=_("Who rules"),
@@ -43,12 +43,12 @@ def name_page(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def open_page(request: HttpRequest, pk: int) -> HttpResponse:
+def open_dispute_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, form = get_object_or_404(Tournament, pk=pk), _empty_form(request)
     entries = tournament.entries.exclude(participant=None).order_by("player__label_key")
     rounds = tournament.rounds.exclude(started_at=None)
     form.fields |= {
-        "entry": Choice(entries, entry_names(entries, full=True), label=_("Player")),
+        "entry": LabelledChoiceField(entries, entry_labels(entries, full=True), label=_("Player")),
         "round": forms.ModelChoiceField(rounds, label=_("round"), empty_label=None, initial=rounds.last()),
         "complaint": forms.CharField(
             label=_("What went wrong?"), max_length=MAX_LETTERS, widget=forms.Textarea({"rows": 3})

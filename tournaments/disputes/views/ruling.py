@@ -15,12 +15,12 @@ from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.disputes.changes import PlayerChange
 from tournaments.disputes.drafts import Kind, RulingDraft
-from tournaments.disputes.forms import RulingForm, kinds_on_offer, tables_of
+from tournaments.disputes.forms import RulingForm, available_kinds, table_labels
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.permissions import why_not_rule
 from tournaments.disputes.querysets import rulings_to_show
-from tournaments.disputes.rulings import Preview, preview, rule
-from tournaments.disputes.views.case import at_desk, case_url, framed
+from tournaments.disputes.rulings import RulingPreview, preview, rule
+from tournaments.disputes.views.case import case_url, is_admin_request, render_page
 from tournaments.events.models import Tournament
 
 
@@ -37,7 +37,7 @@ def explanation(kind: str) -> str:
     return sentences[kind]
 
 
-def consequences(tournament: Tournament, draft: RulingDraft, seen: Preview) -> Iterator[str]:
+def consequences(tournament: Tournament, draft: RulingDraft, seen: RulingPreview) -> Iterator[str]:
     round, lines = seen.effect.round, seen.lines
     if draft.undoes and draft.undoes.kind == Kind.DISMISS:
         yield _("The dispute opens again, and holds the prizes at its table.")
@@ -112,13 +112,13 @@ def rule_on_tournament(request: HttpRequest, pk: int) -> HttpResponse:
 def _ruling_page(
     request: HttpRequest, tournament: Tournament, dispute: Dispute | None, back: str
 ) -> HttpResponse:
-    user, kinds = actor(request), kinds_on_offer(tournament, dispute)
+    user, kinds = actor(request), available_kinds(tournament, dispute)
     if refusal := why_not_rule(user, tournament, dispute):
         messages.error(request, refusal.message)
         return redirect(back)
-    start = _from_address(request, tournament, dispute, kinds[0] if kinds else Kind.DISQUALIFY)
+    start = _draft_from_query(request, tournament, dispute, kinds[0] if kinds else Kind.DISQUALIFY)
     posted = request.POST if request.method == "POST" else None
-    form = RulingForm(tournament, start, at_desk(request), posted, initial=request.GET.dict())
+    form = RulingForm(tournament, start, is_admin_request(request), posted, initial=request.GET.dict())
     context: dict[str, object] = {}
     if form.is_valid():
         draft = form.draft()
@@ -136,7 +136,7 @@ def _ruling_page(
                 "consequences": list(consequences(tournament, draft, seen)),
                 "comparison": comparison(tournament, seen.lines),
             }
-    return framed(
+    return render_page(
         request,
         "disputes/rule.html",
         Kind(start.kind).label,
@@ -145,7 +145,7 @@ def _ruling_page(
         start=start,
         kinds=kinds,
         explanation=explanation(start.kind),
-        tables=tables_of(tournament) if start.kind == Kind.CORRECT else {},
+        tables=table_labels(tournament) if start.kind == Kind.CORRECT else {},
         form=form,
         back=back,
         **context,
@@ -164,7 +164,7 @@ def _confirm(request: HttpRequest, tournament: Tournament, draft: RulingDraft, r
         return None
 
 
-def _from_address(
+def _draft_from_query(
     request: HttpRequest, tournament: Tournament, dispute: Dispute | None, usual: str
 ) -> RulingDraft:
     start = RulingDraft(request.GET.get("kind", usual), dispute)
@@ -172,15 +172,15 @@ def _from_address(
         raise Http404
     if start.kind == Kind.UNDO:
         rulings = rulings_to_show().filter(tournament=tournament, **{"dispute": dispute} if dispute else {})
-        return start._replace(undoes=get_object_or_404(rulings, pk=_number(request, "ruling")))
+        return start._replace(undoes=get_object_or_404(rulings, pk=_int_parameter(request, "ruling")))
     if start.kind == Kind.CORRECT:
-        asked = _number(request, "table") or (dispute and dispute.table_id)
+        asked = _int_parameter(request, "table") or (dispute and dispute.table_id)
         return start._replace(
-            table=next((table for table in tables_of(tournament) if table.pk == asked), None)
+            table=next((table for table in table_labels(tournament) if table.pk == asked), None)
         )
     return start
 
 
-def _number(request: HttpRequest, name: str) -> int:
+def _int_parameter(request: HttpRequest, name: str) -> int:
     text = request.GET.get(name, "")
     return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -16,7 +16,13 @@ from league.refusals import Refused
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
 from tournaments.events.entries import why_no_rebuy
-from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, wait
+from tournaments.events.floor import (
+    Floor,
+    deal_unless_deserted,
+    is_due,
+    make_asked_moves,
+    stop_waiting_to_deal,
+)
 from tournaments.events.formats import Format, register
 from tournaments.events.levels import Level, current_level, level_rules, raise_level
 from tournaments.events.models import Adjustment, Entry, Round, RoundEntry
@@ -190,7 +196,7 @@ def _any_busy(floor: Floor) -> bool:
 def _wait_for_the_others(floor: Floor) -> None:
     for table in floor.idle_tables():
         if is_due(floor, table):
-            wait(floor, table)
+            stop_waiting_to_deal(floor, table)
 
 
 def _record_outs(floor: Floor, *, as_one: bool) -> None:
@@ -237,7 +243,7 @@ def _deal(floor: Floor, held: set[int], shuffler: Shuffler | None) -> bool:
         return False
     stuck = [table for table in ready if not deal_unless_deserted(floor, table, rules, shuffler)]
     for table in stuck:
-        wait(floor, table)
+        stop_waiting_to_deal(floor, table)
     if len(stuck) < len(tables):
         floor.tournament.break_ends_at = None
     return len(stuck) == len(tables)

@@ -19,7 +19,7 @@ from tournaments.events.directing import cancel
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament
 from tournaments.events.models import Entry, Series, SeriesNight, Tournament
 from tournaments.events.scheduling import SETTINGS, reschedule
-from tournaments.events.seasons import OPEN_SEASON, require_an_answer, require_open, set_season
+from tournaments.events.seasons import OPEN_SEASON, require_open, require_season_choice, set_season
 from tournaments.events.series.nights import extend, lock_series, night_name, series_season
 from tournaments.events.series.recurrence import (
     YEARS,
@@ -31,11 +31,11 @@ from tournaments.events.series.recurrence import (
 )
 from tournaments.events.validation import BadSettings, settings_problems
 
-RULE = ("name", "repeat", "first_day", "time", "last_day", "weeks_ahead")
+RECURRENCE_FIELDS = ("name", "repeat", "first_day", "time", "last_day", "weeks_ahead")
 SHARED = [name for name in SETTINGS if name not in ("name", "starts_at", "season")]
 
 
-class LeftAlone(NamedTuple):
+class UnchangedNight(NamedTuple):
     """A night that could not follow its series."""
 
     tournament: Tournament
@@ -44,11 +44,11 @@ class LeftAlone(NamedTuple):
 
 @transaction.atomic
 def start_series(*, settings: dict[str, Any], by: Actor, **rule: Any) -> Series:
-    """`rule` holds any of `RULE`, and `settings` is as for `schedule`. The first nights are made at once."""
+    """`rule` holds `RECURRENCE_FIELDS`; `settings` is as for `schedule`. It schedules the first nights."""
     require_role(by, Role.ORGANISER)
     series = Series()
     _set(series, rule, settings)
-    require_an_answer(series_season(series), by)
+    require_season_choice(series_season(series), by)
     if next(coming_days(series, club_zone()), None) is None:
         raise BadSettings({"last_day": _("No night of this series is still ahead. Choose a later day.")})
     series.save()
@@ -60,7 +60,7 @@ def start_series(*, settings: dict[str, Any], by: Actor, **rule: Any) -> Series:
 @transaction.atomic
 def change_series(
     series: Series, *, by: Actor, settings: dict[str, Any] | None = None, **rule: Any
-) -> list[LeftAlone]:
+) -> list[UnchangedNight]:
     """The nights ahead take only what has changed, so each keeps what was set for it alone."""
     require_role(by, Role.ORGANISER)
     series = lock_series(series)
@@ -69,14 +69,14 @@ def change_series(
     before = copy(series)
     _set(series, rule, series.settings | {"season": series_season(series)} | (settings or {}))
     series.save()
-    left_alone = _bring_in_line(series, before, by)
+    left_alone = _update_nights(series, before, by)
     extend(series)
     record(by, gettext_noop("Changed a series"), series)
     return left_alone
 
 
 @transaction.atomic
-def end_series(series: Series, *, by: Actor) -> list[LeftAlone]:
+def end_series(series: Series, *, by: Actor) -> list[UnchangedNight]:
     """Make no more nights, and drop those ahead that nobody has entered."""
     require_role(by, Role.ORGANISER)
     series = lock_series(series)
@@ -85,7 +85,7 @@ def end_series(series: Series, *, by: Actor) -> list[LeftAlone]:
     series.ended = True
     series.save()
     record(by, gettext_noop("Ended a series"), series)
-    return _bring_in_line(series, series, by)
+    return _update_nights(series, series, by)
 
 
 def sample_night(series: Series) -> Tournament:
@@ -99,7 +99,7 @@ def sample_night(series: Series) -> Tournament:
 
 
 def _set(series: Series, rule: dict[str, Any], settings: dict[str, Any]) -> None:
-    for name in RULE:
+    for name in RECURRENCE_FIELDS:
         setattr(series, name, rule.get(name, getattr(series, name)))
     if problems := _rule_problems(series):
         raise BadSettings(problems)
@@ -130,7 +130,7 @@ def _rule_problems(series: Series) -> dict[str, str]:
     return {}
 
 
-def _bring_in_line(series: Series, before: Series, by: Actor) -> list[LeftAlone]:
+def _update_nights(series: Series, before: Series, by: Actor) -> list[UnchangedNight]:
     left_alone, zone, now = [], club_zone(), timezone.now()
     old, new = sample_night(before), sample_night(series)
     changes = {name: getattr(new, name) for name in SHARED if getattr(old, name) != getattr(new, name)}
@@ -155,7 +155,7 @@ def _bring_in_line(series: Series, before: Series, by: Actor) -> list[LeftAlone]
             else:
                 _drop(night, tournament, by)
         except Refused as refusal:
-            left_alone.append(LeftAlone(tournament, refusal.message))
+            left_alone.append(UnchangedNight(tournament, refusal.message))
     return left_alone
 
 

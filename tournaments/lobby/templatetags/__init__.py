@@ -1,1 +1,1 @@
-"""Tags for the frame of every page."""
+"""Template tags of the public pages."""

@@ -1,4 +1,4 @@
-"""Open Graph tags, from which a messenger draws a link's preview."""
+"""Open Graph tags, from which a messenger builds a link's preview."""
 
 from html import unescape
 
@@ -22,13 +22,13 @@ MAX_WINNERS = 3
 
 @register.tag
 def link_preview(parser: Parser, token: Token) -> template.Node:
-    """Goes round the page's `<title>`, which the preview repeats."""
+    """Wraps the page's `<title>`, which the preview repeats."""
     title = parser.parse(("endlink_preview",))
     parser.delete_first_token()
-    return LinkPreview(title)
+    return LinkPreviewNode(title)
 
 
-class LinkPreview(template.Node):
+class LinkPreviewNode(template.Node):
     def __init__(self, title: template.NodeList) -> None:
         self.nodelist = title
 
@@ -46,11 +46,11 @@ class LinkPreview(template.Node):
             tags["url"] = address + request.path
             if request.path != "/":
                 tags["title"] = unescape(strip_tags(title)).removesuffix(f" · {club.name}")
-                tags["description"] = _about(context) or tags["description"]
+                tags["description"] = _description(context) or tags["description"]
         return title + render_to_string("frame/link_preview.html", {"tags": tags})
 
 
-def _about(context: template.Context) -> str:
+def _description(context: template.Context) -> str:
     if isinstance(tournament := context.get("tournament"), Tournament):
         start = date_format(timezone.localtime(tournament.held_at), "j E Y, H:i")
         parts = [tournament.get_game_display(), start, tournament.get_status_display()]

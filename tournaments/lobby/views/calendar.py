@@ -24,10 +24,10 @@ from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import HELD_AT
 from tournaments.events.series.recurrence import YEARS, from_wall_clock
 from tournaments.lobby.caching import cached_view
-from tournaments.lobby.querysets import coming_up, in_the_calendar
+from tournaments.lobby.querysets import calendar_tournaments, upcoming_tournaments
 
 LOOK_BACK = timedelta(days=90)
-USUAL_LENGTH = timedelta(hours=3)
+EVENT_LENGTH = timedelta(hours=3)
 
 
 def feed_url(request: HttpRequest) -> str:
@@ -38,7 +38,7 @@ def feed_url(request: HttpRequest) -> str:
     return f"{url}?{urlencode({'key': calendar_key(request.user.pk or 0)})}"
 
 
-def _is_a_members(key: str) -> bool:
+def _is_member_key(key: str) -> bool:
     if (user_id := calendar_key_owner(key)) is None:
         return False
     belongs = Q(is_staff=True) | Q(player__retired=False, player__is_guest=False)
@@ -50,14 +50,14 @@ def _is_a_members(key: str) -> bool:
 @cached_view("key")
 def calendar_feed(request: HttpRequest) -> HttpResponse:
     club, site = current_club(), site_url(request)
-    if club.members_only and not _is_a_members(request.GET.get("key", "")):
+    if club.members_only and not _is_member_key(request.GET.get("key", "")):
         raise PermissionDenied
     calendar = Calendar()
     calendar.add("prodid", "-//Trikon//Club calendar//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", tidy(club.name))
     id_key = first_event_id_key()
-    for tournament in in_the_calendar(timezone.now() - LOOK_BACK).filter(kind=Tournament.Kind.REAL):
+    for tournament in calendar_tournaments(timezone.now() - LOOK_BACK).filter(kind=Tournament.Kind.REAL):
         calendar.add_component(_event(tournament, site, id_key))
     if not calendar.subcomponents:
         # RFC 5545 allows no calendar without a component.
@@ -77,7 +77,7 @@ def _event(tournament: Tournament, site: str, id_key: str) -> Event:
     event.add("last-modified", tournament.revised_at)
     event.add("sequence", tournament.revision)
     event.add("dtstart", starts_at)
-    event.add("dtend", starts_at + USUAL_LENGTH)
+    event.add("dtend", starts_at + EVENT_LENGTH)
     event.add("summary", tidy(tournament.name))
     event.add("description", f"{tournament.get_game_display()} · {tournament.get_format_display()}\n{url}")
     event.add("url", url)
@@ -94,7 +94,7 @@ def month_page(request: HttpRequest, year: int | None = None, month: int = 1) ->
     zone = timezone.get_current_timezone()
     start, end = (from_wall_clock(datetime.combine(day, time()), zone) for day in (first, following))
     by_day = defaultdict(list)
-    for tournament in in_the_calendar(start).alias(held=HELD_AT).filter(held__lt=end):
+    for tournament in calendar_tournaments(start).alias(held=HELD_AT).filter(held__lt=end):
         by_day[timezone.localdate(tournament.held_at)].append(tournament)
     days = [(day, by_day.get(day)) for day in calendar.Calendar().itermonthdates(first.year, first.month)]
     context = {
@@ -102,7 +102,7 @@ def month_page(request: HttpRequest, year: int | None = None, month: int = 1) ->
         "today": today,
         "days": days,
         "is_empty": not by_day,
-        "later": coming_up().filter(starts_at__gte=end)[:3],
+        "later": upcoming_tournaments().filter(starts_at__gte=end)[:3],
         "previous": first - timedelta(days=1),
         "following": following,
         "feed_url": feed_url(request),

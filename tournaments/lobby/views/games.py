@@ -1,4 +1,4 @@
-"""A game's page is one template, `lobby/learning/GAME.html`, which draws its examples with the engine."""
+"""The games' pages. Each game has one template, `lobby/games/GAME.html`."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -22,10 +22,10 @@ from tournaments.tables.presence import browser_of
 from tournaments.tables.rendering.replay import render_replay
 from tournaments.tables.visibility import ShownHand, past_views
 
-PAGE = 30
+PAGE_SIZE = 30
 
 
-class HandLine(NamedTuple):
+class HandRow(NamedTuple):
     pk: int
     number: int
     at: datetime
@@ -42,7 +42,7 @@ def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
     round = watched_round(request, pk)
     context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
     finished = Hand.objects.filter(table=pk).exclude(ended_at=None)
-    listing = _listing(request, finished.order_by("pk").values_list("pk", flat=True))
+    listing = _page_context(request, finished.order_by("pk").values_list("pk", flat=True))
     return render(request, "lobby/hands/table.html", context | listing)
 
 
@@ -56,12 +56,12 @@ def my_hands(request: HttpRequest) -> HttpResponse:
         tournament = get_object_or_404(Tournament, pk=asked)
     narrowed = {"table__tournament": tournament} if tournament else {}
     ids = played_hand_ids(getattr(request.user, "player_id", None) or 0, **narrowed)
-    return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _listing(request, ids))
+    return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _page_context(request, ids))
 
 
-def _listing(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, Any]:
+def _page_context(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, Any]:
     """Latest first, given the hands' ids in order of dealing."""
-    page = Paginator(ids.reverse(), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(ids.reverse(), PAGE_SIZE).get_page(request.GET.get("page"))
     hands = hands_with_ids(list(page))
     seated = Player.objects.filter(pk__in={pk for hand in hands for pk in hand.players if pk})
     labels = dict(seated.values_list("pk", "label"))
@@ -70,12 +70,12 @@ def _listing(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, Any]:
     void = set(void_hands().filter(hand__in=[hand.pk for hand in hands]))
     lines = []
     for hand in hands:
-        sight = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
+        seen = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
         names = {at: labels[pk] for at, pk in enumerate(hand.players) if pk in labels}
-        result = " ".join(line.render(_, names) for line in sight.view.result)
-        net = None if sight.seat is None else sight.view.seats[sight.seat].net
+        result = " ".join(line.render(_, names) for line in seen.view.result)
+        net = None if seen.seat is None else seen.view.seats[seen.seat].net
         lines.append(
-            HandLine(
+            HandRow(
                 hand.pk, hand.number, hand.started_at, rounds[hand.table_id], result, net, hand.pk in void
             )
         )

@@ -1,4 +1,4 @@
-"""The club's front door, and the list of its tournaments."""
+"""The home page, and the list of tournaments."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.shortcuts import render
 from league.seasons.models import Night, Season
 from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
-from tournaments.lobby.querysets import coming_up, latest_nights, listed, on_now
+from tournaments.lobby.querysets import latest_nights, listed, running_tournaments, upcoming_tournaments
 from tournaments.lobby.views.seasons import shown_season
 
 MAX_FEATURED = 3
@@ -20,16 +20,16 @@ PAGE_SIZE = 25
 
 def _featured() -> list[int]:
     """The tournaments that get a live card: those in play, or else the next."""
-    running = list(on_now().values_list("pk", flat=True)[:MAX_FEATURED])
-    return running or list(coming_up().values_list("pk", flat=True)[:1])
+    running = list(running_tournaments().values_list("pk", flat=True)[:MAX_FEATURED])
+    return running or list(upcoming_tournaments().values_list("pk", flat=True)[:1])
 
 
 def calendar_context(_club_id: int) -> dict[str, Any]:
     featured = _featured()
     return {
         "featured": featured,
-        "running": on_now().exclude(pk__in=featured)[:MAX_LISTED],
-        "coming": coming_up().exclude(pk__in=featured)[:MAX_LISTED],
+        "running": running_tournaments().exclude(pk__in=featured)[:MAX_LISTED],
+        "coming": upcoming_tournaments().exclude(pk__in=featured)[:MAX_LISTED],
     }
 
 
@@ -50,5 +50,7 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
     over = listed().filter(status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED]).reverse()
     page = Paginator(over, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(
-        request, "lobby/tournaments.html", {"running": on_now(), "coming": coming_up(), "page": page}
+        request,
+        "lobby/tournaments.html",
+        {"running": running_tournaments(), "coming": upcoming_tournaments(), "page": page},
     )

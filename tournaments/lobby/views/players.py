@@ -21,10 +21,10 @@ from league.seasons.plackett_luce import RatingState
 from league.seasons.ratings import rating_list
 from league.seasons.table import line_of
 from tournaments.lobby.charts import line_chart
-from tournaments.lobby.querysets import coming_up, night_urls
+from tournaments.lobby.querysets import night_urls, upcoming_tournaments
 from tournaments.lobby.views.seasons import PAGE_SIZE, race
 
-LATEST = 5
+MAX_LATEST = 5
 
 
 def _member(pk: int) -> Player:
@@ -68,8 +68,8 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {
         "player": player,
         "totals": player_stats.totals_of(player),
-        "results": _linked(player_stats.results_of(player)[:LATEST]),
-        "rivalries": player_stats.rivalries(player_stats.head_to_head(player)[:LATEST]),
+        "results": _with_urls(player_stats.results_of(player)[:MAX_LATEST]),
+        "rivalries": player_stats.rivalries(player_stats.head_to_head(player)[:MAX_LATEST]),
         "games": _games(player),
         "seasons": seasons,
         "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
@@ -77,7 +77,11 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
     if seasons and (line := line_of(seasons[0].season, player)):
         context["points_chart"] = race(seasons[0].season, [line])
     if getattr(request.user, "player_id", None) == player.pk:
-        context |= {"is_own": True, "balance": club_balance(player.pk), "coming": coming_up().first()}
+        context |= {
+            "is_own": True,
+            "balance": club_balance(player.pk),
+            "coming": upcoming_tournaments().first(),
+        }
         context["is_entered"] = player.entries.active().filter(tournament__finished_at=None).exists()
     return render(request, "lobby/records/player.html", context)
 
@@ -85,18 +89,18 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
 def results_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = _member(pk)
     page = Paginator(player_stats.results_of(player), PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"player": player, "page": page, "results": _linked(page)}
+    context = {"player": player, "page": page, "results": _with_urls(page)}
     return render(request, "lobby/records/player_results.html", context)
 
 
-def rivals_page(request: HttpRequest, pk: int) -> HttpResponse:
+def opponents_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = _member(pk)
     page = Paginator(list(player_stats.head_to_head(player)), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"player": player, "page": page, "rivalries": player_stats.rivalries(page)}
     return render(request, "lobby/records/player_rivals.html", context)
 
 
-def _linked(results: Iterable[Result]) -> list[tuple[Result, str]]:
+def _with_urls(results: Iterable[Result]) -> list[tuple[Result, str]]:
     urls = night_urls(result.night for result in results)
     return [(result, urls[result.night_id]) for result in results]
 

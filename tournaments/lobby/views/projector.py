@@ -16,8 +16,8 @@ from tournaments.events.standings import standings
 from tournaments.lobby.querysets import listed
 from tournaments.lobby.round_seating import by_name, seating_by_round, still_seated
 
-LINES = 10
-"""In a column: as many as can be read from ten metres."""
+ROWS_PER_COLUMN = 10
+"""As many as can be read from ten metres."""
 COLUMNS = 2
 
 
@@ -30,10 +30,10 @@ class Slide(NamedTuple):
 
 
 def _slides(kind: str, title: str, rows: Sequence[Any]) -> Iterator[Slide]:
-    size = LINES * COLUMNS
+    size = ROWS_PER_COLUMN * COLUMNS
     for start in range(0, len(rows), size):
         shown = rows[start : start + size]
-        height = LINES if len(shown) <= LINES else ceil(len(shown) / COLUMNS)
+        height = ROWS_PER_COLUMN if len(shown) <= ROWS_PER_COLUMN else ceil(len(shown) / COLUMNS)
         columns = [shown[at : at + height] for at in range(0, len(shown), height)]
         yield Slide(kind, title, start // size + 1, ceil(len(rows) / size), columns)
 

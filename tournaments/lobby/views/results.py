@@ -22,7 +22,7 @@ from league.refusals import Refused
 from tournaments.events.locking import open_round
 from tournaments.events.models import Round, RoundEntry, TableMove, TableResult, Tournament
 from tournaments.events.real_cards import (
-    LONGEST_REASON,
+    MAX_REASON_LENGTH,
     OtherResult,
     confirm_result,
     is_scorer,
@@ -46,7 +46,7 @@ class ResultForm(forms.Form):
             )
         if is_staff:
             self.fields["reason"] = forms.CharField(
-                label=_("To accept the difference, say why"), required=False, max_length=LONGEST_REASON
+                label=_("To accept the difference, say why"), required=False, max_length=MAX_REASON_LENGTH
             )
 
     def seats(self) -> list[tuple[RoundEntry, forms.BoundField]]:
@@ -95,7 +95,7 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
             if isinstance(refusal, OtherResult):
                 replaces = refusal.result.pk
         else:
-            return _onward(request, result)
+            return _redirect_after_result(request, result)
     elif form.is_bound:
         replaces = form.cleaned_data.get("replaces")
     context = {
@@ -115,16 +115,16 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 @login_required
-def confirm_now(request: HttpRequest, pk: int) -> HttpResponse:
+def confirm_view(request: HttpRequest, pk: int) -> HttpResponse:
     result = get_object_or_404(TableResult, pk=pk)
     try:
-        return _onward(request, confirm_result(result, by=actor(request)))
+        return _redirect_after_result(request, confirm_result(result, by=actor(request)))
     except Refused as refusal:
         messages.error(request, refusal.message)
         return redirect("lobby:table_result", result.table_id)
 
 
-def _onward(request: HttpRequest, result: TableResult) -> HttpResponse:
+def _redirect_after_result(request: HttpRequest, result: TableResult) -> HttpResponse:
     """A scorer goes on to the next table, and a player back to the standings."""
     tournament = result.round.tournament
     if result.counts:
@@ -156,5 +156,7 @@ def draw_result(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Fram
     return frames
 
 
-TABLES = template_feed("results", "tournament", "lobby/results/tables.html", tables_context, min_interval=1)
-RESULT = Feed("table_result", "table", draw_result, personal=True)
+RESULTS_FEED = template_feed(
+    "results", "tournament", "lobby/results/tables.html", tables_context, min_interval=1
+)
+TABLE_RESULT_FEED = Feed("table_result", "table", draw_result, personal=True)

@@ -29,10 +29,12 @@ from tournaments.lobby.exports import results_sheet, season_sheet, tournament_sh
 from tournaments.lobby.querysets import listed
 from tournaments.lobby.views.seasons import shown_season
 
-# It runs no script, has no form and is the same for everyone, so a frame round it gains nothing.
-POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'"
+# An embedded page has no script, form or personal content, so any site may safely frame it.
+EMBED_CSP = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'"
 MAX_ROWS = 1000
-FRAME = '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0" loading="lazy"></iframe>'
+IFRAME_HTML = (
+    '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0" loading="lazy"></iframe>'
+)
 
 
 def embedded(table: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse]:
@@ -55,7 +57,7 @@ def embedded(table: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse
                 context = table(**which)
                 context["rows"] = context["rows"][: _rows_wanted(request)]
                 response = render(request, "lobby/sharing/embedded.html", context)
-        response["Content-Security-Policy"] = POLICY
+        response["Content-Security-Policy"] = EMBED_CSP
         response["Content-Language"] = language
         return response
 
@@ -135,5 +137,5 @@ def share_season(request: HttpRequest, pk: int) -> HttpResponse:
 def _share(request: HttpRequest, name: str, page: str, frame: str, **context: object) -> HttpResponse:
     address = site_url(request)
     context |= {"name": name, "page": page, "link": address + page, "frame": frame}
-    context["snippet"] = format_html(FRAME, address + frame, name)
+    context["snippet"] = format_html(IFRAME_HTML, address + frame, name)
     return render(request, "lobby/sharing/share.html", context)

@@ -1,3 +1,5 @@
+"""A player's own statement of club chips."""
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -7,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from league.ledger.models import Reason
 from league.ledger.statements import PeriodForm, Statement, account_of
 from league.players.admin_base import actor
-from tournaments.disputes.querysets import rulings_behind
+from tournaments.disputes.querysets import rulings_by_posting
 from tournaments.payouts.causes import tournaments_of
 from tournaments.payouts.models import SeasonPayment
 
@@ -15,7 +17,7 @@ from tournaments.payouts.models import SeasonPayment
 @never_cache
 @login_required
 def statement_page(request: HttpRequest, extension: str = "") -> HttpResponse:
-    """The address names nobody, so there is no other player's statement to ask for."""
+    """The URL has no player id, so nobody can ask for another player's statement."""
     player_id = actor(request).player_id
     if player_id is None:
         return render(request, "lobby/statement.html")
@@ -29,7 +31,7 @@ def statement_page(request: HttpRequest, extension: str = "") -> HttpResponse:
     seasons = SeasonPayment.objects.filter(posting__in=[line.transfer.posting_id for line in lines])
     urls |= {one.posting_id: reverse("lobby:season", args=[one.season_id]) for one in seasons}
     corrections = [line.transfer.posting_id for line in lines if line.transfer.reason == Reason.RULING]
-    rulings = rulings_behind(player_id, corrections)
+    rulings = rulings_by_posting(player_id, corrections)
     urls |= {posting: f"{reverse('lobby:my_disputes')}#ruling-{one.pk}" for posting, one in rulings.items()}
     linked = [(line, urls.get(pk := line.transfer.posting_id), rulings.get(pk)) for line in lines]
     context = {"form": form, "statement": statement, "page": page, "lines": linked}

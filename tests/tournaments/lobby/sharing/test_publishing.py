@@ -8,12 +8,12 @@ from django.core.management import CommandError, call_command
 from league.players.club import change_club
 from league.refusals import Refused
 from tests.nights import start_night
-from tournaments.lobby.publishing.publish import RECORD, write_folder
+from tournaments.lobby.static_site import MANIFEST, write_folder
 from tournaments.rehearsal.practice import start_practice
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -78,8 +78,8 @@ def test_only_its_own_unchanged_files_are_replaced_or_removed(tmp_path):
 def test_a_damaged_record_cannot_reach_outside_the_folder(tmp_path):
     write_folder(tmp_path / "site", {"page": b"same"})
     (tmp_path / "outside").write_bytes(b"same")
-    [(_name, digest)] = json.loads((tmp_path / "site" / RECORD).read_text())
-    (tmp_path / "site" / RECORD).write_text(
+    [(_name, digest)] = json.loads((tmp_path / "site" / MANIFEST).read_text())
+    (tmp_path / "site" / MANIFEST).write_text(
         json.dumps([["../outside", digest], [str(tmp_path / "outside"), digest]])
     )
     write_folder(tmp_path / "site", {})

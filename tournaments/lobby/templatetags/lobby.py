@@ -1,7 +1,11 @@
+"""Tags and filters of the public pages: disputes, prizes and the viewer's own table."""
+
 from typing import Any
 
 from django import template
+from django.http import HttpRequest
 from django.template import Context
+from django.urls import reverse
 
 from league.players.roles import Role, has_role
 from tournaments.disputes.holds import hold_notice
@@ -9,7 +13,11 @@ from tournaments.disputes.models import Dispute
 from tournaments.disputes.opening import why_no_dispute
 from tournaments.disputes.querysets import void_hands
 from tournaments.events.models import Tournament
+from tournaments.events.pool import pool_of
+from tournaments.payouts.payout_sheet import payout_sheet
+from tournaments.payouts.prizes import prospects
 from tournaments.tables.models import Hand
+from tournaments.tables.presence import current_table
 
 register = template.Library()
 
@@ -21,7 +29,7 @@ def dispute_hold(dispute: Dispute) -> str:
 
 @register.inclusion_tag("lobby/disputes/offer.html", takes_context=True)
 def dispute_offer(context: Context, tournament: Tournament, hand_id: int | None = None) -> dict[str, Any]:
-    """The first of the two taps that dispute a hand or a result, for a viewer who may."""
+    """The button that leads to disputing a hand or a result, for a viewer who may do so."""
     user = context.get("user")
     if user is None or tournament.kind == Tournament.Kind.PRACTICE:
         return {}
@@ -35,3 +43,23 @@ def dispute_offer(context: Context, tournament: Tournament, hand_id: int | None 
         offer["may_open"] = why_no_dispute(tournament, entry, hand) is None
         offer["open"] = entry.disputes.filter(status=Dispute.Status.OPEN).exists()
     return offer
+
+
+@register.simple_tag
+def prizes_of(tournament: Tournament) -> dict[str, object]:
+    """Empty for a tournament that has nothing to win."""
+    if not (tournament.buy_in or tournament.added_chips) or not (pool := pool_of(tournament)).total:
+        return {}
+    if tournament.is_finished:
+        return {"pool": pool, "won": [row for row in payout_sheet(tournament).rows if row.prize]}
+    return {"pool": pool, "offered": prospects(tournament, pool)}
+
+
+@register.filter
+def shows_own_table(request: HttpRequest) -> bool:
+    """Whether this page is the table at which the signed-in player sits."""
+    player_id, match = getattr(request.user, "player_id", None), request.resolver_match
+    if not (player_id and match and match.view_name == "lobby:table"):
+        return False
+    table_id = current_table(player_id)
+    return table_id is not None and request.path == reverse("lobby:table", args=[table_id])

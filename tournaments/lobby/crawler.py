@@ -1,4 +1,4 @@
-"""Making the static copy's pages: following every link that a visitor could, and pointing links at files."""
+"""Crawling the public pages for `trikon publish`, and rewriting their links to point at files."""
 
 import posixpath
 import re
@@ -15,17 +15,19 @@ from django.urls import Resolver404, resolve
 
 from league.players.middleware import PUBLISHING
 
-LIVE_ONLY = {
+LIVE_ONLY_PAGES = {
     *("table", "projector", "seating_list", "table_slips", "banks"),
     *("hand", "table_hands", "my_hands", "share_tournament", "share_season"),
 }
 """Public pages that make no sense without the running site, and hands, of which a season has thousands."""
 PLAIN_QUERY = re.compile(r"((page|game|round)=\w{1,20}(&|$)){0,2}", re.ASCII)
 """Any other query is a search, an order or a choice, and following those might never end."""
-NEEDS_THE_SITE = "script, noscript, form, button, input, select, iframe, [data-live-only], [data-countdown]"
+LIVE_ONLY_SELECTOR = (
+    "script, noscript, form, button, input, select, iframe, [data-live-only], [data-countdown]"
+)
 Files = Mapping[tuple[str, str], str]
 """The file of each language and address."""
-PREVIEW = "/static/lobby/preview.png"
+PREVIEW_IMAGE = "/static/lobby/preview.png"
 
 
 def is_asset(address: str) -> bool:
@@ -33,7 +35,7 @@ def is_asset(address: str) -> bool:
 
 
 def published_address(link: str) -> str | None:
-    """A link within the site in its one spelling, or None if it is not to be published."""
+    """An internal link in canonical form, or None if its page is not published."""
     parts = urlsplit(link)
     path = unquote(parts.path)
     if ".." in PurePosixPath(path).parts or "\\" in path:
@@ -44,7 +46,11 @@ def published_address(link: str) -> str | None:
         match = resolve(path)
     except Resolver404:
         return None
-    if match.namespace != "lobby" or match.url_name in LIVE_ONLY or not PLAIN_QUERY.fullmatch(parts.query):
+    if (
+        match.namespace != "lobby"
+        or match.url_name in LIVE_ONLY_PAGES
+        or not PLAIN_QUERY.fullmatch(parts.query)
+    ):
         return None
     query = "&".join(sorted(set(parts.query.split("&")) - {"", "page=1"}))
     return f"{path}?{query}" if query else path
@@ -61,7 +67,7 @@ def file_for(address: str, folder: str) -> str:
     return str(PurePosixPath(folder, variant, path[1:]))
 
 
-class Copy(NamedTuple):
+class FetchedFile(NamedTuple):
     address: str
     content: bytes
     is_page: bool
@@ -81,7 +87,7 @@ def links(page: BeautifulSoup, address: str) -> Iterator[tuple[Tag, str, str]]:
                 yield tag, attribute, urljoin(address, written)
 
 
-def crawl(language: str, starts: Iterable[str]) -> Iterator[Copy]:
+def crawl(language: str, starts: Iterable[str]) -> Iterator[FetchedFile]:
     """Every page and file in one language, less whatever needs the running site."""
     visitor = Client(headers={"host": "localhost"})
     visitor.defaults[PUBLISHING] = "yes"
@@ -95,10 +101,10 @@ def crawl(language: str, starts: Iterable[str]) -> Iterator[Copy]:
             continue
         content = response.getvalue()
         if is_asset(address) or not response["Content-Type"].startswith("text/html"):
-            yield Copy(address, content, is_page=False)
+            yield FetchedFile(address, content, is_page=False)
             continue
         page = parse(content)
-        for tag in page.select(NEEDS_THE_SITE):
+        for tag in page.select(LIVE_ONLY_SELECTOR):
             tag.extract()
         for tag, _attribute, link in links(page, address):
             # A calendar's months go on for ever.
@@ -107,10 +113,10 @@ def crawl(language: str, starts: Iterable[str]) -> Iterator[Copy]:
             if (target := published_address(link)) and target not in seen:
                 seen.add(target)
                 queue.append(target)
-        yield Copy(address, page.encode(), is_page=True)
+        yield FetchedFile(address, page.encode(), is_page=True)
 
 
-def relink(copy: Copy, language: str, files: Files, url: str) -> bytes:
+def relink(copy: FetchedFile, language: str, files: Files, url: str) -> bytes:
     page, own = parse(copy.content), files[language, copy.address]
     for tag, attribute, link in list(links(page, copy.address)):
         wanted = str(tag.get("hreflang") or language), published_address(link) or ""
@@ -120,12 +126,12 @@ def relink(copy: Copy, language: str, files: Files, url: str) -> bytes:
             tag[attribute] = quote(relative) + (f"#{fragment}" if fragment else "")
         else:
             _unlink(tag)
-    _place_preview(page, {"og:url": own, "og:image": PREVIEW[1:]}, url)
+    _set_preview_urls(page, {"og:url": own, "og:image": PREVIEW_IMAGE[1:]}, url)
     return page.encode()
 
 
 def _unlink(tag: Tag) -> None:
-    """A link in a sentence or a table keeps its words. One that was only a way to go somewhere is dropped."""
+    """Remove a link to an unpublished page. In text its words stay; a button or a menu item is dropped."""
     is_control = "btn" in tag.get_attribute_list("class") or tag.find_parent("nav")
     if tag.name == "a" and not is_control:
         tag.name = "span"
@@ -136,8 +142,8 @@ def _unlink(tag: Tag) -> None:
         tag.extract()
 
 
-def _place_preview(page: BeautifulSoup, files: Mapping[str, str], url: str) -> None:
-    """Messengers take only whole addresses, so without one a preview has words alone."""
+def _set_preview_urls(page: BeautifulSoup, files: Mapping[str, str], url: str) -> None:
+    """Open Graph needs absolute URLs, so without `url` the preview's link and image are dropped."""
     for name, file in files.items():
         for tag in page.select(f'meta[property^="{name}"]'):
             if not url:

@@ -1,4 +1,4 @@
-"""A rule book's illustrations. The template gives cards and moves; the engine says what comes of them."""
+"""Tags for the games' pages. A template gives cards and moves, and the engine works out the result."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from games.protocols import Game, RuleValue
 from games.record import read_record, replay
 from tournaments.events.models import Tournament
+from tournaments.events.models.tournament import game_choices
 from tournaments.tables.rendering.felt import render_cards, render_felt
 
 register = template.Library()
@@ -27,7 +28,7 @@ def worth(game: Game, cards: str, note: str = "", **rules: RuleValue) -> dict[st
 
 @register.inclusion_tag("lobby/learning/example.html")
 def example(game: Game, title: str, decks: str, moves: str, seats: int = 3) -> dict[str, Any]:
-    """A whole hand, dealt by seat 0. Commas part the moves, and the decks of a hand with several deals."""
+    """A whole hand, dealt by seat 0. Commas separate the moves, and the decks if there are several."""
     record = {"game": game.name, "stacks": [STACK] * seats, "dealer": 0}
     hand = replay(read_record(record | {"decks": decks.split(", "), "moves": moves.split(", ")}))
     names = dict(enumerate([_("Anna"), _("Boris"), _("Vera"), _("Gleb")][:seats]))
@@ -39,3 +40,9 @@ def example(game: Game, title: str, decks: str, moves: str, seats: int = 3) -> d
 def plain_words(tournament: Tournament) -> list[str]:
     game = tournament.engine
     return [sentence.render(_) for sentence in game.plain_words(game.parse_rules(tournament.rules))]
+
+
+@register.simple_tag
+def all_games() -> list[tuple[str, Any]]:
+    """Each game's name and label."""
+    return game_choices()

@@ -15,41 +15,41 @@ from django.utils.translation import gettext as _
 from league.commands import progress
 from league.players.club import current_club
 from league.refusals import Refused
-from tournaments.lobby.publishing.crawler import PREVIEW, Copy, crawl, file_for, relink
+from tournaments.lobby.crawler import PREVIEW_IMAGE, FetchedFile, crawl, file_for, relink
 
-RECORD = ".trikon-published.json"
+MANIFEST = ".trikon-published.json"
 """Digests of each file as it was written. Only a file that still matches one is replaced or removed."""
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> int:
     """Write the files. Remove, and count, those of an earlier run that are not among them."""
     folder = folder.resolve()
-    ours = _still_ours(folder)
+    unchanged = _unchanged_files(folder)
     for name in files:
         path = folder / name
-        if path.resolve() != path or (path.exists() and name not in ours):
+        if path.resolve() != path or (path.exists() and name not in unchanged):
             message = _("%(path)s was written or changed by someone else; move it, or choose another folder.")
             raise Refused(message % {"path": path}, "not_ours")
     digests = {name: _digest(content) for name, content in files.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    # Both the old and the new are on record first, so that a run which is cut short can be made again.
-    _record(folder, ours, digests)
+    # List both the old and the new files first, so that an interrupted run can be repeated.
+    _write_manifest(folder, unchanged, digests)
     for name, content in files.items():
-        if ours.get(name) != digests[name]:
+        if unchanged.get(name) != digests[name]:
             _write(folder / name, content)
-    stale = ours.keys() - files.keys()
+    stale = unchanged.keys() - files.keys()
     for name in stale:
         (folder / name).unlink()
         with suppress(OSError):
             for parent in Path(name).parents[:-1]:
                 (folder / parent).rmdir()
-    _record(folder, digests)
+    _write_manifest(folder, digests)
     return len(stale)
 
 
-def _still_ours(folder: Path) -> dict[str, str]:
+def _unchanged_files(folder: Path) -> dict[str, str]:
     try:
-        written = {(name, digest) for name, digest in json.loads((folder / RECORD).read_bytes())}
+        written = {(name, digest) for name, digest in json.loads((folder / MANIFEST).read_bytes())}
         paths = {name: folder / name for name, _digest in written}
     except (FileNotFoundError, ValueError, TypeError):
         return {}
@@ -58,8 +58,8 @@ def _still_ours(folder: Path) -> dict[str, str]:
     return dict(found.items() & written)
 
 
-def _record(folder: Path, *digests: Mapping[str, str]) -> None:
-    _write(folder / RECORD, json.dumps(sorted({pair for one in digests for pair in one.items()})).encode())
+def _write_manifest(folder: Path, *digests: Mapping[str, str]) -> None:
+    _write(folder / MANIFEST, json.dumps(sorted({pair for one in digests for pair in one.items()})).encode())
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -73,31 +73,31 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-class Published(NamedTuple):
+class PublishSummary(NamedTuple):
     pages: int
     files: int
     removed: int
 
 
-def publish(folder: Path, url: str = "") -> Published:
+def publish(folder: Path, url: str = "") -> PublishSummary:
     """The club's language goes at the top, and each other in a folder of its own."""
     _require_publishable(folder, url)
-    copies: dict[tuple[str, str], Copy] = {}
+    copies: dict[tuple[str, str], FetchedFile] = {}
     files = {}
     for language, name in settings.LANGUAGES:
         top = "" if language == current_club().language else language
-        starts = ["/", reverse("lobby:embed_season", args=[language]), PREVIEW]
+        starts = ["/", reverse("lobby:embed_season", args=[language]), PREVIEW_IMAGE]
         for copy in progress(crawl(language, starts), str(name)):
             copies[language, copy.address] = copy
             files[language, copy.address] = file_for(copy.address, top)
-    # The club may have shut the site meanwhile, and this copy would then replace a whole one.
+    # Check again: if the club went members-only meanwhile, an incomplete copy would replace a good one.
     _require_publishable(folder, url)
     contents = {
         files[key]: relink(copy, key[0], files, url) if copy.is_page else copy.content
         for key, copy in copies.items()
     }
     removed = write_folder(folder, contents)
-    return Published(sum(copy.is_page for copy in copies.values()), len(contents), removed)
+    return PublishSummary(sum(copy.is_page for copy in copies.values()), len(contents), removed)
 
 
 def _require_publishable(folder: Path, url: str) -> None:

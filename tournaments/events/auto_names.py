@@ -15,7 +15,7 @@ def dated_name(title: str, at: datetime) -> str:
     return f"{title}, {formats.date_format(at.astimezone(club_zone()), 'j E')}"
 
 
-def usual_name(game: str, at: datetime) -> str:
+def default_name(game: str, at: datetime) -> str:
     return dated_name(_(GAMES[game].label), at)
 
 
@@ -29,6 +29,6 @@ def name_after_change(before: Tournament, game: str, at: datetime) -> str:
             for old in (before.held_at, before.starts_at):
                 if series and before.name == dated_name(series.name, old):
                     return dated_name(series.name, at)
-                if before.name == usual_name(before.game, old):
-                    return usual_name(game, at)
+                if before.name == default_name(before.game, old):
+                    return default_name(game, at)
     return before.name

@@ -1,1 +1,0 @@
-"""The public pages as static files."""
