@@ -1,7 +1,7 @@
 """Bringing past nights and opening points into a season, from a sheet or from typed lines."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -49,6 +49,7 @@ from league.spelling import fold
 
 MAX_NIGHTS = 1000
 MAX_OPTIONS = 5
+BOTH = "both"
 
 
 class PlacedPlayer(NamedTuple):
@@ -122,7 +123,24 @@ def plan_points(
             plan.steps.append(PointsStep(player, opening, before))
         except Refused as refusal:
             plan.problems.append(RowProblem(lines[0].row, refusal.message))
+    placed = Result.objects.filter(night__season=season, night__played_on_site=False)
+    if plan.steps:
+        _ask_about_counting_twice(plan, sheet.records[0].row, set(placed.values_list("player_id", flat=True)))
     return plan
+
+
+def _ask_about_counting_twice(plan: ImportPlan[Any], row: int, counted: Collection[int]) -> None:
+    """Opening points and past nights may be the same games. `counted` already have the other kind."""
+    doubtful = [step for step in plan.those(ADDED) if any(one.pk in counted for one in step.players)]
+    if not doubtful:
+        return
+    names = sorted({one.full_label for step in doubtful for one in step.players if one.pk in counted})
+    subject = _("Both opening points and past nights would count for: %(names)s.")
+    subject %= {"names": ", ".join(names[:10] + ["…"] * (len(names) > 10))}
+    options = [Option(BOTH, _("They are different games: count both")), Option(SKIP, _("Skip"))]
+    if plan.ask(Question("counted-twice", row, subject, options, subject)) != BOTH:
+        left_out = set(map(id, doubtful))
+        plan.steps = [step for step in plan.steps if id(step) not in left_out]
 
 
 def import_points(
@@ -170,6 +188,8 @@ def plan_nights(
                 plan.steps.append(stored.step(rows, placed, old, season))
             except Refused as refusal:
                 report(rows, refusal)
+    if season and plan.steps:
+        _ask_about_counting_twice(plan, whole[0][0].results[0].row, opening_points_of(season))
     return plan
 
 

@@ -91,20 +91,26 @@ def running_clock(tournament: Tournament) -> str | None:
     return next((name for name in Tournament.CLOCKS if getattr(tournament, name)), None)
 
 
+def can_go_on_as_planned(tournament: Tournament) -> bool:
+    """Whether an order to end the round can be taken back with no time added."""
+    ends_at = tournament.round_ends_at
+    return is_ending(tournament) and (ends_at is None or ends_at > (tournament.paused_at or timezone.now()))
+
+
 @transaction.atomic
 def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     """Lengthen the round, level or break that is running, and take back an order to end the round."""
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
-    if not 1 <= minutes <= MAX_MINUTES_ADDED:
+    if not (0 if can_go_on_as_planned(tournament) else 1) <= minutes <= MAX_MINUTES_ADDED:
         raise Refused(_("Add from 1 to %(most)s minutes.") % {"most": MAX_MINUTES_ADDED}, "bad_minutes")
     if reason := why_no_more_time(tournament):
         raise Refused(reason, "no_clock")
     now, more = timezone.now(), timedelta(minutes=minutes)
     if is_ending(tournament):
         record(by, gettext_noop("Let a round go on"), tournament, round=tournament.round_number)
-    if clock := running_clock(tournament):
+    if minutes and (clock := running_clock(tournament)):
         setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
         record(by, gettext_noop("Added time"), tournament, minutes=minutes)
     for table in _lock_open_tables(tournament):

@@ -79,7 +79,9 @@ def still_seated(tournament: Tournament, seated: SeatedRound) -> SeatedRound:
         entries.filter(participant__seat__table__round=seated.round).values_list("player_id", flat=True)
     )
     tables = [t._replace(chairs=[c for c in t.chairs if c.player.pk in here]) for t in seated.tables]
-    return seated._replace(tables=[table for table in tables if table.chairs])
+    staying = set(entries.filter(player__in=seated.byes).values_list("player_id", flat=True))
+    byes = [player for player in seated.byes if player.pk in staying]
+    return seated._replace(tables=[table for table in tables if table.chairs], byes=byes)
 
 
 def by_name(seated: SeatedRound) -> list[SeatByName]:

@@ -226,3 +226,19 @@ def test_opening_points_are_typed_in_and_deleted(client, season, organiser):
     delete = reverse("admin:seasons_openingpoints_delete", args=[season.opening_points.get().pk])
     client.post(delete, {"post": "yes"})
     assert table(season)[0] == (1, "A", 2)
+
+
+@pytest.mark.parametrize(("answer", "total"), [(SKIP, 3), ("both", 6)])
+@pytest.mark.parametrize("points_first", [True, False])
+def test_points_and_nights_of_one_player_count_together_only_if_agreed(
+    season, members, points_first, answer, total
+):
+    points = read_points("Name,Points\nСова,3\nBen,3".encode())
+    imports = [(import_nights, sheet(LIST)), (import_points, points)]
+    (first, earlier), (second, later) = imports[::-1] if points_first else imports
+    first(earlier, season, by=None)
+    with pytest.raises(Refused, match="would count for: Ben, Анна Пикова"):
+        second(later, season, by=None)
+    second(later, season, Decisions({"counted-twice": answer}), by=None)
+    assert [line[2] for line in table(season)] == [total, total]
+    assert not first(earlier, season, by=None).questions

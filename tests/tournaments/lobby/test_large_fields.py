@@ -5,8 +5,9 @@ from urllib.parse import urljoin
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.league.seasons import past
 from tests.nights import make_night, start_night
-from tournaments.lobby.views import rounds, tournament
+from tournaments.lobby.views import rounds, seasons, tournament
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +54,15 @@ def test_the_list_of_entries_is_paged(client):
 def test_a_club_night_shows_all_its_rounds_on_one_page(client):
     night = start_night(6, table_size=2, round_count=3)
     assert [len(page) for page in turn_pages(client, f"/tournaments/{night.pk}/seating/", ".seated")] == [9]
+
+
+def test_the_pages_that_print_hold_everyone(client, monkeypatch):
+    monkeypatch.setattr(seasons, "PAGE_SIZE", 2)
+    night = start_night(10, table_size=2)
+    past.night(night.season, 1, A=1, B=2, C=3)
+    for address, everyone in ((f"/tournaments/{night.pk}/", 10), ("/season/", 3)):
+        whole = BeautifulSoup(client.get(address).text, "html.parser").select_one("[data-print]")[
+            "data-print"
+        ]
+        assert len(turn_pages(client, address, "tr[data-player]")) > 1
+        assert [len(page) for page in turn_pages(client, address + whole, "tr[data-player]")] == [everyone]

@@ -4,13 +4,30 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from bs4 import BeautifulSoup
 from django.urls import reverse
 
+from league.ledger.accounts import club_balance
+from league.ledger.opening_balances import give_welcome_chips
+from league.players.models import Club
+from league.players.sign_in import login_for
 from league.refusals import Refused
-from tests.nights import PLAYER_LOSES, deal_next, open_tables, play, start_night, table_of
+from tests.nights import (
+    PLAYER_LOSES,
+    deal_next,
+    make_night,
+    make_players,
+    open_tables,
+    play,
+    start_night,
+    table_of,
+)
 from tournaments.events.directing import add_time, end_round_after_this_hand
 from tournaments.events.entries import enter, withdraw
+from tournaments.events.models import Tournament
 from tournaments.lobby.views.projector import slides
+from tournaments.payouts.holds import hold, release
+from tournaments.payouts.settlement import pay
 from tournaments.rehearsal.bots import play_hand
 
 
@@ -79,3 +96,60 @@ def test_a_player_who_left_and_entered_again_is_shown_in_no_chair(client, organi
     }
     for sheet in ("seating_list", "table_slips"):
         assert leaver.player.name not in client.get(reverse(f"lobby:{sheet}", args=[night.pk, 1])).text
+
+
+def test_a_slip_on_end_the_round_is_taken_back_with_no_time_added(client, organiser, clock):
+    client.force_login(organiser)
+    night = start_night(2, PLAYER_LOSES, round_minutes=20, round_count=1)
+    ends_at, address = night.round_ends_at, reverse("admin:events_tournament_add_time", args=[night.pk])
+    end_round_after_this_hand(night, by=organiser)
+    shown = client.get(address).context["form"]["minutes"].value()
+    client.post(address, {"confirmed": "yes", "minutes": shown})
+    night.refresh_from_db()
+    assert (night.round_ends_at, table_of(night).ends_at, table_of(night).ending) == (ends_at, ends_at, False)
+    with pytest.raises(Refused, match="from 1"):
+        add_time(night, 0, by=organiser)
+
+
+def test_a_bye_is_told_to_its_player_and_leaves_the_projector_with_them(client, organiser):
+    night = start_night(3, table_size=2)
+    bye = night.entries.get(round_entries__round__number=1, round_entries__table=None)
+    for entry in night.entries.all():
+        client.force_login(login_for(entry.player))
+        assert ("You have a bye this round." in client.get("/").text) == (entry == bye)
+    withdraw(bye, by=organiser)
+    seats = next(slide for slide in slides(night) if slide.kind == "seats")
+    assert [place.table for place in seats.columns[0]] == [1, 1]
+
+
+def test_enter_takes_only_the_buy_in_that_stood_beside_it(client, club):
+    Club.objects.update(welcome_chips=5000)
+    night, (player,) = make_night(0, buy_in=1000), make_players(1)
+    give_welcome_chips([player.pk], by=None)
+    client.force_login(login_for(player))
+
+    def button(page):
+        found = BeautifulSoup(page.text, "html.parser").select_one("button[formaction$='/enter/']")
+        return found["formaction"], {found["name"]: found["value"]}
+
+    stale = button(client.get("/"))
+    Tournament.objects.update(buy_in=2000)
+    asked = client.post(*stale, follow=True)
+    assert "The buy-in has changed" in asked.text
+    assert (night.entries.count(), club_balance(player.pk)) == (0, 5000)
+    client.post(*button(asked))
+    assert (night.entries.count(), club_balance(player.pk)) == (1, 3000)
+
+
+def test_only_a_prize_that_is_still_due_is_shown_as_held(client, treasurer):
+    client.force_login(treasurer)
+    night = start_night(2, PLAYER_LOSES, round_count=1, hands_per_round=1, added_chips=100)
+    play(table_of(night), "bet 10", "stand")
+    deal_next(night)
+    address = reverse("treasury:payout", args=[night.pk])
+    holds = hold(night, night.entries.all(), "Dispute 1")
+    assert client.get(address).text.count("Dispute 1") == 1
+    release(holds)
+    pay(night, by=treasurer)
+    hold(night, night.entries.all(), "Dispute 2")
+    assert "Dispute 2" not in client.get(address).text

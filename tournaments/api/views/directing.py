@@ -18,7 +18,11 @@ ORGANISER_OR_REFEREE = staff(Role.ORGANISER, Role.REFEREE)
 
 
 class MinutesSerializer(InputSerializer):
-    minutes = s.IntegerField(min_value=1, max_value=directing.MAX_MINUTES_ADDED)
+    minutes = s.IntegerField(
+        min_value=0,
+        max_value=directing.MAX_MINUTES_ADDED,
+        help_text="0 only takes back an order to end the round.",
+    )
 
 
 class CancellationSerializer(InputSerializer):

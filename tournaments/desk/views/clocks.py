@@ -16,6 +16,7 @@ from tournaments.desk.views.control_room import ask_first, managed, night_url
 from tournaments.events.directing import (
     MAX_MINUTES_ADDED,
     add_time,
+    can_go_on_as_planned,
     end_round_after_this_hand,
     running_clock,
     why_no_more_time,
@@ -29,7 +30,7 @@ from tournaments.events.scheduling import set_round_time
 
 class MinutesForm(forms.Form):
     minutes = forms.IntegerField(
-        label=gettext_lazy("Minutes to add"), initial=5, min_value=1, max_value=MAX_MINUTES_ADDED
+        label=gettext_lazy("Minutes to add"), min_value=0, max_value=MAX_MINUTES_ADDED
     )
 
 
@@ -37,7 +38,10 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(managed(), pk=pk)
     if reason := why_no_more_time(tournament):
         raise Refused(reason)
-    form = MinutesForm(request.POST if is_confirmed(request) else None)
+    as_planned = can_go_on_as_planned(tournament)
+    form = MinutesForm(
+        request.POST if is_confirmed(request) else None, initial={"minutes": 0 if as_planned else 5}
+    )
     ending, timed = is_ending(tournament), running_clock(tournament)
     if not timed:
         form.fields["minutes"].widget = forms.HiddenInput()
@@ -47,14 +51,16 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(night_url(tournament))
     if tournament.break_ends_at:
         consequence = _("The break lasts longer.")
+    elif as_planned:
+        consequence = _("The round ends when it was going to, unless you add minutes.")
     elif tournament.level_ends_at:
         consequence = _("This level lasts longer. The later ones keep their length.")
     else:
         consequence = _("The round lasts longer at every table that is still playing.")
-    consequences = [consequence, _("This cannot be undone.")] if timed else []
+    consequences = [consequence, _("Added time cannot be taken away.")] if timed else []
     if ending:
         consequences.insert(0, _("The order to end the round is taken back. Finished tables stay finished."))
-    title = _("Add time") if timed else _("Let the round go on")
+    title = _("Let the round go on") if as_planned else _("Add time")
     return ask_first(request, tournament, title, consequences, title, form=form)
 
 

@@ -74,7 +74,15 @@ def _ask(request: HttpRequest, tournament: Tournament, **context: Any) -> HttpRe
 @require_POST
 @players_own
 def enter_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
-    enter(tournament, player, by=actor(request))
+    """The button sends the buy-in that stood beside it, which is compared under `enter`'s locks."""
+    with transaction.atomic():
+        enter(tournament, player, by=actor(request))
+        tournament.refresh_from_db(fields=["buy_in"])
+        if request.POST.get("buy_in") not in (None, str(tournament.buy_in)):
+            message = _(
+                "The buy-in has changed to %(amount)s, so nothing was done. Enter again if you agree."
+            )
+            raise Refused(message % {"amount": grouped(tournament.buy_in)}, "stale_preview")
 
 
 @require_POST
@@ -123,7 +131,7 @@ def rebuy_page(request: HttpRequest, tournament: Tournament, player: Player) -> 
 
 
 class OwnSeat(NamedTuple):
-    """At a table with real cards. A bye has no table."""
+    """At a table with real cards, or a bye, which has no table."""
 
     table_id: int | None
     table_number: int | None
@@ -145,12 +153,15 @@ class OwnEntry(NamedTuple):
 
 
 def _chairs(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnSeat]:
-    if not (tournament.real_cards and tournament.is_running):
+    if not tournament.is_running:
         return {}
     in_round = {"round__tournament": tournament, "round__ended_at": None}
+    round_entries = RoundEntry.objects.filter(**in_round, entry__player__in=player_ids)
+    if not tournament.real_cards:
+        byes = round_entries.filter(table=None).values_list("entry__player_id", flat=True)
+        return dict.fromkeys(byes, OwnSeat(None, None, 0))
     results = TableResult.objects.filter(**in_round).exclude(status=TableResult.Status.REPLACED)
     by_table = {result.table_id: result for result in results.select_related("entered_by")}
-    round_entries = RoundEntry.objects.filter(**in_round, entry__player__in=player_ids)
     chairs = {}
     for player_id, table_id, number, position in round_entries.values_list(
         "entry__player_id", "table_id", "table__number", "position"

@@ -1,11 +1,13 @@
 """A season's table and nights, the working of one total, and the archive."""
 
 from collections.abc import Sequence
+from sys import maxsize
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 
 from league.players.models import Player
 from league.players.roles import Role, has_role
@@ -14,6 +16,7 @@ from league.seasons.models import Season
 from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
 from league.seasons.table import SeasonLine, archive, line_of, running_totals, season_table, table_lines
+from tournaments.lobby.caching import cached_html
 from tournaments.lobby.charts import Chart, line_chart
 from tournaments.lobby.querysets import latest_nights, night_urls
 from tournaments.payouts.season_prizes import season_prizes
@@ -42,7 +45,9 @@ def rules_context(season: Season) -> dict[str, Any]:
 
 def season_context(season_id: int, page_number: str | None = None) -> dict[str, Any]:
     season = Season.objects.get(pk=season_id)
-    page = Paginator(table_lines(season), PAGE_SIZE).get_page(page_number)
+    page = Paginator(table_lines(season), maxsize if page_number == "all" else PAGE_SIZE).get_page(
+        page_number
+    )
     leaders = season_table(season, RACERS)
     return {
         **rules_context(season),
@@ -59,8 +64,11 @@ def season_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """The first page of the table is live."""
     season = shown_season() if pk is None else get_object_or_404(Season, pk=pk)
     context: dict[str, Any] = {"season": season, "open_seasons": Season.objects.filter(closed_at=None)}
-    if season and request.GET.get("page", "1") != "1":
-        context |= season_context(season.pk, request.GET["page"])
+    if season and (page := request.GET.get("page", "1")) != "1":
+        context["later_page"] = cached_html(
+            ("season", season.pk, page),
+            lambda: render_to_string("lobby/live/season.html", season_context(season.pk, page)),
+        )
     return render(request, "lobby/season.html", context)
 
 

@@ -40,6 +40,7 @@ def card_context(tournament_id: int) -> dict[str, Any]:
 
 
 def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any]:
+    """Page 0 holds everyone, for printing."""
     tournament = listed().get(pk=tournament_id)
     rounds = list(tournament.rounds.exclude(started_at=None))
     seats = Prefetch("seats", Seat.objects.select_related("participant__player").order_by("position"))
@@ -48,11 +49,13 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
     unseated = tournament.entries.filter(participant=None).select_related("player").in_order()
     entered = [] if tournament.is_over else list(unseated.active())
     waiting = [] if tournament.is_over else list(unseated.filter(status=Entry.Status.WAITING))
-    tables = rounds[-1].tables.all() if in_play else Table.objects.none()
+    tables = rounds[-1].tables.all() if in_play and page_number else Table.objects.none()
     tables = tables.defer("record").order_by("number").prefetch_related(seats)
     # The lists are turned over together, and the longest decides how many pages there are.
-    page = Paginator(range(max(len(rows), len(entered), len(waiting))), PLAYERS_A_PAGE).get_page(page_number)
-    shown = slice((page.number - 1) * PLAYERS_A_PAGE, page.number * PLAYERS_A_PAGE)
+    longest = max(len(rows), len(entered), len(waiting), 1)
+    size = PLAYERS_A_PAGE if page_number else longest
+    page = Paginator(range(longest), size).get_page(page_number or 1)
+    shown = slice((page.number - 1) * size, page.number * size)
     return {
         "tournament": tournament,
         "page": page,
@@ -88,8 +91,8 @@ def seating_context(tournament_id: int, page_number: int = 1, round_number: int 
 
 def standings_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(listed(), pk=pk)
-    page = _number(request, "page") or 1
-    part = _later_page("standings", standings_context, pk, page) if page > 1 else ""
+    page = 0 if request.GET.get("page") == "all" else _number(request, "page") or 1
+    part = "" if page == 1 else _later_page("standings", standings_context, pk, page)
     return render(request, "lobby/tournament.html", {"tournament": tournament, "later_page": part})
 
 
