@@ -1,8 +1,11 @@
-"""Queries for a move, and for a whole room being taken to its tables, compiled once.
+"""The queries of a move, compiled once. Everywhere else, use the ORM.
 
-Django builds a query's SQL anew each time, and PostgreSQL plans it anew, which costs several times more
-than running it. Everywhere else, use the ORM as it is.
+Building a query's SQL, and planning it on PostgreSQL, costs several times more than running it, and with the
+ORM alone a move misses its target (docs/performance.md). This module relies on Django's internals, so an
+import rule in pyproject.toml lists who may use it. Run its tests first after upgrading Django.
 """
+
+# ruff: noqa: SLF001
 
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
@@ -15,24 +18,24 @@ from django.db.models.base import ModelState
 from django.db.models.query import ModelIterable
 
 Row = TypeVar("Row")
-STAND_IN = 1_900_000_000
+FIRST_PLACEHOLDER = 1_900_000_000
 """Arguments are replaced by numbers from here up, so that their places among the parameters can be found."""
-FEW = 16
+MAX_ITEMS = 16
 """Each number of arguments or rows is a statement of its own, so more than this are left to the ORM."""
 
 
 def prepared(build: Callable[..., "QuerySet[Any, Row]"]) -> Callable[..., list[Row]]:
     """Turn a function that builds a queryset, of models or of tuples, into one that returns its rows.
 
-    Its arguments are integers or strings that it passes unchanged to exact or `in` lookups.
-    All else in the query is fixed at the first call.
+    Its arguments are integers or strings that it passes unchanged to exact or `in` lookups. Any other value
+    in the query, such as `timezone.now()`, would be frozen at the first call, and so raises `TypeError`.
     """
 
     @cache
-    def compiled(vendor: str, kinds: tuple[type, ...]) -> "Compiled | None":
-        stand_ins = [kind(STAND_IN + at) for at, kind in enumerate(kinds)]
+    def compiled(vendor: str, kinds: tuple[type, ...]) -> "CompiledQuery | None":
+        placeholders = [kind(FIRST_PLACEHOLDER + at) for at, kind in enumerate(kinds)]
         try:
-            return Compiled(build(*stand_ins), stand_ins)
+            return CompiledQuery(build(*placeholders), placeholders)
         except EmptyResultSet:
             if kinds:
                 raise TypeError("A prepared query's arguments must be ids, or as wide.") from None
@@ -42,7 +45,7 @@ def prepared(build: Callable[..., "QuerySet[Any, Row]"]) -> Callable[..., list[R
     def run(*arguments: int | str) -> list[Row]:
         if not all(map(_could_be_stored, arguments)):
             return []
-        if len(arguments) > FEW:
+        if len(arguments) > MAX_ITEMS:
             return list(build(*arguments))
         connection = connections[DEFAULT_DB_ALIAS]
         query = compiled(connection.vendor, tuple(map(type, arguments)))
@@ -56,7 +59,7 @@ def _could_be_stored(value: int | str) -> bool:
 
 
 def _cursor(connection: Any) -> Any:
-    """Django's cursor writes the values into the SQL. Psycopg's own sends them apart, so a plan is kept."""
+    """On PostgreSQL, psycopg's own cursor: it binds parameters on the server, which then keeps the plan."""
     cursor = connection.cursor()
     # Django's log of queries cannot read a prepared statement back.
     if connection.vendor == "postgresql" and not connection.queries_logged:
@@ -64,24 +67,21 @@ def _cursor(connection: Any) -> Any:
     return cursor
 
 
-class Compiled:
-    def __init__(self, queryset: Any, stand_ins: list[object]) -> None:
+class CompiledQuery:
+    def __init__(self, queryset: Any, placeholders: list[object]) -> None:
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        self.sql, self.parameters = compiler.as_sql()
-        self.places = {at: stand_ins.index(one) for at, one in enumerate(self.parameters) if one in stand_ins}
-        if len(set(self.places.values())) != len(stand_ins):
-            raise TypeError("A prepared query must use each of its arguments as it is given.")
+        self.sql, parameters = compiler.as_sql()
+        if set(parameters) != set(placeholders):
+            raise TypeError("A prepared query must use each argument as it is given, and no other value.")
+        self.argument_order = [placeholders.index(parameter) for parameter in parameters]
         columns = [column for column, _sql, _alias in compiler.select]
         self.converters = compiler.get_converters(columns).items()
         of_models = issubclass(queryset._iterable_class, ModelIterable)
-        self.make = Maker(compiler.klass_info, columns).make if of_models else tuple
+        self.make = InstanceBuilder(compiler.klass_info, columns).make if of_models else tuple
 
     def rows(self, connection: Any, arguments: Sequence[object]) -> list[Any]:
-        parameters = list(self.parameters)
-        for at, argument in self.places.items():
-            parameters[at] = arguments[argument]
         with _cursor(connection) as cursor:
-            cursor.execute(self.sql, parameters)
+            cursor.execute(self.sql, [arguments[index] for index in self.argument_order])
             return [self._read(list(row), connection) for row in cursor.fetchall()]
 
     def _read(self, row: list[Any], connection: Any) -> Any:
@@ -91,7 +91,7 @@ class Compiled:
         return self.make(row)
 
 
-class Maker:
+class InstanceBuilder:
     """Makes an instance and its `select_related` ones as unpickling does, with no `__init__` or signal."""
 
     def __init__(self, klass_info: dict[str, Any], columns: list[Any]) -> None:
@@ -99,7 +99,7 @@ class Maker:
         self.places = {columns[at].target.attname: at for at in klass_info["select_fields"]}
         self.pk_at = self.places[self.model._meta.pk.attname]
         self.related = [
-            (Maker(related, columns), related["local_setter"], related["remote_setter"])
+            (InstanceBuilder(related, columns), related["local_setter"], related["remote_setter"])
             for related in klass_info.get("related_klass_infos", ())
         ]
 
@@ -110,8 +110,8 @@ class Maker:
         vars(instance).update({name: row[at] for name, at in self.places.items()})
         state = instance._state = ModelState()
         state.adding, state.db = False, DEFAULT_DB_ALIAS
-        for maker, set_here, set_there in self.related:
-            other = maker.make(row)
+        for builder, set_here, set_there in self.related:
+            other = builder.make(row)
             set_here(instance, other)
             if other is not None:
                 set_there(other, instance)
@@ -137,7 +137,7 @@ def update_row(instance: Model, names: tuple[str, ...]) -> None:
 
 def insert_rows(instances: Sequence[Model]) -> None:
     """As `bulk_create`, for plain values. The instances need not learn their ids."""
-    if len(instances) > FEW:
+    if len(instances) > MAX_ITEMS:
         type(instances[0])._base_manager.bulk_create(instances)
     elif instances:
         fields, sql, one_row = _insert(type(instances[0]))

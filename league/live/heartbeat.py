@@ -6,16 +6,14 @@ from django.db.models import Case, F, When
 from django.utils import timezone
 
 from league.live.models import Heartbeat
-from league.prepared import prepared
 
 STALE_AFTER = timedelta(seconds=4)
 WEB_BEAT_INTERVAL = timedelta(seconds=0.5)
 MISSED_AFTER = timedelta(seconds=2)
-_heartbeats = prepared(Heartbeat.objects.all)
 
 
 def read_heartbeat() -> Heartbeat:
-    return next(iter(_heartbeats()), None) or Heartbeat(pk=1)
+    return Heartbeat.objects.first() or Heartbeat(pk=1)
 
 
 def is_stale(beat: datetime, now: datetime) -> bool:

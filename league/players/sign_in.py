@@ -12,7 +12,6 @@ from league.audit.trail import record
 from league.players.models import Player, User, new_link_token
 from league.players.restored import digest_of
 from league.players.roles import Actor, Role, require_role
-from league.prepared import prepared
 
 
 def sign_in_path(player: Player) -> str:
@@ -24,16 +23,12 @@ def _linked(token: str) -> QuerySet[Player]:
     return Player.objects.active().filter(link_token=token)
 
 
-_read = prepared(_linked)
-_read_and_lock = prepared(lambda token: _linked(token).select_for_update(no_key=True))
-
-
 def _linked_before_restore(token: str) -> QuerySet[Player]:
     return Player.objects.active().filter(restored_cards__digest=digest_of(token))
 
 
 def link_owner(token: str) -> Player | None:
-    return next(iter(_read(token)), None) or _linked_before_restore(token).first()
+    return _linked(token).first() or _linked_before_restore(token).first()
 
 
 def login_for(player: Player) -> User:
@@ -50,7 +45,7 @@ def sign_in(request: HttpRequest, player: Player) -> None:
 @transaction.atomic
 def sign_in_by_link(request: HttpRequest, token: str) -> bool:
     """It locks the player's row, so that a link which is being revoked cannot start a session."""
-    player = next(iter(_read_and_lock(token)), None)
+    player = _linked(token).select_for_update(no_key=True).first()
     if player is None:
         restored = _linked_before_restore(token)
         # Asked again once the lock is held, since a revocation may have been waiting to commit.

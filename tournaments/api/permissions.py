@@ -77,7 +77,7 @@ class SessionAuthentication(authentication.SessionAuthentication):
     def enforce_csrf(self, request: Any) -> None:
         try:
             # Given DRF's request, the check would parse the body. DRF's docs name `_request` for this.
-            super().enforce_csrf(request._request)
+            super().enforce_csrf(request._request)  # noqa: SLF001
         except exceptions.PermissionDenied:
             message = _("Send the csrftoken cookie's value in the X-CSRFToken header, or use a token.")
             raise Forbidden(message, "csrf_failed") from None

@@ -8,19 +8,16 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from league.live.feeds import Feed, Frame, Viewer, version_now
-from league.prepared import prepared
 from tournaments.events.models import Entry, Tournament
 from tournaments.tables.models import Seat
 
 
-@prepared
 def _open_seats(player_id: int) -> QuerySet[Seat]:
     seats = Seat.objects.filter(participant__player_id=player_id, table__closed=False)
     wanted = ("position", "table__number", "table__label", "table__real_cards", "participant__former_holder")
     return seats.select_related("table", "participant").only(*wanted).order_by("-table_id")
 
 
-@prepared
 def _coming_entries(player_id: int) -> QuerySet[Entry]:
     entries = Entry.objects.filter(
         ~Q(tournament__kind=Tournament.Kind.PRACTICE),
@@ -29,16 +26,16 @@ def _coming_entries(player_id: int) -> QuerySet[Entry]:
         status__in=[Entry.Status.ENTERED, Entry.Status.WAITING],
         tournament__finished_at=None,
     )
-    return entries.select_related("tournament").order_by("tournament__starts_at")[:1]
+    return entries.select_related("tournament").order_by("tournament__starts_at")
 
 
 def seat_context(player_id: int) -> dict[str, Any]:
-    return {"seat": next(iter(_open_seats(player_id)), None)}
+    return {"seat": _open_seats(player_id).first()}
 
 
 def next_step_context(player_id: int) -> dict[str, Any]:
     """Their seat, and their entry in the soonest tournament that is not over."""
-    return {**seat_context(player_id), "entry": next(iter(_coming_entries(player_id)), None)}
+    return {**seat_context(player_id), "entry": _coming_entries(player_id).first()}
 
 
 def personal_feed(name: str, template: str, context: Callable[[int], dict[str, Any]]) -> Feed:

@@ -8,7 +8,6 @@ from games.catalogue import GAMES
 from games.protocols import Dealer, RuleValue, Shuffler
 from games.record import read_record, replay
 from league.live.changes import changed
-from league.prepared import insert_row, insert_rows
 from tournaments.tables.locking import Seats, store
 from tournaments.tables.models import Hand, HandSeat, Table
 from tournaments.tables.turns import Turns, clear_turn
@@ -51,9 +50,9 @@ def deal(
         dealer_reason=dealer.reason,
         started_at=now,
     )
-    insert_row(hand)
+    hand.save()
     table.hand = hand
-    insert_rows(
+    HandSeat.objects.bulk_create(
         [
             HandSeat(hand_id=hand.pk, position=at, player_id=player, account_id=seats[at].account_id)
             for at, player in enumerate(players)

@@ -13,7 +13,6 @@ from league.audit.trail import record, record_repeatable
 from league.live.changes import changed
 from league.live.tokens import device_id
 from league.players.models import User
-from league.prepared import prepared
 from league.refusals import Forbidden
 from tournaments.tables.locking import Seats, lock_table, seats_at, store
 from tournaments.tables.models import Notice, Participant, Seat, Table
@@ -37,20 +36,14 @@ def browser_of(request: HttpRequest) -> Device | None:
     return Device(device_id(request), request.user) if request.user.is_authenticated else None
 
 
-@prepared
-def _current_table_id(player_id: int) -> "QuerySet[Seat, tuple[int]]":
+def current_table(player_id: int) -> int | None:
+    """The open table at which the site deals to this player; the newest, if there are two."""
     seats = Seat.objects.filter(
         participant__player_id=player_id, table__closed=False, table__real_cards=False
     )
-    return seats.order_by("-table_id").values_list("table_id")[:1]
+    return seats.order_by("-table_id").values_list("table_id", flat=True).first()
 
 
-def current_table(player_id: int) -> int | None:
-    """The open table at which the site deals to this player; the newest, if there are two."""
-    return next((table_id for (table_id,) in _current_table_id(player_id)), None)
-
-
-@prepared
 def _unclaimed_at_table(table_id: int, player_id: int) -> QuerySet[Participant]:
     return Participant.objects.filter(
         seat__table_id=table_id, seat__table__real_cards=False, player_id=player_id, holder=""

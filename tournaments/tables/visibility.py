@@ -50,7 +50,7 @@ class ShownHand:
         self.id, self.number, self.dealer_reason = hand.pk, hand.number, hand.dealer_reason
         self.players: list[int | None] = hand.players
         parsed = read_record(record or hand.record)
-        self.dealer, self.dealer_run, self.moves_made = parsed.dealer, parsed.bank_run, len(parsed.moves)
+        self.dealer = parsed.dealer
         self._state = replay(parsed)
         self.to_act = self._state.to_act
 
@@ -96,8 +96,9 @@ def _snapshot(table: Table, seats: Seats) -> TableSnapshot:
     if gone := dealt_in - names.keys():
         names.update(Player.objects.filter(pk__in=gone).values_list("pk", "label"))
     # The snapshot goes to templates, so remove everything that holds a deck.
-    table.record = None
-    table._state.fields_cache.clear()
+    hand_ids = table.hand_id, table.last_hand_id
+    table.record = table.hand = table.last_hand = None
+    table.hand_id, table.last_hand_id = hand_ids
     return TableSnapshot(table, seats, hand, last_hand, names)
 
 

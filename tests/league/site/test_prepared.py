@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from league.prepared import FEW, insert_row, insert_rows, prepared, update_row, update_rows
+from league.prepared import MAX_ITEMS, insert_row, insert_rows, prepared, update_row, update_rows
 from tests.nights import make_players, start_night, table_of
 from tournaments.tables.models import Participant, Seat, Table
 
@@ -35,6 +35,11 @@ def test_an_argument_that_the_query_changes_is_refused(db):
         prepared(lambda pk: Table.objects.filter(pk=pk + 1))(1)
 
 
+def test_a_time_that_would_be_frozen_is_refused(db):
+    with pytest.raises(TypeError, match="no other value"):
+        prepared(lambda pk: Table.objects.filter(pk=pk, deadline__lt=timezone.now()))(1)
+
+
 @pytest.mark.postgres
 def test_a_column_too_narrow_for_a_stand_in_is_refused_rather_than_found_empty(db):
     with pytest.raises(TypeError, match="must be ids"):
@@ -48,7 +53,7 @@ def test_a_row_is_written_as_the_orm_writes_it(club):
     assert values(Table.objects.get(pk=table.pk, record__isnull=True)) == values(table)
 
 
-@pytest.mark.parametrize("count", [0, 1, FEW, FEW + 1])
+@pytest.mark.parametrize("count", [0, 1, MAX_ITEMS, MAX_ITEMS + 1])
 def test_any_number_of_rows_is_inserted_updated_and_read(club, count):
     [player] = make_players(1)
     insert_rows([Participant(player=player, reserve_ms=at) for at in range(count)])

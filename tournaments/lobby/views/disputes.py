@@ -18,7 +18,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from league.players.admin_base import actor
-from league.prepared import prepared
 from league.refusals import Refused
 from tournaments.disputes.holds import at_the_hand, hold_notice
 from tournaments.disputes.models import MAX_LETTERS, Dispute
@@ -43,12 +42,9 @@ def disputes_context(player_id: int) -> dict[str, Any]:
     }
 
 
-_any_open = prepared(lambda: Dispute.objects.filter(status=Dispute.Status.OPEN).values_list("pk")[:1])
-
-
 def notice_context(player_id: int) -> dict[str, Any]:
     # Drawn for every player when a round starts, and on most nights there is no dispute.
-    if not _any_open():
+    if not Dispute.objects.filter(status=Dispute.Status.OPEN).exists():
         return {}
     waiting = disputes_to_show().filter(status=Dispute.Status.OPEN)
     return {"own": waiting.filter(entry__player=player_id), "cases": waiting.filter(arbiter=player_id)}
