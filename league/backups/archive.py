@@ -25,18 +25,18 @@ VERSION = 2
 VERSION_WITH_SECRETS = 1
 DRAFT_SUFFIX = ".unfinished"
 DRAFT_LIFE_SECONDS = 60 * 60
-OPENING = f'{{"format": "{FORMAT}"'.encode()
-BLOCK = 2**20
+MAGIC = f'{{"format": "{FORMAT}"'.encode()
+BLOCK_BYTES = 2**20
 
 
-def seal(digest: str) -> bytes:
-    """A gzip member of its own, so that `zcat` reads it. Built here, as zlib's bytes vary by release."""
+def checksum_trailer(digest: str) -> bytes:
+    """The last line, as a gzip member of its own. Built by hand, since zlib's output varies by release."""
     line = f'{{"sha256": "{digest}"}}\n'.encode()
     stored_block = struct.pack("<BHH", 1, len(line), len(line) ^ 0xFFFF) + line
     return b"\x1f\x8b\x08\0\0\0\0\0\0\xff" + stored_block + struct.pack("<II", zlib.crc32(line), len(line))
 
 
-SEAL_BYTES = len(seal("0" * 64))
+TRAILER_BYTES = len(checksum_trailer("0" * 64))
 
 
 def write(path: Path, header: dict[str, Any], lines: Iterable[object]) -> None:
@@ -48,7 +48,7 @@ def write(path: Path, header: dict[str, Any], lines: Iterable[object]) -> None:
                 encode = json.JSONEncoder(ensure_ascii=False).encode
                 text.write(encode({"format": FORMAT, "version": VERSION} | header) + "\n")
                 text.writelines(encode(line) + "\n" for line in lines)
-            file.write(seal(_digest(file, file.tell())))
+            file.write(checksum_trailer(_digest(file, file.tell())))
             flush_to_disk(file)
         replace_durably(Path(draft), path)
     finally:
@@ -56,7 +56,7 @@ def write(path: Path, header: dict[str, Any], lines: Iterable[object]) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that killed backups left. Call it while this site writes none; another site's may be alive."""
+    """Delete what killed backups left. Another site's draft may be in use, so it goes only when old."""
     for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
         with suppress(OSError):
             abandoned = time.time() - draft.stat().st_mtime > DRAFT_LIFE_SECONDS and version_of(draft)
@@ -69,10 +69,10 @@ def _draft_prefix() -> str:
 
 
 def version_of(path: Path) -> int | None:
-    """From its first bytes alone. None if it is no backup."""
+    """The format's version, read from the first bytes. None if the file is not a backup."""
     try:
         with gzip.open(path) as unpacked:
-            opening = re.match(re.escape(OPENING) + rb', "version": (\d+)', unpacked.read(64))
+            opening = re.match(re.escape(MAGIC) + rb', "version": (\d+)', unpacked.read(64))
     except (OSError, EOFError, zlib.error):
         return None
     return int(opening[1]) if opening else None
@@ -81,7 +81,7 @@ def version_of(path: Path) -> int | None:
 def looks_like_backup(file: IO[bytes]) -> bool:
     file.seek(0)
     try:
-        return zlib.decompressobj(wbits=31).decompress(file.read(4096), len(OPENING)) == OPENING
+        return zlib.decompressobj(wbits=31).decompress(file.read(4096), len(MAGIC)) == MAGIC
     except zlib.error:
         return False
 
@@ -90,8 +90,8 @@ def read(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
     """The header and the lines after it. Nothing is returned before every byte has been checked."""
     if not looks_like_backup(file):
         raise Refused(_("That file is not a Trikon backup, or is damaged; choose another."), "not_a_backup")
-    length = file.seek(0, os.SEEK_END) - SEAL_BYTES
-    if length < 0 or seal(_digest(file, length)) != file.read():
+    length = file.seek(0, os.SEEK_END) - TRAILER_BYTES
+    if length < 0 or checksum_trailer(_digest(file, length)) != file.read():
         raise damaged()
     file.seek(0)
     lines = _lines(file)
@@ -123,7 +123,7 @@ def _digest(file: IO[bytes], length: int) -> str:
     """Leaves the file just past those bytes."""
     file.seek(0)
     digest = hashlib.sha256()
-    while length and (block := file.read(min(BLOCK, length))):
+    while length and (block := file.read(min(BLOCK_BYTES, length))):
         digest.update(block)
         length -= len(block)
     return digest.hexdigest()

@@ -1,4 +1,4 @@
-"""Keeping out of a backup whatever would sign its finder in, and in it enough to know a card again.
+"""Replacing a backup's secrets with hashes, so that it signs nobody in but cards work after a restore.
 
 It works on a backup's lines and not on models, since the tables may be an earlier release's.
 """
@@ -14,25 +14,30 @@ from typing import Any
 from django.conf import settings
 
 from league.disk import create_private
-from league.players.models import RestoredSecret, new_link_token
+from league.players.models import Player, RestoredSecret, new_link_token
 from league.players.restored import DigitsHasher, calendar_key, card_digits, digest_of, event_id_key
 
 Kind = RestoredSecret.Kind
-LEFT_OUT = {"django_session", "players_deskcode", "players_wrongcode", "site_signinattempt"}
+EXCLUDED_TABLES = {"django_session", "players_deskcode", "players_wrongcode", "site_signinattempt"}
 """Tables whose rows are secrets, or guesses at one. Sessions also hold the uploads being previewed."""
 PLAYERS, LOGINS = "players_player", "players_user"
 MAX_THREADS = 4
+MAX_QUICK_HASHES = 60
+"""About three seconds' work."""
 
 
-def without_secrets(lines: Iterable[Any], secret_key: str) -> Iterator[Any]:
-    """The same lines without the secrets, and then a line with the hash of each that must go on working."""
+def without_secrets(lines: Iterable[Any], secret_key: str, *, quick: bool = False) -> Iterator[Any]:
+    """The same lines without the secrets, and then a line with the hash of each that must go on working.
+
+    With `quick`, if many cards' digits have no cached hash, their lines are left without one.
+    """
     table, columns = "", []
     links: dict[int, str] = {}
     logins: list[int] = []
     for line in lines:
         if isinstance(line, dict):
             table, columns = line["table"], line["columns"]
-        elif table in LEFT_OUT:
+        elif table in EXCLUDED_TABLES:
             continue
         elif table == PLAYERS:
             player = dict(zip(columns, line, strict=True))
@@ -42,31 +47,53 @@ def without_secrets(lines: Iterable[Any], secret_key: str) -> Iterator[Any]:
         elif table == LOGINS:
             logins.append(line[columns.index("id")])
         yield line
-    yield from _cards(links)
+    yield from _card_lines(links, quick=quick)
     for pk in logins:
         yield {"kind": Kind.CALENDAR, "user_id": pk, "digest": digest_of(calendar_key(pk, secret_key))}
     if logins:
         yield {"kind": Kind.EVENT_IDS, "digest": event_id_key(secret_key)}
 
 
-def _cards(links: dict[int, str]) -> Iterator[dict[str, Any]]:
-    """A slow hash is made once for each card, and kept in the site's folder for the next backups."""
+def _card_lines(links: dict[int, str], *, quick: bool = False) -> Iterator[dict[str, Any]]:
+    """The digits' slow hash is made once for each card, and cached in the site's folder."""
     path = Path(settings.TRIKON_HOME, "trikon.card-hashes")
     known = _read_hashes(path)
     hasher = DigitsHasher()
+    skip_new = quick and sum(digest_of(link) not in known for link in links.values()) > MAX_QUICK_HASHES
 
     def card(player_id: int) -> dict[str, Any]:
         digest = digest_of(links[player_id])
-        slow = known.get(digest) or hasher.encode(card_digits(links[player_id]), hasher.salt())
-        return {"kind": Kind.CARD, "player_id": player_id, "digest": digest, "digits_hash": slow}
+        digits_hash = known.get(digest, "")
+        if not (digits_hash or skip_new):
+            digits_hash = hasher.encode(card_digits(links[player_id]), hasher.salt())
+        return {"kind": Kind.CARD, "player_id": player_id, "digest": digest, "digits_hash": digits_hash}
 
     create_private(path)
-    with ThreadPool(min(MAX_THREADS, os.cpu_count() or 1)) as threads, path.open("a") as file:
+    # Hashing releases the GIL, so one spare core is enough to keep moves quick.
+    thread_count = max(1, min(MAX_THREADS, (os.cpu_count() or 1) - 1))
+    with ThreadPool(thread_count) as threads, path.open("a") as file:
         for line in threads.imap(card, links):
-            if line["digest"] not in known:
+            if line["digits_hash"] and line["digest"] not in known:
                 # The line break comes first, so that a line cut short by a kill spoils no other.
                 file.write("\n" + json.dumps({line["digest"]: line["digits_hash"]}))
             yield line
+
+
+def lacks_digits_hash(line: Any) -> bool:
+    return isinstance(line, dict) and line.get("digits_hash") == ""
+
+
+def with_digits_hashes(lines: Iterable[Any]) -> Iterator[Any]:
+    """A quick backup's lines, with the hashes that it left out. A card revoked meanwhile gets none."""
+    lacking = {}
+    for line in lines:
+        if lacks_digits_hash(line):
+            lacking[line["digest"]] = line
+        else:
+            yield line
+    links = Player.objects.values_list("pk", "link_token")
+    yield from _card_lines({pk: link for pk, link in links if lacking.pop(digest_of(link), None)})
+    yield from lacking.values()
 
 
 def _read_hashes(path: Path) -> dict[str, str]:

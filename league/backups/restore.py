@@ -34,7 +34,7 @@ class RestoreSummary(NamedTuple):
 
 
 def restore(header: dict[str, Any], lines: Iterator[Any]) -> RestoreSummary:
-    """Takes what `archive.read` gives."""
+    """The arguments are what `archive.read` returns."""
     try:
         made_at = datetime.fromisoformat(header["made_at"])
         migrations = [(str(app), str(name)) for app, name in header["migrations"]]
@@ -64,7 +64,7 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> RestoreSummary:
 
 
 def set_damaged_database_aside() -> Path | None:
-    """It may hold more than the backup does, so it is only renamed."""
+    """Rename a damaged database. It is not deleted, since it may hold more than the backup does."""
     if not find_damage(thorough=True):
         return None
     connection.close()
@@ -93,12 +93,12 @@ def _clear_empty_site() -> None:
 def _migrate(targets: list[schema.Migration] | None) -> None:
     """Apply exactly these migrations; or, given None, all that are left."""
 
-    def settle(action: str, *_details: object) -> None:
+    def check_constraints(action: str, *_details: object) -> None:
         # PostgreSQL alters no table that has checks pending, and here no commit comes between migrations.
         if action == "apply_success" and connection.vendor == "postgresql":
             connection.check_constraints()
 
-    executor = MigrationExecutor(connection, settle)
+    executor = MigrationExecutor(connection, check_constraints)
     if targets is None:
         executor.migrate(executor.loader.graph.leaf_nodes())
         return

@@ -17,7 +17,14 @@ from django.utils.translation import gettext_lazy, gettext_noop
 
 from league.audit.trail import record
 from league.backups import archive
-from league.backups.create import BackupSummary, Interrupted, make_backup, remove_secrets
+from league.backups.create import (
+    INCOMPLETE,
+    BackupSummary,
+    Interrupted,
+    complete_backup,
+    make_backup,
+    remove_secrets,
+)
 from league.backups.schema import HOUSEKEEPING, holds_data
 from league.disk import file_refusal
 from league.players.roles import Actor, Role, require_role
@@ -25,8 +32,8 @@ from league.refusals import Refused
 
 logger = logging.getLogger(__name__)
 DAY = timedelta(days=1)
-WAITS_FOR_PLAY = timedelta(hours=6)
-LOOK_EVERY_SECONDS = 60
+MAX_DELAY = timedelta(hours=6)
+CHECK_EVERY_SECONDS = 60
 RETRY_SECONDS = 600
 STAMP = "%Y-%m-%d-%H%M%S"
 NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6})-(daily|upgrade|manual)\.trikon")
@@ -67,13 +74,14 @@ def list_backups(occasion: Occasion | None = None) -> list[BackupFile]:
 
 
 def save_backup(occasion: Occasion, stopping: threading.Event | None = None) -> BackupSummary:
-    """Make one, and only then let the oldest of its kind go."""
+    """Make a backup, and only then delete the oldest of its kind."""
     path = folder() / f"{timezone.now():{STAMP}}-{occasion.value}.trikon"
     before = [old.path for old in list_backups(occasion)]
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        made = make_backup(path, stopping)
-        # One that was made meanwhile is left to the next time.
+        # The site cannot start until the backup before an upgrade is made.
+        made = make_backup(path, stopping, quick=occasion == Occasion.UPGRADE)
+        # Listed beforehand, so a backup that another process made meanwhile is never deleted.
         others = [old for old in before if old != path]
         for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
             old.unlink(missing_ok=True)
@@ -113,7 +121,7 @@ def remove_old_secrets(*, by: Actor) -> None:
 
 
 def newest_sound() -> Path | None:
-    """The newest that is whole and holds a club."""
+    """The newest backup that is undamaged and holds a club."""
     for backup in list_backups():
         with suppress(Refused, OSError), backup.path.open("rb") as file:
             table = ""
@@ -126,7 +134,7 @@ def newest_sound() -> Path | None:
 
 
 def require_no_lost_club() -> None:
-    """A new club here would hide the loss, and its daily backups would push out the old club's."""
+    """Refuse an empty database beside a club's backups: a new club's daily backups would replace them."""
     if settings.TRIKON_DEMO or not list_backups() or holds_data():
         return
     if newest := newest_sound():
@@ -146,22 +154,29 @@ def daily_is_due(grace: timedelta = timedelta(0)) -> bool:
 def make_daily_if_due(
     in_play: Callable[[], bool] = lambda: False, stopping: threading.Event | None = None
 ) -> None:
-    """It would slow the tables, so it waits for play to end; but not for long, since play may never end."""
-    if daily_is_due() and holds_data() and (daily_is_due(WAITS_FOR_PLAY) or not in_play()):
+    """A backup slows play, so it waits for play to end, but no longer than `MAX_DELAY`."""
+    if daily_is_due() and holds_data() and (daily_is_due(MAX_DELAY) or not in_play()):
         logger.info("Made the daily backup, %s.", save_backup(Occasion.DAILY, stopping).path.name)
+
+
+def complete_backups(in_play: Callable[[], bool], stopping: threading.Event | None = None) -> None:
+    for marker in folder().glob(f"*{INCOMPLETE}"):
+        if not in_play():
+            complete_backup(marker.with_suffix(".trikon"), stopping)
 
 
 @contextmanager
 def daily_backups(in_play: Callable[[], bool]) -> Iterator[None]:
-    """It goes by the files' dates, so a day missed while the laptop was off or asleep is made up at once."""
+    """Run the backup thread. It reads the files' dates, so a day missed while off or asleep is made up."""
     stopping = threading.Event()
 
-    def keep_looking() -> None:
+    def run() -> None:
         pause = 0
         while not stopping.wait(pause):
-            pause = LOOK_EVERY_SECONDS
+            pause = CHECK_EVERY_SECONDS
             try:
                 make_daily_if_due(in_play, stopping)
+                complete_backups(in_play, stopping)
             except Interrupted:
                 return
             except Exception as error:
@@ -170,7 +185,7 @@ def daily_backups(in_play: Callable[[], bool]) -> Iterator[None]:
             finally:
                 connection.close()
 
-    thread = threading.Thread(target=keep_looking, name="daily-backup", daemon=True)
+    thread = threading.Thread(target=run, name="daily-backup", daemon=True)
     thread.start()
     try:
         yield

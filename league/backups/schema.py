@@ -1,4 +1,4 @@
-"""The tables that a set of migrations makes, whatever today's models say."""
+"""The database's tables and id sequences, as a given set of migrations defines them."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ HOUSEKEEPING = {
     *("auth_group", "auth_permission", "django_content_type", "django_session"),
     *("live_heartbeat", "site_signinattempt"),
 }
-"""Tables that a site fills by merely having been started."""
+"""Tables that have rows even before a club is set up."""
 
 
 def applied_migrations() -> list[Migration]:

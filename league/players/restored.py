@@ -33,7 +33,11 @@ def card_digits(link_token: str) -> str:
 
 def card_with_digits(player_id: int, digits: str) -> int | None:
     """The id of the restored card. It is slow, so hold no lock."""
-    cards = RestoredSecret.objects.filter(kind=Kind.CARD, player=player_id).order_by("-pk")
+    cards = (
+        RestoredSecret.objects.filter(kind=Kind.CARD, player=player_id)
+        .exclude(digits_hash="")
+        .order_by("-pk")
+    )
     return next((card.pk for card in cards if DigitsHasher().verify(digits, card.digits_hash)), None)
 
 

@@ -13,8 +13,8 @@ from django.urls import reverse
 
 from league.backups import archive, credentials, scheduled
 from league.backups.create import make_backup
-from league.players.models import Player, new_link_token
-from league.players.restored import DigitsHasher, calendar_key
+from league.players.models import Player, RestoredSecret, new_link_token
+from league.players.restored import DigitsHasher, calendar_key, card_with_digits
 from league.players.setup import setup_token
 from league.players.sign_in import link_owner, login_for, revoke_link, sign_in_path
 from league.players.sign_in_codes import card_code, issue_desk_code
@@ -91,6 +91,28 @@ def test_a_slow_hash_is_made_once_for_each_card(club, tmp_path, monkeypatch):
     for _day in range(2):
         assert text_of(make_backup(tmp_path / "club").path).count('"slow"') == 3
     assert hashed[3:] == [card_code(players[0])[4:]]
+
+
+def test_the_backup_before_an_upgrade_leaves_many_slow_hashes_for_after_the_start(club, monkeypatch):
+    def cards():
+        lines = map(json.loads, text_of(path).splitlines())
+        return {line["player_id"]: line["digits_hash"] for line in lines if "digits_hash" in line}
+
+    monkeypatch.setattr("league.backups.credentials.MAX_QUICK_HASHES", 1)
+    player, revoked = make_players(2)
+    path = scheduled.save_backup(scheduled.Occasion.UPGRADE).path
+    scheduled.complete_backups(in_play=lambda: True)
+    assert cards() == {player.pk: "", revoked.pk: ""}
+    assert player.link_token not in text_of(path)
+
+    revoke_link(revoked, by=None)
+    scheduled.complete_backups(in_play=lambda: False)
+    assert DigitsHasher().verify(card_code(player)[4:], cards()[player.pk])
+    assert cards()[revoked.pk] == ""
+    assert list(scheduled.folder().iterdir()) == [path]
+
+    RestoredSecret.objects.create(kind=RestoredSecret.Kind.CARD, player=revoked, digest="old")
+    assert card_with_digits(revoked.pk, card_code(revoked)[4:]) is None
 
 
 def test_after_a_restore_reprinting_makes_a_new_card_and_says_so_and_revoking_stops_all(
