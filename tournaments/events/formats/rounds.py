@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from games.protocols import Shuffler
-from league.prepared import prepared
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, to_be_moved
 from tournaments.events.formats import Format, register
@@ -181,16 +180,9 @@ def _free_chairs(floor: Floor) -> None:
             floor.stand_up(table, seat)
 
 
-@prepared
-def _any_unseated(tournament_id: int) -> "QuerySet[Entry, tuple[int]]":
-    return (
-        Entry.objects.active().filter(tournament=tournament_id, participant__seat=None).values_list("pk")[:1]
-    )
-
-
 def _reinstated(round: Round) -> list[RoundEntry]:
     """Those whose disqualification was undone after they had stood up from a table that still plays."""
-    if not _any_unseated(round.tournament_id):
+    if not Entry.objects.active().filter(tournament=round.tournament_id, participant__seat=None).exists():
         return []
     standing = round.round_entries.filter(left=False, table__closed=False, entry__participant__seat=None)
     active = standing.filter(entry__status=Entry.Status.ENTERED, entry__disqualified=False)
