@@ -17,7 +17,6 @@ from django.middleware.csrf import get_token
 from django.urls import path
 
 from league.site import environment
-from league.site.lanes import Lane
 
 settings.configure(
     SECRET_KEY="only for a benchmark",
@@ -36,6 +35,8 @@ settings.configure(
     ],
 )
 django.setup()
+
+from league.site.lanes import Lane  # noqa: E402
 
 
 class Counter(models.Model):  # noqa: DJ008
