@@ -18,8 +18,9 @@ run: $(SITE)
 demo: $(SITE)
 	@exec $(BIN)/trikon serve --demo $(ARGS)
 
+# With bytecode kept, no worker or scratch site compiles the source again.
 test: $(TOOLS)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 # Needs Node 18 or later and npm, as `format` does. No other target needs them.
 lint: $(TOOLS) $(NODE_TOOLS)

@@ -17,8 +17,9 @@ pytest_plugins = ["tests.harness"]
 
 
 def pytest_collection_finish():
-    """Otherwise every full collection of garbage walks all the modules and tests."""
+    """Otherwise collecting garbage, mostly by walking the modules and tests, takes a twentieth of a run."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -34,6 +34,7 @@ def digest(name: str) -> str:
 
 
 class AssetStorage(StaticFilesStorage):
+    @lru_cache(maxsize=2048)  # noqa: B019 - Django keeps one storage for the life of the process.
     def url(self, name: str | None) -> str:
         version = digest(name) if name else ""
         return super().url(name) + (f"?v={version}" if version else "")

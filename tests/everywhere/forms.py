@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 import pytest
 from bs4 import BeautifulSoup
 from django.apps import apps
+from django.db import connection
 
 from tests.everywhere.addresses import path_of
 
@@ -15,7 +16,13 @@ def whole_database():
         for model in apps.get_models()
         if model._meta.label not in ("sessions.Session", "players.Receipt")
     )
-    return {model._meta.label: list(model._base_manager.order_by("pk").values_list()) for model in kept}
+    with connection.cursor() as cursor:
+        return {
+            meta.label: cursor.execute(
+                f'SELECT * FROM {meta.db_table} ORDER BY "{meta.pk.column}"'
+            ).fetchall()
+            for meta in (model._meta for model in kept)
+        }
 
 
 def held_by(form):

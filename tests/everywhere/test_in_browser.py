@@ -20,7 +20,11 @@ FAULTS = """async (withAxe) => {
         if (text && !onPurpose && !box.checkVisibility()) faults.push(`a style hides ${text.slice(0, 40)}`);
     }
     if (!withAxe) return faults;
-    const options = {preload: false, resultTypes: ["violations"]};
+    // These rules take long, and what they find is never serious.
+    const minor = /^(region|landmark-|heading-order|aria-(allowed|deprecated)-role|presentation-role)/;
+    const skipped = axe.getRules().filter(rule => minor.test(rule.ruleId));
+    const rules = Object.fromEntries(skipped.map(rule => [rule.ruleId, {enabled: false}]));
+    const options = {preload: false, resultTypes: ["violations"], rules};
     const found = (await axe.run(options)).violations.filter(v => ["serious", "critical"].includes(v.impact));
     return faults.concat(found.map(v => `${v.id}: ${v.nodes[0].target} ${v.nodes[0].failureSummary}`));
 }"""
@@ -37,7 +41,6 @@ def faults_of(page, path, language):
             if response.status != 200 or response.request.redirected_from:
                 yield f"{path} gave {response.status} at {page.url}"
             assert page.get_attribute("html", "lang") == language, path
-            page.evaluate(AXE)
         for fault in page.evaluate(FAULTS, number == 0):
             yield f"{path} ({language}, {size['width']}, {scheme}): {fault}"
 
@@ -46,6 +49,7 @@ def walk(site, new_page, things, pages):
     faults, requested = [], set()
     for language in LOOKS:
         page = new_page(site, language=language, reduced_motion="reduce")
+        page.add_init_script(AXE)
         page.on("request", lambda request: requested.add(request.url))
         for who, addresses in pages.items():
             if session := things["sessions"].get(who):

@@ -15,8 +15,11 @@ BY_VALUE = {rank: [card for card in FULL_DECK if card[0] == rank] for rank in "A
 BY_VALUE["T"] = [card for card in FULL_DECK if card[0] in "TJQK"]
 
 
-def chance_of_bust(bank):
-    """Let the engine play the banker against a player who stands, over every card it could draw."""
+def chance_of_bust(bank, known):
+    """Let the engine play the banker against a player who stands, over every card it could draw.
+
+    `known` holds the chance for each set of cards on which the banker draws, whatever their order.
+    """
     # The figures have no other card removed, so the player's tens come from a second deck.
     hand = BANK.start(BANK_RULES, [500, 500], 0, [["Kh", "2c", "Qh", "3c"]]).play(SeatMove(1, "bet", 10))
     hand = hand._replace(bank=bank[:2], table=hand.table._replace(deck=bank), drawn=2)
@@ -25,8 +28,11 @@ def chance_of_bust(bank):
             return int(str(hand.play(SeatMove(1, "stand")).view(None).seats[0].worth)) > 21
         except BadSetup:
             pass
-    left = ([card for card in cards if card not in bank] for cards in BY_VALUE.values())
-    return sum(len(cards) * chance_of_bust((*bank, cards[0])) for cards in left if cards) / (52 - len(bank))
+    if (held := "".join(sorted(card[0] for card in bank))) not in known:
+        left = ([card for card in cards if card not in bank] for cards in BY_VALUE.values())
+        busts = sum(len(cards) * chance_of_bust((*bank, cards[0]), known) for cards in left if cards)
+        known[held] = busts / (52 - len(bank))
+    return known[held]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,7 @@ def chance_of_bust(bank):
     ],
 )
 def test_the_banker_goes_bust_as_often_as_the_rule_book_says(face_up, chance):
-    assert chance_of_bust((face_up + "c",)) == pytest.approx(chance, abs=5e-7)
+    assert chance_of_bust((face_up + "c",), {}) == pytest.approx(chance, abs=5e-7)
 
 
 @pytest.mark.parametrize(

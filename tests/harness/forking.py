@@ -13,6 +13,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from importlib import import_module, reload
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,7 @@ from tests.harness.processes import ROOT
 PRELOADED = (
     *("league.site.embedded_celery", "league.site.server", "celery.worker.consumer"),
     *("celery.concurrency.thread", "uvicorn.protocols.http.auto", "uvicorn.loops.auto"),
+    *("celery.app.amqp", "celery.worker.components", "kombu.transport.memory", "whitenoise.middleware"),
 )
 
 
@@ -83,16 +85,24 @@ def preload():
 
     load_django()
     from django.contrib.auth.hashers import PBKDF2PasswordHasher
+    from django.db.migrations.loader import MigrationLoader
     from django.template.loader import get_template
     from django.urls import reverse
 
+    from league.backups import schema
+
     PBKDF2PasswordHasher.iterations = 1
+    # A site that starts makes its daily backup, and most of that work is the same for every site.
+    tables_after = cache(schema.tables_after)
+    schema.tables_after = lambda migrations: tables_after(tuple(sorted(migrations)))
+    schema.tables_after(MigrationLoader(None).disk_migrations)
     for module in PRELOADED:
         import_module(module)
     reverse("admin:index")
     for path in (ROOT / "templates").rglob("*.html"):
         get_template(path.relative_to(ROOT / "templates").as_posix())
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def wait_for_requests(listener):
