@@ -10,10 +10,10 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock, Timeout
 
+from league import hooks
 from league.disk import PRIVATE, disk_is_full, full_disk_message, make_home_private
 from league.refusals import Refused
 
@@ -24,17 +24,16 @@ MIGRATION_LOCK_KEY = 7_460_001
 def open_database(*, create: bool) -> None:
     """Apply any pending migrations. With `create`, an empty database is accepted too."""
     make_home_private(settings.TRIKON_HOME)
-    require_no_lost_club = import_string("league.backups.scheduled.require_no_lost_club")
     embedded = connection.vendor == "sqlite"
     if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
-        require_no_lost_club()
+        hooks.require_no_lost_club()
         raise Refused(
             _("There is no club in %(folder)s; set TRIKON_HOME to the club's folder.")
             % {"folder": settings.TRIKON_HOME}
         )
     with migration_lock():
         require_known_migrations()
-        require_no_lost_club()
+        hooks.require_no_lost_club()
         if not create and not has_tables():
             raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
         executor = MigrationExecutor(connection)
@@ -75,7 +74,7 @@ def is_damage(error: Exception) -> bool:
 
 def damaged_database_message(reason: str) -> str:
     values = {"folder": settings.TRIKON_HOME, "reason": reason}
-    if newest := import_string("league.backups.scheduled.newest_sound")():
+    if newest := hooks.newest_sound_backup():
         message = _(
             "The database in %(folder)s is damaged (%(reason)s); "
             'to go back to the newest backup, run: trikon restore "%(backup)s"'

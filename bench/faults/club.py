@@ -6,11 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.players.members import add_players
 from league.players.models import Player
 from league.players.setup import set_up_club
 from league.players.sign_in import sign_in_path
-from tournaments.desk.verify import verify
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule

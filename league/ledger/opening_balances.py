@@ -1,7 +1,7 @@
-"""The chips that a member starts with: a balance from the club's old books, or the club's welcome chips."""
+"""The balance that a member brings from the club's old books."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -17,8 +17,6 @@ from league.ledger.models import Account, Reason, Transfer
 from league.ledger.posting import Leg, lock_accounts, post, signed_leg
 from league.live.changes import changed
 from league.players.club import current_club
-from league.players.members import add_player
-from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 
 
@@ -104,31 +102,3 @@ def correct_opening_chips(differences: Mapping[int, int], *, by: Actor) -> None:
     posting = post(f"opening:{uuid4().hex}", label, legs, by=by, may_owe=True)
     record(by, gettext_noop("Corrected opening chips"), posting, chips=dict(differences))
     changed(*(f"player:{pk}" for pk in differences))
-
-
-@transaction.atomic
-def admit_member(name: str, *, nickname: str = "", email: str = "", phone: str = "", by: Actor) -> Player:
-    player = add_player(name, nickname=nickname, email=email, phone=phone, by=by)
-    give_welcome_chips([player.pk], by=by)
-    return player
-
-
-@transaction.atomic
-def give_welcome_chips(player_ids: Iterable[int], *, by: Actor) -> None:
-    """Give the club's welcome chips to each of these members who has never had them."""
-    require_role(by, Role.ORGANISER, Role.TREASURER)
-    club = current_club()
-    if not club.welcome_chips or not (accounts := set(member_accounts(player_ids).values())):
-        return
-    source = issuer()
-    lock_accounts([source.pk, *accounts])
-    had = Transfer.objects.filter(target__in=accounts, reason=Reason.WELCOME).values_list("target", flat=True)
-    if not (due := sorted(accounts - set(had))):
-        return
-    with translation.override(club.language):
-        label = _("Welcome chips")
-    legs = [Leg(source.pk, pk, club.welcome_chips, Reason.WELCOME) for pk in due]
-    posting = post(f"welcome:{due[0]}", label, legs, by=by)
-    record(
-        by, gettext_noop("Gave welcome chips"), posting, players=len(due), chips=club.welcome_chips * len(due)
-    )

@@ -1,12 +1,32 @@
-"""Checking every balance against its transfers."""
+"""Checking the balances, the hands and the prize pools against one another: on request, and each night."""
 
 from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from django.db.models import F, OuterRef, Subquery, Sum
+from celery import current_app
+from django.db import transaction
+from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from league.ledger.models import Account, Transfer
+from league import hooks
+from league.audit.snapshot import snapshot
+from league.audit.trail import record
+from league.audit.triggers import missing_triggers
+from league.database import damaged_database_message, find_damage
+from league.ledger.models import Account, Check, Transfer
+from league.players.club import current_club
+from league.players.roles import Actor, Role, require_role
+
+CHECK_TASK = "check_books"
+NIGHT_HOUR = 4
+WAITS_FOR_PLAY = timedelta(days=2)
+GIVEN_UP_AFTER = timedelta(hours=1)
+PROBLEMS_KEPT = 100
 
 
 def ledger_problems() -> Iterator[str]:
@@ -24,3 +44,68 @@ def ledger_problems() -> Iterator[str]:
 def _total(side: str) -> Coalesce:
     transfers = Transfer.objects.filter(**{side: OuterRef("pk")}).values(side)
     return Coalesce(Subquery(transfers.annotate(total=Sum("amount")).values("total")), 0)
+
+
+class Verdict(NamedTuple):
+    hands: int
+    transfers: int
+    problems: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def verify() -> Verdict:
+    if damage := find_damage(thorough=True):
+        return Verdict(0, 0, [damaged_database_message(damage)])
+    with snapshot():
+        message = _("The trigger %(name)s, which guards history, is missing. “trikon migrate” puts it back.")
+        problems = [message % {"name": name} for name in missing_triggers()]
+        problems += ledger_problems()
+        hands, problems_of_play = hooks.check_hands_and_pools()
+        return Verdict(hands, Transfer.objects.count(), problems + problems_of_play)
+
+
+def last_check() -> Check | None:
+    return Check.objects.exclude(finished_at=None).order_by("finished_at", "pk").last()
+
+
+def is_checking() -> bool:
+    return Check.objects.filter(finished_at=None).exists()
+
+
+@transaction.atomic
+def ask_for_check(*, by: Actor) -> None:
+    require_role(by, Role.TREASURER)
+    if not is_checking():
+        Check.objects.create()
+        record(by, gettext_noop("Asked for a check of the books"))
+    transaction.on_commit(lambda: current_app.send_task(CHECK_TASK), robust=True)
+
+
+def run_due_check() -> None:
+    """Safe to call at any time, from any number of workers."""
+    club, now = current_club(), timezone.now()
+    night = (now.astimezone(ZoneInfo(club.time_zone)) - timedelta(hours=NIGHT_HOUR)).date()
+    if not Check.objects.filter(night=night).exists() and not _waits_for_play(now):
+        Check.objects.get_or_create(night=night)
+    # One that was started and never finished died with its process.
+    due = Check.objects.filter(Q(started_at=None) | Q(started_at__lt=now - GIVEN_UP_AFTER), finished_at=None)
+    if not (due.exists() and due.update(started_at=now)):
+        return
+    with translation.override(club.language):
+        verdict = verify()
+    Check.objects.filter(started_at=now, finished_at=None).update(
+        finished_at=timezone.now(),
+        hands=verdict.hands,
+        transfers=verdict.transfers,
+        problem_count=len(verdict.problems),
+        problems=verdict.problems[:PROBLEMS_KEPT],
+    )
+
+
+def _waits_for_play(now: datetime) -> bool:
+    """Replaying every hand would slow the tables on a laptop."""
+    recent = Check.objects.filter(finished_at__gt=now - WAITS_FOR_PLAY)
+    return hooks.has_open_table() and recent.exists()

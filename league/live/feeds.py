@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
+
+from league import hooks
 
 
 class Viewer(NamedTuple):
@@ -86,8 +86,8 @@ def version_now() -> int:
 
 
 def is_members_only() -> bool:
-    return bool(import_string(settings.TRIKON_CLUB)().members_only)
+    return bool(hooks.current_club().members_only)
 
 
 def club_time_zone() -> str:
-    return str(import_string(settings.TRIKON_CLUB)().time_zone)
+    return str(hooks.current_club().time_zone)

@@ -12,7 +12,6 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from django.db import transaction
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from league.live.models import Job
@@ -20,14 +19,8 @@ from league.refusals import Refused
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
-FUNCTIONS = {
-    Job.Kind.RATINGS: "league.seasons.ratings.run_ratings_job",
-    Job.Kind.SEASON_TABLE: "league.seasons.update_table.run_table_job",
-    Job.Kind.PAST_NIGHTS: "league.seasons.past_nights.run_import_job",
-    Job.Kind.ROSTER: "league.ledger.roster_import.run_import_job",
-    Job.Kind.FIGURES: "tournaments.payouts.season_figures.count_in_steps",
-}
-"""Each takes the job and yields between two transactions. Under its lock it checks that the job is there."""
+JOB_FUNCTIONS: dict[Job.Kind, Callable[[Job], Iterator[None]]] = {}
+"""Filled by the `hooks` modules. Each yields between two transactions, and stops if its job's row is gone."""
 PAUSE_SECONDS = 0.11
 """A writer in another process looks for SQLite's lock ten times a second."""
 
@@ -84,8 +77,7 @@ def run_jobs(*, wait: bool = True) -> None:
     try:
         while job := Job.objects.exclude(pk__in=failed).order_by("pk").first():
             try:
-                steps: Iterator[None] = import_string(FUNCTIONS[Job.Kind(job.kind)])(job)
-                for _step in steps:
+                for _step in JOB_FUNCTIONS[Job.Kind(job.kind)](job):
                     time.sleep(PAUSE_SECONDS)
             except Exception:
                 logger.exception("Could not finish job %s. It will be tried again.", job)

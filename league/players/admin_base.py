@@ -85,6 +85,13 @@ def role_view(view: View, *roles: Role, lock: ByRow | None = None, first: ByRow 
     return admin.site.admin_view(guarded)
 
 
+def staff_path(
+    route: str, view: Callable[..., Any], name: str, *roles: Role, **arguments: object
+) -> URLPattern:
+    """The address of a page for these roles. The view is also given `arguments`."""
+    return path(route, role_view(view, *roles), arguments, name=name)
+
+
 def admin_page(request: HttpRequest, template: str, title: object, **context: object) -> TemplateResponse:
     return TemplateResponse(
         request, template, {**admin.site.each_context(request), "title": title, **context}

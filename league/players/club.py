@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from league import hooks
 from league.audit.models import AuditEntry
 from league.audit.trail import record
 from league.live.jobs import require_no_import
@@ -23,7 +24,6 @@ from league.spelling import tidy
 
 T = TypeVar("T")
 MAX_PLANNING_TRIES = 3
-PLAY_SUBJECT_TYPES = ("events.entry", "events.tournament", "tables.table", "disputes.dispute")
 _cache: ContextVar[list[Club] | None] = ContextVar("club", default=None)
 _clubs = prepared(Club.objects.all)
 SETTINGS = [field.name for field in Club._meta.fields if not field.primary_key]
@@ -69,7 +69,7 @@ def lock_club_with_plan(plan: Callable[[], T]) -> Iterator[T]:
 
     Planning takes seconds, so it is done before locking, and repeated if the audit trail grew meanwhile.
     """
-    acts = AuditEntry.objects.exclude(subject_type__in=PLAY_SUBJECT_TYPES)
+    acts = AuditEntry.objects.exclude(subject_type__in=hooks.trail_subjects_of_play())
     for tries_left in reversed(range(MAX_PLANNING_TRIES)):
         require_no_import()
         seen, made = acts.count(), plan()

@@ -1,14 +1,12 @@
 from django.urls import path
 
 from league.players import views
-from league.players import views as players_views
 
 app_name = "players"
 urlpatterns = [
     path("setup/", views.not_set_up, name="not_set_up"),
     path("setup/<slug:token>/", views.set_up, name="set_up"),
     path("sign-in/", views.sign_in_help, name="sign_in_help"),
-    path("join/", players_views.ask_to_join_page, name="join"),
     path("sign-out/", views.sign_out, name="sign_out"),
     path("in/<slug:token>/", views.sign_in, name="sign_in"),
 ]

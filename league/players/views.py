@@ -1,30 +1,23 @@
-"""The pages before a player is signed in: setting the club up, asking to join, signing in and out."""
+"""The pages before a player is signed in: setting the club up, signing in and out."""
 
-from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from league import hooks
 from league.players.club import current_club
 from league.players.forms import FirstStartForm
-from league.players.joining import ask_to_join
-from league.players.members import DETAILS
-from league.players.models import JoinRequest
-from league.players.ratelimit import ratelimit
 from league.players.setup import set_up_club, setup_token
 from league.players.sign_in import link_owner, sign_in_by_link
 from league.players.sign_in_codes import sign_in_by_code
 from league.refusals import Refused
-
-MAX_JOIN_REQUESTS_PER_HOUR = 10
 
 
 @never_cache
@@ -59,7 +52,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     """Messengers fetch a link to draw its preview, so only the button signs anyone in."""
     if request.method == "POST" and sign_in_by_link(request, token):
-        return redirect("lobby:own_table")
+        return redirect(hooks.own_table_url())
     player = link_owner(token)
     if player is None:
         return render(request, "players/sign_in_help.html", {"dead_link": True}, status=404)
@@ -92,35 +85,3 @@ def sign_in_help(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
     return redirect("/")
-
-
-class JoinForm(forms.ModelForm):
-    class Meta:
-        model = JoinRequest
-        fields = [*DETAILS, "note"]
-        help_texts = {
-            "phone": gettext_lazy(
-                "Leave an e-mail or a phone, so that the organiser can answer. Only staff see them."
-            )
-        }
-        widgets = {
-            "name": forms.TextInput({"autocomplete": "name"}),
-            "phone": forms.TextInput({"type": "tel", "autocomplete": "tel"}),
-            "note": forms.Textarea({"rows": 3}),
-        }
-
-
-@login_not_required
-def ask_to_join_page(request: HttpRequest) -> HttpResponse:
-    if not current_club().open_to_requests:
-        raise Http404
-    form = JoinForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        try:
-            ratelimit(request, "join", most=MAX_JOIN_REQUESTS_PER_HOUR, seconds=3600)
-            ask_to_join(**form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
-        else:
-            return redirect(f"{request.path}?sent")
-    return render(request, "players/join.html", {"form": form, "sent": "sent" in request.GET})

@@ -23,10 +23,9 @@ from django.urls import reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 django.setup()
 
-from league.live import changes, heartbeat, stream
+from league.live import alarms, changes, heartbeat, stream
 from league.live.hub import hub
 from league.live.stream import Message, Receive, Send
-from league.site.allowed_hosts import AllowedHosts
 from league.site.lanes import Lanes
 from league.site.request_limits import receive_body
 from league.site.staticfiles import AssetCache, is_plain_asset
@@ -35,8 +34,7 @@ logger = logging.getLogger(__name__)
 
 # After each query a move waits this long for a thread that is computing. Python's own 5 ms add up to seconds.
 sys.setswitchinterval(0.001)
-settings.TRIKON_ALARMS = True
-settings.ALLOWED_HOSTS = AllowedHosts(settings.ALLOWED_HOSTS, bound_to=settings.TRIKON_HOST)
+alarms.enabled.set()
 lanes = Lanes(WSGIHandler(), hub.urgent_worker.pending)
 assets = AssetCache(lanes.page)
 # Django would load every view and template tag at the first request, while the players' clocks ran.

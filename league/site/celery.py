@@ -15,13 +15,16 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from league.database import require_known_migrations
+from league.live import alarms
 from league.refusals import Refused
 from league.site import environment
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+if not settings.configured:
+    # The `celery` program imports this module before Django starts. Every other program does so after.
+    os.environ["TRIKON_CELERY_PROGRAM"] = "1"
 logger = logging.getLogger(__name__)
-SWEEP = "tournaments.clock.tasks.sweep"
 REST_SECONDS = 2
 
 
@@ -30,7 +33,7 @@ class App(Celery):
 
     def send_task(self, name: str, *args: Any, **kwargs: Any) -> Any:
         """Drop tasks while the broker is down, so that no move waits. The sweep sends them again later."""
-        if name != SWEEP and time.monotonic() < self.resting_until:
+        if name != alarms.SWEEP_TASK and time.monotonic() < self.resting_until:
             return None
         try:
             return super().send_task(name, *args, **kwargs)
@@ -38,7 +41,7 @@ class App(Celery):
             if time.monotonic() >= self.resting_until:
                 logger.warning("Cannot reach Redis (%s); the clocks wait for it.", error)
                 self.resting_until = time.monotonic() + REST_SECONDS
-            return self.AsyncResult("unsent") if name == SWEEP else None
+            return self.AsyncResult("unsent") if name == alarms.SWEEP_TASK else None
 
 
 class Scheduler(beat.Scheduler):
@@ -79,23 +82,11 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=False,
     beat_scheduler="league.site.celery:Scheduler",
     beat_max_loop_interval=1,
-    beat_schedule={"sweep": {"task": SWEEP, "schedule": 1.0, "options": {"expires": 3}}},
+    # Filled by `periodic_task`, as the apps' `tasks` modules are imported.
+    beat_schedule={},
     # Celery would reconnect for each task. Connections are looked after below, as for a request.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )
-# In seconds. All are short, since a club's laptop may be on for only a few minutes in a week.
-CHORES = {
-    "league.site.tasks.finish_jobs": 10.0,
-    "tournaments.rehearsal.tasks.clear_practice_tables": 30.0,
-    "tournaments.clock.tasks.extend_series": 60.0,
-    "tournaments.clock.tasks.pay_overdue_prizes": 60.0,
-    "tournaments.desk.tasks.check_books": 60.0,
-    "league.site.tasks.prune_sessions": 60.0,
-}
-if environment.flag("TRIKON_DEMO"):
-    CHORES["tournaments.rehearsal.tasks.keep_demo_playing"] = 30.0
-for chore, seconds in CHORES.items():
-    app.conf.beat_schedule[chore] = {"task": chore, "schedule": seconds, "options": {"expires": seconds}}
 app.autodiscover_tasks()
 
 
@@ -109,19 +100,15 @@ def tend_connections(task: Any, **kwargs: Any) -> None:
 @signals.celeryd_init.connect
 @signals.beat_init.connect
 def require_redis(**kwargs: Any) -> None:
-    if not broker and not settings.TRIKON_ALARMS:
+    if not broker and not alarms.enabled.is_set():
         sys.exit("Set REDIS_URL to run Celery apart; without it, `trikon serve` runs the clocks itself.")
 
 
 @signals.celeryd_init.connect
 def prepare_worker(**kwargs: Any) -> None:
-    settings.TRIKON_ALARMS = True
+    alarms.enabled.set()
     # No move waits on a worker, and a busy moment should not cost it its connection.
     app.conf.broker_transport_options = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
-    # A pool's threads do not survive a fork, and a worker process needs only one connection.
-    database: dict[str, Any] = settings.DATABASES["default"]
-    if database["OPTIONS"].pop("pool", None):
-        database["CONN_MAX_AGE"] = None
 
 
 @signals.celeryd_init.connect

@@ -6,6 +6,7 @@ import io
 import locale
 import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -45,6 +46,8 @@ def main() -> None:
         # Names are Cyrillic, whatever the console's code page.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.argv[1:2] == ["serve"]:
+        os.environ["TRIKON_HOST"] = chosen_host(sys.argv[2:])
     try:
         with chosen_database(sys.argv[1:]):
             load_django()
@@ -111,6 +114,13 @@ def chosen_database(arguments: list[str]) -> Iterator[None]:
             yield
         case _:
             yield
+
+
+def chosen_host(options: list[str]) -> str:
+    """The settings need `serve --host`, and are loaded before the command reads its options."""
+    parser = ArgumentParser(add_help=False)
+    parser.add_argument("--host", nargs="?")
+    return str(parser.parse_known_args(options)[0].host or "127.0.0.1")
 
 
 def use_folder(folder: str, flag: str) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 from celery import beat
 from celery.worker import state
 
-from league.site.celery import SWEEP, Scheduler, app
+from league.live.alarms import SWEEP_TASK
+from league.site.celery import Scheduler, app
 
 WORKER_THREADS = 4
 STOP_SECONDS = 5
@@ -35,7 +36,7 @@ def embedded_clocks() -> Iterator[None]:
     try:
         ready.wait(STOP_SECONDS)
         # Beat's first sweep is a second away.
-        app.send_task(SWEEP)
+        app.send_task(SWEEP_TASK)
         yield
     finally:
         scheduler.stop()

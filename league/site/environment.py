@@ -89,8 +89,12 @@ def postgresql(url: str) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.db_url_config(url)
     if not config.get("NAME"):
         raise BadSetting("End DATABASE_URL with the name of a database, such as /trikon.")
-    # Enough for the threads of one `trikon serve`: requests, drawing, and the embedded worker.
-    pool = {"min_size": 1, "max_size": 18, "timeout": 5}
     # The threshold applies only to `league.prepared`: Django's own cursors never prepare a statement.
-    options = {"connect_timeout": 5, "prepare_threshold": 0, **config.get("OPTIONS", {}), "pool": pool}
+    options = {"connect_timeout": 5, "prepare_threshold": 0, **config.get("OPTIONS", {})}
+    if flag("TRIKON_CELERY_PROGRAM"):
+        # A pool's threads do not survive a fork, and a worker process needs only one connection.
+        config["CONN_MAX_AGE"] = None
+    else:
+        # Enough for the threads of one `trikon serve`: requests, rendering, and the embedded worker.
+        options["pool"] = {"min_size": 1, "max_size": 18, "timeout": 5}
     return config | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}

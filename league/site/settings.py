@@ -5,6 +5,7 @@ from pathlib import Path
 from django.utils.functional import lazy
 
 from league.site import environment as env
+from league.site.allowed_hosts import AllowedHosts
 from league.site.logs import is_not_health_check
 from league.site.secret_key import secret_key
 
@@ -18,20 +19,20 @@ TRIKON_HOST = env.text("TRIKON_HOST", "127.0.0.1")
 TRIKON_MAX_STREAMS = env.number("TRIKON_MAX_STREAMS", 2000)
 TRIKON_KEEP_BACKUPS = max(1, env.number("TRIKON_KEEP_BACKUPS", 14))
 TRIKON_KEY_IS_GENERATED = not env.text("TRIKON_SECRET_KEY")
-TRIKON_CLUB = "league.players.club.current_club"
-# Turned on by the processes whose tasks a worker will take: `serve` and `celery worker`.
-TRIKON_ALARMS = False
 REDIS_URL = env.redis_url()
 
 DEBUG = False
 # Lazy, so that a command that signs nothing creates no folder.
 SECRET_KEY = env.text("TRIKON_SECRET_KEY") or lazy(secret_key, str)(TRIKON_HOME)
-ALLOWED_HOSTS = [
-    "localhost",
-    "127.0.0.1",
-    "[::1]",
-    *env.text("TRIKON_ALLOWED_HOSTS").replace(",", " ").split(),
-]
+ALLOWED_HOSTS = AllowedHosts(
+    [
+        "localhost",
+        "127.0.0.1",
+        "[::1]",
+        *env.text("TRIKON_ALLOWED_HOSTS").replace(",", " ").split(),
+    ],
+    bound_to=TRIKON_HOST,
+)
 
 if public_url.hostname:
     ALLOWED_HOSTS.append(f"[{public_url.hostname}]" if ":" in public_url.hostname else public_url.hostname)
@@ -55,6 +56,7 @@ INSTALLED_APPS = [
     "league.players",
     "league.ledger",
     "league.seasons",
+    "league.desk",
     "tournaments.tables",
     "tournaments.events",
     "tournaments.payouts",
@@ -64,7 +66,7 @@ INSTALLED_APPS = [
     "tournaments.desk",
     "tournaments.rehearsal",
     "tournaments.api",
-    "tournaments.desk.admin_config.DeskAdminConfig",
+    "league.desk.apps.DeskAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -13,11 +13,7 @@ urlpatterns = [
     path("", include("tournaments.api.urls")),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/login/", staff_sign_in),
-    path("admin/backups/", include("tournaments.desk.backups.urls")),
-    path("admin/roster/", include("league.ledger.urls")),
-    path("admin/members/", include("tournaments.desk.membership.urls")),
-    path("admin/chips/", include("tournaments.desk.treasury.urls")),
-    path("admin/trail/", include("tournaments.desk.trail.urls")),
-    path("admin/seasons/", include("tournaments.desk.seasons.urls")),
+    path("", include("league.desk.urls")),
+    path("", include("tournaments.desk.urls")),
     path("admin/", admin.site.urls),
 ]

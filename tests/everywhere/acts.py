@@ -62,10 +62,10 @@ ACTS = [
     Act("admin:seasons_openingpoints_change opening", {"points": "5"}),
     Act("admin:seasons_openingpoints_delete opening"),
     Act(
-        "seasons:import_nights",
+        "results:import_nights",
         {"season": "{season}", "text": "Date,Name,Place\n2025-03-01,Пётр Ёлкин,1\n2025-03-01,Анна Белова,2"},
     ),
-    Act("seasons:import_points", {"season": "{season}", "text": "Name,Points\nАнна Белова,7"}),
+    Act("results:import_points", {"season": "{season}", "text": "Name,Points\nАнна Белова,7"}),
     Act("seasons:prizes season", {"fee_share": "50", "shares": "60/40"}),
     Act("seasons:final season?tournament={empty}&top=2&alternates=0"),
     Act("admin:events_series_add", {"name": "Another series", "season": "{season}"}),
@@ -113,6 +113,6 @@ ACTS = [
     Act("treasury:move", {"players": "{idle}", "payer": "{twin}", "amount": "5", "reason": "A debt"}),
     Act("treasury:reverse gift", {"reason": "A slip"}),
     Act("treasury:check", page="treasury:books"),
-    Act("treasury:pay finished"),
-    Act("treasury:pay_one finished winner"),
+    Act("payouts:pay finished"),
+    Act("payouts:pay_one finished winner"),
 ]

@@ -8,7 +8,8 @@ from django.utils import timezone, translation
 
 from league.ledger.models import Reason
 from league.ledger.treasury import ChipOrder, carry_out
-from league.players.joining import ask_to_join
+from league.membership.joining import ask_to_join
+from league.membership.retiring import retire
 from league.players.members import add_player
 from league.players.models import Club, JoinRequest, Player
 from league.players.roles import Role
@@ -20,7 +21,6 @@ from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
 from tests.conftest import make_staff
 from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
-from tournaments.desk.membership.retiring import retire
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.permissions import name_arbiter

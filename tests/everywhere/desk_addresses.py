@@ -50,9 +50,8 @@ DESK = {
         "admin:seasons_openingpoints_",
         "changelist, add, change opening, history opening, delete opening",
     ),
-    **_for(
-        ORGANISER, "seasons:", "import_nights, import_points, preview gone, final season, close spare_season"
-    ),
+    **_for(ORGANISER, "results:", "import_nights, import_points, preview gone"),
+    **_for(ORGANISER, "seasons:", "final season, close spare_season"),
     **_for(ORGANISER | TREASURER, "seasons:", "prizes season"),
     # Nights
     **_for(
@@ -88,9 +87,13 @@ DESK = {
         "treasury:",
         """balances, balances_export csv, issue, take_back, move, member member, books, check,
         account account,
-        account_export account csv, journal, journal_export csv, posting gift, reverse gift, payouts,
-        payout finished, payout disputed, payout_export finished csv, pay finished, pay_one finished winner,
-        tournament_accounts finished""",
+        account_export account csv, journal, journal_export csv, posting gift, reverse gift""",
+    ),
+    **_for(
+        TREASURER,
+        "payouts:",
+        """payouts, payout finished, payout disputed, payout_export finished csv, pay finished,
+        pay_one finished winner, tournament_accounts finished""",
     ),
 }
 

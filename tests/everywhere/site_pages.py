@@ -7,7 +7,8 @@ def _list(prefix, addresses):
 
 PAGES = {
     "visitor": [
-        *_list("players:", "sign_in_help, join, sign_in link"),
+        *_list("players:", "sign_in_help, sign_in link"),
+        *_list("membership:", "join"),
         *_list(
             "lobby:",
             """home, games, game bank, game seka, tournaments, tournament finished, tournament running,

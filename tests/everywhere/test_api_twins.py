@@ -18,6 +18,7 @@ from django.test import Client
 from django.urls import resolve
 from django.utils import timezone
 
+from league.membership.retiring import retire
 from league.players.models import Player, User
 from league.players.sign_in import login_for
 from league.seasons.lifecycle import close_season
@@ -28,7 +29,6 @@ from tests.everywhere.twins import PREVIEWS, TWINS
 from tests.nights import make_players, open_tables, start_night, to_act
 from tests.tournaments.api.callers import ROOT, operations
 from tournaments.api.tokens import make_token
-from tournaments.desk.membership.retiring import retire
 from tournaments.events.directing import cancel, start_now
 from tournaments.events.models import Entry, Series, Tournament
 from tournaments.events.series.lifecycle import SHARED, sample_night

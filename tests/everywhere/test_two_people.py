@@ -40,7 +40,7 @@ NOT_EDITS = {
     *("admin:password_change", "admin:players_user_password", "staff_tokens", "roster:import"),
     *(f"admin:{model}_add" for model in ("players_player", "players_user", "events_series")),
     *(f"admin:seasons_{model}_add" for model in ("season", "night", "openingpoints")),
-    *("admin:seasons_season_reopen", "seasons:import_nights", "seasons:import_points"),
+    *("admin:seasons_season_reopen", "results:import_nights", "results:import_points"),
     *("admin:events_series_like", "membership:anonymise"),
     *(NIGHT + page for page in ("add", "copy", "enter", "check_in", "add_time", "move_player")),
     *(NIGHT + page for page in ("cancel", "keep_apart", "swap", "scorers")),

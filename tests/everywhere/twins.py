@@ -191,11 +191,11 @@ TWINS = [
     _order("move", payer="{twin}"),
     _order("move", payer="{idle}", refused=True),
     _same("post ledger/postings/{gift}/reverse/", "treasury:reverse gift", {"reason": "A slip"}, "treasurer"),
-    _same("post tournaments/{finished}/payouts/", "treasury:pay finished", {}, "treasurer"),
+    _same("post tournaments/{finished}/payouts/", "payouts:pay finished", {}, "treasurer"),
     Twin(
         "post tournaments/{finished}/payouts/",
         {"entries": ["{winner}"]},
-        Act("treasury:pay_one finished winner"),
+        Act("payouts:pay_one finished winner"),
         "treasurer",
     ),
     # Disputes

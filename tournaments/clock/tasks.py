@@ -4,7 +4,7 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
-from league.live.alarms import send
+from league.live.alarms import SWEEP_TASK, periodic_task, send
 from league.live.heartbeat import outage_start
 from tournaments.clock.failures import counting_failures
 from tournaments.clock.outages import beat
@@ -19,7 +19,7 @@ from tournaments.tables.locking import DEAL_TASK, TURN_TASK
 from tournaments.tables.models import Table
 
 
-@shared_task
+@periodic_task(1, name=SWEEP_TASK, expires=3)
 def sweep() -> None:
     if beat():
         for due in due_rows(timezone.now()):
@@ -53,12 +53,12 @@ def settle(tournament_id: int) -> None:
             settlement.settle(tournament_id)
 
 
-@shared_task
+@periodic_task(60)
 def pay_overdue_prizes() -> None:
     settlement.settle_overdue()
 
 
-@shared_task
+@periodic_task(60)
 def extend_series() -> None:
     extend_all()
 

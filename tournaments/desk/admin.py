@@ -13,16 +13,19 @@ from django.utils.translation import gettext_lazy as _
 
 from league.players.admin_base import RoleAdmin
 from league.players.roles import Role
-from tournaments.desk.seasons import views
-from tournaments.desk.urls import DIRECTORS, control_room_urls, door_urls
-from tournaments.desk.views import control_room, scheduling
+from tournaments.desk.views import clocks, control_room, entries, scheduling, seasons, seating
 from tournaments.desk.views import series as pages
+from tournaments.desk.views.check_in import check_in_page
+from tournaments.desk.views.real_cards import confirm_round_page, scorers_page
+from tournaments.desk.views.series import copy_page
 from tournaments.events.advancing import plan_ahead
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Series, Tournament
 from tournaments.events.models.tournament import HELD_AT
 from tournaments.events.querysets import FIELD_SIZE
 from tournaments.events.series.recurrence import rule_in_words
+
+DIRECTORS = (Role.ORGANISER, Role.REFEREE)
 
 
 @admin.register(Series)
@@ -93,19 +96,36 @@ class TournamentAdmin(RoleAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
+        pause, resume = (partial(control_room.set_table_paused, paused=paused) for paused in (True, False))
         plan_seating = partial(plan_ahead, due_only=False)
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
-            *control_room_urls(self),
-            *door_urls(self),
             self.role_path("add/", scheduling.settings_page, "add"),
             self.role_path("<int:pk>/", control_room.night_page, "night", *DIRECTORS),
             self.role_path("<int:pk>/change/", scheduling.settings_page, "change"),
-            self.role_path("<int:pk>/season/", views.move_page, "season"),
+            self.role_path("<int:pk>/season/", seasons.move_page, "season"),
             self.role_path("<int:pk>/enter/", scheduling.enter_page, "enter"),
             self.role_path("<int:pk>/start/", control_room.start_page, "start", first=plan_seating),
             self.role_path("<int:pk>/pause/", control_room.pause_now, "pause", *DIRECTORS),
             self.role_path("<int:pk>/resume/", control_room.resume_now, "resume", *DIRECTORS),
             self.role_path("<int:pk>/withdraw/<int:entry_id>/", control_room.withdraw_page, "withdraw"),
             self.role_path("<int:pk>/cancel/", control_room.cancel_page, "cancel"),
+            self.role_path("<int:pk>/pause/<int:table_id>/", pause, "pause_table", *DIRECTORS),
+            self.role_path("<int:pk>/resume/<int:table_id>/", resume, "resume_table", *DIRECTORS),
+            self.role_path("<int:pk>/present/<int:entry_id>/", control_room.mark_present, "present"),
+            self.role_path("<int:pk>/announce/", control_room.announce_now, "announce"),
+            self.role_path("<int:pk>/take-down/", control_room.take_down, "take_down"),
+            self.role_path("<int:pk>/add-time/", clocks.add_time_page, "add_time"),
+            self.role_path("<int:pk>/end-round/<int:number>/", clocks.end_round_page, "end_round"),
+            self.role_path("<int:pk>/round-times/", clocks.round_times_page, "round_times"),
+            self.role_path("<int:pk>/move/<int:entry_id>/", entries.move_page, "move_player"),
+            self.role_path("<int:pk>/rebuy/<int:entry_id>/", entries.rebuy_page, "rebuy"),
+            self.role_path("<int:pk>/plan/", seating.plan_page, "plan"),
+            self.role_path("<int:pk>/plan/fix/", seating.fix_now, "fix_plan"),
+            self.role_path("<int:pk>/plan/apart/", seating.keep_apart_now, "keep_apart"),
+            self.role_path("<int:pk>/plan/<int:number>/swap/", seating.swap_now, "swap"),
+            self.role_path("<int:pk>/check-in/", check_in_page, "check_in"),
+            self.role_path("<int:pk>/scorers/", scorers_page, "scorers"),
+            self.role_path("<int:pk>/confirm-round/", confirm_round_page, "confirm_round"),
+            self.role_path("<int:pk>/copy/", copy_page, "copy"),
         ]

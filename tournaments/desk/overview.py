@@ -10,8 +10,8 @@ from django.utils.translation import ngettext
 
 from league.live.heartbeat import outage_start
 from tournaments.clock.failures import describe, lasting_failures
-from tournaments.desk.treasury.payouts import unpaid
 from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.payouts import unpaid
 from tournaments.disputes.models import Dispute
 from tournaments.events.directing import why_no_more_time, why_not_end_round, why_not_start
 from tournaments.events.entries import why_entry_is_closed, why_no_rebuy
@@ -34,7 +34,7 @@ def next_step(
 ) -> NextStep:
     if pays and tournament.is_finished and unpaid().filter(pk=tournament.pk).exists():
         text = _("Play is over, and the prizes are still to be paid.")
-        return NextStep(text, _("Prizes"), reverse("treasury:payout", args=[tournament.pk]))
+        return NextStep(text, _("Prizes"), reverse("payouts:payout", args=[tournament.pk]))
     if tournament.is_over:
         text = _("Play is over.") if tournament.is_finished else _("The tournament is cancelled.")
         return NextStep(text, _("See the standings"), reverse("lobby:tournament", args=[tournament.pk]))

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from league.formatting import grouped
 from league.ledger.accounts import club_balance
-from league.ledger.opening_balances import admit_member
 from league.live.heartbeat import outage_start
+from league.membership.joining import admit_member
 from league.players.club import lock_club
 from league.players.matching import MAX_CANDIDATES, MemberMatcher
 from league.players.models import Player

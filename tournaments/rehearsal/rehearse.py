@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from games.catalogue import GAMES
 from league.commands import progress
 from league.ledger.models import Transfer
-from league.ledger.roster_import import import_roster
+from league.membership.roster_import import import_roster
 from league.players.members import add_players
 from league.players.models import Player
 from league.refusals import Refused

@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from league.ledger.models import Account, Transfer
 from league.ledger.opening_balances import give_opening_chips
+from league.membership.anonymising import anonymise
+from league.membership.merging import merge
 from league.players.club import clear_club_cache
 from league.players.members import add_players
 from league.players.models import Club, Player
@@ -23,8 +25,6 @@ from league.seasons.results import Finish
 from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
 from tests.tournaments.disputes.cases import ruled
 from tournaments.api.tokens import make_token
-from tournaments.desk.membership.anonymising import anonymise
-from tournaments.desk.membership.merging import merge
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.advancing import advance
 from tournaments.events.entries import withdraw

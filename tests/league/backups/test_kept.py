@@ -12,10 +12,10 @@ import pytest
 import time_machine
 
 from league.backups import archive
+from league.ledger.verify import verify
 from league.players.models import Player
 from tests.league.backups import kept_club, sample_club
 from tests.nights import play_until
-from tournaments.desk.verify import verify
 from tournaments.events.models import Tournament
 from tournaments.events.pausing import resume
 from tournaments.payouts.settlement import settle

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
+from league.ledger.verify import verify
 from league.seasons.models import Rating, RatingStep
 from league.seasons.ratings import recompute_ratings
 from tests.league.backups import kept_scoring
 from tests.tournaments.disputes.cases import ruled
-from tournaments.desk.verify import verify
 from tournaments.events.models import Adjustment, Entry, Round, Tournament
 from tournaments.events.standings import standings
 from tournaments.payouts.prizes import outcome

@@ -108,7 +108,7 @@ def test_an_earlier_release_is_backed_up_before_it_is_migrated_and_that_backup_r
 
     read = (
         "from league.audit.models import *; from django.contrib.contenttypes.models import *\n"
-        "from tournaments.desk.verify import verify\n"
+        "from league.ledger.verify import verify\n"
         "print(AuditEntry.objects.get().act, ContentType.objects.get(model='old').pk, verify().ok)"
     )
     assert restored(new_site(), backup).python(read) == "Long ago 900 True\n"

@@ -113,6 +113,6 @@ def test_the_desk_warns_of_a_late_backup_and_a_disk_that_is_nearly_full(
     scheduled.make_daily_if_due()
     assert "backup is late" not in client.get("/admin/").text
     clock.shift(timedelta(days=3))
-    monkeypatch.setattr("tournaments.desk.topics.backups.free_bytes", lambda: 2**20)
+    monkeypatch.setattr("league.desk.sections.free_bytes", lambda: 2**20)
     page = client.get("/admin/").text
     assert "backup is late" in page and "nearly full" in page

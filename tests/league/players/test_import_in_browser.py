@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from league.ledger.roster_import import import_roster
+from league.membership.roster_import import import_roster
 from league.players.setup import set_up_club
 from league.seasons.importing import import_nights
 from league.seasons.lifecycle import current_season

@@ -6,14 +6,14 @@ from django.urls import reverse
 from league.ledger.accounts import club_balance, issuer, member_account
 from league.ledger.models import Posting, Reason
 from league.ledger.posting import Leg, post
-from league.ledger.roster_import import import_roster
 from league.ledger.treasury import reverse_posting
+from league.ledger.verify import verify
+from league.membership.roster_import import import_roster
 from league.players.members import add_player
 from league.players.models import Player
 from league.players.roles import Role
 from tests.conftest import make_staff
 from tests.league.players.samples import sample
-from tournaments.desk.verify import verify
 
 
 @pytest.fixture

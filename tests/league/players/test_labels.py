@@ -5,13 +5,13 @@ from django.apps import apps
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from league.membership.anonymising import anonymise
+from league.membership.merging import merge
 from league.players.club import cached_club, change_club, current_club
 from league.players.labels import NUMBERS, relabel
 from league.players.members import add_guest, add_player, change_player
 from league.players.models import FormerName, Player
 from league.refusals import Forbidden, Refused
-from tournaments.desk.membership.anonymising import anonymise
-from tournaments.desk.membership.merging import merge
 
 
 def labels(field="label"):

@@ -9,7 +9,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from league.ledger.accounts import club_balance
-from league.ledger.roster_import import import_roster, missing_members, plan_roster, save_roster
+from league.membership.anonymising import anonymise
+from league.membership.merging import merge
+from league.membership.roster_import import import_roster, missing_members, plan_roster, save_roster
 from league.players.import_plan import NEW, SKIP, Decisions
 from league.players.members import add_player, change_player
 from league.players.models import Player
@@ -21,8 +23,6 @@ from league.seasons.opening_points import opening_points_of
 from league.sheets.nights import read_nights
 from league.sheets.reading import read_points, read_roster
 from tests.league.players.samples import ROSTERS
-from tournaments.desk.membership.anonymising import anonymise
-from tournaments.desk.membership.merging import merge
 
 pytestmark = pytest.mark.usefixtures("club")
 HEADINGS = "Name;Nickname;E-mail;Phone;Chips\n"

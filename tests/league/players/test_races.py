@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from league.ledger.accounts import issuer
-from league.ledger.roster_import import import_roster
+from league.membership.roster_import import import_roster
 from league.players.members import add_player
 from league.players.models import Club, Player, User
 from league.players.roles import Role

@@ -12,7 +12,7 @@ from league.audit.models import AuditEntry
 from league.ledger.accounts import club_balance, issuer, member_account
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
-from league.ledger.roster_import import import_roster, plan_roster
+from league.membership.roster_import import import_roster, plan_roster
 from league.players.import_plan import Decisions
 from league.players.members import add_guest, add_player
 from league.players.models import Player

@@ -171,7 +171,7 @@ def test_a_clubs_grid_gives_its_players_and_their_totals(season, name):
 def test_the_preview_saves_nothing_until_it_is_confirmed_as_seen(client, season, members, organiser):
     client.force_login(organiser)
     url = client.post(
-        reverse("seasons:import_nights"), {"text": LIST, "season": season.pk, "game": "seka"}
+        reverse("results:import_nights"), {"text": LIST, "season": season.pk, "game": "seka"}
     ).url
     seen = client.get(url)
     assert "14 March 2025 · Seka" in seen.text
@@ -187,7 +187,7 @@ def test_the_preview_says_how_it_read_a_grid_and_lets_the_organiser_switch(
     client.force_login(organiser)
     grid = "Player,14.03.2025,21.03.2025\nАнна Пикова,2,1\nBen,1,2"
     url = client.post(
-        reverse("seasons:import_nights"), {"text": grid, "season": season.pk, "game": "seka"}
+        reverse("results:import_nights"), {"text": grid, "season": season.pk, "game": "seka"}
     ).url
     assert "The numbers are read as places" in client.get(url).text
     seen = client.post(url, {"grid": "points", "again": "yes"})

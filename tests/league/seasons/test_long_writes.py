@@ -8,10 +8,11 @@ import pytest
 from django.db import connection, transaction
 
 from league.audit.models import AuditEntry
-from league.ledger import roster_import
 from league.ledger.accounts import club_balance
 from league.live import jobs
 from league.live.models import Job
+from league.membership import roster_import
+from league.membership.merging import merge
 from league.players.club import lock_club_with_plan
 from league.players.import_plan import NO_DECISIONS, Decisions
 from league.players.members import add_player
@@ -22,10 +23,9 @@ from league.seasons.lifecycle import close_season, save_season
 from league.seasons.models import Figures, Night, Rating, RatingStep
 from league.sheets.nights import read_nights
 from league.sheets.reading import ReadOptions
-from league.site.celery import CHORES, app
+from league.site.celery import app
 from tests.league.seasons.past import member, night, table
 from tests.nights import play_until, start_night
-from tournaments.desk.membership.merging import merge
 from tournaments.payouts import season_figures
 
 NAMES = ["Anna", "Boris", "Vera", "Gleb", "Daria", "Egor"]
@@ -109,7 +109,7 @@ def test_an_import_that_is_killed_after_any_step_is_finished_by_the_chore(
     expected = at_once(lambda: import_eight_nights(season), season)
     short_steps()
     app.loader.import_default_modules()
-    assert CHORES.keys() <= app.tasks.keys()
+    assert app.conf.beat_schedule.keys() <= app.tasks.keys()
     for steps in count(1):
         with transaction.atomic():
             import_eight_nights(season, by=organiser)

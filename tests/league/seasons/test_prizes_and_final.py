@@ -4,12 +4,12 @@ import pytest
 
 from league.ledger.accounts import club_balance, house
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.refusals import Forbidden, Refused
 from league.seasons.lifecycle import close_season, reopen_season
 from league.seasons.opening_points import Opening, set_opening_points
 from tests.league.seasons.past import member, night
 from tests.nights import make_night, make_players, play_until, start_night
-from tournaments.desk.verify import verify
 from tournaments.events.entries import withdraw
 from tournaments.events.season_final import enter_finalists
 from tournaments.payouts.models import SeasonPrize

@@ -10,11 +10,11 @@ from django.urls import reverse
 
 from league.backups import scheduled
 from league.database import database_error_message
+from league.ledger.verify import verify
 from league.players.models import Player
 from league.players.sign_in import login_for
 from league.refusals import Refused
 from tests.nights import start_night, table_of, to_act
-from tournaments.desk.verify import verify
 from tournaments.tables.models import Move
 
 

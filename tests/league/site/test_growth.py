@@ -11,7 +11,7 @@ from league.ledger.posting import Leg, post
 from league.players.models import Receipt
 from league.players.sign_in import login_for
 from league.refusals import Refused
-from league.site.celery import CHORES, app
+from league.site.celery import app
 from league.site.sessions import prune_sessions
 from tests.nights import make_night, make_players, table_of
 from tests.tournaments.api.callers import Caller
@@ -98,4 +98,4 @@ def test_a_login_keeps_its_twenty_latest_devices(clock):
     kept = {phone.cookies["sessionid"].value for phone in (phones[0], *phones[-20:])}
     assert set(Session.objects.values_list("pk", flat=True)) == kept
     app.loader.import_default_modules()
-    assert "league.site.tasks.prune_sessions" in CHORES.keys() & app.tasks.keys()
+    assert "league.site.tasks.prune_sessions" in app.conf.beat_schedule.keys() & app.tasks.keys()

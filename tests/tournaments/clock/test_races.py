@@ -1,10 +1,10 @@
 import pytest
 from django.utils import timezone
 
+from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.racing import race
 from tests.nights import make_night, open_tables, play, start_night, table_of, to_act
-from tournaments.desk.verify import verify
 from tournaments.events.advancing import advance
 from tournaments.events.models import RoundEntry
 from tournaments.payouts.settlement import settle

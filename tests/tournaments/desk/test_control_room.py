@@ -31,7 +31,7 @@ def test_after_play_an_organiser_who_is_also_treasurer_is_led_to_the_prizes(desk
     night = start_night(2, round_count=1, hands_per_round=1, added_chips=100)
     play_until(night)
     settle(night.pk)
-    prizes = reverse("treasury:payout", args=[night.pk])
+    prizes = reverse("payouts:payout", args=[night.pk])
     assert prizes not in desk.get(url("night", night)).text
     organiser.groups.add(*treasurer.groups.all())
     assert prizes in desk.get(url("night", night)).text

@@ -8,12 +8,12 @@ import pytest
 from games.record import read_record, replay
 from league.ledger.accounts import club_balance
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.refusals import Refused
 from league.seasons.models import Result
 from tests.nights import make_night, make_players, open_tables, scores
 from tests.tournaments.disputes.books_model import ModelNight
 from tests.tournaments.disputes.cases import ruled
-from tournaments.desk.verify import verify
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.advancing import advance
 from tournaments.events.directing import cancel, start_now

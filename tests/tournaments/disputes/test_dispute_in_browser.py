@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from league.ledger.accounts import club_balance
+from league.ledger.verify import verify
 from league.players.models import Club, Player
 from league.players.roles import Role
 from league.players.sign_in import sign_in_path
@@ -10,7 +11,6 @@ from tests.conftest import make_staff
 from tests.harness.browsers import DESKTOP
 from tests.tournaments.desk.test_first_night_in_browser import assert_usable
 from tests.tournaments.disputes.cases import TwoTables
-from tournaments.desk.verify import verify
 
 
 def play_the_night():

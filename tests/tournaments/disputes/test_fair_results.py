@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
+from league.ledger.verify import verify
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Season
 from league.seasons.player_stats import stats_of
@@ -20,7 +21,6 @@ from tests.league.backups.kept_scoring import (
 )
 from tests.nights import deal_next, open_tables, play_until, scores, start_night, table_of
 from tests.tournaments.disputes.cases import TwoTables, fold_out, refusal, ruled
-from tournaments.desk.verify import verify
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.rulings import preview

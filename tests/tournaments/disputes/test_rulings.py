@@ -2,12 +2,12 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 from django.urls import reverse
 
+from league.ledger.verify import verify
 from league.seasons.models import Result
 from league.seasons.schemes import points_for
 from tests.harness.racing import race
 from tests.nights import PLAYER_LOSES, PLAYER_WINS, deal_next, make_night, play, scores, start_night, table_of
 from tests.tournaments.disputes.cases import TwoTables, fold_out, refusal, ruled
-from tournaments.desk.verify import verify
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.models import Ruling
 from tournaments.disputes.rulings import preview, rule

@@ -7,10 +7,10 @@ import pytest
 from django.db.models import Count
 
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.nights import make_night, make_players, open_tables, run_for, tick
 from tournaments.clock import tasks
-from tournaments.desk.verify import verify
 from tournaments.events import directing, entries, pausing
 from tournaments.events.adjustments import adjust, set_disqualified
 from tournaments.events.locking import open_round

@@ -2,6 +2,7 @@ import pytest
 
 from league.ledger.accounts import club_balance
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
 from tests.nights import (
@@ -15,7 +16,6 @@ from tests.nights import (
     table_of,
     tick,
 )
-from tournaments.desk.verify import verify
 from tournaments.events.directing import cancel, move_player, start_now
 from tournaments.events.entries import check_in, enter, withdraw
 from tournaments.events.scheduling import reschedule

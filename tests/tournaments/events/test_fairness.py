@@ -9,12 +9,12 @@ from django.db import transaction
 
 from league.ledger.accounts import club_balance
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.refusals import Refused
 from league.seasons.models import Figures, Night, Rating, Season
 from league.seasons.plackett_luce import RatingState, rate_night
 from league.seasons.schemes import points_for
 from tests.nights import make_night, make_players, open_tables
-from tournaments.desk.verify import verify
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import rule
 from tournaments.events.advancing import advance

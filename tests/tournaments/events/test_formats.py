@@ -73,7 +73,7 @@ def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(send, client
 
     client.force_login(treasurer)
     previewed = fingerprint(payout_sheet(night).rows)
-    client.post(reverse("treasury:pay", args=[night.pk]), CONFIRMED | {"previewed": previewed})
+    client.post(reverse("payouts:pay", args=[night.pk]), CONFIRMED | {"previewed": previewed})
     assert [club_balance(row.entry.player_id) for row in rows] == [70, 30, 0, 0]
 
 

@@ -5,13 +5,13 @@ from django.db import transaction
 
 from league.audit.models import AuditEntry
 from league.ledger.models import Transfer
+from league.ledger.verify import verify
 from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
 from tests.harness.racing import race
 from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.addresses import url
-from tournaments.desk.verify import verify
 from tournaments.events.directing import move_player
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import TableResult

@@ -8,6 +8,7 @@ import pytest
 from django.utils import translation
 
 from league.ledger.opening_balances import give_opening_chips
+from league.ledger.verify import verify
 from league.refusals import Refused
 from league.seasons import lifecycle
 from league.seasons.models import Night, Season
@@ -27,7 +28,6 @@ from tests.nights import (
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.addresses import url
 from tests.tournaments.events.test_series import JAN_22, ahead, fridays
-from tournaments.desk.verify import verify
 from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament

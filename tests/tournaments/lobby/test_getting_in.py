@@ -5,11 +5,11 @@ from django.test.utils import CaptureQueriesContext
 
 from league.ledger.accounts import club_balance
 from league.live.feeds import FEEDS, Viewer
+from league.membership.merging import merge
 from league.players.members import add_player
 from league.players.models import Player
 from league.players.sign_in import login_for
 from tests.nights import deal_next, make_night, make_players, play, start_night, table_of
-from tournaments.desk.membership.merging import merge
 from tournaments.events.entries import enter_all, withdraw
 from tournaments.events.models import Entry
 

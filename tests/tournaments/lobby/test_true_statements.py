@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
-from league.ledger.opening_balances import give_welcome_chips
+from league.membership.joining import give_welcome_chips
 from league.players.models import Club
 from league.players.sign_in import login_for
 from league.refusals import Refused
@@ -146,7 +146,7 @@ def test_only_a_prize_that_is_still_due_is_shown_as_held(client, treasurer):
     night = start_night(2, PLAYER_LOSES, round_count=1, hands_per_round=1, added_chips=100)
     play(table_of(night), "bet 10", "stand")
     deal_next(night)
-    address = reverse("treasury:payout", args=[night.pk])
+    address = reverse("payouts:payout", args=[night.pk])
     holds = hold(night, night.entries.all(), "Dispute 1")
     assert client.get(address).text.count("Dispute 1") == 1
     release(holds)

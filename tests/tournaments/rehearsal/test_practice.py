@@ -7,12 +7,12 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from league.ledger.verify import verify
 from league.players.club import change_club
 from league.players.models import Player
 from league.refusals import Refused
 from league.site.sessions import prune_sessions
 from tests.nights import make_players, play_until, start_night
-from tournaments.desk.verify import verify
 from tournaments.events.models import Tournament
 from tournaments.rehearsal import practice, views
 from tournaments.rehearsal.practice import start_practice

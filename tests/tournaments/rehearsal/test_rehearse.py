@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
+from league.ledger.verify import verify
 from league.players.models import Player
 from tests.nights import make_night
-from tournaments.desk.verify import verify
 from tournaments.events.models import Tournament
 
 ROSTER = Path(__file__).with_name("russian-excel.csv")

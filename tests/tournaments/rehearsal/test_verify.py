@@ -1,8 +1,8 @@
 import pytest
 
 from league.audit.triggers import lift_triggers
+from league.ledger.verify import verify
 from tests.nights import PLAYER_LOSES, deal_next, play, start_night, table_of
-from tournaments.desk.verify import verify
 from tournaments.tables.models import Hand, HandSeat
 
 

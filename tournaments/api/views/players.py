@@ -3,7 +3,8 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
-from league.ledger.opening_balances import admit_member
+from league.membership.joining import admit_member
+from league.membership.retiring import bring_back, lock_member, retire
 from league.players import members
 from league.players.models import Player
 from tournaments.api import querysets
@@ -11,7 +12,6 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER, STAFF
 from tournaments.api.serializers import InputSerializer, PlayerNameSerializer
-from tournaments.desk.membership.retiring import bring_back, lock_member, retire
 
 
 class PlayerSerializer(PlayerNameSerializer):

@@ -10,11 +10,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from league.hooks import Link
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.models import Player
 from league.players.roles import Role, has_role
 from league.refusals import Refused
-from tournaments.desk.topic import Link
 from tournaments.desk.views.control_room import managed, night_url
 from tournaments.events.entries import check_in
 from tournaments.events.locking import require_not_over

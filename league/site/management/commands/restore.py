@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from league import hooks
 from league.backups import archive
 from league.backups.restore import restore, set_damaged_database_aside
 from league.commands import TrikonCommand
@@ -32,7 +32,7 @@ class Command(TrikonCommand):
                 held.enter_context(adopting_key(settings.TRIKON_HOME, key))
             restored = restore(header, lines)
             signed_out = header["version"] != archive.VERSION_WITH_SECRETS
-            paused = signed_out and import_string("tournaments.events.pausing.pause_all")()
+            paused = signed_out and hooks.pause_all_play()
         if self.as_json:
             self.emit(restored._asdict())
         else:

@@ -1,22 +1,23 @@
 import io
-import os
 import signal
 import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
+from importlib import import_module
 from typing import Any
 
 import segno
 from django.conf import settings
 from django.db import DatabaseError, connection, connections
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from league import hooks
 from league.backups import scheduled
 from league.commands import TrikonCommand
 from league.database import lock_data_folder, open_database
 from league.live.heartbeat import record_web_heartbeat
 from league.live.site_url import is_this_machine_only, room_host
+from league.players import setup
 from league.refusals import Refused
 from league.site import server
 from league.site.embedded_celery import embedded_clocks
@@ -43,7 +44,6 @@ class Command(TrikonCommand):
         stop_when_terminal_closes()
         with suppress(KeyboardInterrupt), ExitStack() as running:
             listener = running.enter_context(server.listen(host, port))
-            os.environ["TRIKON_HOST"] = settings.TRIKON_HOST = host
             if not settings.REDIS_URL:
                 running.callback(lock_data_folder().release)
                 also_log_to(settings.TRIKON_HOME / "trikon.log")
@@ -51,12 +51,11 @@ class Command(TrikonCommand):
             running.callback(checkpoint)
             if not settings.REDIS_URL:
                 # Loading takes seconds on a slow laptop, and the clocks must not count them.
-                import_string("league.site.asgi.application")
+                import_module("league.site.asgi")
                 record_web_heartbeat(separate_workers=False)
                 running.enter_context(embedded_clocks())
             if scheduled.makes_its_own():
-                in_play = import_string("tournaments.events.progress.any_running")
-                running.enter_context(scheduled.daily_backups(in_play))
+                running.enter_context(scheduled.daily_backups(hooks.is_tournament_running))
             connections.close_all()
             running.callback(ignore_signals)
             self.announce(host, listener.getsockname()[1], setup_path)
@@ -108,9 +107,8 @@ def prepare_site() -> str | None:
     open_database(create=True)
     str(settings.SECRET_KEY)  # A folder that cannot hold the key should fail now, not at a sign-in.
     if settings.TRIKON_DEMO:
-        import_string("tournaments.rehearsal.demo.prepare")()
-    path: str | None = import_string("league.players.setup.setup_path")()
-    return path
+        hooks.prepare_demo()
+    return setup.setup_path()
 
 
 def stop_when_terminal_closes() -> None:

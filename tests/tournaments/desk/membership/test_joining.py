@@ -2,8 +2,9 @@ import pytest
 from django.core.cache import cache
 from django.test import Client
 
+from league.desk import joining as join_views
 from league.ledger.accounts import club_balance
-from league.players import joining, views
+from league.membership import joining
 from league.players.club import change_club
 from league.players.members import add_player
 from league.players.models import JoinRequest, Player
@@ -54,7 +55,9 @@ def test_the_door_follows_its_own_setting_and_not_members_only(client):
     assert client.post("/join/", ASKED).status_code == 404
 
 
-@pytest.mark.parametrize(("module", "limit"), [(views, "REQUESTS_AN_HOUR"), (joining, "MAX_WAITING")])
+@pytest.mark.parametrize(
+    ("module", "limit"), [(join_views, "MAX_JOIN_REQUESTS_PER_HOUR"), (joining, "MAX_WAITING")]
+)
 def test_a_flood_is_refused_and_what_was_typed_is_kept(client, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)
     client.post("/join/", ASKED)

@@ -2,6 +2,9 @@ import pytest
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
+from league.ledger.verify import verify
+from league.membership.anonymising import anonymise
+from league.membership.retiring import bring_back, retire
 from league.players.members import add_player, change_player
 from league.players.models import Player, User
 from league.players.sign_in import login_for
@@ -13,9 +16,6 @@ from tests.nights import make_night, start_night
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.membership.conftest import is_signed_in, phone_of, played, whole_database
 from tournaments.api.tokens import make_token
-from tournaments.desk.membership.anonymising import anonymise
-from tournaments.desk.membership.retiring import bring_back, retire
-from tournaments.desk.verify import verify
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.entries import enter
 from tournaments.tables.models import Hand
@@ -53,7 +53,7 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
     )
     upload = desk.post("/admin/roster/import/", {"text": "Зоя Редкая"}).url
     sheet = {"text": "Name;Points\nЗоя Редкая;5", "season": current_season().pk}
-    points = desk.post(reverse("seasons:import_points"), sheet).url
+    points = desk.post(reverse("results:import_points"), sheet).url
     played(zoya, rival)
     before = list(TableLine.objects.values_list("player", "place", "total")), club_balance(zoya.pk)
     enter(make_night(0, buy_in=50), zoya, by=login_for(zoya))

@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from league.ledger.accounts import club_balance
 from league.ledger.opening_balances import give_opening_chips
+from league.membership.merging import merge
+from league.membership.retiring import retire
 from league.players.club import lock_club
 from league.players.models import Player
 from league.seasons.lifecycle import close_season
@@ -17,8 +19,6 @@ from tests.everywhere.forms import form_for
 from tests.harness.processes import wait_until
 from tests.harness.racing import race
 from tests.nights import make_night, make_players
-from tournaments.desk.membership.merging import merge
-from tournaments.desk.membership.retiring import retire
 from tournaments.events.entries import enter, enter_all, withdraw
 from tournaments.events.locking import lock_tournament
 from tournaments.events.series.lifecycle import change_series, start_series

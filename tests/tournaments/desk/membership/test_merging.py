@@ -7,6 +7,8 @@ from league.ledger.models import Reason, Transfer
 from league.ledger.opening_balances import give_opening_chips
 from league.ledger.posting import Leg, post
 from league.ledger.statements import Period, Statement
+from league.ledger.verify import verify
+from league.membership.merging import merge, player_foreign_keys
 from league.players.members import add_player
 from league.players.models import Player
 from league.refusals import Forbidden, Refused
@@ -14,9 +16,6 @@ from league.seasons.lifecycle import close_season
 from league.seasons.models import Rating
 from tests.nights import make_night, start_night
 from tests.tournaments.desk.membership.conftest import is_signed_in, phone_of, played
-from tournaments.desk.membership.merging import merge
-from tournaments.desk.membership.reassign import PREPARED, needs_preparing, pointers
-from tournaments.desk.verify import verify
 from tournaments.events.entries import withdraw
 from tournaments.payouts.season_prizes import pay_season_prizes, set_season_pool
 from tournaments.tables.models import Hand
@@ -29,9 +28,22 @@ def twin(zoya):
     return player
 
 
+def needs_preparing(field):
+    """Whether the database might refuse a plain UPDATE of this key."""
+    meta = field.model._meta
+    unique = [*meta.unique_together, *(getattr(rule, "fields", ()) for rule in meta.constraints)]
+    is_history = getattr(field.model, "append_only", False)
+    return bool(field.unique or is_history or any(field.name in group for group in unique))
+
+
 def test_every_key_to_a_player_that_could_clash_is_prepared_for():
-    assert {str(field) for field in pointers() if needs_preparing(field)} == set(PREPARED)
-    assert "tables.Hand.dealer" in map(str, pointers())
+    assert {str(field) for field in player_foreign_keys() if needs_preparing(field)} == {
+        "players.User.player",
+        "events.Entry.player",
+        "events.Scorer.player",
+        "seasons.Result.player",
+    }
+    assert "tables.Hand.dealer" in map(str, player_foreign_keys())
 
 
 def test_a_merge_keeps_all_history_and_chips(desk, zoya, twin, rival):

@@ -6,9 +6,9 @@ from django.urls import reverse
 from league.audit.models import AuditEntry
 from league.ledger.accounts import club_balance
 from league.ledger.models import Posting, Reason
-from league.ledger.opening_balances import admit_member, give_welcome_chips
-from league.ledger.roster_import import import_roster
 from league.ledger.treasury import ChipOrder, carry_out, reverse_posting
+from league.membership.joining import admit_member, give_welcome_chips
+from league.membership.roster_import import import_roster
 from league.players.club import change_club
 from league.players.models import Player
 from league.refusals import Forbidden, Refused

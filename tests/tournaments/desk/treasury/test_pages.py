@@ -7,24 +7,26 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from openpyxl import load_workbook
 
+from league.desk.urls import treasury_pages
 from league.ledger.models import Account, Check, Reason
 from league.ledger.opening_balances import give_opening_chips
 from league.ledger.statements import Period, Statement, account_of
 from league.ledger.treasury import ChipOrder, carry_out
 from league.players.club import change_club
 from league.players.sign_in import login_for
+from league.site.tasks import check_books
 from tests.nights import make_night, make_players, start_night
 from tests.tournaments.desk.treasury.books import balances, entries, finished_night, issue, rescore
 from tests.tournaments.disputes.cases import TwoTables
-from tournaments.desk.tasks import check_books
-from tournaments.desk.treasury.urls import urlpatterns
+from tournaments.desk.urls import payout_pages
 from tournaments.payouts.holds import hold
 from tournaments.payouts.settlement import pay
 from tournaments.tables.models import Hand
 
 
 def at(name, *args):
-    return reverse(f"treasury:{name}", args=args)
+    namespace = "payouts" if name in [page.name for page in payout_pages] else "treasury"
+    return reverse(f"{namespace}:{name}", args=args)
 
 
 def addresses(night):
@@ -39,7 +41,8 @@ def addresses(night):
     arguments |= {name: [night.pk] for name in ("payout", "pay", "tournament_accounts")}
     arguments |= {name: [posting] for name in ("posting", "reverse")}
     arguments |= {name: ["csv"] for name in ("balances_export", "journal_export")}
-    return [at(one.name, *arguments.get(one.name, [])) for one in urlpatterns if one.name != "check"]
+    pages = [*treasury_pages, *payout_pages]
+    return [at(one.name, *arguments.get(one.name, [])) for one in pages if one.name != "check"]
 
 
 def test_every_page_opens_for_the_treasurer_and_for_no_other_role(desk, night, organiser, referee):

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from league.ledger.models import Account, Posting, Reason, Transfer
 from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.verify import verify
 from league.players.club import change_club
 from league.refusals import Forbidden, Refused
 from league.seasons.models import Result
@@ -18,7 +19,6 @@ from tests.tournaments.desk.treasury.books import (
     rescore,
 )
 from tournaments.clock.tasks import pay_overdue_prizes
-from tournaments.desk.verify import verify
 from tournaments.events.entries import enter_all
 from tournaments.payouts.holds import hold, release
 from tournaments.payouts.models import Payout

@@ -11,11 +11,11 @@ from league.ledger import posting
 from league.ledger.accounts import club_balance
 from league.ledger.models import Account, Reason
 from league.ledger.treasury import ChipOrder, carry_out, reverse_posting
+from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.racing import race
 from tests.nights import make_night, make_players
 from tests.tournaments.desk.treasury.books import balances, entries, finished_night, issue, rescore
-from tournaments.desk.verify import verify
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Entry, Tournament
 from tournaments.payouts import settlement

@@ -1,0 +1,106 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import models
+from django.db.models import Count, Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
+
+from league import hooks
+from league.players.admin_base import RoleAdmin, actor, confirmation_page, is_confirmed
+from league.players.roles import Role
+from league.seasons.lifecycle import reopen_season, save_season
+from league.seasons.models import Season
+from league.seasons.schemes import SCHEMES
+
+
+class ReopenForm(forms.Form):
+    reason = forms.CharField(label=_("reason"), max_length=500)
+
+
+class DayInput(forms.DateInput):
+    """The browser's own date picker, which speaks ISO in every language."""
+
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+@admin.register(Season)
+class SeasonAdmin(RoleAdmin):
+    change_roles = (Role.ORGANISER,)
+    list_display = ["name", "state", "starts_on", "scheme", "tournaments"]
+    fields = [
+        "name",
+        "starts_on",
+        "scheme",
+        "place_points",
+        "turning_up_points",
+        "best_results",
+        "least_played",
+    ]
+    formfield_overrides = {models.DateField: {"widget": DayInput}}
+    change_form_template = "admin/seasons/season_form.html"
+
+    class Media:
+        js = ["seasons/season-form.js"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Season]:
+        seasons: QuerySet[Season] = super().get_queryset(request).annotate(night_count=Count("nights"))
+        return seasons.order_by("-starts_on", "-id")
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if season := context["original"]:
+            context["links"] = hooks.season_links(season, request.user)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description=_("state"))
+    def state(self, season: Season) -> str:
+        if season.is_closed:
+            return format_html('<span class="badge">{}</span>', pgettext("season", "Closed"))
+        return format_html('<span class="badge badge-good">{}</span>', pgettext("season", "Open"))
+
+    @admin.display(description=_("Tournaments"))
+    def tournaments(self, season: Season) -> int:
+        return int(vars(season)["night_count"])
+
+    def formfield_for_choice_field(self, db_field: models.Field, request: HttpRequest, **kwargs: Any) -> Any:
+        choices = [(name, f"{scheme.label}. {scheme.explanation}") for name, scheme in SCHEMES.items()]
+        return db_field.formfield(choices=choices, widget=forms.RadioSelect({"class": "radiolist"}))
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        is_closed = isinstance(obj, Season) and obj.is_closed
+        return not is_closed and super().has_change_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Season, form: forms.ModelForm, change: bool) -> None:
+        save_season(obj, by=actor(request))
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.role_path("<int:pk>/reopen/", self.reopen_view, "reopen"),
+            *super().get_urls(),
+        ]
+
+    def reopen_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        season = get_object_or_404(Season, pk=pk)
+        form = ReopenForm(request.POST if is_confirmed(request) else None)
+        if form.is_valid():
+            reopen_season(season, reason=form.cleaned_data["reason"], by=actor(request))
+            messages.success(request, _("The season is open again."))
+            return redirect(self.url("change", pk))
+        return confirmation_page(
+            request,
+            title=_("Reopen “%(season)s”?") % {"season": season},
+            consequences=[_("Its table is worked out again, with every result and ruling since it closed.")],
+            button=_("Reopen the season"),
+            back=self.url("change", pk),
+            form=form,
+        )

@@ -1,0 +1,1 @@
+"""The pages that import a sheet: a list of members, past nights or opening points."""

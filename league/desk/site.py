@@ -1,0 +1,85 @@
+"""Django's admin as the staff's desk: its home page and its menu."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+
+from league import hooks
+from league.audit.trail import record
+from league.desk.sections import all_sections
+from league.hooks import Link
+from league.players.models import User
+
+
+class MenuGroup(NamedTuple):
+    title: str
+    links: list[Link]
+
+
+class DeskSite(admin.AdminSite):
+    site_title = site_header = index_title = _("Staff desk")
+    index_template = "club_desk/home.html"
+    password_change_template = "club_desk/password_change.html"
+
+    def __init__(self, name: str = "admin") -> None:
+        super().__init__(name)
+        self.disable_action("delete_selected")
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        context = super().each_context(request)
+        if request.user.is_authenticated and context["has_permission"]:
+            menu = build_menu(request.user, context["available_apps"])
+            context |= {"desk_menu": menu, "desk_here": nearest_link(request.path, menu)}
+        return context
+
+    def password_change(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> TemplateResponse:
+        assert request.user.is_authenticated
+        response = super().password_change(request, extra_context)
+        if response.status_code == 302:
+            record(request.user, gettext_noop("Set a new password"), request.user)
+        return response
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        user = request.user
+        assert user.is_authenticated
+        waiting = [item for section in all_sections() for item in section.waiting(user)]
+        waiting.sort(key=lambda item: not item.urgent)
+        steps = hooks.first_night_checklist(user)
+        next_step = next((step for step in steps if not step.done), None)
+        context = {"waiting": waiting, "checklist": steps, "next_step": next_step}
+        return super().index(request, context | (extra_context or {}))
+
+
+def build_menu(user: User, apps: Iterable[Mapping[str, Any]]) -> list[MenuGroup]:
+    """`apps` is Django's own list, which holds only what this user may view."""
+    unplaced = {
+        model["model"]._meta.label_lower: Link(model["name"], model["admin_url"])
+        for app in apps
+        for model in app["models"]
+        if model["admin_url"]
+    }
+    named = {name for section in all_sections() for name in section.models}
+    groups: dict[str, list[Link]] = {}
+    for section in all_sections():
+        links = [
+            unplaced.pop(label)
+            for name in section.models
+            for label in list(unplaced)
+            if label == name or (label not in named and label.startswith(f"{name}."))
+        ]
+        groups.setdefault(str(section.title), []).extend([*links, *section.links(user)])
+    groups[str(_("More"))] = list(unplaced.values())
+    return [MenuGroup(title, links) for title, links in groups.items() if links]
+
+
+def nearest_link(path: str, menu: Iterable[MenuGroup]) -> Link | None:
+    """The menu's link to this page, or to the closest page above it."""
+    above = [link for group in menu for link in group.links if path.startswith(link.url)]
+    return max(above, key=lambda link: len(link.url), default=None)

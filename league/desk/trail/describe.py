@@ -1,0 +1,177 @@
+"""An act of the trail in the reader's language, with members' names as they are today."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.apps import apps
+from django.db.models import Field, Model
+from django.utils.text import capfirst
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from league import hooks
+from league.audit.models import AuditEntry
+from league.formatting import grouped
+from league.ledger.models import Account, Posting
+from league.ledger.statements import account_name
+from league.players.models import Player, User
+from league.players.roles import Role
+
+NAMED_AT_MOST = 8
+ABOUT_PLAYERS = ["player", "players", "chips", "points", "places"]
+LABELS = {
+    "player": _("Player"),
+    "players": _("Players"),
+    "chips": _("Chips"),
+    "points": _("Points"),
+    "places": _("Places"),
+    "tournament": _("Tournament"),
+    "season": _("Season"),
+    "hand": _("The hand"),
+    "fields": _("What changed"),
+    "settings": _("What changed"),
+    "roles": _("Roles"),
+    "round": _("Round"),
+    "table": _("Table"),
+    "minutes": _("Minutes"),
+    "day": _("Date"),
+    "added": _("New"),
+    "updated": _("Updated"),
+    "skipped": _("Skipped"),
+    "difference": _("Difference"),
+    "result": _("Result"),
+    "entries": _("entries"),
+    "top": _("Places"),
+    "merged": _("Earlier record"),
+    "file": _("A file"),
+    "shares": _("prize shares"),
+    "fee_share": _("share of the fees, %"),
+}
+"""Any other key is shown as the subject's field of that name, or as it is."""
+ALIASES = {"best": "best_results", "least": "least_played", "active": "is_active"}
+Names = Mapping[str, Mapping[int, str]]
+
+
+def _detail_models() -> dict[str, str]:
+    """The keys of an act's details that hold an id, each with the label of its model."""
+    return {"season": "seasons.season", **hooks.trail_detail_models()}
+
+
+def _by_player(key: str, value: Any) -> list[tuple[int, Any]]:
+    """The players that a detail names: one id, a list of them, or each with a figure. A count names none."""
+    if key == "player":
+        return [(value, None)] if isinstance(value, int) else []
+    if key not in ABOUT_PLAYERS or not isinstance(value, list | dict):
+        return []
+    items = value.items() if isinstance(value, dict) else value
+    return [(one, None) if isinstance(one, int) else (int(one[0]), one[1]) for one in items]
+
+
+def players_in(details: Mapping[str, Any], most: int | None = None) -> list[int]:
+    return [pk for key, value in details.items() for pk, _beside in _by_player(key, value)[:most]]
+
+
+def amounts_in(details: Mapping[str, Any]) -> list[int]:
+    """The chips that an act names, in all or for each player, without their signs."""
+    chips = details.get("chips")
+    figures = [figure for _pk, figure in _by_player("chips", chips)] or [chips]
+    return [abs(figure) for figure in figures if isinstance(figure, int)]
+
+
+def describe(entry: AuditEntry, names: Names) -> list[str]:
+    model = apps.get_model(entry.subject_type or "players.player")
+    fields = {field.name: field for field in model._meta.concrete_fields}
+    return [
+        f"{capfirst(str(LABELS.get(key) or _label(key, fields)))}: {_show(key, value, fields, names)}"
+        for key, value in entry.details.items()
+        if value not in (None, "")
+    ]
+
+
+def _label(key: str, fields: Mapping[str, Field]) -> str:
+    field = fields.get(ALIASES.get(key, key))
+    return str(field.verbose_name) if field else key.replace("_", " ")
+
+
+def _show(key: str, value: Any, fields: Mapping[str, Field], names: Names) -> str:
+    if players := _by_player(key, value):
+        named = [
+            names["players.player"][pk] + ("" if figure is None else f" ({_figure(figure)})")
+            for pk, figure in players[:NAMED_AT_MOST]
+        ]
+        return ", ".join(named) + (f" +{len(players) - len(named)}" if len(players) > len(named) else "")
+    if isinstance(value, dict):
+        return ", ".join(
+            f"{_label(name, fields)} → {_plain(name, one, fields)}" for name, one in value.items()
+        )
+    if isinstance(value, list):
+        return ", ".join(
+            _label(one, fields) if key == "fields" else _plain(key, one, fields) for one in value
+        )
+    if key in _detail_models() and isinstance(value, int):
+        return names[_detail_models()[key]][value]
+    return _plain(key, value, fields)
+
+
+def _plain(key: str, value: Any, fields: Mapping[str, Field]) -> str:
+    if isinstance(value, bool):
+        return str(_("yes") if value else _("no"))
+    choices = Role.choices if key == "roles" else getattr(fields.get(key), "flatchoices", ())
+    return str(next((label for choice, label in choices if choice == value), _figure(value)))
+
+
+def _figure(value: object) -> str:
+    return grouped(value) if isinstance(value, int) else str(value)
+
+
+class Act(NamedTuple):
+    entry: AuditEntry
+    who: str
+    subject: str
+    details: list[str]
+
+
+def name_of(thing: Model) -> str:
+    match thing:
+        case Player() | User():
+            return thing.full_label
+        case Account():
+            return account_name(thing)
+        case Posting():
+            return gettext("Posting %(id)s") % {"id": thing.pk}
+    return hooks.name_in_trail(thing)
+
+
+def read(entries: Iterable[AuditEntry]) -> list[Act]:
+    entries = list(entries)
+    wanted: defaultdict[str, set[int]] = defaultdict(set)
+    for entry in entries:
+        wanted["players.user"].add(entry.actor_id or 0)
+        wanted["players.player"].update(players_in(entry.details, NAMED_AT_MOST))
+        for key, label in _detail_models().items():
+            if isinstance(pk := entry.details.get(key), int):
+                wanted[label].add(pk)
+        if entry.subject_id:
+            wanted[entry.subject_type].add(entry.subject_id)
+    names = defaultdict(dict, {label: _names(label, ids) for label, ids in wanted.items()})
+    return [
+        Act(
+            entry,
+            names["players.user"].get(entry.actor_id, f"#{entry.actor_id}")
+            if entry.actor_id
+            else gettext("The site itself"),
+            names[entry.subject_type].get(entry.subject_id, "") if entry.subject_id else "",
+            describe(entry, names),
+        )
+        for entry in entries
+    ]
+
+
+def _names(label: str, ids: set[int]) -> dict[int, str]:
+    model = apps.get_model(label)
+    keys = [field.name for field in model._meta.concrete_fields if field.is_relation]
+    keys += [f"{key}__player" for key in keys if key == "entry"]
+    found = model._default_manager.prefetch_related(*keys).in_bulk(ids)
+    gone = capfirst(model._meta.verbose_name)
+    return {pk: name_of(found[pk]) if pk in found else f"{gone} #{pk}" for pk in ids}

@@ -1,0 +1,1 @@
+"""The treasurer's pages: balances, statements, entries and the books."""

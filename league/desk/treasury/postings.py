@@ -1,0 +1,108 @@
+"""The journal of club chips, one posting's page, and reversing it."""
+
+from collections.abc import Collection
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league import hooks
+from league.audit.trail import record
+from league.desk.treasury.orders import ReasonForm
+from league.hooks import Link
+from league.ledger.models import CLUB_CHIPS, Account, Posting, Reversal, Transfer
+from league.ledger.statements import PeriodForm, account_name, named_page, reversal_note, with_names
+from league.ledger.treasury import reverse_posting, why_not_reversible
+from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
+from league.refusals import Refused
+from league.sheets.writing import sheet_response
+
+
+def posting_causes(posting_ids: Collection[int]) -> dict[int, Link]:
+    """By posting, the page that says why its chips moved. A treasurer's own entry has none."""
+    reversals = Reversal.objects.filter(posting__in=posting_ids).values_list("posting", "original")
+    return hooks.posting_causes(posting_ids) | {
+        pk: Link(_("The posting that was reversed"), reverse("treasury:posting", args=[original]))
+        for pk, original in reversals
+    }
+
+
+def _club_transfers(form: PeriodForm) -> QuerySet[Transfer]:
+    accounts = Account.objects.filter(chips=CLUB_CHIPS)
+    return Transfer.objects.filter(form.period().within("posting__at"), source__in=accounts)
+
+
+def _page(request: HttpRequest, transfers: QuerySet[Transfer], order: str) -> Page:
+    """Only ids are sorted and skipped, which an index can give."""
+    ids = transfers.order_by(order).values_list("pk", flat=True)
+    page = Paginator(ids, 50).get_page(request.GET.get("page"))
+    return Page(list(named_page(page).order_by(order)), page.number, page.paginator)
+
+
+def journal_page(request: HttpRequest) -> HttpResponse:
+    form = PeriodForm(request.GET)
+    page = _page(request, _club_transfers(form), "-pk")
+    return admin_page(request, "club_desk/treasury/journal.html", _("Journal"), form=form, page=page)
+
+
+def export_journal(request: HttpRequest, extension: str) -> HttpResponse:
+    headings = [_("When"), _("Posting"), _("What"), _("Details"), _("From account"), _("To account")]
+    rows = [
+        (
+            *(one.posting.at, one.posting_id, one.get_reason_display(), one.posting.label),
+            *(account_name(one.source), account_name(one.target), one.amount),
+            one.posting.by.full_label if one.posting.by else _("The site itself"),
+            reversal_note(one.posting) or None,
+        )
+        for one in with_names(_club_transfers(PeriodForm(request.GET))).order_by("pk").iterator(900)
+    ]
+    name = f"{_('Journal')} {timezone.localdate()}"
+    response = sheet_response(name, extension, [*headings, _("Amount"), _("Who"), _("Note")], rows)
+    record(actor(request), gettext_noop("Exported the journal"))
+    return response
+
+
+def posting_page(request: HttpRequest, pk: int) -> HttpResponse:
+    posting = get_object_or_404(Posting, pk=pk)
+    return admin_page(
+        request,
+        "club_desk/treasury/posting.html",
+        _("Posting %(id)s") % {"id": pk},
+        posting=posting,
+        page=_page(request, posting.transfers.all(), "pk"),
+        cause=posting_causes([pk]).get(pk),
+        why_not=why_not_reversible(posting),
+    )
+
+
+def reverse_page(request: HttpRequest, pk: int) -> HttpResponse:
+    posting = get_object_or_404(Posting, pk=pk)
+    form = ReasonForm(request.POST if is_confirmed(request) else None)
+    if form.is_valid():
+        try:
+            opposite = reverse_posting(posting, reason=form.cleaned_data["reason"], by=actor(request))
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, _("The entry is in the books."))
+            return redirect("treasury:posting", opposite.pk)
+    elif why_not := why_not_reversible(posting):
+        messages.error(request, why_not)
+        return redirect("treasury:posting", pk)
+    return confirmation_page(
+        request,
+        title=_("Reverse posting %(id)s") % {"id": pk},
+        consequences=[_("The chips go back by opposite transfers. Both postings stay on every statement.")],
+        button=_("Reverse it"),
+        back=reverse("treasury:posting", args=[pk]),
+        form=form,
+        danger=True,
+        template="club_desk/treasury/reverse.html",
+        page=_page(request, posting.transfers.all(), "pk"),
+    )

@@ -1,0 +1,1 @@
+"""Members over time: joining, being imported, retiring, merging and being anonymised."""

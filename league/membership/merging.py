@@ -1,0 +1,82 @@
+"""Two records of one person become one, with all their history and chips."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import models, transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from league import hooks
+from league.audit.trail import record
+from league.ledger.merge import merge_balances
+from league.live.jobs import require_no_import
+from league.membership.retiring import lock_member, remove_link_login
+from league.players.club import current_club
+from league.players.labels import relabel
+from league.players.members import DETAILS, change_player, remember_merged
+from league.players.models import Player
+from league.players.roles import Actor, Role, require_role
+from league.players.sign_in import revoke_link
+from league.refusals import Refused
+from league.seasons.models import Night, Season
+from league.seasons.ratings import lock_ratings, recompute_ratings
+from league.seasons.update_table import lock_seasons
+
+
+def why_not_merge(keep: Player, drop: Player) -> str:
+    """A sentence, or "" if these could be one person."""
+    if keep == drop:
+        return _("Choose two different records.")
+    if keep.anonymised or drop.anonymised:
+        return _("An anonymised record cannot be merged, since that would give it a name again.")
+    if reason := hooks.why_in_play(keep) or hooks.why_in_play(drop) or hooks.why_entries_clash(keep, drop):
+        return reason
+    if night := Night.objects.filter(results__player=keep).filter(results__player=drop).first():
+        return _("Both played in “%(name)s”, so they cannot be one person.") % {"name": night}
+    closed = Season.objects.exclude(closed_at=None)
+    if season := closed.filter(lines__player=keep).filter(lines__player=drop).first():
+        message = _(
+            "Both are in the table of “%(name)s”, which is closed. Reopen it, merge them, and close it again."
+        )
+        return message % {"name": season}
+    return ""
+
+
+def merged_details(keep: Player, drop: Player) -> dict[str, Any]:
+    """The kept record's details, with its gaps filled from the other."""
+    details: dict[str, Any] = {field: getattr(keep, field) or getattr(drop, field) for field in DETAILS}
+    return details | {"joined": min(keep.joined, drop.joined), "retired": keep.retired and drop.retired}
+
+
+@transaction.atomic
+def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
+    require_role(by, Role.ORGANISER)
+    keep, drop = lock_member(keep), lock_member(drop)
+    require_no_import()
+    hooks.lock_tournaments_of([keep, drop])
+    if reason := why_not_merge(keep, drop):
+        raise Refused(reason, "cannot_merge")
+    hooks.end_practice(drop)
+    lock_seasons(Season.objects.values_list("pk", flat=True))
+    lock_ratings()
+    chips = merge_balances(keep.pk, drop.pk, by=by)
+    revoke_link(drop, by=by)
+    hooks.prepare_merge(keep, drop)
+    remove_link_login(drop)
+    for field in player_foreign_keys():
+        field.model._base_manager.filter(**{field.name: drop}).update(**{field.name: keep})
+    Player.objects.filter(pk=drop.pk).delete()
+    remember_merged(keep, drop)
+    relabel(current_club(), [drop])
+    change_player(keep, by=by, **merged_details(keep, drop))
+    recompute_ratings()
+    record(by, gettext_noop("Merged two records of a member"), keep, merged=drop.pk, chips=chips)
+    return keep
+
+
+def player_foreign_keys() -> Iterator[Any]:
+    """Every foreign key to a player. `related_objects` would leave out those with no reverse name."""
+    for relation in Player._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel):
+            yield relation.field

@@ -1,0 +1,3 @@
+"""What tournaments register with the club's code: see league/hooks.py."""
+
+from tournaments.desk.hooks import books, members, play, sections  # noqa: F401

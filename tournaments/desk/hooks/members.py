@@ -1,0 +1,134 @@
+"""What retiring, merging and anonymising a member do to their entries and hands."""
+
+from typing import Any
+
+from django.db.models import Model, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from league import hooks
+from league.players.models import Player
+from league.players.roles import Actor
+from tournaments.clock.models import Failure
+from tournaments.disputes.models import Dispute
+from tournaments.events.directing import cancel
+from tournaments.events.entries import withdraw
+from tournaments.events.models import Announcement, Entry, Payment, Scorer, TableResult, Tournament
+from tournaments.payouts.models import Hold
+from tournaments.tables.models import Hand, Table
+
+Status = Tournament.Status
+
+
+@hooks.lock_tournaments_of.register
+def lock_tournaments_of(players: list[Player]) -> None:
+    theirs = Tournament.objects.filter(pk__in=Entry.objects.filter(player__in=players).values("tournament"))
+    list(theirs.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
+@hooks.why_in_play.register
+def why_in_play(player: Player) -> str:
+    """A sentence, or "" if the player has sat in no tournament that is still being played."""
+    sat = player.entries.filter(~Q(tournament__kind=Tournament.Kind.PRACTICE), ~Q(participant=None))
+    if entry := sat.filter(tournament__status=Status.RUNNING).first():
+        message = _("%(player)s is in “%(tournament)s”, which is being played. Wait until it is over.")
+        return message % {"player": player.full_label, "tournament": entry.tournament}
+    return ""
+
+
+@hooks.end_practice.register
+def end_practice(player: Player) -> None:
+    running = Tournament.objects.filter(kind=Tournament.Kind.PRACTICE, status=Status.RUNNING)
+    for practice in running.filter(entries__player=player):
+        cancel(practice, by=None)
+
+
+def open_entries(player: Player) -> QuerySet[Entry]:
+    entries = player.entries.filter(
+        status__in=[Entry.Status.ENTERED, Entry.Status.WAITING],
+        tournament__status__in=[Status.SCHEDULED, Status.RUNNING],
+    )
+    real = entries.exclude(tournament__kind=Tournament.Kind.PRACTICE)
+    return real.select_related("tournament").order_by("tournament_id")
+
+
+@hooks.tournaments_entered.register
+def tournaments_entered(player: Player) -> list[str]:
+    return [str(entry.tournament) for entry in open_entries(player)]
+
+
+@hooks.withdraw_entries.register
+def withdraw_entries(player: Player, by: Actor) -> None:
+    for entry in open_entries(player):
+        withdraw(entry, by=by)
+
+
+@hooks.count_hands_played.register
+def count_hands_played(player: Player) -> int:
+    return player.hand_seats.exclude(hand__table__tournament__kind=Tournament.Kind.PRACTICE).count()
+
+
+@hooks.free_text_fields.register
+def free_text_fields() -> list[tuple[type[Model], str]]:
+    """The fields in which a member may be named, and which anonymising may rewrite."""
+    return [
+        (Dispute, "complaint"),
+        (Announcement, "text"),
+        (TableResult, "reason"),
+        (Hold, "reason"),
+        (Failure, "error"),
+    ]
+
+
+@hooks.why_entries_clash.register
+def why_entries_clash(keep: Player, drop: Player) -> str:
+    """A sentence, or "" if no tournament shows that these are two people."""
+    for first, second in entry_pairs(keep, drop):
+        if not (is_spare(first) or is_spare(second)):
+            both_played = _("Both played in “%(name)s”, so they cannot be one person.")
+            both_entered = _("Both are entered in “%(name)s”. Withdraw one of them first.")
+            return (both_played if first.tournament.is_over else both_entered) % {"name": first.tournament}
+    return ""
+
+
+@hooks.prepare_merge.register
+def prepare_merge(keep: Player, drop: Player) -> None:
+    """Change what an UPDATE of the foreign keys would miss, or would turn into a duplicate."""
+    _swap_in_seat_lists(keep, drop)
+    _fold_entries(keep, drop)
+    _drop_double_scorers(keep, drop)
+
+
+def is_spare(entry: Entry) -> bool:
+    """Whether it was given up before play. Then only its payments refer to it, and they add up to nothing."""
+    given_up = entry.tournament.is_over or entry.status in (Entry.Status.CANCELLED, Entry.Status.NO_SHOW)
+    return given_up and entry.participant_id is None and not entry.disqualified
+
+
+def entry_pairs(keep: Player, drop: Player) -> list[tuple[Entry, Entry]]:
+    """The two records' entries, in each tournament that has both."""
+    kept = {entry.tournament_id: entry for entry in keep.entries.select_related("tournament")}
+    shared = drop.entries.filter(tournament__in=keep.entries.values("tournament"))
+    return [(kept[entry.tournament_id], entry) for entry in shared.select_related("tournament")]
+
+
+def _fold_entries(keep: Player, drop: Player) -> None:
+    for first, second in entry_pairs(keep, drop):
+        stays, spare = (first, second) if is_spare(second) else (second, first)
+        Payment.objects.filter(entry=spare).update(entry=stays)
+        spare.delete()
+
+
+def _drop_double_scorers(keep: Player, drop: Player) -> None:
+    both = Scorer.objects.filter(player=keep).values("tournament")
+    Scorer.objects.filter(player=drop, tournament__in=both).delete()
+
+
+def _swap_in_seat_lists(keep: Player, drop: Player) -> None:
+    """Tables and hands list their players' ids in JSON. Those lists decide whose cards a viewer is shown."""
+    hands = Hand.objects.filter(seats__player=drop)
+    lists: list[Any] = [Table.objects.filter(pk__in=hands.values("table")), hands]
+    for rows in lists:
+        changed = list(rows.only("players"))
+        for row in changed:
+            row.players = [keep.pk if pk == drop.pk else pk for pk in row.players]
+        rows.model.objects.bulk_update(changed, ["players"], batch_size=200)

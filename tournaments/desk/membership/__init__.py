@@ -1,1 +1,0 @@
-"""Members over time: joining, retiring, merging and being forgotten. These span every app below."""

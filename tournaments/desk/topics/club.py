@@ -1,5 +1,0 @@
-from django.utils.translation import gettext_lazy as _
-
-from tournaments.desk.topic import Topic
-
-TOPIC = Topic(_("The club"), models=("players.club", "audit"))

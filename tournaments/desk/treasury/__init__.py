@@ -1,1 +1,0 @@
-"""The treasurer's pages: balances, statements, entries, payouts and the books."""

@@ -1,0 +1,4 @@
+from league import hooks
+from tournaments.rehearsal import demo
+
+hooks.prepare_demo.register(demo.prepare)
