@@ -30,7 +30,7 @@ def organisers_pages(player, user):
     return [
         *(at("player_add"), at("player_cards"), at("player_card", player.pk), at("player_revoke", player.pk)),
         *(at("user_changelist"), at("user_add"), at("user_change", user.pk), at("user_password", user.pk)),
-        *(reverse("roster:import"), reverse("roster:export", args=["csv"])),
+        reverse("roster:export", args=["csv"]),
     ]
 
 
@@ -45,6 +45,8 @@ def test_only_an_organiser_reaches_links_staff_and_rosters(client, ann, organise
     ]:
         client.force_login(user)
         assert {client.get(path).status_code for path in organisers_pages(ann, referee)} == {status}
+        # A treasurer may compare a list's chips with the books.
+        assert client.get(reverse("roster:import")).status_code == (200 if user == treasurer else status)
 
 
 def test_other_staff_read_players_but_get_no_link_and_change_nothing(client, ann, referee):

@@ -92,7 +92,7 @@ def test_a_season_is_opened_only_when_none_is_open(season):
 
 
 def test_a_season_that_has_not_begun_is_not_yet_the_current_one(season):
-    save_season(Season(name="Far off", starts_on=date(2999, 1, 1)), by=None)
+    save_season(Season(name="Far off", starts_on=date(2199, 1, 1)), by=None)
     assert current_season() == season
 
 

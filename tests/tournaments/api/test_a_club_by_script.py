@@ -72,7 +72,7 @@ def test_the_organiser_runs_a_night(clock, organiser, referee):
     assert desk.refusal("get", path + "announcement/") == NOT_FOUND
     assert desk.refusal("post", path + "rounds/2/end/") == (409, "no_round")
     desk.post(path + "rounds/1/end/")
-    assert [row["hands_planned"] for row in desk.rows(f"tables/?tournament={night['id']}&round=1")] == [1, 1]
+    assert [row["ending"] for row in desk.rows(f"tables/?tournament={night['id']}&round=1")] == [True, True]
     assert desk.post(path + "cancel/", {"reason": "No tea"})["status"] == "cancelled"
 
 
@@ -188,7 +188,9 @@ def test_a_dispute_holds_a_prize_until_the_referee_rules(organiser, referee, tre
     ruling = judge.post("rulings/", draft | {"reason": "Misdeal", "previewed": preview["fingerprint"]})
     assert {line["entry"]: line["amount"] for line in ruling["changes"]} == {case.a.pk: -40, case.b.pk: 40}
     assert [loser.get(f"rulings/{ruling['id']}/")] == Caller(case.a.player).rows("rulings/") == [ruling]
-    assert (outsider.rows("rulings/"), outsider.get(f"hands/{case.hand.pk}/")["void"]) == ([], True)
+    # It moved the other table's winner up, so they may read it. A member who did not play may not.
+    assert (outsider.rows("rulings/"), outsider.get(f"hands/{case.hand.pk}/")["void"]) == ([ruling], True)
+    assert Caller(make_players(1)[0]).rows("rulings/") == []
     assert judge.refusal("get", path + "hand-record/") == (409, "not_disputed")
 
     assert books.refusal("post", night + "payouts/", {"previewed": sheet["fingerprint"]}) == (
