@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -48,7 +49,7 @@ def _trigger_definitions(using: str) -> dict[str, tuple[str, str]]:
 
 def _conflict_sql(model: type[Model]) -> str:
     """SQL that is true when the new row has the id, or any unique value, of an existing one."""
-    meta = model._meta
+    meta: Any = model._meta
     groups = [[field.column] for field in meta.concrete_fields if field.unique]
     groups += [[meta.get_field(name).column for name in c.fields] for c in meta.total_unique_constraints]
     tests = (" AND ".join(f'"{column}" = NEW."{column}"' for column in group) for group in groups)

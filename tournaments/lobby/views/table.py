@@ -15,8 +15,7 @@ from tournaments.tables.presence import browser_of, current_table, open_seat
 
 def table_number(table_id: int) -> int:
     """Only the number: the row also holds the decks, which no template may reach."""
-    number: int = get_object_or_404(Table.objects.values_list("number", flat=True), pk=table_id)
-    return number
+    return get_object_or_404(Table.objects.only("number"), pk=table_id).number
 
 
 def watched_round(request: HttpRequest, table_id: int) -> Round:
