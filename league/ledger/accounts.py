@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from django.db.models import CharField, OuterRef, Subquery, Value
-from django.db.models.functions import Cast, Coalesce, Concat
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 
 from league.ledger.models import CLUB_CHIPS, Account
-
-MEMBER_KEY = "member:"
 
 
 def open_account(
@@ -28,7 +26,7 @@ def house() -> Account:
 
 
 def member_key(player_id: int) -> str:
-    return f"{MEMBER_KEY}{player_id}"
+    return f"member:{player_id}"
 
 
 def member_account(player_id: int) -> Account:
@@ -54,9 +52,8 @@ def club_balance(player_id: int) -> int:
 
 
 def each_club_balance() -> Coalesce:
-    """A player's club balance, for `annotate`. It matches by key, since each stack is an account too."""
-    key = Concat(Value(MEMBER_KEY), Cast(OuterRef("pk"), CharField()))
-    own = Account.objects.filter(key=key, kind=Account.Kind.MEMBER)
+    """Each player's club chips, to annotate a query of players with."""
+    own = Account.objects.filter(player=OuterRef("pk"), kind=Account.Kind.MEMBER)
     return Coalesce(Subquery(own.values("balance")), 0)
 
 

@@ -36,6 +36,8 @@ class Account(models.Model):
     class Meta:
         verbose_name = _("account")
         verbose_name_plural = _("accounts")
+        # A player also has an account for every stack that they ever played with.
+        indexes = [models.Index(fields=["player", "kind"], name="accounts_of_a_player")]
         constraints = [
             models.CheckConstraint(
                 condition=Q(kind="issuer") | Q(balance__gte=-F("allowed_debt")), name="within_allowed_debt"

@@ -82,7 +82,7 @@ def _void(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     hand = Hand.objects.filter(pk=hand_id or 0, table__tournament=tournament).exclude(ended_at=None).first()
     if hand is None:
         raise Refused(_("Choose a finished hand of this tournament."), "bad_hand")
-    if hand.rulings.filter(kind=Kind.VOID, undone_by=None).exists():
+    if hand.voided_at:
         raise Refused(_("This hand is void already."), "already_void")
     assert hand.stacks is not None
     seats = hand.seats.order_by("position").values_list("account__round_entry__entry_id", "position")

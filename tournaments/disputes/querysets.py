@@ -62,7 +62,3 @@ def rulings_by_posting(player_id: int, posting_ids: Collection[int]) -> dict[int
     )
     rulings = Ruling.objects.in_bulk([pk for pk in found.values() if pk])
     return {posting: rulings[pk] for posting, pk in found.items() if pk}
-
-
-def void_hands() -> QuerySet[Ruling, int | None]:
-    return Ruling.objects.filter(kind=Ruling.Kind.VOID, undone_by=None).values_list("hand_id", flat=True)

@@ -19,8 +19,9 @@ from tournaments.disputes.permissions import require_may_rule
 from tournaments.events.adjustments import adjust, set_disqualified, undo
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Adjustment, Tournament
-from tournaments.payouts.season_figures import recount_figures
+from tournaments.payouts.season_results import recount_figures
 from tournaments.payouts.settlement import settle
+from tournaments.tables.models import Hand
 
 
 class RulingPreview(NamedTuple):
@@ -72,6 +73,8 @@ def rule(
         undoes=draft.undoes,
         key=key,
     )
+    tournament.entries.filter(pk=ruling.entry_id).update(disqualified_order=ruling.pk)
+    Hand.objects.filter(pk=ruling.hand_id).update(voided_at=None if draft.undoes else ruling.at)
     if dispute := draft.dispute:
         if draft.undoes and draft.undoes.kind == Kind.DISMISS:
             set_status(tournament, dispute, Dispute.Status.OPEN)

@@ -17,7 +17,7 @@ def hold(tournament: Tournament, entries: Iterable[Entry], reason: str) -> list[
 
 
 def release(holds: Iterable[Hold]) -> None:
-    """The sweep then settles the tournament, if the caller has not."""
+    """Release the holds, and have the sweep settle their tournaments."""
     holds = list(holds)
     Hold.objects.filter(pk__in=[one.pk for one in holds]).update(released=True)
     for one in holds:

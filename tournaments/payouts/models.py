@@ -34,7 +34,7 @@ class SeasonPool(models.Model):
 
 
 class SeasonPayment(models.Model):
-    """One posting through a season's pool, which it leaves empty."""
+    """One payment of a season's prizes. The chips pass through its pool's account and leave it empty."""
 
     append_only = True
 
@@ -87,7 +87,7 @@ class Settlement(models.Model):
 
 
 class Payout(models.Model):
-    """A prize, or a change to one. One of nothing marks a player who was paid with the rest and won none."""
+    """A prize, or a change to one. An amount of 0 marks an entry that won nothing as settled."""
 
     append_only = True
 

@@ -56,20 +56,20 @@ class PayoutSheet(NamedTuple):
 
 
 def fingerprint(rows: list[PayoutRow]) -> str:
-    """Differs whenever paying these rows would."""
+    """A digest of what paying these rows would pay, to compare with a preview."""
     due = [(row.entry.pk, row.due) for row in rows if row.payable]
     return fingerprint_of(due)
 
 
 def paid(tournament: Tournament) -> dict[int, int]:
-    """What each entry, by id, has had in all. Whoever is listed, even with 0, gets any later difference."""
+    """The total paid to each entry, by id. An entry that is listed, even with 0, gets later corrections."""
     payouts = Payout.objects.filter(settlement__tournament=tournament).values_list("entry_id")
     return dict(payouts.annotate(total=Sum("amount")))
 
 
 def payout_sheet(tournament: Tournament, result: Outcome | None = None) -> PayoutSheet:
     result = result or outcome(tournament)
-    had, holds = paid(tournament), held(tournament)
+    paid_by_entry, holds = paid(tournament), held(tournament)
     sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
     shares = [Fraction(share) for share in result.shares[: sharing.total()]]
     share_at: dict[int | None, Fraction] = {
@@ -82,7 +82,7 @@ def payout_sheet(tournament: Tournament, result: Outcome | None = None) -> Payou
             line.standing.place,
             share_at.get(line.standing.place, Fraction()),
             line.prize,
-            had.get(line.entry.pk),
+            paid_by_entry.get(line.entry.pk),
             holds.get(line.entry.pk, []),
         )
         for line in result.lines

@@ -4,7 +4,7 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Max, Sum
+from django.db.models import Sum
 
 from league.seasons.results import Finish
 from tournaments.events.models import Entry, Payment, Tournament
@@ -55,11 +55,14 @@ def outcome(tournament: Tournament, proposed: Proposal | None = None) -> Outcome
 def _prizes(
     tournament: Tournament, rows: list[Standing], pool: int, shares: list[Decimal], proposed: Proposal
 ) -> Counter[int]:
-    """By entry id. Disqualifications are taken in turn, so that none costs another player an odd chip."""
-    out = [row.entry.pk for row in rows if row.place is None and not row.entry.outside_field]
+    """Prizes by entry id. Disqualifications are applied in order, so none costs another an odd chip."""
+    order = {
+        row.entry.pk: row.entry.disqualified_order or 0
+        for row in rows
+        if row.place is None and not row.entry.outside_field
+    }
+    out = sorted(order, key=lambda pk: (pk in proposed.disqualified, order[pk]))
     if out:
-        ruled = dict(Entry.objects.filter(pk__in=out).values_list("pk").annotate(Max("rulings", default=0)))
-        out.sort(key=lambda pk: (pk in proposed.disqualified, ruled[pk]))
         reinstated = {**proposed.disqualified, **dict.fromkeys(out, False)}
         rows = standings(tournament, proposed._replace(disqualified=reinstated))
     by_entry = sorted(rows, key=lambda row: (row.entry.entered_at, row.entry.pk))
@@ -79,7 +82,7 @@ class Prospect(NamedTuple):
 
 
 def prospects(tournament: Tournament, pool: Pool) -> list[Prospect]:
-    """Before anyone has entered, as many places as the shares name."""
+    """The prize that each place would win now. With no entries yet, every place that has a share."""
     field = tournament.entries.filter(status__in=Entry.IN_THE_FIELD, outside_field=False)
     disqualified = list(field.values_list("disqualified", flat=True))
     shares = shares_of(tournament, len(disqualified))

@@ -53,7 +53,7 @@ class SeasonMove(NamedTuple):
 
 @transaction.atomic
 def preview_season_move(tournament: Tournament, season: Season | None, *, by: Actor) -> SeasonMove:
-    """It makes the move and rolls it back, so the figures are those that the move itself gives."""
+    """Make the move and roll it back, so that the preview's figures are the real ones."""
     move = move_to_season(tournament, season, by=by)
     transaction.set_rollback(True)
     return move

@@ -68,7 +68,7 @@ def set_season_pool(season: Season, *, fee_share: Decimal, shares: str = "", by:
 
 
 def season_prizes(season: Season) -> SeasonPrizes:
-    """As the table now stands. Nothing is written."""
+    """The prizes that the season table gives as it stands. Nothing is written."""
     rules = SeasonPool.objects.filter(season=season).first()
     if rules is None:
         return SeasonPrizes()
@@ -90,7 +90,7 @@ def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Co
     if not (placed and pool):
         return Counter()
     percentages = parse_shares(shares) if shares else default_shares(_field_size(season, placed))
-    # Whoever is out of the prizes changes nothing in the split, however many they are.
+    # Only those in paid places affect the split, so the others are not read.
     winners = Player.objects.filter(pk__in=[pk for pk, place in placed.items() if place <= len(percentages)])
     # The last odd chip goes to the earlier entry, which in a season is the earlier first night.
     first_night = Min("results__night__held_at", filter=Q(results__night__season=season))

@@ -1,6 +1,6 @@
-"""Paying a finished tournament's prizes, and keeping them and its season results up to date.
+"""Paying a finished tournament's prizes, and correcting them when its results change.
 
-After every use case here the pool holds exactly the prizes that are still due, so it never runs dry.
+After every use case here the pool holds exactly the prizes that are still due.
 """
 
 from collections.abc import Iterable
@@ -20,41 +20,37 @@ from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
 from league.refusals import Refused
-from league.seasons.results import record_night
 from tournaments.events.locking import lock_tournament, store
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.pool import pool_account
-from tournaments.events.seasons import join_season
 from tournaments.payouts.models import Payout, Settlement
 from tournaments.payouts.payout_sheet import PayoutRow, PayoutSheet, fingerprint, payout_sheet
-from tournaments.payouts.prizes import Outcome, outcome
-from tournaments.payouts.season_figures import count_figures
+from tournaments.payouts.prizes import outcome
+from tournaments.payouts.season_results import enter_in_season_table
 
 
 @transaction.atomic
 def settle(tournament_id: int, *, by: Actor = None) -> None:
-    """Replace the season's results, and post the differences for those who were paid before.
+    """Update the season table, correct prizes that were paid, and pay the rest if that is automatic.
 
-    It checks no role: it only carries out what the results already say. `by` is whoever changed them.
+    It checks no role, as it only carries out what the results say. `by` is whoever changed them.
     """
     tournament = lock_tournament(tournament_id)
     if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
         return
-    if tournament.night_id is None:
-        join_season(tournament)
     result = outcome(tournament)
-    _report(tournament, result)
+    enter_in_season_table(tournament, result)
     sheet, deadline = payout_sheet(tournament, result), tournament.disputes_until
     still_open = deadline is not None and timezone.now() < deadline
     automatic = current_club().pay_automatically and not still_open
     paying = sheet.rows if automatic and not any(row.holds for row in sheet.rows) else []
-    _post(tournament, sheet, paying, by)
+    _post_settlement(tournament, sheet, paying, by)
     tournament.settle_at = deadline if still_open and sheet.payable + sheet.held else None
     store(tournament)
 
 
 def settle_overdue() -> None:
-    """Have the sweep pay those whose time for disputes ran out before automatic payment was turned on."""
+    """Have the sweep pay tournaments whose time for disputes ended before automatic payment was on."""
     if not current_club().pay_automatically:
         return
     overdue = Tournament.objects.filter(
@@ -88,37 +84,20 @@ def pay(
     if not total:
         raise Refused(_("There is nothing left to pay here."), "nothing_to_pay")
     require_as_previewed(previewed, fingerprint(rows))
-    # The last prize, even if paid alone, leaves the whole field paid.
-    _post(tournament, sheet, sheet.rows if total == sheet.payable + sheet.held else rows, by)
+    # With the last prize, mark every entry as paid, so that a later ruling corrects them all.
+    _post_settlement(tournament, sheet, sheet.rows if total == sheet.payable + sheet.held else rows, by)
     changed(tournament.topic)
     return total
 
 
-def _report(tournament: Tournament, result: Outcome) -> None:
-    tournament.night = record_night(
-        replaces=tournament.night,
-        season=tournament.season,
-        name=tournament.name,
-        game=tournament.game,
-        held_at=tournament.held_at,
-        weight=tournament.weight,
-        buy_in=tournament.buy_in,
-        finishes=result.finishes,
-        matches=result.matches,
-        is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
-    )
-    tournament.save(update_fields=["night"])
-    count_figures(tournament)
-
-
-def _post(tournament: Tournament, sheet: PayoutSheet, paying: list[PayoutRow], by: Actor) -> None:
-    """One posting: the pool's own differences, those of everyone paid before, and the new payments."""
+def _post_settlement(tournament: Tournament, sheet: PayoutSheet, paying: list[PayoutRow], by: Actor) -> None:
+    """Make one posting of changes to the pool, corrections to paid prizes, and the new payments."""
     before = tournament.settlements.aggregate(
         count=Count("pk"), **{f"all_{name}": Sum(name, default=0) for name in ("fee", "added", "unclaimed")}
     )
     fee, added = sheet.pool.fee - before["all_fee"], sheet.pool.added - before["all_added"]
     unclaimed = sheet.unclaimed - before["all_unclaimed"]
-    # A hold keeps back more for a player, but never what they must return: others are owed it.
+    # A hold delays an increase of a prize. A decrease is taken at once, because others are owed it.
     corrected = [row for row in sheet.rows if row.paid is not None and (row.payable or row.due < 0)]
     first = [row for row in paying if row.paid is None and not (row.holds and row.due)]
     moving = [row for row in (*corrected, *first) if row.due]

@@ -14,7 +14,7 @@ from tournaments.events.pool import Pool, pool_from
 from tournaments.payouts.models import Payout, SeasonPayment, Settlement
 from tournaments.payouts.season_prizes import pool_key
 
-BATCH = 50
+BATCH_SIZE = 50
 
 
 def _sums(rows: QuerySet, group: str, field: str = "amount") -> Counter[int]:
@@ -24,7 +24,7 @@ def _sums(rows: QuerySet, group: str, field: str = "amount") -> Counter[int]:
 def pool_problems() -> Iterator[str]:
     """Reads a batch of tournaments at a time, so that memory stays level."""
     last = 0
-    while batch := list(Tournament.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
+    while batch := list(Tournament.objects.filter(pk__gt=last).order_by("pk")[:BATCH_SIZE]):
         last = batch[-1].pk
         yield from _balance_problems([one for one in batch if one.buy_in or one.added_chips])
         yield from _payout_problems(batch)
@@ -41,21 +41,21 @@ def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
     prizes, now = _prizes(batch), timezone.now()
     for tournament in batch:
         pk, pool = tournament.pk, pool_from(tournament, paid_in[tournament.pk])
-        waits = not tournament.is_finished or (
+        is_unsettled = not tournament.is_finished or (
             tournament.settle_at is not None and tournament.settle_at <= now
         )
-        posted = Pool(pool.paid_in, added[pk], fees[pk]) if waits else pool
+        posted = Pool(pool.paid_in, added[pk], fees[pk]) if is_unsettled else pool
         held, due = balances[pk], posted.total - paid_out[pk] - unclaimed[pk]
         if held != due:
             message = _("The pool of %(tournament)s holds %(held)s, and should hold %(due)s.")
             yield message % {"tournament": tournament, "held": held, "due": due}
-        if not waits and (total := prizes[pk] + unclaimed[pk]) != pool.total:
+        if not is_unsettled and (total := prizes[pk] + unclaimed[pk]) != pool.total:
             message = _("The prizes of %(tournament)s add up to %(prizes)s, and its pool is %(pool)s.")
             yield message % {"tournament": tournament, "prizes": total, "pool": pool.total}
 
 
 def _prizes(batch: list[Tournament]) -> Counter[int]:
-    """Each tournament's prizes: what the season was told, or what a player got if that is more."""
+    """Each tournament's total of prizes, taking for each player the larger of those recorded and paid."""
     results = Result.objects.filter(night__tournament__in=batch)
     won = results.values_list("night__tournament", "player_id", "chips_won")
     reported = {(tournament, player): chips for tournament, player, chips in won}
@@ -71,18 +71,18 @@ def _prizes(batch: list[Tournament]) -> Counter[int]:
 
 def _payout_problems(batch: list[Tournament]) -> Iterator[str]:
     settlements = Settlement.objects.filter(tournament__in=batch)
-    gaps: defaultdict[tuple[int, int], int] = defaultdict(int)
+    differences: defaultdict[tuple[int, int], int] = defaultdict(int)
     for posting, player, amount in Payout.objects.filter(settlement__in=settlements).values_list(
         "settlement__posting", "entry__player", "amount"
     ):
-        gaps[posting, player] += amount
+        differences[posting, player] += amount
     transfers = Transfer.objects.filter(posting__in=settlements.values("posting"))
     for posting, source, target, amount in transfers.values_list(
         "posting", "source__player", "target__player", "amount"
     ):
         if source or target:
-            gaps[posting, source or target] += amount if source else -amount
-    for posting in sorted({posting for (posting, _player), gap in gaps.items() if gap}):
+            differences[posting, source or target] += amount if source else -amount
+    for posting in sorted({posting for (posting, _player), difference in differences.items() if difference}):
         yield _("Posting %(id)s does not match the prizes recorded for it.") % {"id": posting}
 
 

@@ -144,6 +144,8 @@ class Hand(models.Model):
     stacks = models.JSONField(null=True)
     """After the hand, by seat."""
     posting = models.OneToOneField(Posting, models.PROTECT, null=True, related_name="hand")
+    voided_at = models.DateTimeField(null=True)
+    """Set while a ruling makes it void. The ruling's own posting gives the chips back."""
 
     class Meta:
         verbose_name = _("hand")

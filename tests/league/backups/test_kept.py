@@ -16,9 +16,10 @@ from league.ledger.verify import verify
 from league.players.models import Player
 from tests.league.backups import kept_club, sample_club
 from tests.nights import play_until
-from tournaments.events.models import Tournament
+from tournaments.events.models import Entry, Tournament
 from tournaments.events.pausing import resume
 from tournaments.payouts.settlement import settle
+from tournaments.tables.models import Hand
 
 KEPT = Path(__file__).with_name("kept")
 CLUBS = sorted({"club-0.1.0", *(folder.name for folder in KEPT.glob("club-*"))})
@@ -45,6 +46,8 @@ def look_round(club):
         seen["nicknames"] = list(Player.objects.values_list("nickname", flat=True))
         early = Tournament.objects.get(name="Started early, with a final")
         seen["real day"] = early.night.held_at == early.started_at != early.starts_at
+        seen["void"] = [hand.table.tournament.name for hand in Hand.objects.exclude(voided_at=None)]
+        seen["unordered"] = Entry.objects.filter(disqualified=True, disqualified_order=None).count()
         seen["left ahead"] = Tournament.objects.get(name="Left ahead").expected_season.name
         for night in Tournament.objects.filter(status="finished"):
             settle(night.pk)
@@ -63,6 +66,7 @@ def check(site, club, *, signed_in):
     assert seen["settled again"] == kept["results"]
     assert seen["records"] == kept["records"]
     assert seen["problems"] == []
+    assert (seen["void"], seen["unordered"]) == (["Voided hand"], 0)
     assert (seen["real day"], seen["left ahead"]) == (True, "Open season")
     first, tied, *others = seen["rating changes"]
     assert first == tied > others[0] and others == sorted(others, reverse=True)

@@ -26,7 +26,7 @@ from league.sheets.reading import ReadOptions
 from league.site.celery import app
 from tests.league.seasons.past import member, night, table
 from tests.nights import play_until, start_night
-from tournaments.payouts import season_figures
+from tournaments.payouts import season_results
 
 NAMES = ["Anna", "Boris", "Vera", "Gleb", "Daria", "Egor"]
 
@@ -49,7 +49,7 @@ def short_steps(monkeypatch):
             (update_table, "MAX_RESULTS_AT_ONCE", 8),
             (roster_import, "MAX_MEMBERS_AT_ONCE", 2),
             (roster_import, "RELABEL_BATCH_SIZE", 2),
-            (season_figures, "MAX_HANDS_AT_ONCE", 1),
+            (season_results, "MAX_HANDS_AT_ONCE", 1),
         ]:
             monkeypatch.setattr(module, name, size)
 

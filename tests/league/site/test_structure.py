@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.management import call_command
+from django.db import models
 
 from tests.harness.processes import ROOT
 
@@ -60,3 +61,36 @@ def test_the_migrations_hold_every_change_to_the_models(db, capsys):
 def test_djangos_own_checks_find_nothing(capsys):
     call_command("check", fail_level="WARNING")
     assert "no issues" in capsys.readouterr().out
+
+
+def names_used(path):
+    """Attributes, and the parts of every lookup that is a keyword or a string given to a query."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Attribute):
+            yield node.attr
+        elif isinstance(node, ast.Call):
+            called = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            is_query = hasattr(models.QuerySet, called) or hasattr(models, called)
+            strings = [arg.value for arg in node.args if is_query and isinstance(arg, ast.Constant)]
+            for lookup in [*strings, *(keyword.arg for keyword in node.keywords)]:
+                yield from str(lookup).lstrip("-").split("__")
+
+
+def test_no_app_reads_a_higher_one_through_a_reverse_relation():
+    """It goes by name, so it cannot judge a name that a field within the app's reach has too."""
+    height, found = heights(), []
+    fields = [
+        (field, height[model._meta.app_config.name], height.get(other and other._meta.app_config.name, ()))
+        for model in apps.get_models()
+        if model._meta.app_config.name in height
+        for field in model._meta.get_fields()
+        for other in [field.related_model]
+    ]
+    for app, own in height.items():
+        in_reach = [(field.name, target > own) for field, source, target in fields if source <= own]
+        upward = {name for name, up in in_reach if up} - {name for name, up in in_reach if not up}
+        assert app != "tournaments.payouts" or "rulings" in upward
+        for path in Path(ROOT, *app.split(".")).rglob("*.py"):
+            if "migrations" not in path.parts:
+                found += [(str(path.relative_to(ROOT)), name) for name in upward & set(names_used(path))]
+    assert found == []

@@ -16,7 +16,6 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import LazyList, PagingSerializer
 from tournaments.api.permissions import ANYONE
 from tournaments.api.serializers import IdField, PlayerNameSerializer
-from tournaments.disputes.querysets import void_hands
 from tournaments.events.querysets import (
     count_played_hands,
     hands_with_ids,
@@ -131,10 +130,9 @@ def _visible_hands_data(hands: list[Hand], call: Call) -> list[dict[str, Any]]:
     player_views = [
         ShownHand(hand).seen_by(call.player_id, own_cards=hand.table_id not in hidden) for hand in hands
     ]
-    void = set(void_hands().filter(hand__in=hands))
     return [
         {"id": hand.pk, "table": hand.table_id, "number": hand.number}
-        | {"started_at": hand.started_at, "ended_at": hand.ended_at, "void": hand.pk in void}
+        | {"started_at": hand.started_at, "ended_at": hand.ended_at, "void": bool(hand.voided_at)}
         | hand_view_data(player_view.view, hand.players, names)
         for hand, player_view in zip(hands, player_views, strict=True)
     ]

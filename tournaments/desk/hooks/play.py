@@ -7,7 +7,7 @@ from league.live.jobs import JOB_FUNCTIONS
 from league.live.models import Job
 from tournaments.events.pausing import pause_all
 from tournaments.events.progress import any_running
-from tournaments.payouts.season_figures import count_in_steps
+from tournaments.payouts.season_results import run_figures_job
 from tournaments.tables.models import Table
 
 hooks.is_tournament_running.register(any_running)
@@ -20,4 +20,4 @@ hooks.rules_url.register(lambda: reverse("lobby:games"))
 hooks.season_url.register(lambda pk: reverse("lobby:season", args=[pk]))
 hooks.past_night_url.register(lambda pk: reverse("lobby:past_night", args=[pk]))
 
-JOB_FUNCTIONS[Job.Kind.FIGURES] = count_in_steps
+JOB_FUNCTIONS[Job.Kind.FIGURES] = run_figures_job

@@ -36,6 +36,8 @@ class Entry(models.Model):
     entered_at = models.DateTimeField()
     checked_in = models.BooleanField(_("checked in"), default=False)
     disqualified = models.BooleanField(default=False)
+    disqualified_order = models.BigIntegerField(null=True)
+    """The id of the latest ruling that disqualified or reinstated them, so later is higher."""
     outside_field = models.BooleanField(default=False)
     """Disqualified under release 0.1.0, which worked out places, prizes and points as if they never came."""
     participant = models.OneToOneField(Participant, models.PROTECT, null=True, related_name="entry")

@@ -11,7 +11,6 @@ from league.players.roles import Role, has_role
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.opening import why_no_dispute
-from tournaments.disputes.querysets import void_hands
 from tournaments.events.models import Tournament
 from tournaments.events.pool import pool_of
 from tournaments.payouts.payout_sheet import payout_sheet
@@ -37,7 +36,7 @@ def dispute_offer(context: Context, tournament: Tournament, hand_id: int | None 
     hand = Hand.objects.get(pk=hand_id) if hand_id else None
     if hand is not None:
         offer["hand"] = {"pk": hand.pk, "table_id": hand.table_id, "number": hand.number}
-        offer["void"] = void_hands().filter(hand=hand).exists()
+        offer["void"] = bool(hand.voided_at)
         offer["referee"] = has_role(user, Role.REFEREE)
     if user.is_authenticated and (entry := tournament.entries.filter(player=user.player_id or 0).first()):
         offer["may_open"] = why_no_dispute(tournament, entry, hand) is None

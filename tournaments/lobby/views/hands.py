@@ -13,7 +13,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from league.players.models import Player
-from tournaments.disputes.querysets import void_hands
 from tournaments.events.models import Round, Tournament
 from tournaments.events.querysets import hands_with_ids, played_hand_ids, tables_hidden_from
 from tournaments.lobby.views.table import table_number, watched_round
@@ -67,7 +66,6 @@ def _page_context(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, An
     labels = dict(seated.values_list("pk", "label"))
     tables = Table.objects.filter(pk__in={hand.table_id for hand in hands}).defer("record")
     rounds = {table.pk: table.round for table in tables.select_related("round__tournament")}
-    void = set(void_hands().filter(hand__in=[hand.pk for hand in hands]))
     lines = []
     for hand in hands:
         seen = ShownHand(hand).seen_by(getattr(request.user, "player_id", None))
@@ -76,7 +74,13 @@ def _page_context(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, An
         net = None if seen.seat is None else seen.view.seats[seen.seat].net
         lines.append(
             HandRow(
-                hand.pk, hand.number, hand.started_at, rounds[hand.table_id], result, net, hand.pk in void
+                hand.pk,
+                hand.number,
+                hand.started_at,
+                rounds[hand.table_id],
+                result,
+                net,
+                bool(hand.voided_at),
             )
         )
     return {"page": page, "lines": lines}

@@ -1,4 +1,7 @@
-"""Adding up each player's hands once, when a tournament ends, so that no page has to replay them."""
+"""How a finished tournament reaches the season table, the ratings and its players' figures.
+
+`settlement.settle` calls this at the finish, and again after each ruling.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,15 +14,38 @@ from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.models import Job
 from league.seasons.models import Figures, Night
+from league.seasons.results import record_night
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Tournament
+from tournaments.events.seasons import join_season
+from tournaments.payouts.prizes import Outcome
 from tournaments.tables.models import Hand, HandSeat
 
 MAX_HANDS_AT_ONCE = 500
 
 
-def count_figures(tournament: Tournament) -> None:
-    """Call once its night is reported. It does nothing the second time."""
+def enter_in_season_table(tournament: Tournament, result: Outcome) -> None:
+    """Save a locked tournament's results as its `Night`, which updates the season table and the ratings."""
+    if tournament.night_id is None:
+        join_season(tournament)
+    tournament.night = record_night(
+        replaces=tournament.night,
+        season=tournament.season,
+        name=tournament.name,
+        game=tournament.game,
+        held_at=tournament.held_at,
+        weight=tournament.weight,
+        buy_in=tournament.buy_in,
+        finishes=result.finishes,
+        matches=result.matches,
+        is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
+    )
+    tournament.save(update_fields=["night"])
+    _add_figures(tournament)
+
+
+def _add_figures(tournament: Tournament) -> None:
+    """Add up each player's hands once, so that no page has to replay them. A long night gets a job."""
     night = Night.objects.get(tournament=tournament)
     if night.figures.exists():
         return
@@ -27,13 +53,13 @@ def count_figures(tournament: Tournament) -> None:
     if Hand.objects.filter(table__tournament=tournament)[MAX_HANDS_AT_ONCE:].exists():
         jobs.add_job(Job.Kind.FIGURES, tournament.pk)
     else:
-        Figures.objects.bulk_create(_count(night, HandSeat.objects.all()))
+        Figures.objects.bulk_create(_figures_of(night, HandSeat.objects.all()))
 
 
-def count_in_steps(job: Job) -> Iterator[None]:
+def run_figures_job(job: Job) -> Iterator[None]:
     with snapshot():
         nights = Night.objects.filter(tournament=int(job.key))
-        figures = [one for night in nights for one in _count(night, HandSeat.objects.all())]
+        figures = [one for night in nights for one in _figures_of(night, HandSeat.objects.all())]
     with transaction.atomic():
         lock_tournament(int(job.key))
         if jobs.finish(job):
@@ -42,21 +68,20 @@ def count_in_steps(job: Job) -> Iterator[None]:
 
 
 def recount_figures(tournament: Tournament, hand: Hand) -> None:
-    """For the players of a hand that was voided, or that counts again."""
+    """Add up again for the players of a hand that was voided, or that counts again."""
     players = list(hand.seats.values_list("player_id", flat=True))
     if jobs.drop_job(Job.Kind.FIGURES, tournament.pk):
-        count_figures(tournament)
+        _add_figures(tournament)
     elif night := Night.objects.filter(tournament=tournament).first():
         night.figures.filter(player__in=players).delete()
-        Figures.objects.bulk_create(_count(night, HandSeat.objects.filter(player__in=players)))
+        Figures.objects.bulk_create(_figures_of(night, HandSeat.objects.filter(player__in=players)))
 
 
-def _count(night: Night, hand_seats: QuerySet[HandSeat]) -> list[Figures]:
+def _figures_of(night: Night, hand_seats: QuerySet[HandSeat]) -> list[Figures]:
     if night.is_rehearsal:
         return []
-    dealt = Hand.objects.filter(table__tournament__night=night)
-    void = dealt.filter(rulings__kind="void", rulings__undone_by=None)
-    counted = hand_seats.filter(hand__in=dealt.exclude(posting=None).exclude(pk__in=void))
+    dealt = Hand.objects.filter(table__tournament__night=night, voided_at=None)
+    counted = hand_seats.filter(hand__in=dealt.exclude(posting=None))
     seats = defaultdict(list)
     for hand_id, position, player_id in counted.values_list("hand_id", "position", "player_id"):
         seats[hand_id].append((position, player_id))
