@@ -1,4 +1,4 @@
-"""What every game offers, so that nothing outside its folder asks which game it is."""
+"""The protocols that every game implements, so that no other code asks which game it is."""
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
@@ -54,7 +54,7 @@ class Dealer(NamedTuple):
 
 
 class HouseRule(NamedTuple):
-    """One house rule, described well enough to build a form from. Its words are catalogue keys."""
+    """One house rule, with enough detail to build a form field. `label` and `help` are translatable."""
 
     name: str
     default: RuleValue
@@ -103,11 +103,11 @@ class HandState(Protocol):
         """A finished hand with every dealt card open. While it is in play, a spectator's view."""
 
     def counters(self, seat: int) -> Mapping[str, int]:
-        """What a finished hand adds to a seat's figures, by the keys of `Game.counter_labels`."""
+        """What a finished hand adds to a seat's statistics, by the keys of `Game.counter_labels`."""
 
 
 class Game(Protocol):
-    """`rules` is the game's own value, which only `parse_rules` makes."""
+    """In every method `rules` is the game's own type, as returned by `parse_rules`."""
 
     name: str
     label: str
@@ -119,7 +119,7 @@ class Game(Protocol):
     presets: tuple[Preset, ...]
     """The first is the default."""
     prize_preset: str = ""
-    """The one to offer when prizes or points are at stake, if the default can be exploited."""
+    """The preset to offer when prizes or points are at stake, if the default can be exploited."""
     elimination_rules: Mapping[str, RuleValue]
     """House rules without which play to the last chip might never end."""
     counts_runs: bool

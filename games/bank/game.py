@@ -1,4 +1,4 @@
-"""Bank, as the contract describes a game."""
+"""Bank's implementation of the `Game` protocol."""
 
 from collections.abc import Mapping, Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""Seka, as the contract describes a game."""
+"""Seka's implementation of the `Game` protocol."""
 
 from collections.abc import Mapping, Sequence
 from random import Random

@@ -15,7 +15,7 @@ from django.conf import settings
 
 from league.disk import create_private
 from league.players.models import Player, RestoredSecret, new_link_token
-from league.players.restored import DigitsHasher, calendar_key, card_digits, digest_of, event_id_key
+from league.players.restored_secrets import DigitsHasher, calendar_key, card_digits, digest_of, event_id_key
 
 Kind = RestoredSecret.Kind
 EXCLUDED_TABLES = {"django_session", "players_deskcode", "players_wrongcode", "site_signinattempt"}

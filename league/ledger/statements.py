@@ -18,9 +18,9 @@ from league.ledger.accounts import member_key
 from league.ledger.models import CLUB_CHIPS, Account, Posting, Transfer
 from league.sheets.writing import sheet_response
 
-PAGE = 50
-SHOWN_WITH = ("posting__by__player", "posting__reversed_by", "source__player", "target__player")
-BY_SORTING = F("pk") + 0
+PAGE_SIZE = 50
+RELATED_FIELDS = ("posting__by__player", "posting__reversed_by", "source__player", "target__player")
+UNINDEXED_PK = F("pk") + 0
 """The id, hidden from the query planner. Ordering by plain id, PostgreSQL may scan the whole ledger."""
 
 
@@ -93,12 +93,12 @@ def account_of(player_id: int) -> Account:
 
 def with_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
     # Joined instead, these would be read for every row that is sorted, and not only for one page.
-    return transfers.prefetch_related(*SHOWN_WITH)
+    return transfers.prefetch_related(*RELATED_FIELDS)
 
 
 def named_page(ids: Iterable[int]) -> QuerySet[Transfer]:
     """One page of transfers with their names, once its ids are known. For so few, one join is quickest."""
-    return Transfer.objects.filter(pk__in=list(ids)).select_related(*SHOWN_WITH)
+    return Transfer.objects.filter(pk__in=list(ids)).select_related(*RELATED_FIELDS)
 
 
 def _with_earlier_records(account: Account) -> list[int]:
@@ -134,13 +134,13 @@ class Statement:
 
     def page(self, number: str | None) -> tuple[Page, list[StatementLine]]:
         """Latest first."""
-        page = Paginator(range(self.count), PAGE).get_page(number)
-        end = self.count - (page.number - 1) * PAGE
-        return page, self.part(max(0, end - PAGE), min(end, PAGE))[::-1]
+        page = Paginator(range(self.count), PAGE_SIZE).get_page(number)
+        end = self.count - (page.number - 1) * PAGE_SIZE
+        return page, self.part(max(0, end - PAGE_SIZE), min(end, PAGE_SIZE))[::-1]
 
     def part(self, start: int, count: int) -> list[StatementLine]:
         """`count` lines from the index `start`, earliest first."""
-        latest_first = self._transfers.order_by(BY_SORTING.desc()).values_list("pk", flat=True)
+        latest_first = self._transfers.order_by(UNINDEXED_PK.desc()).values_list("pk", flat=True)
         ids = list(latest_first[max(0, self.count - start - count) : self.count - start])
         if not ids:
             return []

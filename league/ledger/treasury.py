@@ -19,7 +19,7 @@ from league.refusals import Refused
 
 MAX_AT_ONCE = 10**9
 LONGEST_REASON = 200
-REVERSIBLE = ("treasury:", "welcome:", "opening:")
+REVERSIBLE_KEY_PREFIXES = ("treasury:", "welcome:", "opening:")
 """The keys of postings that nothing else depends on. The rest are put right by a refund or a ruling."""
 ACTS = {
     Reason.ISSUE: gettext_noop("Issued chips"),
@@ -43,7 +43,7 @@ class ChipOrder(NamedTuple):
 def carry_out(order: ChipOrder, *, key: str, by: Actor) -> Posting:
     """Post the whole order or none of it. `key` comes with the form, so one sent twice posts once."""
     require_role(by, Role.TREASURER)
-    reason, legs = _checked_reason(order.reason), _legs(order)
+    reason, legs = _clean_reason(order.reason), _legs(order)
     lock_accounts({pk for leg in legs for pk in (leg.source, leg.target)})
     if earlier := Posting.objects.filter(key=f"treasury:{key}").first():
         if set(earlier.transfers.values_list("source", "target", "amount", "reason")) != set(legs):
@@ -60,8 +60,8 @@ def carry_out(order: ChipOrder, *, key: str, by: Actor) -> Posting:
 def reverse_posting(posting: Posting, *, reason: str, by: Actor) -> Posting:
     """Post the opposite transfers, once. Both postings stay on every statement."""
     require_role(by, Role.TREASURER)
-    reason = _checked_reason(reason)
-    if not posting.key.startswith(REVERSIBLE):
+    reason = _clean_reason(reason)
+    if not posting.key.startswith(REVERSIBLE_KEY_PREFIXES):
         raise Refused(why_not_reversible(posting), "not_reversible")
     transfers = list(posting.transfers.order_by("pk"))
     accounts = lock_accounts({pk for one in transfers for pk in (one.source_id, one.target_id)})
@@ -83,12 +83,12 @@ def why_not_reversible(posting: Posting) -> str:
         return _("This posting has been reversed.")
     if hasattr(posting, "reversal"):
         return _("A reversal is final. If it was a mistake, make the first entry again.")
-    if not posting.key.startswith(REVERSIBLE):
+    if not posting.key.startswith(REVERSIBLE_KEY_PREFIXES):
         return _("Chips that moved in play or through a prize pool are put right by a refund or a ruling.")
     return ""
 
 
-def _checked_reason(reason: str) -> str:
+def _clean_reason(reason: str) -> str:
     reason = " ".join(reason.split())
     if not 0 < len(reason) <= LONGEST_REASON:
         message = _("Give a reason, in at most %(most)s characters.") % {"most": LONGEST_REASON}

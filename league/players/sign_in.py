@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.players.models import Player, User, new_link_token
-from league.players.restored import digest_of
+from league.players.restored_secrets import digest_of
 from league.players.roles import Actor, Role, require_role
 
 

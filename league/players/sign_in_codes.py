@@ -22,7 +22,7 @@ from league.audit.trail import record
 from league.live.changes import changed
 from league.players.club import lock_club
 from league.players.models import DeskCode, Player, WrongCode
-from league.players.restored import CARD_SECRET_DIGITS, card_digits, card_with_digits
+from league.players.restored_secrets import CARD_SECRET_DIGITS, card_digits, card_with_digits
 from league.players.roles import Actor, Role, require_role
 from league.players.sign_in import login_for, sign_in
 from league.refusals import Refused

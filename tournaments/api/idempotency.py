@@ -10,7 +10,7 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from league.players.double_submit import receipt_for
 from league.players.models import Receipt, User
-from league.players.restored import digest_of
+from league.players.restored_secrets import digest_of
 from league.refusals import Refused
 from tournaments.tables.moves import KEY
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from league.players.models import User
-from league.players.restored import digest_of
+from league.players.restored_secrets import digest_of
 
 
 class Token(models.Model):

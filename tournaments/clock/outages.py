@@ -42,7 +42,7 @@ def _extend_deadlines(since: datetime, now: datetime) -> None:
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
     for tournament in running.order_by("pk").select_for_update(no_key=True):
         tournament.give_back(since, now)
-        tournament_locking.look_again(tournament, now)
+        tournament_locking.save_and_wake(tournament, now)
     tables = table_locking.lock_tables(Table.objects.filter(closed=False, paused_at=None))
     for table in tables:
         table.give_back(since, now)

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext
 
 from league.formatting import ChipsField, grouped
 from tournaments.disputes.drafts import Kind, RulingDraft, result_at
-from tournaments.disputes.models import MAX_LETTERS, Dispute, Ruling
+from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute, Ruling
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.models.tournament import MAX_CHIPS
 from tournaments.tables.models import Hand, Table
@@ -71,7 +71,7 @@ class RulingForm(forms.Form):
         self.fields["reason"] = forms.CharField(
             label=pgettext("ruling", "Reason"),
             help_text=_("The players concerned can read it. It is kept for good."),
-            max_length=MAX_LETTERS,
+            max_length=MAX_TEXT_LENGTH,
             widget=forms.Textarea({"rows": 3}),
         )
 

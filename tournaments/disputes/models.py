@@ -12,7 +12,7 @@ from tournaments.events.models import Adjustment, Entry, Round, Tournament
 from tournaments.payouts.models import Hold
 from tournaments.tables.models import Hand, Table
 
-MAX_LETTERS = 2000
+MAX_TEXT_LENGTH = 2000
 """The limit for a complaint or a ruling's reason."""
 
 
@@ -113,9 +113,9 @@ class RulingEffect(models.Model):
 def clean_text(text: str) -> str:
     # PostgreSQL cannot store a null character.
     text = text.replace("\r\n", "\n").replace("\0", "").strip()
-    if len(text) > MAX_LETTERS:
+    if len(text) > MAX_TEXT_LENGTH:
         raise Refused(
-            gettext("Shorten the text: the limit is %(most)s characters.") % {"most": MAX_LETTERS},
+            gettext("Shorten the text: the limit is %(most)s characters.") % {"most": MAX_TEXT_LENGTH},
             "too_long",
         )
     return text

@@ -19,7 +19,7 @@ from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Entry, Tournament
 
 
-def is_named(by: Actor, dispute: Dispute | None) -> bool:
+def is_arbiter(by: Actor, dispute: Dispute | None) -> bool:
     return bool(by and by.is_active and dispute and dispute.arbiter_id and dispute.arbiter_id == by.player_id)
 
 
@@ -29,7 +29,7 @@ def why_not_rule(
     """`at_the_table` is the entries, by id, at the tables that a ruling concerns."""
     if by is None:
         return None
-    if not has_role(by, Role.REFEREE) and not is_named(by, dispute):
+    if not has_role(by, Role.REFEREE) and not is_arbiter(by, dispute):
         return Forbidden(_("Only a referee, or the member named for this case, can rule on it."))
     field = tournament.entries.filter(status__in=Entry.IN_THE_FIELD)
     own = field.filter(player=by.player_id).first() if by.player_id else None

@@ -7,8 +7,8 @@ from django.utils import timezone
 from league.ledger.accounts import issuer
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post, signed_leg
-from tournaments.events.floor import Floor
-from tournaments.events.locking import look_again
+from tournaments.events.locked_round import LockedRound
+from tournaments.events.locking import save_and_wake
 from tournaments.events.models import Adjustment, AdjustmentLine, Entry, Round, Tournament
 from tournaments.tables.locking import seats_at
 from tournaments.tables.models import Hand, Table
@@ -31,12 +31,12 @@ def adjust(
     AdjustmentLine.objects.bulk_create(
         AdjustmentLine(adjustment=adjustment, entry_id=pk, amount=amount) for pk, amount in amounts.items()
     )
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     return adjustment
 
 
 def undo(tournament: Tournament, adjustment: Adjustment) -> Adjustment:
-    """Scores go back in full, and stacks by as much as they had moved."""
+    """Reverse an adjustment: scores in full, and stacks by as much as they had moved."""
     amounts = {line.entry_id: -line.amount for line in adjustment.lines.all()}
     undoing = adjust(tournament, adjustment.round, amounts, kind=adjustment.kind, undoes=adjustment)
     if (
@@ -55,7 +55,7 @@ def set_disqualified(tournament: Tournament, entry: Entry, disqualified: bool) -
         leg = Leg(taken.target_id, taken.source_id, taken.amount, Reason.RULING)
         post(f"reinstated:{taken.pk}", tournament.name, [leg])
         _reinstate([entry.pk])
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
 
 
 def stack_to_give_back(tournament: Tournament, entry_id: int) -> Transfer | None:
@@ -85,12 +85,12 @@ def _reinstate(entry_ids: Iterable[int]) -> None:
     out.update(status=Entry.Status.ENTERED, out_order=None, out_stack=0)
 
 
-def apply_adjustments(floor: Floor) -> set[int]:
+def apply_adjustments(locked: LockedRound) -> set[int]:
     """Move the chips of each waiting adjustment whose tables are idle. Returns the tables that must wait."""
     held: set[int] = set()
-    idle = {table.pk: table for table in floor.idle_tables()}
-    for adjustment in floor.round.adjustments.filter(waiting=True).order_by("pk"):
-        round_entries = floor.round.round_entries.filter(entry__in=adjustment.lines.values("entry")).exclude(
+    idle = {table.pk: table for table in locked.idle_tables()}
+    for adjustment in locked.round.adjustments.filter(waiting=True).order_by("pk"):
+        round_entries = locked.round.round_entries.filter(entry__in=adjustment.lines.values("entry")).exclude(
             account=None
         )
         seated_at = Table.objects.filter(seats__account__round_entry__in=round_entries, closed=False)
@@ -98,10 +98,10 @@ def apply_adjustments(floor: Floor) -> set[int]:
         if touched - idle.keys() or touched & held:
             held |= touched
             continue
-        _move_chips(floor.tournament, adjustment)
-        floor.seats.update(seats_at(touched))
+        _move_chips(locked.tournament, adjustment)
+        locked.seats.update(seats_at(touched))
         for pk in touched:
-            floor.touch(idle[pk])
+            locked.mark_changed(idle[pk])
     return held
 
 

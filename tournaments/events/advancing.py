@@ -26,7 +26,7 @@ def advance(tournament_id: int, *, shuffler: Shuffler | None = None) -> None:
         round = open_round(tournament)
         if round is None and _may_start(tournament, now):
             round = begin_next_round(tournament, now)
-        play_on(tournament, round, now, shuffler)
+        advance_round(tournament, round, now, shuffler)
         if _field_values(tournament) != before:
             store(tournament)
 
@@ -37,10 +37,10 @@ def begin_next_round(tournament: Tournament, now: datetime) -> Round | None:
     return start_round(tournament, now)
 
 
-def play_on(
+def advance_round(
     tournament: Tournament, round: Round | None, now: datetime, shuffler: Shuffler | None = None
 ) -> None:
-    """Under the tournament's lock, act on the open round if there is one, and note when to look again."""
+    """Under the tournament's lock, do what is due in the open round, if any, and set `wake_at`."""
     if round is not None and tournament.format_rules.between_hands(round, now, shuffler):
         end_round(tournament, round, now)
     if tournament.is_over or tournament.holdup:

@@ -1,4 +1,4 @@
-"""Telling the whole room something, on every table, the tournament's page and the projector."""
+"""The organiser's announcements, shown at every table, on the tournament's page and on the projector."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,11 +11,11 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Announcement, Tournament
-from tournaments.events.models.tournament import LONGEST_ANNOUNCEMENT
+from tournaments.events.models.tournament import MAX_ANNOUNCEMENT_LENGTH
 
 
 def shown_announcement(tournament: Tournament) -> Announcement | None:
-    """One that was made during play goes when play ends, so that it does not stand over the results."""
+    """The current announcement. One made during play is hidden once play ends."""
     shown = tournament.announcements.filter(shown=True)
     return (shown.filter(made_at__gte=tournament.finished_at) if tournament.finished_at else shown).first()
 
@@ -25,8 +25,8 @@ def announce(tournament: Tournament, text: str, *, by: Actor) -> Announcement:
     """Show a message in place of the last one."""
     require_role(by, Role.ORGANISER)
     text = " ".join(text.replace("\0", " ").split())
-    if not 0 < len(text) <= LONGEST_ANNOUNCEMENT:
-        message = _("Write a message of up to %(most)s characters.") % {"most": LONGEST_ANNOUNCEMENT}
+    if not 0 < len(text) <= MAX_ANNOUNCEMENT_LENGTH:
+        message = _("Write a message of up to %(most)s characters.") % {"most": MAX_ANNOUNCEMENT_LENGTH}
         raise Refused(message, "bad_announcement")
     tournament = lock_tournament(tournament.pk)
     tournament.announcements.update(shown=False)

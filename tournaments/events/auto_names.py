@@ -20,7 +20,7 @@ def default_name(game: str, at: datetime) -> str:
 
 
 def name_after_change(before: Tournament, game: str, at: datetime) -> str:
-    """An automatic name follows, in the language that it is in. Any other stays."""
+    """The name for a new game or date. An automatic one is updated in its own language; a typed one stays."""
     if ", " not in before.name or (game, at) == (before.game, before.held_at):
         return before.name
     series = Series.objects.filter(nights__tournament=before.pk).first()

@@ -14,15 +14,15 @@ from league.formatting import grouped
 from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.events.advancing import begin_next_round, next_start, plan_ahead, play_on
-from tournaments.events.floor import Floor
+from tournaments.events.advancing import advance_round, begin_next_round, next_start, plan_ahead
+from tournaments.events.locked_round import LockedRound
 from tournaments.events.locking import (
     lock_entry,
     lock_tournament,
-    look_again,
     open_round,
     require_not_over,
     require_running,
+    save_and_wake,
     store,
 )
 from tournaments.events.models import Entry, RoundEntry, TableMove, TableResult, Tournament
@@ -60,7 +60,7 @@ def start_now(tournament: Tournament, *, by: Actor, shuffler: Shuffler | None = 
         if reason := why_not_start(tournament):
             raise Refused(reason, "cannot_start")
         now = timezone.now()
-        play_on(tournament, begin_next_round(tournament, now), now, shuffler)
+        advance_round(tournament, begin_next_round(tournament, now), now, shuffler)
         store(tournament)
         if tournament.kind != Tournament.Kind.PRACTICE:
             record(by, gettext_noop("Started a round"), tournament, round=tournament.round_number)
@@ -118,7 +118,7 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
             table.ends_at = max(table.ends_at, table.paused_at or now) + more
         table.ending = False
         table_locking.store(table)
-    look_again(tournament, now)
+    save_and_wake(tournament, now)
 
 
 def why_not_end_round(tournament: Tournament, number: int | None = None) -> str:
@@ -147,7 +147,7 @@ def end_round_after_this_hand(tournament: Tournament, *, by: Actor, number: int 
         if table.is_idle:
             table.next_deal_at = table.paused_at or now
         table_locking.store(table)
-    look_again(tournament, now)
+    save_and_wake(tournament, now)
     record(by, gettext_noop("Ended a round early"), tournament, round=tournament.round_number)
 
 
@@ -169,8 +169,8 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
     if chips is not None and not tournament.real_cards:
         raise Refused(_("The site deals at this table, and counts its chips by itself."), "not_real_cards")
     if chips is not None and table.pk == seat.table_id and (move := correctable_move(entry)):
-        _carry(move, chips)
-        look_again(tournament, timezone.now())
+        _record_chips_taken(move, chips)
+        save_and_wake(tournament, timezone.now())
         record(by, gettext_noop("Corrected a moved player's chips"), entry, table=table.number, chips=chips)
         return
     target = Table.objects.filter(pk=table.pk, tournament=tournament, closed=False).first()
@@ -184,7 +184,7 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
         entry.save(update_fields=["move_to"])
     else:
         _move_at_once(tournament, seat, target, chips)
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     record(by, gettext_noop("Moved a player"), entry, table=target.number, chips=chips)
 
 
@@ -201,15 +201,15 @@ def correctable_move(entry: Entry) -> TableMove | None:
 
 def _move_at_once(tournament: Tournament, seat: Seat, target: Table, chips: int) -> None:
     round_entry = RoundEntry.objects.get(account_id=seat.account_id)
-    floor = Floor(tournament, round_entry.round, timezone.now(), whole=True)
-    tables = {table.pk: table for table in floor.tables}
+    locked = LockedRound(tournament, round_entry.round, timezone.now(), whole=True)
+    tables = {table.pk: table for table in locked.tables}
     source = tables[seat.table_id]
-    floor.move(source, floor.seats[source.pk][seat.position], tables[target.pk])
-    floor.store_touched()
-    _carry(TableMove(round_entry=round_entry, source=source, target=target, chips=0), chips)
+    locked.move(source, locked.seats[source.pk][seat.position], tables[target.pk])
+    locked.save_changed_tables()
+    _record_chips_taken(TableMove(round_entry=round_entry, source=source, target=target, chips=0), chips)
 
 
-def _carry(move: TableMove, chips: int) -> None:
+def _record_chips_taken(move: TableMove, chips: int) -> None:
     """Note the chips of a player who already sits at the move's target."""
     if move.pk and move.chips == chips:
         return

@@ -16,13 +16,13 @@ from league.players.club import lock_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, has_role, require_role, require_self_or_role
 from league.refusals import Refused
-from tournaments.events.locking import lock_entry, lock_tournament, look_again, require_not_over
+from tournaments.events.locking import lock_entry, lock_tournament, require_not_over, save_and_wake
 from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.pool import lock_payers, pay_in, refund
 
 Status = Entry.Status
 MAX_REFUNDS = 5
-"""Each stays in the ledger for good, so after that many only the desk enters the player again."""
+"""Refunds stay in the ledger for good, so after this many only an organiser can enter the player."""
 
 
 @transaction.atomic
@@ -32,7 +32,7 @@ def enter(tournament: Tournament, player: Player, *, by: Actor, checked_in: bool
     (player,) = _lock_players([player])
     tournament = lock_tournament(tournament.pk)
     entry = _enter(tournament, player, by, checked_in)
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     return entry
 
 
@@ -44,12 +44,12 @@ def enter_all(tournament: Tournament, players: Iterable[Player], *, by: Actor) -
     tournament = lock_tournament(tournament.pk)
     lock_payers(tournament, (player.pk for player in players))
     entries = [_enter(tournament, player, by, checked_in=False) for player in players]
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     return entries
 
 
 def _lock_players(players: list[Player]) -> list[Player]:
-    """Queue behind a retirement or a merge, and read the players as it left them."""
+    """Take the club's lock and read the players again, in case one was just retired or merged."""
     lock_club()
     stored = Player.objects.in_bulk([player.pk for player in players])
     if gone := [player for player in players if player.pk not in stored]:
@@ -135,7 +135,7 @@ def check_in(entry: Entry, *, by: Actor, present: bool = True) -> Entry:
         _notify_and_record(
             by, gettext_noop("Checked a player in") if present else gettext_noop("Undid a check-in"), entry
         )
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     return entry
 
 
@@ -160,7 +160,7 @@ def withdraw(entry: Entry, *, by: Actor, left_early: bool | None = None) -> Entr
     if entry.status == Status.CANCELLED:
         refund(tournament, [entry], by)
     fill_from_waiting_list(tournament)
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     _notify_and_record(by, gettext_noop("Withdrew a player"), entry)
     return entry
 
@@ -180,7 +180,7 @@ def _set_left_early(tournament: Tournament, entry: Entry, left: bool, by: Actor)
         return
     round_entry.left = left
     round_entry.save(update_fields=["left"])
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     if left:
         _notify_and_record(by, gettext_noop("Noted that a player left a round early"), entry)
     else:
@@ -211,7 +211,7 @@ def rebuy(entry: Entry, *, by: Actor) -> Entry:
     entry.status = Status.ENTERED
     entry.rebuys += 1
     entry.save()
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     _notify_and_record(by, gettext_noop("Took a rebuy"), entry)
     return entry
 
@@ -244,7 +244,7 @@ def _last_in_line(tournament: Tournament) -> datetime:
 
 
 def _has_room(tournament: Tournament) -> bool:
-    """A place that was played in stays taken."""
+    """Whether the field is below its limit. A player who played and left still counts."""
     taken = tournament.entries.filter(status__in=[Status.ENTERED, Status.WITHDRAWN, Status.OUT])
     return tournament.max_entries is None or taken.count() < tournament.max_entries
 

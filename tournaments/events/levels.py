@@ -7,7 +7,7 @@ from games.protocols import RuleValue
 from tournaments.events.models import Tournament
 
 DEFAULT_MULTIPLIERS = (1, 2, 3, 5, 8)
-"""Times the house rules' own ante or smallest stake."""
+"""The default levels, as multiples of the house rules' ante or smallest stake."""
 MAX_DOUBLINGS = 20
 
 

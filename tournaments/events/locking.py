@@ -1,4 +1,4 @@
-"""Taking a tournament for writing, and putting it back. Lock it before any table or account."""
+"""Locking a tournament and saving it. Lock it before any table or account."""
 
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from tournaments.events.models import Entry, Round, Tournament
 
 ADVANCE_TASK = "tournaments.clock.tasks.advance"
 CALENDAR_TOPIC = "club:1"
-"""Told when a tournament appears, starts or ends."""
+"""The live topic that changes when a tournament is scheduled, starts or ends."""
 STORED_FIELDS = [field.name for field in Tournament._meta.fields if field.name not in ("id", "night", "pool")]
 """`night` and `pool` are each saved once, where they are made. An older copy must not clear them."""
 
@@ -54,8 +54,8 @@ def store(tournament: Tournament) -> None:
         wake(ADVANCE_TASK, tournament.pk, tournament.wake_at)
 
 
-def look_again(tournament: Tournament, now: datetime) -> None:
-    """Store the tournament, and have `advance` act on what has changed as soon as it can."""
+def save_and_wake(tournament: Tournament, now: datetime) -> None:
+    """Save the tournament, and have `advance` act on the change as soon as it can."""
     if tournament.is_running and not tournament.holdup:
         tournament.wake_at = now
     store(tournament)

@@ -9,7 +9,7 @@ from league.audit.trail import record
 from league.live.heartbeat import outage_start
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.events.locking import lock_tournament, look_again, require_running
+from tournaments.events.locking import lock_tournament, require_running, save_and_wake
 from tournaments.events.models import Tournament
 from tournaments.tables.locking import lock_tables, set_paused
 from tournaments.tables.models import Table
@@ -54,6 +54,6 @@ def _set_paused(tournament: Tournament, only: Table | None, paused: bool, by: Ac
             tournament.stop_clocks(now, outage)
         else:
             tournament.restart_clocks(now)
-    look_again(tournament, now)
+    save_and_wake(tournament, now)
     act = gettext_noop("Paused play") if paused else gettext_noop("Resumed play")
     record(by, act, only or tournament)

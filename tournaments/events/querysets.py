@@ -11,7 +11,7 @@ from tournaments.tables.presence import Device, claim_seat
 
 _FIELD = Entry.objects.filter(tournament=OuterRef("pk"), status__in=Entry.IN_THE_FIELD)
 FIELD_SIZE = Coalesce(Subquery(_FIELD.values("tournament").annotate(size=Count("pk")).values("size")), 0)
-"""To annotate tournaments with. A join would count every tournament's entries to show one page."""
+"""The size of the field, for `annotate`. A join would count every tournament's entries for one page."""
 
 
 def played_hands() -> QuerySet[Hand]:

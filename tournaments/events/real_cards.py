@@ -17,7 +17,7 @@ from league.live.changes import changed
 from league.players.models import Player, User
 from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
-from tournaments.events.advancing import play_on
+from tournaments.events.advancing import advance_round
 from tournaments.events.locking import lock_tournament, open_round, require_not_over, store
 from tournaments.events.models import Round, RoundEntry, TableResult, Tournament
 from tournaments.events.result_sheets import table_totals
@@ -83,7 +83,7 @@ def result_of(table: Table) -> TableResult | None:
 def submit_result(
     table: Table, chips: Mapping[int, int], *, by: Actor, replaces: int | None = None, reason: str = ""
 ) -> TableResult:
-    """Send each seat's chips, by entry id. A scorer's count at once; a player's wait for a second player.
+    """Submit each seat's chips, by entry id. A scorer's result counts at once; a player's needs a second.
 
     The same chips sent again count once, and from a second player they are the confirmation. Other chips
     must name the result that they `replace`. With a `reason`, staff accept chips that do not add up.
@@ -144,7 +144,7 @@ def _lock(table: Table) -> tuple[Tournament, Round, Table]:
 
 
 def require_a_say(tournament: Tournament, round_entries: list[RoundEntry], by: Actor) -> bool:
-    """True for a scorer, False for a player at the table."""
+    """Refuse anyone but a scorer or a player at the table, and return whether `by` is a scorer."""
     if by is None or is_scorer(tournament, by):
         return True
     if by.player_id not in {round_entry.entry.player_id for round_entry in round_entries}:
@@ -176,10 +176,10 @@ def _require_total(difference: int, reason: str, by: Actor) -> None:
 def describe_difference(difference: int) -> str:
     count = abs(difference)
     if difference < 0:
-        said = ngettext("%(count)s chip is missing.", "%(count)s chips are missing.", count)
+        message = ngettext("%(count)s chip is missing.", "%(count)s chips are missing.", count)
     else:
-        said = ngettext("There is %(count)s chip too many.", "There are %(count)s chips too many.", count)
-    return said % {"count": count}
+        message = ngettext("There is %(count)s chip too many.", "There are %(count)s chips too many.", count)
+    return message % {"count": count}
 
 
 def _post_result(
@@ -248,7 +248,7 @@ def confirm_round(tournament: Tournament, *, by: Actor, seen: int | None = None)
         close(emptied, {})
     now = timezone.now()
     end_round(tournament, round, now)
-    play_on(tournament, round=None, now=now)
+    advance_round(tournament, round=None, now=now)
     store(tournament)
     record(by, gettext_noop("Confirmed a round"), tournament, round=round.number)
     return round

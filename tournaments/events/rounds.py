@@ -8,7 +8,7 @@ from league.live.changes import changed
 from league.players.club import current_club
 from tournaments.events.auto_names import name_after_change
 from tournaments.events.entries import fill_from_waiting_list
-from tournaments.events.floor import Floor
+from tournaments.events.locked_round import LockedRound
 from tournaments.events.locking import CALENDAR_TOPIC
 from tournaments.events.models import Adjustment, Entry, Round, Tournament
 from tournaments.events.pool import lock_payers, refund
@@ -46,13 +46,13 @@ def start_round(tournament: Tournament, now: datetime) -> Round | None:
     if minutes := tournament.format_rules.setting("round_minutes"):
         tournament.round_ends_at = now + timedelta(minutes=minutes)
     Seat.objects.filter(table__tournament=tournament).delete()
-    floor, entries = Floor(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
+    locked, entries = LockedRound(tournament, round, now, whole=False), {entry.pk: entry for entry in field}
     seating = tournament.format_rules.opening_tables(round)
-    floor.give_byes([entries[pk] for pk in round.byes if not any(pk in table for table in seating)])
-    floor.sit_down(
+    locked.give_byes([entries[pk] for pk in round.byes if not any(pk in table for table in seating)])
+    locked.sit_down(
         [
             (entries[pk], table, position)
-            for table, seated in zip(floor.add_tables(len(seating)), seating, strict=True)
+            for table, seated in zip(locked.add_tables(len(seating)), seating, strict=True)
             for position, pk in enumerate(seated)
         ]
     )

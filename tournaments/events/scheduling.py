@@ -18,7 +18,7 @@ from league.seasons.lifecycle import current_season
 from league.seasons.models import Season
 from tournaments.events.auto_names import name_after_change
 from tournaments.events.entries import fill_from_waiting_list
-from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, look_again, require_not_over
+from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, require_not_over, save_and_wake
 from tournaments.events.models import Payment, Round, Tournament
 from tournaments.events.seasons import (
     OPEN_SEASON,
@@ -53,7 +53,7 @@ def schedule(*, by: Actor, season: SeasonChoice = OPEN_SEASON, **settings: Any) 
         current_season()
     set_season(tournament, season)
     tournament.wake_at = tournament.starts_at
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     if tournament.kind != Tournament.Kind.PRACTICE:
         record(by, gettext_noop("Scheduled a tournament"), tournament)
         changed(CALENDAR_TOPIC)
@@ -87,7 +87,7 @@ def reschedule(tournament: Tournament, *, by: Actor, **settings: Any) -> Tournam
     if SEATING_SETTINGS & changes.keys():
         clear_plan(tournament)
     fill_from_waiting_list(tournament)
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     if changes:
         record(by, gettext_noop("Changed a tournament"), tournament, fields=sorted(changes))
         changed(CALENDAR_TOPIC)
@@ -123,12 +123,12 @@ def set_round_time(tournament: Tournament, number: int, at: datetime | None, *, 
     Round.objects.update_or_create(tournament=tournament, number=number, defaults={"set_time": at})
     if tournament.is_running:
         tournament.holdup = ""
-    look_again(tournament, timezone.now())
+    save_and_wake(tournament, timezone.now())
     record(by, gettext_noop("Set a round's start time"), tournament, round=number)
 
 
 def copy_tournament(source: Tournament, starts_at: datetime, *, by: Actor, **changes: Any) -> Tournament:
-    """It has no entries and its own draw. A season that was chosen by hand stays, while it is open."""
+    """Schedule a copy, without entries and with a new seed. A season chosen by hand is kept while open."""
     settings: dict[str, Any] = {name: getattr(source, name) for name in SETTINGS} | {
         "name": name_after_change(source, source.game, starts_at),
         "house_rules": source.own_rules,

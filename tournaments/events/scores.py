@@ -13,7 +13,7 @@ from tournaments.planning.places import percent_beaten
 Score = int | Fraction
 BYE_BY_PLACE = 50
 WIN_BY_PLACE = 100
-"""Where a penalty in chips must count in points, or the other way, the starting chips are worth this."""
+"""The points that the starting chips are worth, to convert a penalty between chips and points."""
 
 
 class ScoreChange(NamedTuple):
@@ -132,7 +132,7 @@ def _score_round(
             continue
         score = min(absence, result(s, penalty)) if s.absent else result(s, penalty)
         if penalty:
-            # It comes off afterwards, since the absence score, or the last place, would swallow it.
+            # Deduct it last, or it would cost nothing to a player who is absent or already last.
             cost = Fraction(WIN_BY_PLACE * penalty, tournament.starting_chips) if by_place else penalty
             score = min(result(s), score - cost)
         scores[pk] = RoundScore(

@@ -40,13 +40,13 @@ def require_open(choice: SeasonChoice) -> None:
 
 
 def require_season_choice(choice: SeasonChoice, by: Actor) -> None:
-    """The site itself has nobody to ask. The desk lists the nights that it schedules meanwhile."""
+    """A person must choose when several seasons are open. Automatic scheduling takes the default."""
     if choice == OPEN_SEASON and by is not None and several_are_open():
         raise BadSettings({"season": _("More than one season is open. Choose which one this counts in.")})
 
 
 def set_season(tournament: Tournament, choice: SeasonChoice) -> None:
-    """It saves nothing."""
+    """Set the tournament's season fields, without saving."""
     tournament.season_chosen = choice != OPEN_SEASON
     tournament.season = _default_season() if choice == OPEN_SEASON else choice
 
@@ -75,7 +75,7 @@ def join_season(tournament: Tournament) -> None:
 
 
 def nights_ahead(season: Season) -> QuerySet[Tournament]:
-    """Those that would count in the season if it stayed open."""
+    """The scheduled tournaments that would count in the season if it stayed open."""
     awaiting = Q(season=None, season_chosen=False) if season == lifecycle.open_season() else Q(pk=None)
     ahead = Tournament.objects.filter(Q(season=season) | awaiting, status=Tournament.Status.SCHEDULED)
     return ahead.order_by("starts_at", "pk")
@@ -92,7 +92,7 @@ def why_not_close(season: Season) -> str:
 
 @transaction.atomic
 def close_season(season: Season, *, by: Actor) -> None:
-    """Keep its table. Its nights ahead, and its series, go on in the season that is open at their start."""
+    """Close a season. Its scheduled nights and its series move to whichever season is open at their start."""
     require_role(by, Role.ORGANISER)
     lock_club()
     scheduled = season.tournaments.filter(status=Tournament.Status.SCHEDULED)

@@ -1,4 +1,4 @@
-"""The organiser's say in the seating: seeing the plan, fixing it, keeping pairs apart and swapping seats."""
+"""The organiser's changes to the seating plan: publishing it, keeping pairs apart and swapping seats."""
 
 from collections.abc import Sequence
 
@@ -54,7 +54,7 @@ def fingerprint(round: Round) -> str:
 def fix_plan(tournament: Tournament, *, by: Actor) -> None:
     """Store the plan, which lets the players see it. It holds until the field changes."""
     require_role(by, Role.ORGANISER)
-    # The search is remembered, so it is not run again under the lock.
+    # The search is cached, so running it now keeps it out of the lock.
     coming_rounds(tournament)
     with transaction.atomic():
         tournament = _lock_with_plan(tournament)

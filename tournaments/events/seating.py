@@ -11,7 +11,7 @@ from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.seating import plan_rounds
 
 Tables = tuple[tuple[int, ...], ...]
-Plan = list[list[list[int]]]
+SeatingPlan = list[list[list[int]]]
 """Ids by round, table and seat."""
 
 
@@ -19,7 +19,7 @@ class SeatingRequest(NamedTuple):
     """All that a plan depends on. Players are numbered in order of entry, so that ids do not matter."""
 
     players: tuple[int, ...]
-    planner: Callable[..., Plan]
+    planner: Callable[..., SeatingPlan]
     table_size: int
     rounds: int
     history: tuple[tuple[Tables, tuple[int, ...]], ...]
@@ -66,8 +66,8 @@ def search_seating(
     tournament: Tournament,
     field: Sequence[Entry],
     rounds: int = 1,
-    planner: Callable[..., Plan] = plan_rounds,
-) -> Plan:
+    planner: Callable[..., SeatingPlan] = plan_rounds,
+) -> SeatingPlan:
     """Run a planner, by default for the fewest repeat meetings. Writes nothing, and caches its last answers.
 
     So a caller can ask before taking the lock, and the search then holds up no table.
@@ -76,7 +76,7 @@ def search_seating(
     index = {pk: number for number, pk in enumerate(ids)}
     players = [entry.pk for entry in field]
     pairs = tournament.kept_apart.order_by("pk").values_list("first_id", "second_id")
-    question = SeatingRequest(
+    request = SeatingRequest(
         players=tuple(index[pk] for pk in players),
         planner=planner,
         table_size=tournament.table_size,
@@ -91,7 +91,7 @@ def search_seating(
         apart=tuple((index[a], index[b]) for a, b in pairs if a in players and b in players),
         seed=tournament.seed + tournament.round_number,
     )
-    return [[[ids[number] for number in table] for table in tables] for tables in _run_planner(question)]
+    return [[[ids[number] for number in table] for table in tables] for tables in _run_planner(request)]
 
 
 def played_rounds(tournament: Tournament) -> list[PlayedRound]:
@@ -109,8 +109,8 @@ def played_rounds(tournament: Tournament) -> list[PlayedRound]:
 
 
 @lru_cache(maxsize=8)
-def _run_planner(question: SeatingRequest) -> Plan:
-    players, planner, table_size, rounds, played, apart, seed = question
+def _run_planner(request: SeatingRequest) -> SeatingPlan:
+    players, planner, table_size, rounds, played, apart, seed = request
     history = [PlayedRound(tables, byes) for tables, byes in played]
     return planner(players, table_size, rounds, history=history, apart=apart, seed=seed)
 

@@ -31,7 +31,7 @@ def settings_problems(tournament: Tournament) -> dict[str, str]:
         tournament.clean_fields(exclude=[f.name for f in tournament._meta.fields if not f.editable])
     except ValidationError as error:
         labels = {field.name: capfirst(field.verbose_name) for field in Tournament._meta.fields}
-        return {name: f"{labels[name]}: {said[0]}" for name, said in error.message_dict.items()}
+        return {name: f"{labels[name]}: {messages[0]}" for name, messages in error.message_dict.items()}
     return dict([*_game(tournament), *_play(tournament), *_prizes(tournament)])
 
 

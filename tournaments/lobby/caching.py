@@ -1,4 +1,4 @@
-"""Costly answers that are the same for every viewer: made once, and kept while their data stands.
+"""A cache for costly responses that are the same for every viewer, valid until their data changes.
 
 An answer is kept with the queries that made it and a digest of their rows. Before it is used again the
 queries are run again, which costs little beside building objects, pages and workbooks from them. So no
@@ -28,23 +28,23 @@ from league.players.middleware import PUBLISHING
 T = TypeVar("T")
 View = Callable[..., HttpResponse]
 MIN_FRAME_LENGTH = 30_000
-"""A smaller frame is drawn again in about the time that it takes to check it."""
+"""Shorter HTML is not cached: rendering it takes about as long as checking the cache."""
 
 cache = LocMemCache("answers", {"TIMEOUT": 600, "OPTIONS": {"MAX_ENTRIES": 60}})
 _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-_finding_lock = threading.Lock()
+_locks_lock = threading.Lock()
 
 
 def cached(name: object, make: Callable[[], T], keep: Callable[[T], bool] = lambda answer: True) -> T:
     """`make` only reads, and depends only on `name`, the language, the club's settings and its queries."""
     key = _digest((name, get_language(), model_to_dict(current_club())))
-    with _finding_lock:
+    with _locks_lock:
         lock = _locks.setdefault(key, threading.Lock())
     with lock, snapshot():
         answer: T
         if kept := cache.get(key):
             answer, reads = kept
-            if all(_read(sql, params) == digest for sql, params, digest in reads):
+            if all(_rows_digest(sql, params) == digest for sql, params, digest in reads):
                 return answer
             cache.delete(key)
         queries = []
@@ -56,11 +56,11 @@ def cached(name: object, make: Callable[[], T], keep: Callable[[T], bool] = lamb
         with connection.execute_wrapper(note):
             answer = make()
         if keep(answer):
-            cache.set(key, (answer, [(sql, params, _read(sql, params)) for sql, params in queries]))
+            cache.set(key, (answer, [(sql, params, _rows_digest(sql, params)) for sql, params in queries]))
         return answer
 
 
-def _read(sql: str, params: Any) -> str:
+def _rows_digest(sql: str, params: Any) -> str:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return _digest(cursor.fetchall())
@@ -71,7 +71,7 @@ def _digest(value: object) -> str:
 
 
 def cached_view(*parameters: str) -> Callable[[View], View]:
-    """The view is shown a visitor's request, with only these parameters of its query."""
+    """Cache a view. It gets an anonymous request, with only these query parameters."""
 
     def decorate(view: View) -> View:
         @wraps(view)

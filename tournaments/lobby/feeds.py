@@ -1,7 +1,7 @@
 """The live parts of the public pages."""
 
 from league.live.feeds import register, template_feed
-from tournaments.lobby import personal
+from tournaments.lobby import personal_feeds
 from tournaments.lobby.caching import cached_feed
 from tournaments.lobby.views import disputes, entries, home, projector, results, seasons, table, tournament
 
@@ -23,10 +23,16 @@ for name, topic_kind, context, min_interval in [
     feed = template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval)
     register(cached_feed(feed) if name in CACHED_FEEDS else feed)
 
-register(personal.personal_feed("your_table", "lobby/live/your_table.html", personal.seat_context))
-register(personal.personal_feed("next_step", "lobby/live/next_step.html", personal.next_step_context))
-register(personal.personal_feed("my_disputes", "lobby/disputes/list.html", disputes.disputes_context))
-register(personal.personal_feed("dispute_notice", "lobby/disputes/notice.html", disputes.notice_context))
-register(entries.FEED)
+register(
+    personal_feeds.personal_feed("your_table", "lobby/live/your_table.html", personal_feeds.seat_context)
+)
+register(
+    personal_feeds.personal_feed("next_step", "lobby/live/next_step.html", personal_feeds.next_step_context)
+)
+register(personal_feeds.personal_feed("my_disputes", "lobby/disputes/list.html", disputes.disputes_context))
+register(
+    personal_feeds.personal_feed("dispute_notice", "lobby/disputes/notice.html", disputes.notice_context)
+)
+register(entries.OWN_ENTRY_FEED)
 register(results.RESULTS_FEED)
 register(results.TABLE_RESULT_FEED)

@@ -17,7 +17,7 @@ from tournaments.lobby.views import (
     table,
     tournament,
 )
-from tournaments.lobby.views.disputes import for_the_named_member
+from tournaments.lobby.views.disputes import arbiter_required
 from tournaments.lobby.views.players import follow_merges
 from tournaments.lobby.views.statement import statement_page
 
@@ -59,10 +59,10 @@ urlpatterns = [
     path("tournaments/<int:pk>/dispute/", disputes.dispute_result, name="dispute_result"),
     path("disputes/", disputes.my_disputes, name="my_disputes"),
     path("disputes/<int:pk>/withdraw/", disputes.withdraw, name="withdraw_dispute"),
-    path("cases/<int:pk>/", for_the_named_member(case.case_page), name="arbiter_case"),
-    path("cases/<int:pk>/cards/", for_the_named_member(case.cards_page), name="arbiter_cards"),
-    path("cases/<int:pk>/record/", for_the_named_member(case.record_file), name="arbiter_record"),
-    path("cases/<int:pk>/rule/", for_the_named_member(ruling.rule_on_dispute), name="arbiter_rule"),
+    path("cases/<int:pk>/", arbiter_required(case.case_page), name="arbiter_case"),
+    path("cases/<int:pk>/cards/", arbiter_required(case.cards_page), name="arbiter_cards"),
+    path("cases/<int:pk>/record/", arbiter_required(case.record_file), name="arbiter_record"),
+    path("cases/<int:pk>/rule/", arbiter_required(ruling.rule_on_dispute), name="arbiter_rule"),
     path("me/table/", table.own_table, name="own_table"),
     path("me/chips/", statement_page, name="statement"),
     path("me/chips.<slug:extension>", statement_page, name="statement_export"),
@@ -70,7 +70,7 @@ urlpatterns = [
     path("season/<int:pk>/nights/", seasons.nights_page, name="season_nights"),
     path(
         "season/<int:pk>/players/<int:player_id>/",
-        follow_merges(seasons.working_page, "player_id"),
+        follow_merges(seasons.player_points_page, "player_id"),
         name="season_working",
     ),
     path("nights/<int:pk>/", seasons.past_night_page, name="past_night"),
@@ -80,8 +80,8 @@ urlpatterns = [
     path("players/<int:pk>/", follow_merges(players.player_page), name="player"),
     path("players/<int:pk>/results/", follow_merges(players.results_page), name="player_results"),
     path("players/<int:pk>/opponents/", follow_merges(players.opponents_page), name="player_rivals"),
-    path("tournaments/<int:pk>/enter/", entries.enter_now, name="enter"),
-    path("tournaments/<int:pk>/check-in/", entries.check_in_now, name="check_in"),
+    path("tournaments/<int:pk>/enter/", entries.enter_view, name="enter"),
+    path("tournaments/<int:pk>/check-in/", entries.check_in_view, name="check_in"),
     path("tournaments/<int:pk>/withdraw/", entries.withdraw_page, name="withdraw"),
     path("tournaments/<int:pk>/rebuy/", entries.rebuy_page, name="rebuy"),
     path("tournaments/<int:pk>/results/", results.results_page, name="results"),

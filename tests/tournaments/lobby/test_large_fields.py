@@ -12,7 +12,7 @@ from tournaments.lobby.views import rounds, seasons, tournament
 
 @pytest.fixture(autouse=True)
 def _small_pages(club, monkeypatch):
-    for name, size in {"PLAYERS_A_PAGE": 4, "TABLES_A_PAGE": 2, "MAX_TABLES_UNPAGED": 9}.items():
+    for name, size in {"PLAYERS_PER_PAGE": 4, "TABLES_A_PAGE": 2, "MAX_TABLES_UNPAGED": 9}.items():
         monkeypatch.setattr(tournament, name, size)
     monkeypatch.setattr(rounds, "TABLES_A_PAGE", 2)
 

@@ -12,7 +12,7 @@ from tournaments.disputes import opening
 from tournaments.events import announcements, directing, pausing
 from tournaments.events.advancing import plan_ahead
 from tournaments.events.models import Announcement, Tournament
-from tournaments.events.models.tournament import LONGEST_ANNOUNCEMENT
+from tournaments.events.models.tournament import MAX_ANNOUNCEMENT_LENGTH
 
 ORGANISER_OR_REFEREE = staff(Role.ORGANISER, Role.REFEREE)
 
@@ -30,7 +30,7 @@ class CancellationSerializer(InputSerializer):
 
 
 class AnnouncementSerializer(InputSerializer):
-    text = s.CharField(max_length=LONGEST_ANNOUNCEMENT)
+    text = s.CharField(max_length=MAX_ANNOUNCEMENT_LENGTH)
     made_at = s.DateTimeField(read_only=True)
 
 

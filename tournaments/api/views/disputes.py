@@ -12,7 +12,7 @@ from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ORGANISER, signed_in
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.disputes import evidence, opening, permissions
-from tournaments.disputes.models import MAX_LETTERS, Dispute
+from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
 from tournaments.events.models import Round
 from tournaments.events.querysets import played_hands
 
@@ -44,7 +44,7 @@ class NewDisputeSerializer(InputSerializer):
     round = IdField(
         required=False, help_text="For a result: its round's number. The last played, unless given."
     )
-    complaint = s.CharField(max_length=MAX_LETTERS, allow_blank=True, default="")
+    complaint = s.CharField(max_length=MAX_TEXT_LENGTH, allow_blank=True, default="")
 
 
 class ArbiterSerializer(InputSerializer):

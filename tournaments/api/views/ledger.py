@@ -9,7 +9,7 @@ from rest_framework import serializers as s
 from league.ledger import treasury
 from league.ledger.accounts import club_balance
 from league.ledger.models import Account, Posting, Reason, Transfer
-from league.ledger.statements import BY_SORTING, Period, Statement, account_of
+from league.ledger.statements import UNINDEXED_PK, Period, Statement, account_of
 from league.players.roles import Role, require_self_or_role
 from tournaments.api import querysets
 from tournaments.api.operations import Call, operation
@@ -132,7 +132,7 @@ def _journal(transfer_filter: Q, posting_filter: Q) -> LazyList:
         count = in_range.count()
     rows = matching.exclude(_in_practice()).prefetch_related("posting").order_by("pk")
     if count < FEW_TRANSFERS:
-        return LazyList(rows.order_by(BY_SORTING))
+        return LazyList(rows.order_by(UNINDEXED_PK))
     left_out = matching.filter(_in_practice()).values("pk").union(not_matching.values("pk"), all=True)
     return LazyList(rows, total=count - left_out.count())
 

@@ -11,7 +11,7 @@ from tournaments.api.views import disputes
 from tournaments.api.views.rounds import StackSerializer, chips_by_entry
 from tournaments.disputes import rulings
 from tournaments.disputes.drafts import RulingDraft
-from tournaments.disputes.models import MAX_LETTERS, Ruling
+from tournaments.disputes.models import MAX_TEXT_LENGTH, Ruling
 from tournaments.disputes.querysets import rulings_about
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import MAX_CHIPS
@@ -65,7 +65,7 @@ class RulingDraftSerializer(InputSerializer):
 
 
 class NewRulingSerializer(RulingDraftSerializer):
-    reason = s.CharField(max_length=MAX_LETTERS)
+    reason = s.CharField(max_length=MAX_TEXT_LENGTH)
     previewed = s.CharField(default="", help_text="A preview's `fingerprint`: refuse if it no longer holds.")
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
-from league.players.restored import digest_of
+from league.players.restored_secrets import digest_of
 from league.refusals import Forbidden
 from tournaments.api import querysets
 from tournaments.api.operations import Call, operation

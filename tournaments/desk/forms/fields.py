@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from games.protocols import Game, HouseRule, RuleValue
 from league.formatting import ChipsField, ungrouped
 from tournaments.events.formats import FORMATS
+from tournaments.events.house_rules import describe_value
 from tournaments.events.models import Tournament
-from tournaments.events.rule_words import describe_value
 from tournaments.events.series.recurrence import YEARS, from_wall_clock
 
 

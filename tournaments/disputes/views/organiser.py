@@ -11,7 +11,7 @@ from league.players.admin_base import actor, confirmation_page, is_confirmed
 from league.refusals import Refused
 from tournaments.disputes.forms import LabelledChoiceField, entry_labels
 from tournaments.disputes.holds import hold_notice
-from tournaments.disputes.models import MAX_LETTERS, Dispute
+from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
 from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.permissions import name_arbiter, uninvolved_members
 from tournaments.disputes.views.case import case_url
@@ -51,7 +51,7 @@ def open_dispute_page(request: HttpRequest, pk: int) -> HttpResponse:
         "entry": LabelledChoiceField(entries, entry_labels(entries, full=True), label=_("Player")),
         "round": forms.ModelChoiceField(rounds, label=_("round"), empty_label=None, initial=rounds.last()),
         "complaint": forms.CharField(
-            label=_("What went wrong?"), max_length=MAX_LETTERS, widget=forms.Textarea({"rows": 3})
+            label=_("What went wrong?"), max_length=MAX_TEXT_LENGTH, widget=forms.Textarea({"rows": 3})
         ),
     }
     if form.is_valid():

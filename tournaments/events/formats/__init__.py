@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from league.refusals import Refused
     from tournaments.events.levels import Level
     from tournaments.events.models import Adjustment, Entry, Round, RoundEntry, Tournament
-    from tournaments.events.seating import Plan
+    from tournaments.events.seating import SeatingPlan
     from tournaments.events.standings import Criterion, Proposal, Standing
     from tournaments.tables.models import Hand, Table
 
@@ -110,7 +110,7 @@ class Format(ABC):
         return str(round)
 
     @abstractmethod
-    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+    def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         """The next round, and any later ones that can be known. Writes nothing."""
 
     def why_no_plan(self) -> str:

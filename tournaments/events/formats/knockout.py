@@ -16,18 +16,18 @@ from league.refusals import Refused
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
 from tournaments.events.entries import why_no_rebuy
-from tournaments.events.floor import (
-    Floor,
-    deal_unless_deserted,
-    is_due,
-    make_asked_moves,
-    stop_waiting_to_deal,
-)
 from tournaments.events.formats import Format, register
 from tournaments.events.levels import Level, current_level, level_rules, raise_level
+from tournaments.events.locked_round import (
+    LockedRound,
+    deal_unless_deserted,
+    is_due,
+    make_requested_moves,
+    stop_waiting_to_deal,
+)
 from tournaments.events.models import Adjustment, Entry, Round, RoundEntry
 from tournaments.events.pool import pool_of, shares_of
-from tournaments.events.seating import Plan, search_seating
+from tournaments.events.seating import SeatingPlan, search_seating
 from tournaments.events.standings import Criterion, Proposal, Standing
 from tournaments.tables.dealing import close
 from tournaments.tables.models import Hand, Seat, Table
@@ -76,7 +76,7 @@ class Knockout(Format):
     def round_heading(self, round: Round) -> str:
         return ""
 
-    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+    def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         return search_seating(self.tournament, field)
 
     def opening_tables(self, round: Round) -> list[list[int]]:
@@ -85,27 +85,27 @@ class Knockout(Format):
 
     def between_hands(self, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
         tournament = self.tournament
-        floor = Floor(tournament, round, now, whole=True)
+        locked = LockedRound(tournament, round, now, whole=True)
         played = round.tables.filter(hand=None).aggregate(most=Max("hands_dealt"))["most"] or 0
         raise_level(tournament, played, now)
         over = False
-        if tournament.hand_for_hand and _any_busy(floor):
-            _wait_for_the_others(floor)
+        if tournament.hand_for_hand and _any_busy(locked):
+            _wait_for_the_others(locked)
         else:
-            _record_outs(floor, as_one=tournament.hand_for_hand)
-            held = apply_adjustments(floor)
-            seat_reinstated(floor)
-            _take_leavers_chips(floor)
-            _record_outs(floor, as_one=False)
-            seat_arrivals(floor)
-            make_asked_moves(floor)
-            break_and_balance(floor)
-            tournament.hand_for_hand = _one_from_the_prizes(floor)
-            over = _deal(floor, held, shuffler) and not _waits_for_a_rebuy(floor)
+            _record_outs(locked, as_one=tournament.hand_for_hand)
+            held = apply_adjustments(locked)
+            seat_reinstated(locked)
+            _take_leavers_chips(locked)
+            _record_outs(locked, as_one=False)
+            seat_arrivals(locked)
+            make_requested_moves(locked)
+            break_and_balance(locked)
+            tournament.hand_for_hand = _one_from_the_prizes(locked)
+            over = _deal(locked, held, shuffler) and not _waits_for_a_rebuy(locked)
         if over:
-            for table in floor.open_tables():
-                close(table, floor.seats[table.pk])
-        floor.store_touched()
+            for table in locked.open_tables():
+                close(table, locked.seats[table.pk])
+        locked.save_changed_tables()
         return over
 
     def clock(self) -> tuple[str, datetime | None]:
@@ -189,18 +189,18 @@ class Knockout(Format):
         return Refused(message, "knockout_over") if self.tournament.is_finished else None
 
 
-def _any_busy(floor: Floor) -> bool:
-    return any(not table.is_idle for table in floor.open_tables())
+def _any_busy(locked: LockedRound) -> bool:
+    return any(not table.is_idle for table in locked.open_tables())
 
 
-def _wait_for_the_others(floor: Floor) -> None:
-    for table in floor.idle_tables():
-        if is_due(floor, table):
-            stop_waiting_to_deal(floor, table)
+def _wait_for_the_others(locked: LockedRound) -> None:
+    for table in locked.idle_tables():
+        if is_due(locked, table):
+            stop_waiting_to_deal(locked, table)
 
 
-def _record_outs(floor: Floor, *, as_one: bool) -> None:
-    outs = [(table, seat) for table, seat in floor.idle_seats() if seat.account.balance == 0]
+def _record_outs(locked: LockedRound, *, as_one: bool) -> None:
+    outs = [(table, seat) for table, seat in locked.idle_seats() if seat.account.balance == 0]
     # The last transfer out of an empty stack says when it was lost, and how large it was.
     losses = [Transfer.objects.filter(source=seat.account).latest("pk") for _table, seat in outs]
     for (table, seat), loss in zip(outs, losses, strict=True):
@@ -208,15 +208,15 @@ def _record_outs(floor: Floor, *, as_one: bool) -> None:
         entry = Entry.objects.filter(participant=seat.participant)
         entry.update(out_order=order, out_stack=loss.amount, move_to=None)
         entry.filter(status=Entry.Status.ENTERED).update(status=Entry.Status.OUT)
-        floor.stand_up(table, seat)
+        locked.stand_up(table, seat)
 
 
-def _take_leavers_chips(floor: Floor) -> None:
+def _take_leavers_chips(locked: LockedRound) -> None:
     """Whoever withdraws or is disqualified goes out there and then, and their chips leave the game."""
-    tournament = floor.tournament
+    tournament = locked.tournament
     leaving = tournament.entries.filter(Q(status=Entry.Status.WITHDRAWN) | Q(disqualified=True))
     participants = set(leaving.values_list("participant_id", flat=True))
-    seats: list[Seat] = [seat for _table, seat in floor.idle_seats() if seat.participant_id in participants]
+    seats: list[Seat] = [seat for _table, seat in locked.idle_seats() if seat.participant_id in participants]
     if seats:
         sink = issuer(tournament.chips).pk
         legs = [Leg(seat.account_id, sink, seat.account.balance, Reason.TAKE_BACK) for seat in seats]
@@ -225,41 +225,41 @@ def _take_leavers_chips(floor: Floor) -> None:
             seat.account.refresh_from_db()
 
 
-def _one_from_the_prizes(floor: Floor) -> bool:
-    tournament, tables = floor.tournament, floor.open_tables()
+def _one_from_the_prizes(locked: LockedRound) -> bool:
+    tournament, tables = locked.tournament, locked.open_tables()
     if len(tables) < 2 or not pool_of(tournament).total:
         return False
     field = tournament.entries.exclude(participant=None).count()
     paid_places = sum(share > 0 for share in shares_of(tournament, field))
-    return sum(map(floor.size, tables)) == paid_places + 1
+    return sum(map(locked.size, tables)) == paid_places + 1
 
 
-def _deal(floor: Floor, held: set[int], shuffler: Shuffler | None) -> bool:
+def _deal(locked: LockedRound, held: set[int], shuffler: Shuffler | None) -> bool:
     """Deal wherever a hand is due. True if no table will ever deal again as things stand."""
-    tables, rules = floor.open_tables(), level_rules(floor.tournament)
-    ready = [table for table in tables if _is_ready(floor, table) and table.pk not in held]
-    if floor.tournament.hand_for_hand and len(ready) < len(tables):
-        _wait_for_the_others(floor)
+    tables, rules = locked.open_tables(), level_rules(locked.tournament)
+    ready = [table for table in tables if _is_ready(locked, table) and table.pk not in held]
+    if locked.tournament.hand_for_hand and len(ready) < len(tables):
+        _wait_for_the_others(locked)
         return False
-    stuck = [table for table in ready if not deal_unless_deserted(floor, table, rules, shuffler)]
+    stuck = [table for table in ready if not deal_unless_deserted(locked, table, rules, shuffler)]
     for table in stuck:
-        stop_waiting_to_deal(floor, table)
+        stop_waiting_to_deal(locked, table)
     if len(stuck) < len(tables):
-        floor.tournament.break_ends_at = None
+        locked.tournament.break_ends_at = None
     return len(stuck) == len(tables)
 
 
-def _is_ready(floor: Floor, table: Table) -> bool:
+def _is_ready(locked: LockedRound, table: Table) -> bool:
     waiting = table.next_deal_at is None and table.paused_at is None
-    return table.is_idle and (waiting or is_due(floor, table))
+    return table.is_idle and (waiting or is_due(locked, table))
 
 
-def _waits_for_a_rebuy(floor: Floor) -> bool:
+def _waits_for_a_rebuy(locked: LockedRound) -> bool:
     """Before it ends, whoever may still buy back in gets the length of a break to do so."""
-    tournament = floor.tournament
+    tournament = locked.tournament
     if all(why_no_rebuy(tournament, entry) for entry in tournament.entries.filter(status=Entry.Status.OUT)):
         return False
     if tournament.break_ends_at is None:
-        tournament.clock_set_at = floor.now
-        tournament.break_ends_at = floor.now + timedelta(seconds=tournament.break_seconds)
-    return floor.now < tournament.break_ends_at
+        tournament.clock_set_at = locked.now
+        tournament.break_ends_at = locked.now + timedelta(seconds=tournament.break_seconds)
+    return locked.now < tournament.break_ends_at

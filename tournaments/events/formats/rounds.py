@@ -10,11 +10,17 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from games.protocols import Shuffler
 from tournaments.events.adjustments import apply_adjustments
-from tournaments.events.floor import Floor, deal_unless_deserted, is_due, make_asked_moves, to_be_moved
 from tournaments.events.formats import Format, register
+from tournaments.events.locked_round import (
+    LockedRound,
+    deal_unless_deserted,
+    is_due,
+    make_requested_moves,
+    to_be_moved,
+)
 from tournaments.events.models import Entry, Round, RoundEntry, Tournament
 from tournaments.events.scores import Score, read_scores
-from tournaments.events.seating import Plan, search_seating
+from tournaments.events.seating import SeatingPlan, search_seating
 from tournaments.events.standings import Criterion, Proposal, Standing
 from tournaments.planning.places import places
 from tournaments.tables.dealing import close
@@ -43,7 +49,7 @@ class Rounds(Format):
         if not (tournament.hands_per_round or tournament.round_minutes or tournament.real_cards):
             yield "hands_per_round", _("Give a round a length in hands, in minutes, or both.")
 
-    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+    def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         return search_seating(self.tournament, field, self.round_count - self.tournament.round_number)
 
     def between_hands(self, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
@@ -51,26 +57,26 @@ class Rounds(Format):
         latecomers = _latecomers(tournament, round)
         reinstated = _reinstated(round)
         moving = to_be_moved(tournament).exists()
-        floor = Floor(tournament, round, now, whole=bool(latecomers or reinstated) or moving)
-        held = apply_adjustments(floor)
-        (_free_chairs if tournament.real_cards else _let_leavers_go)(floor)
+        locked = LockedRound(tournament, round, now, whole=bool(latecomers or reinstated) or moving)
+        held = apply_adjustments(locked)
+        (_free_chairs if tournament.real_cards else _let_leavers_go)(locked)
         if moving:
-            make_asked_moves(floor)
-        _seat_reinstated(floor, reinstated)
-        _seat_latecomers(floor, latecomers)
+            make_requested_moves(locked)
+        _seat_reinstated(locked, reinstated)
+        _seat_latecomers(locked, latecomers)
         if tournament.real_cards:
-            floor.store_touched()
+            locked.save_changed_tables()
             return False
         closed_any = False
-        for table in floor.idle_tables():
-            if not is_due(floor, table) or table.pk in held:
+        for table in locked.idle_tables():
+            if not is_due(locked, table) or table.pk in held:
                 continue
             if not table.has_hands_left(now) or not deal_unless_deserted(
-                floor, table, tournament.rules, shuffler
+                locked, table, tournament.rules, shuffler
             ):
-                close(table, floor.seats[table.pk])
+                close(table, locked.seats[table.pk])
                 closed_any = True
-        floor.store_touched()
+        locked.save_changed_tables()
         return closed_any and not Table.objects.filter(tournament=tournament, closed=False).exists()
 
     def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
@@ -159,25 +165,25 @@ class Rounds(Format):
         return super().why_not_end_early() if self.tournament.real_cards else ""
 
 
-def _let_leavers_go(floor: Floor) -> None:
-    leaving = floor.tournament.entries.filter(~Q(status=Entry.Status.ENTERED) | Q(disqualified=True))
+def _let_leavers_go(locked: LockedRound) -> None:
+    leaving = locked.tournament.entries.filter(~Q(status=Entry.Status.ENTERED) | Q(disqualified=True))
     statuses = dict(leaving.values_list("participant_id", "status"))
-    for table, seat in list(floor.idle_seats()):
+    for table, seat in list(locked.idle_seats()):
         if seat.participant_id in statuses:
-            floor.stand_up(table, seat)
+            locked.stand_up(table, seat)
             # Whoever saw the table's last hand through has not left the round. Nor has a player who is
             # only disqualified: that may be undone.
-            if statuses[seat.participant_id] != Entry.Status.ENTERED and table.has_hands_left(floor.now):
+            if statuses[seat.participant_id] != Entry.Status.ENTERED and table.has_hands_left(locked.now):
                 RoundEntry.objects.filter(account_id=seat.account_id).update(left=True)
 
 
-def _free_chairs(floor: Floor) -> None:
+def _free_chairs(locked: LockedRound) -> None:
     """With real cards, whoever withdraws plays the round out, unless the organiser says that they left it."""
-    gone = floor.round.round_entries.filter(Q(left=True) | Q(entry__disqualified=True))
+    gone = locked.round.round_entries.filter(Q(left=True) | Q(entry__disqualified=True))
     accounts = set(gone.values_list("account_id", flat=True))
-    for table, seat in list(floor.idle_seats()):
+    for table, seat in list(locked.idle_seats()):
         if seat.account_id in accounts:
-            floor.stand_up(table, seat)
+            locked.stand_up(table, seat)
 
 
 def _reinstated(round: Round) -> list[RoundEntry]:
@@ -189,13 +195,13 @@ def _reinstated(round: Round) -> list[RoundEntry]:
     return list(active.select_related("entry").order_by("pk"))
 
 
-def _seat_reinstated(floor: Floor, round_entries: list[RoundEntry]) -> None:
-    tables = {table.pk: table for table in floor.open_tables()}
+def _seat_reinstated(locked: LockedRound, round_entries: list[RoundEntry]) -> None:
+    tables = {table.pk: table for table in locked.open_tables()}
     for round_entry in round_entries:
         table = tables.get(round_entry.table_id or 0)
-        if table is not None and (chair := floor.free_chair(table)) is not None:
-            own_is_free = round_entry.position not in floor.seats[table.pk]
-            floor.sit_back(round_entry, table, round_entry.position if own_is_free else chair)
+        if table is not None and (chair := locked.free_chair(table)) is not None:
+            own_is_free = round_entry.position not in locked.seats[table.pk]
+            locked.seat_with_old_stack(round_entry, table, round_entry.position if own_is_free else chair)
 
 
 def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:
@@ -204,17 +210,17 @@ def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:
     return list(tournament.entries.active().exclude(round_entries__round=round).in_order())
 
 
-def _seat_latecomers(floor: Floor, latecomers: list[Entry]) -> None:
+def _seat_latecomers(locked: LockedRound, latecomers: list[Entry]) -> None:
     for entry in latecomers:
         chairs = [
-            (floor.size(table), table.number, table, chair)
-            for table in floor.open_tables()
-            if table.has_hands_left(floor.now) and (chair := floor.free_chair(table)) is not None
+            (locked.size(table), table.number, table, chair)
+            for table in locked.open_tables()
+            if table.has_hands_left(locked.now) and (chair := locked.free_chair(table)) is not None
         ]
         if not chairs:
             return
         *_order, table, chair = min(chairs)
-        floor.sit_down([(entry, table, chair)])
+        locked.sit_down([(entry, table, chair)])
 
 
 def _tie_breaks(rows: list[Standing]) -> dict[str, Criterion]:

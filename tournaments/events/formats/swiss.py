@@ -10,7 +10,7 @@ from tournaments.events.formats import register
 from tournaments.events.formats.rounds import Rounds
 from tournaments.events.locking import open_round
 from tournaments.events.models import Entry
-from tournaments.events.seating import Plan, search_seating
+from tournaments.events.seating import SeatingPlan, search_seating
 from tournaments.events.standings import standings
 from tournaments.planning.seating import plan_swiss_round
 
@@ -22,7 +22,7 @@ class Swiss(Rounds):
     description = gettext_lazy("Like Rounds, but from round two players with close scores sit together.")
     position = 20
 
-    def plan_seating(self, field: Sequence[Entry]) -> Plan:
+    def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         if self.tournament.round_number == 0:
             return search_seating(self.tournament, field)
         rank = {row.entry.pk: number for number, row in enumerate(standings(self.tournament))}
@@ -35,5 +35,5 @@ class Swiss(Rounds):
         return ""
 
 
-def _seat_neighbours(ranked: Sequence[int], table_size: int, rounds: int, **options: Any) -> Plan:
+def _seat_neighbours(ranked: Sequence[int], table_size: int, rounds: int, **options: Any) -> SeatingPlan:
     return [plan_swiss_round(ranked, table_size, **options)]

@@ -11,7 +11,7 @@ class Adjustment(models.Model):
 
     class Kind(models.TextChoices):
         CORRECTION = "correction"
-        """Puts right what the cards gave."""
+        """Corrects the result of play, such as a void hand or a miscounted table."""
         MOVE = "move"
         PENALTY = "penalty"
 

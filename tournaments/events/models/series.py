@@ -7,7 +7,7 @@ from tournaments.events.models.tournament import Tournament, between
 
 
 class Series(models.Model):
-    """Tournaments that come round by a rule, at one time on the club's clock."""
+    """Tournaments that repeat on a schedule, at a fixed time in the club's time zone."""
 
     class Repeat(models.TextChoices):
         WEEKLY = "weekly", _("Every week")
@@ -43,11 +43,11 @@ class Series(models.Model):
 
 
 class SeriesNight(models.Model):
-    """A day of a series that has been seen to, so that it is never made twice."""
+    """A day of a series that has been scheduled or skipped, so that it is never made twice."""
 
     series = models.ForeignKey(Series, models.PROTECT, related_name="nights")
     day = models.DateField()
-    """By the rule, even if the night was moved."""
+    """The day that the schedule gives, even if the night was moved."""
     tournament = models.OneToOneField(Tournament, models.PROTECT, null=True, related_name="series_night")
     """None if it was skipped before it was made."""
 

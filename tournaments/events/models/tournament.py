@@ -21,7 +21,7 @@ from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, g
 MAX_CHIPS = 1_000_000_000
 HELD_AT = Coalesce("started_at", "starts_at")
 """`Tournament.held_at`, for a query."""
-LONGEST_ANNOUNCEMENT = 200
+MAX_ANNOUNCEMENT_LENGTH = 200
 
 
 def between(least: int, most: int) -> list[Any]:
@@ -89,7 +89,7 @@ class Tournament(Clocked):
     game = models.CharField(_("game"), max_length=20, choices=game_choices)
     preset = models.CharField(_("preset"), max_length=40, blank=True)
     house_rules = models.JSONField(_("house rules"), default=dict, blank=True)
-    """On top of the preset's."""
+    """They override the preset's rules."""
     format = models.CharField(_("format"), max_length=40, choices=format_choices, default=DEFAULT_FORMAT)
     real_cards = models.BooleanField(_("played with real cards"), default=False)
     table_size = models.PositiveSmallIntegerField(_("table size"), default=4)
@@ -135,7 +135,7 @@ class Tournament(Clocked):
     )
 
     levels = models.JSONField(_("levels"), default=list, blank=True)
-    """Antes or smallest stakes. They go on doubling after the last; none means a usual rise."""
+    """Antes or smallest stakes, which double after the last. Empty means the default levels."""
     level_minutes = models.PositiveSmallIntegerField(
         _("minutes in a level"), default=10, null=True, blank=True, validators=between(1, 1440)
     )
@@ -199,7 +199,7 @@ class Tournament(Clocked):
     break_ends_at = models.DateTimeField(null=True, editable=False)
     level_ends_at = models.DateTimeField(null=True, editable=False)
     wake_at = models.DateTimeField(null=True, editable=False, db_index=True)
-    """When `advance` next has something to do that no table will ask for."""
+    """When `advance` must next run even if no hand ends: a start, or the end of a break or a level."""
     settle_at = models.DateTimeField(null=True, editable=False, db_index=True)
     """When its results and prizes are next due to be brought up to date."""
     night = models.OneToOneField(Night, models.PROTECT, null=True, editable=False, related_name="tournament")
@@ -283,10 +283,10 @@ class Tournament(Clocked):
 
 
 class Announcement(models.Model):
-    """The organiser's word to the whole room. A tournament shows one at a time."""
+    """The organiser's message to everyone. A tournament shows one at a time."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="announcements")
-    text = models.CharField(max_length=LONGEST_ANNOUNCEMENT)
+    text = models.CharField(max_length=MAX_ANNOUNCEMENT_LENGTH)
     made_at = models.DateTimeField()
     shown = models.BooleanField(default=True)
 

@@ -36,7 +36,7 @@ SHARED = [name for name in SETTINGS if name not in ("name", "starts_at", "season
 
 
 class UnchangedNight(NamedTuple):
-    """A night that could not follow its series."""
+    """A scheduled night that a change to its series could not be applied to."""
 
     tournament: Tournament
     why: str
@@ -61,7 +61,7 @@ def start_series(*, settings: dict[str, Any], by: Actor, **rule: Any) -> Series:
 def change_series(
     series: Series, *, by: Actor, settings: dict[str, Any] | None = None, **rule: Any
 ) -> list[UnchangedNight]:
-    """The nights ahead take only what has changed, so each keeps what was set for it alone."""
+    """Change a series. Scheduled nights get only the changed settings, so they keep their own edits."""
     require_role(by, Role.ORGANISER)
     series = lock_series(series)
     if series.ended:
@@ -117,7 +117,7 @@ def _rule_problems(series: Series) -> dict[str, str]:
     try:
         series.clean_fields(exclude=["settings"])
     except ValidationError as error:
-        return {name: said[0] for name, said in error.message_dict.items()}
+        return {name: messages[0] for name, messages in error.message_dict.items()}
     first = series.first_day
     if first.year not in YEARS:
         return {"first_day": _("Enter a valid date.")}
@@ -164,7 +164,7 @@ def _drop(night: SeriesNight, tournament: Tournament, by: Actor) -> None:
         raise Refused(_("Players have entered, so it stays in the calendar. Hold it, move it or cancel it."))
     night.delete()
     if tournament.event_id:
-        # Were it deleted, calendars would be given the older night that it stands for.
+        # If it were deleted, calendars would show the cancelled night that it replaced.
         return cancel(tournament, by=by)
     try:
         tournament.delete()

@@ -43,7 +43,7 @@ def series_season(series: Series) -> SeasonChoice:
 
 
 def extend_all() -> None:
-    """Make every night that has come into view. It may run at any time, and on two workers at once."""
+    """Schedule every night within its series' `weeks_ahead`. It is safe to run twice or concurrently."""
     for series in Series.objects.filter(ended=False):
         if not _days_to_make(series):
             continue
@@ -55,7 +55,7 @@ def extend_all() -> None:
 
 
 def extend(series: Series) -> None:
-    """Under the series' lock."""
+    """Schedule the series' missing nights. The caller holds its lock."""
     for day in _days_to_make(series):
         _make(series, day, start_on(series, day, club_zone()))
 

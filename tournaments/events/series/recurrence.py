@@ -41,7 +41,7 @@ ORDINALS = (AS_MONDAY, AS_MONDAY, AS_FRIDAY, AS_MONDAY, AS_FRIDAY, AS_FRIDAY, AS
 
 
 def from_wall_clock(naive: datetime, zone: tzinfo) -> datetime:
-    """A time that occurs twice is the first, and one that is skipped moves on by the gap."""
+    """Local time to UTC. At a clock change a repeated time is the first, and a skipped one moves forward."""
     # zoneinfo reads both kinds with the offset from before the change, which is just that rule.
     return naive.replace(tzinfo=zone, fold=0).astimezone(UTC)
 
@@ -83,14 +83,14 @@ def coming_days(series: Series, zone: ZoneInfo) -> Iterator[date]:
 
 
 def rule_in_words(series: Series) -> str:
-    first, repeat = series.first_day, Series.Repeat
+    first = series.first_day
     monthly = _("Every month, the %(nth)s %(weekday)s at %(time)s")
     sentences: dict[str, str] = {
-        repeat.WEEKLY: _("Every week, %(weekday)s at %(time)s"),
-        repeat.FORTNIGHTLY: _("Every two weeks, %(weekday)s at %(time)s"),
-        repeat.MONTHLY_DATE: _("Every month, on day %(date)s at %(time)s"),
+        Repeat.WEEKLY: _("Every week, %(weekday)s at %(time)s"),
+        Repeat.FORTNIGHTLY: _("Every two weeks, %(weekday)s at %(time)s"),
+        Repeat.MONTHLY_DATE: _("Every month, on day %(date)s at %(time)s"),
     }
-    nth = ORDINALS[first.weekday()][-1 if series.repeat == repeat.MONTHLY_LAST else week_of_month(first)]
+    nth = ORDINALS[first.weekday()][-1 if series.repeat == Repeat.MONTHLY_LAST else week_of_month(first)]
     weekday = str(WEEKDAYS[first.weekday()])
     # English keeps a weekday's capital inside a sentence, and Russian does not.
     weekday = weekday if weekday.isascii() else weekday.lower()

@@ -18,7 +18,7 @@ from icalendar import Calendar, Event, Timezone
 from league.live.site_url import site_url
 from league.players.club import current_club
 from league.players.models import User
-from league.players.restored import calendar_key, calendar_key_owner, event_id, first_event_id_key
+from league.players.restored_secrets import calendar_key, calendar_key_owner, event_id, first_event_id_key
 from league.spelling import tidy
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import HELD_AT

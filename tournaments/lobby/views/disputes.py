@@ -1,4 +1,4 @@
-"""A player's disputes: opening and following one, and the way in for a member who is named to rule."""
+"""A player's disputes: opening and following one, and access for a member who is named to rule."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -20,9 +20,9 @@ from django.views.decorators.http import require_POST, require_safe
 from league.players.admin_base import actor
 from league.refusals import Refused
 from tournaments.disputes.holds import at_the_hand, hold_notice
-from tournaments.disputes.models import MAX_LETTERS, Dispute
+from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
 from tournaments.disputes.opening import open_dispute, why_no_dispute, withdraw_dispute
-from tournaments.disputes.permissions import is_named
+from tournaments.disputes.permissions import is_arbiter
 from tournaments.disputes.querysets import disputes_to_show, rulings_about, rulings_to_show, with_own_effect
 from tournaments.events.models import Tournament
 from tournaments.tables.models import Hand
@@ -43,7 +43,7 @@ def disputes_context(player_id: int) -> dict[str, Any]:
 
 
 def notice_context(player_id: int) -> dict[str, Any]:
-    # Drawn for every player when a round starts, and on most nights there is no dispute.
+    # This is rendered for every player when a round starts, and most nights have no dispute.
     if not Dispute.objects.filter(status=Dispute.Status.OPEN).exists():
         return {}
     waiting = disputes_to_show().filter(status=Dispute.Status.OPEN)
@@ -73,7 +73,7 @@ class ComplaintForm(forms.Form):
         label=gettext_lazy("What went wrong?"),
         help_text=gettext_lazy("You can leave this empty and tell the referee in person."),
         required=False,
-        max_length=MAX_LETTERS,
+        max_length=MAX_TEXT_LENGTH,
         widget=forms.Textarea({"rows": 3}),
     )
 
@@ -83,16 +83,20 @@ class ComplaintForm(forms.Form):
 def dispute_hand(request: HttpRequest, pk: int) -> HttpResponse:
     hand = get_object_or_404(Hand, pk=pk)
     tournament = get_object_or_404(Tournament, tables=hand.table_id)
-    return _page(request, tournament, hand, reverse("lobby:hand", args=[pk]))
+    return _open_dispute_page(request, tournament, hand, reverse("lobby:hand", args=[pk]))
 
 
 @never_cache
 @login_required
 def dispute_result(request: HttpRequest, pk: int) -> HttpResponse:
-    return _page(request, get_object_or_404(Tournament, pk=pk), None, reverse("lobby:tournament", args=[pk]))
+    return _open_dispute_page(
+        request, get_object_or_404(Tournament, pk=pk), None, reverse("lobby:tournament", args=[pk])
+    )
 
 
-def _page(request: HttpRequest, tournament: Tournament, hand: Hand | None, back: str) -> HttpResponse:
+def _open_dispute_page(
+    request: HttpRequest, tournament: Tournament, hand: Hand | None, back: str
+) -> HttpResponse:
     user = actor(request)
     entry = get_object_or_404(tournament.entries, player=user.player_id or 0)
     form = ComplaintForm(request.POST if request.method == "POST" else None)
@@ -118,10 +122,10 @@ def _page(request: HttpRequest, tournament: Tournament, hand: Hand | None, back:
     return render(request, "lobby/disputes/open.html", context | {"refusal": refusal})
 
 
-def for_the_named_member(view: View) -> View:
+def arbiter_required(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, pk: int) -> HttpResponse:
-        if not is_named(actor(request), get_object_or_404(Dispute, pk=pk)):
+        if not is_arbiter(actor(request), get_object_or_404(Dispute, pk=pk)):
             raise PermissionDenied
         try:
             return view(request, pk)

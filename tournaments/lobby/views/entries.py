@@ -34,11 +34,11 @@ from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, RoundEntry, TableResult, Tournament
 from tournaments.lobby.querysets import listed
 
-Act = Callable[[HttpRequest, Tournament, Player], HttpResponse | None]
+EntryAction = Callable[[HttpRequest, Tournament, Player], HttpResponse | None]
 
 
-def players_own(act: Act) -> Callable[[HttpRequest, int], HttpResponse]:
-    """Unless the act gives a page, go back to the tournament, with the refusal if there was one."""
+def own_entry_view(act: EntryAction) -> Callable[[HttpRequest, int], HttpResponse]:
+    """Make a view of a player's action. If it returns no page or is refused, redirect to the tournament."""
 
     @wraps(act)
     def view(request: HttpRequest, pk: int) -> HttpResponse:
@@ -66,14 +66,14 @@ def _entry(tournament: Tournament, player: Player) -> Entry:
     return entry
 
 
-def _ask(request: HttpRequest, tournament: Tournament, **context: Any) -> HttpResponse:
+def _confirmation_page(request: HttpRequest, tournament: Tournament, **context: Any) -> HttpResponse:
     context |= {"tournament": tournament, PROMISED: promise_of(*context["consequences"])}
     return TemplateResponse(request, "lobby/getting_in/confirm.html", context)
 
 
 @require_POST
-@players_own
-def enter_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+@own_entry_view
+def enter_view(request: HttpRequest, tournament: Tournament, player: Player) -> None:
     """The button sends the buy-in that stood beside it, which is compared under `enter`'s locks."""
     with transaction.atomic():
         enter(tournament, player, by=actor(request))
@@ -86,12 +86,12 @@ def enter_now(request: HttpRequest, tournament: Tournament, player: Player) -> N
 
 
 @require_POST
-@players_own
-def check_in_now(request: HttpRequest, tournament: Tournament, player: Player) -> None:
+@own_entry_view
+def check_in_view(request: HttpRequest, tournament: Tournament, player: Player) -> None:
     check_in(_entry(tournament, player), by=actor(request))
 
 
-@players_own
+@own_entry_view
 def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
     require_not_over(tournament)
     entry = _entry(tournament, player)
@@ -101,19 +101,21 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
         withdraw(entry, by=actor(request))
         return None
     if entry.status == Entry.Status.WAITING:
-        said = [_("You lose your place on the waiting list.")]
+        consequences = [_("You lose your place on the waiting list.")]
     elif entry.participant_id is None:
-        said = [_("Your place goes to whoever is waiting for one.")]
-        said += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
+        consequences = [_("Your place goes to whoever is waiting for one.")]
+        consequences += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
     else:
-        said = tournament.format_rules.withdrawal_notes(own=True)
-        said += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
+        consequences = tournament.format_rules.withdrawal_notes(own=True)
+        consequences += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
     title = _("Leave this tournament?")
     button = _("Withdraw my entry") if entry.participant_id is None else _("Leave the tournament")
-    return _ask(request, tournament, title=title, consequences=said, button=button, danger=True)
+    return _confirmation_page(
+        request, tournament, title=title, consequences=consequences, button=button, danger=True
+    )
 
 
-@players_own
+@own_entry_view
 def rebuy_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
     entry = _entry(tournament, player)
     if reason := why_no_rebuy(tournament, entry):
@@ -121,13 +123,15 @@ def rebuy_page(request: HttpRequest, tournament: Tournament, player: Player) -> 
     if is_confirmed(request):
         rebuy(entry, by=actor(request))
         return None
-    said = [
+    consequences = [
         _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
         _("You take the next free chair, with a stack of %(amount)s.")
         % {"amount": grouped(tournament.starting_chips)},
         _("This cannot be undone."),
     ]
-    return _ask(request, tournament, title=_("Buy back in?"), consequences=said, button=_("Buy back in"))
+    return _confirmation_page(
+        request, tournament, title=_("Buy back in?"), consequences=consequences, button=_("Buy back in")
+    )
 
 
 class OwnSeat(NamedTuple):
@@ -152,7 +156,7 @@ class OwnEntry(NamedTuple):
     is_scorer: bool = False
 
 
-def _chairs(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnSeat]:
+def _own_seats(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnSeat]:
     if not tournament.is_running:
         return {}
     in_round = {"round__tournament": tournament, "round__ended_at": None}
@@ -179,7 +183,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
     waiting = tournament.entries.filter(status=Entry.Status.WAITING).in_order()
     queue = {pk: place for place, pk in enumerate(waiting.values_list("pk", flat=True), 1)}
     scorers = set(tournament.scorers.values_list("player_id", flat=True)) if tournament.real_cards else set()
-    chairs = _chairs(tournament, player_ids)
+    chairs = _own_seats(tournament, player_ids)
     members = Player.objects.filter(pk__in=player_ids, is_guest=False).values_list("pk", flat=True)
     found = {pk: OwnEntry(signed_in=True, is_scorer=pk in scorers) for pk in members}
     for entry in tournament.entries.filter(player__in=found):
@@ -196,7 +200,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
 
 
 def draw(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
-    """Most of a room stands alike, so each state is drawn once for each language."""
+    """Most players are in the same state, so each state is rendered once for each language."""
     version, tournament = version_now(), Tournament.objects.get(pk=tournament_id)
     states = own_entries(tournament, {viewer.player_id for viewer in viewers if viewer.player_id})
     keys = {v: (states.get(v.player_id or 0, OwnEntry(signed_in=False)), v.language) for v in viewers}
@@ -211,4 +215,4 @@ def draw(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]
     return {viewer: frames[key] for viewer, key in keys.items()}
 
 
-FEED = Feed("own_entry", "tournament", draw, personal=True, min_interval=1.5)
+OWN_ENTRY_FEED = Feed("own_entry", "tournament", draw, personal=True, min_interval=1.5)

@@ -22,7 +22,7 @@ from league.seasons.ratings import rating_list
 from league.seasons.table import line_of
 from tournaments.lobby.charts import line_chart
 from tournaments.lobby.querysets import night_urls, upcoming_tournaments
-from tournaments.lobby.views.seasons import PAGE_SIZE, race
+from tournaments.lobby.views.seasons import PAGE_SIZE, points_chart
 
 MAX_LATEST = 5
 
@@ -75,7 +75,7 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
     }
     if seasons and (line := line_of(seasons[0].season, player)):
-        context["points_chart"] = race(seasons[0].season, [line])
+        context["points_chart"] = points_chart(seasons[0].season, [line])
     if getattr(request.user, "player_id", None) == player.pk:
         context |= {
             "is_own": True,

@@ -1,4 +1,4 @@
-"""A season's table and nights, the working of one total, and the archive."""
+"""A season's table and nights, the breakdown of one player's points, and the archive."""
 
 from collections.abc import Sequence
 from sys import maxsize
@@ -22,9 +22,9 @@ from tournaments.lobby.querysets import latest_nights, night_urls
 from tournaments.payouts.season_prizes import season_prizes
 
 PAGE_SIZE = 50
-RACERS = 5
+MAX_CHART_PLAYERS = 5
 LATEST_NIGHTS = 5
-SEASONS_A_PAGE = 12
+SEASONS_PER_PAGE = 12
 
 
 def shown_season() -> Season | None:
@@ -32,7 +32,7 @@ def shown_season() -> Season | None:
     return open_season() or Season.objects.first()
 
 
-def race(season: Season, lines: Sequence[SeasonLine]) -> Chart | None:
+def points_chart(season: Season, lines: Sequence[SeasonLine]) -> Chart | None:
     nights = list(season.nights.all())
     series = [(line.player.label, running_totals(season, line, nights)) for line in lines]
     return line_chart([night.held_at for night in nights], series)
@@ -48,13 +48,13 @@ def season_context(season_id: int, page_number: str | None = None) -> dict[str, 
     page = Paginator(table_lines(season), maxsize if page_number == "all" else PAGE_SIZE).get_page(
         page_number
     )
-    leaders = season_table(season, RACERS)
+    leaders = season_table(season, MAX_CHART_PLAYERS)
     return {
         **rules_context(season),
         "page": page,
         "lines": list(page),
         "champions": [line for line in leaders if line.place == 1] if season.is_closed else [],
-        "race": race(season, leaders),
+        "race": points_chart(season, leaders),
         "prizes": season_prizes(season),
         "nights": latest_nights(season.nights.all(), LATEST_NIGHTS),
     }
@@ -73,7 +73,7 @@ def season_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 
 def archive_page(request: HttpRequest) -> HttpResponse:
-    page = Paginator(archive(), SEASONS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(archive(), SEASONS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "lobby/records/archive.html", {"page": page})
 
 
@@ -85,7 +85,7 @@ def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "lobby/records/nights.html", {"season": season, "page": page, "nights": nights})
 
 
-def working_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
+def player_points_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
     line = line_of(season, get_object_or_404(Player.objects.members(), pk=player_id))
     if line is None:
@@ -100,7 +100,7 @@ def working_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
         "page": page,
         "rows": [(score, held.get(score.night.pk), urls[score.night.pk]) for score in page],
         "short_by": season.least_played - line.played,
-        "chart": race(season, [line]),
+        "chart": points_chart(season, [line]),
     }
     return render(request, "lobby/records/working.html", context)
 

@@ -1,4 +1,4 @@
-"""The page round a live table, and who may open it."""
+"""The page of a live table, and who may open it."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ def news_context(tournament_id: int) -> dict[str, Any]:
 @never_cache
 @require_safe
 def own_table(request: HttpRequest) -> HttpResponse:
-    """Where a sign-in lands. The home page would only send a seated player on, and costs more than both."""
+    """Where a sign-in lands: redirect to the player's table or the home page, without rendering either."""
     player_id = getattr(request.user, "player_id", None)
     table_id = current_table(player_id) if player_id else None
     return redirect("lobby:table", table_id) if table_id else redirect("lobby:home")

@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.progress import progress
-from tournaments.events.rule_words import house_rules_in_words
 from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_html
 from tournaments.lobby.querysets import listed
@@ -20,11 +20,11 @@ from tournaments.lobby.round_seating import seating_by_round, still_seated
 from tournaments.tables.models import Seat, Table
 
 CARD_LEADERS = 3
-PLAYERS_A_PAGE, TABLES_A_PAGE = 100, 50
+PLAYERS_PER_PAGE, TABLES_A_PAGE = 100, 50
 MAX_TABLES_UNPAGED = 120
 """With more in all its rounds, a tournament's seating shows one round at a time."""
-CLOCKS = ("turn_seconds", "reserve_seconds")
-GETTING_IN = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares")
+CLOCK_SETTINGS = ("turn_seconds", "reserve_seconds")
+ENTRY_SETTINGS = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares")
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
@@ -51,9 +51,9 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
     waiting = [] if tournament.is_over else list(unseated.filter(status=Entry.Status.WAITING))
     tables = rounds[-1].tables.all() if in_play and page_number else Table.objects.none()
     tables = tables.defer("record").order_by("number").prefetch_related(seats)
-    # The lists are turned over together, and the longest decides how many pages there are.
+    # The lists share one paginator, and the longest decides how many pages there are.
     longest = max(len(rows), len(entered), len(waiting), 1)
-    size = PLAYERS_A_PAGE if page_number else longest
+    size = PLAYERS_PER_PAGE if page_number else longest
     page = Paginator(range(longest), size).get_page(page_number or 1)
     shown = slice((page.number - 1) * size, page.number * size)
     return {
@@ -91,36 +91,36 @@ def seating_context(tournament_id: int, page_number: int = 1, round_number: int 
 
 def standings_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(listed(), pk=pk)
-    page = 0 if request.GET.get("page") == "all" else _number(request, "page") or 1
+    page = 0 if request.GET.get("page") == "all" else _int_parameter(request, "page") or 1
     part = "" if page == 1 else _later_page("standings", standings_context, pk, page)
     return render(request, "lobby/tournament.html", {"tournament": tournament, "later_page": part})
 
 
 def seating_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(listed(), pk=pk)
-    page, round = _number(request, "page") or 1, _number(request, "round")
+    page, round = _int_parameter(request, "page") or 1, _int_parameter(request, "round")
     is_first = page == 1 and round in (0, tournament.round_number)
     part = "" if is_first else _later_page("seating", seating_context, pk, page, round)
     return render(request, "lobby/seating.html", {"tournament": tournament, "later_page": part})
 
 
-def _number(request: HttpRequest, name: str) -> int:
+def _int_parameter(request: HttpRequest, name: str) -> int:
     asked = request.GET.get(name, "")
     return int(asked) if asked.isdecimal() and len(asked) < 6 else 0
 
 
 def _later_page(feed: str, context: Callable[..., dict[str, Any]], *which: int) -> str:
-    """Only a feed's first page is live."""
+    """Render a later page of a feed as static HTML. Only the first page is live."""
     return cached_html((feed, which), lambda: render_to_string(f"lobby/live/{feed}.html", context(*which)))
 
 
-def _facts(tournament: Tournament) -> Iterator[tuple[object, object]]:
+def _settings_shown(tournament: Tournament) -> Iterator[tuple[object, object]]:
     """The settings that a player needs to know, but for those that are off or empty."""
     names = ["format", "real_cards", "table_size", "starting_chips"]
     names += [name for name in tournament.format_rules.settings if name != "absence_score"]
-    names += () if tournament.real_cards else CLOCKS
+    names += () if tournament.real_cards else CLOCK_SETTINGS
     fields = {field.name: field for field in Tournament._meta.fields}
-    for name in (*names, *GETTING_IN):
+    for name in (*names, *ENTRY_SETTINGS):
         field, value = fields[name], getattr(tournament, name)
         if name == "tie_breaks":
             value = [Tournament.TieBreak(one).label for one in value]
@@ -136,7 +136,7 @@ def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(listed(), pk=pk)
     context = {
         "tournament": tournament,
-        "rules": house_rules_in_words(tournament),
-        "facts": _facts(tournament),
+        "rules": describe_house_rules(tournament),
+        "facts": _settings_shown(tournament),
     }
     return render(request, "lobby/tournament_rules.html", context)

@@ -1,4 +1,4 @@
-"""The tables of an open round, locked, with who sits at them and what every format does between hands."""
+"""An open round's locked tables and seats, and the steps between hands that formats share."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -19,8 +19,8 @@ DESERTED_WAIT = timedelta(minutes=5)
 DESERTED_RECHECK = timedelta(seconds=10)
 
 
-class Floor:
-    """Made under the tournament's lock. It takes the idle tables or, if `whole`, the busy ones too.
+class LockedRound:
+    """Locks the idle tables or, if `whole`, the busy ones too. Take the tournament's lock first.
 
     A player only ever leaves an idle table. They may join a busy one, and are dealt into its next hand.
     """
@@ -31,7 +31,7 @@ class Floor:
         # Given `hand=None`, SQLite would take that column's index, and walk every table ever played.
         self.tables = lock_tables(tables if whole else tables.exclude(hand__isnull=False))
         self.seats = seats_at(table.pk for table in self.tables)
-        self._touched: dict[int, Table] = {}
+        self._changed: dict[int, Table] = {}
 
     def open_tables(self) -> list[Table]:
         return [table for table in self.tables if not table.closed]
@@ -50,13 +50,13 @@ class Floor:
     def free_chair(self, table: Table) -> int | None:
         return next((at for at in range(table.chairs) if at not in self.seats[table.pk]), None)
 
-    def touch(self, table: Table) -> None:
-        self._touched[table.pk] = table
+    def mark_changed(self, table: Table) -> None:
+        self._changed[table.pk] = table
 
-    def store_touched(self) -> None:
+    def save_changed_tables(self) -> None:
         """Give a new version to each table whose seats or stacks have changed."""
-        while self._touched:
-            store(self._touched.popitem()[1], tell_tournament=True)
+        while self._changed:
+            store(self._changed.popitem()[1], tell_tournament=True)
 
     def add_tables(self, count: int) -> list[Table]:
         tournament, round = self.tournament, self.round
@@ -115,17 +115,17 @@ class Floor:
             entry.participant = participant
         Entry.objects.bulk_update(newcomers, ["participant"], batch_size=200)
 
-    def sit_again(self, round_entry: RoundEntry, table: Table, position: int) -> None:
+    def seat_after_rebuy(self, round_entry: RoundEntry, table: Table, position: int) -> None:
         """Seat a player who has bought back in."""
         assert round_entry.account_id is not None
         round_entry.table, round_entry.position, round_entry.left = table, position, False
         round_entry.save()
-        # Not at the rebuy: whoever leaves again before sitting down keeps the place in which they went out.
+        # Cleared here, not at the rebuy, so that leaving before sitting down keeps the old finishing place.
         Entry.objects.filter(pk=round_entry.entry_id).update(out_order=None, out_stack=0)
         self._give_chips(f"rebuy:{round_entry.entry_id}:{round_entry.entry.rebuys}", [round_entry.account_id])
         self._take_seats([round_entry])
 
-    def sit_back(self, round_entry: RoundEntry, table: Table, position: int) -> None:
+    def seat_with_old_stack(self, round_entry: RoundEntry, table: Table, position: int) -> None:
         """Seat a player with the stack that they stood up from."""
         round_entry.table, round_entry.position = table, position
         round_entry.save()
@@ -151,13 +151,13 @@ class Floor:
         }
         self.seats.update(seats_at(tables))
         for table in tables.values():
-            self._expect(table)
+            self._seats_changed(table)
         changed(*(f"player:{round_entry.entry.player_id}" for round_entry in round_entries))
 
     def stand_up(self, table: Table, seat: Seat) -> None:
         del self.seats[table.pk][seat.position]
         Seat.objects.filter(pk=seat.pk).delete()
-        self._expect(table)
+        self._seats_changed(table)
         changed(f"player:{seat.participant.player_id}")
 
     def move(self, source: Table, seat: Seat, target: Table) -> None:
@@ -169,61 +169,64 @@ class Floor:
         seat.save(update_fields=["table", "position"])
         self.seats[target.pk][position] = seat
         RoundEntry.objects.filter(account_id=seat.account_id).update(table=target, position=position)
-        self.touch(source)
-        self._expect(target)
+        self.mark_changed(source)
+        self._seats_changed(target)
         changed(f"player:{seat.participant.player_id}")
 
-    def _expect(self, table: Table) -> None:
-        """A table that was waiting for players is looked at again when its players change."""
+    def _seats_changed(self, table: Table) -> None:
+        """Note a change of players, and wake the table if it was waiting for some."""
         if table.is_idle and not table.real_cards and (table.next_deal_at is None or table.deserted_at):
             table.next_deal_at = table.paused_at or self.now
-        self.touch(table)
+        self.mark_changed(table)
 
 
 def to_be_moved(tournament: Tournament) -> QuerySet[Entry]:
     return tournament.entries.exclude(move_to=None)
 
 
-def make_asked_moves(floor: Floor) -> None:
-    """Move those whom the organiser asked to. A move to a table that has filled or closed is dropped."""
-    asked = {entry.participant_id: entry for entry in to_be_moved(floor.tournament)}
-    tables = {table.pk: table for table in floor.open_tables()}
-    for source, seat in list(floor.idle_seats()):
+def make_requested_moves(locked: LockedRound) -> None:
+    """Make the moves that the organiser asked for. One to a table that has filled or closed is dropped."""
+    asked = {entry.participant_id: entry for entry in to_be_moved(locked.tournament)}
+    tables = {table.pk: table for table in locked.open_tables()}
+    for source, seat in list(locked.idle_seats()):
         if entry := asked.get(seat.participant_id):
             target = tables.get(entry.move_to_id or 0)
-            if target is not None and target is not source and floor.free_chair(target) is not None:
-                floor.move(source, seat, target)
+            if target is not None and target is not source and locked.free_chair(target) is not None:
+                locked.move(source, seat, target)
             entry.move_to = None
             entry.save(update_fields=["move_to"])
 
 
-def is_due(floor: Floor, table: Table) -> bool:
-    return table.paused_at is None and table.next_deal_at is not None and table.next_deal_at <= floor.now
+def is_due(locked: LockedRound, table: Table) -> bool:
+    return table.paused_at is None and table.next_deal_at is not None and table.next_deal_at <= locked.now
 
 
 def deal_unless_deserted(
-    floor: Floor, table: Table, rules: Mapping[str, RuleValue], shuffler: Shuffler | None
+    locked: LockedRound, table: Table, rules: Mapping[str, RuleValue], shuffler: Shuffler | None
 ) -> bool:
     """Deal, or wait for someone to come back. False if play at the table is over."""
-    seats = floor.seats[table.pk]
+    seats = locked.seats[table.pk]
     # A seat with no chips gets no turns, so it can never be found away.
     playing = [seat for seat in seats.values() if seat.account.balance > 0]
     if len(playing) < 2 or not all(seat.participant.away for seat in playing):
         table.deserted_at = None
-        return deal(table, seats, rules, floor.now, shuffler)
-    table.deserted_at = table.deserted_at or floor.now
+        return deal(table, seats, rules, locked.now, shuffler)
+    table.deserted_at = table.deserted_at or locked.now
     goes_on_at = table.deserted_at + DESERTED_WAIT
-    if floor.now >= goes_on_at and floor.tournament.entries.active().filter(participant__away=False).exists():
-        return deal(table, seats, rules, floor.now, shuffler)
+    if (
+        locked.now >= goes_on_at
+        and locked.tournament.entries.active().filter(participant__away=False).exists()
+    ):
+        return deal(table, seats, rules, locked.now, shuffler)
     wait_until = min(goes_on_at, table.ends_at or goes_on_at)
-    table.next_deal_at = wait_until if wait_until > floor.now else floor.now + DESERTED_RECHECK
-    table.clock_set_at = floor.now
-    floor.touch(table)
+    table.next_deal_at = wait_until if wait_until > locked.now else locked.now + DESERTED_RECHECK
+    table.clock_set_at = locked.now
+    locked.mark_changed(table)
     return True
 
 
-def stop_waiting_to_deal(floor: Floor, table: Table) -> None:
-    """Stop asking for a deal. The table is looked at again whenever another one asks."""
+def stop_waiting_to_deal(locked: LockedRound, table: Table) -> None:
+    """Clear the table's time to deal. It is checked again whenever another table is due."""
     if table.next_deal_at is not None:
         table.next_deal_at = None
-        floor.touch(table)
+        locked.mark_changed(table)

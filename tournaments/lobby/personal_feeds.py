@@ -39,7 +39,7 @@ def next_step_context(player_id: int) -> dict[str, Any]:
 
 
 def personal_feed(name: str, template: str, context: Callable[[int], dict[str, Any]]) -> Feed:
-    """A feed on a player's topic, drawn for that player alone."""
+    """A feed on a player's topic, rendered for that player alone."""
 
     def draw(player_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
         version, frames = version_now(), {}

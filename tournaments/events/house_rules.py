@@ -23,7 +23,7 @@ def describe_value(rule: HouseRule, value: RuleValue) -> str:
     return str(value)
 
 
-def house_rules_in_words(tournament: Tournament) -> list[HouseRuleRow]:
+def describe_house_rules(tournament: Tournament) -> list[HouseRuleRow]:
     values = [(rule, tournament.rules.get(rule.name, rule.default)) for rule in tournament.engine.house_rules]
     return [
         HouseRuleRow(_(rule.label), describe_value(rule, value), _(rule.help), value == rule.default)
