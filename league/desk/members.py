@@ -23,7 +23,7 @@ from league.refusals import Refused
 MAX_FOUND = 30
 
 
-class AskedForm(forms.Form):
+class ConsentForm(forms.Form):
     asked = forms.BooleanField(
         label=gettext_lazy("The member asked for this, and I know that it cannot be undone")
     )
@@ -33,11 +33,11 @@ def member_or_404(pk: int) -> Player:
     return get_object_or_404(Player.objects.members(), pk=pk)
 
 
-def record_url(player: Player) -> str:
+def member_url(player: Player) -> str:
     return reverse("admin:players_player_change", args=[player.pk])
 
 
-def _leaving(player: Player) -> list[str]:
+def _consequences_of_leaving(player: Player) -> list[str]:
     entered = _("Their entry in “%(name)s” is withdrawn, and any buy-in is refunded.")
     balance = _("Their results stay, and so does their balance of %(chips)s.")
     return [
@@ -52,19 +52,19 @@ def retire_page(request: HttpRequest, pk: int) -> HttpResponse:
     if is_confirmed(request):
         retire(player, by=actor(request))
         messages.success(request, _("%(player)s has retired.") % {"player": player.full_label})
-        return redirect(record_url(player))
+        return redirect(member_url(player))
     if reason := hooks.why_in_play(player):
         raise Refused(reason)
     return confirmation_page(
         request,
         title=f"{_('Retire')}: {player.full_label}",
-        consequences=[*_leaving(player), _("You can bring them back at any time.")],
+        consequences=[*_consequences_of_leaving(player), _("You can bring them back at any time.")],
         button=_("Retire"),
-        back=record_url(player),
+        back=member_url(player),
     )
 
 
-def return_page(request: HttpRequest, pk: int) -> HttpResponse:
+def bring_back_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = member_or_404(pk)
     if is_confirmed(request):
         bring_back(player, by=actor(request))
@@ -74,16 +74,16 @@ def return_page(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"{_('Bring back')}: {player.full_label}",
         consequences=[_("They can enter tournaments again, with a new sign-in card.")],
         button=_("Bring back"),
-        back=record_url(player),
+        back=member_url(player),
     )
 
 
 def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
-    player, form = member_or_404(pk), AskedForm(request.POST or None)
+    player, form = member_or_404(pk), ConsentForm(request.POST or None)
     if is_confirmed(request) and form.is_valid():
         anonymise(player, by=actor(request))
         messages.success(request, _("The member's name and contacts are gone."))
-        return redirect(record_url(player))
+        return redirect(member_url(player))
     if reason := why_not_anonymise(player):
         raise Refused(reason)
     renamed = _("Their name, nickname, e-mail and phone are erased. Every page shows “%(name)s” instead.")
@@ -92,18 +92,18 @@ def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
         title=f"{_('Anonymise')}: {player.full_label}",
         consequences=[
             renamed % {"name": anonymous_name(player)},
-            *_leaving(player),
+            *_consequences_of_leaving(player),
             _("Reasons typed into the ledger, the audit trail or a ruling can never be changed, and stay."),
             _("Backups, downloads and published pages keep the name until you replace them."),
         ],
         button=_("Anonymise"),
-        back=record_url(player),
+        back=member_url(player),
         form=form,
         danger=True,
     )
 
 
-def choose_page(request: HttpRequest, pk: int) -> HttpResponse:
+def find_duplicate_page(request: HttpRequest, pk: int) -> HttpResponse:
     player, words = member_or_404(pk), request.GET.get("q", "").replace("\0", "").strip()
     others = Player.objects.members().filter(anonymised=False).exclude(pk=pk)
     found = others.search(words)[:MAX_FOUND] if words else MemberMatcher().lookalikes(player)
@@ -131,7 +131,7 @@ def merge_page(request: HttpRequest, pk: int, other: int) -> HttpResponse:
     if is_confirmed(request):
         merge(keep, drop, by=actor(request))
         messages.success(request, _("The two records are now one."))
-        return redirect(record_url(keep))
+        return redirect(member_url(keep))
     if reason := why_not_merge(keep, drop):
         raise Refused(reason)
     names = {"kept": keep.full_label, "dropped": drop.full_label}
@@ -145,7 +145,7 @@ def merge_page(request: HttpRequest, pk: int, other: int) -> HttpResponse:
             _("Ratings and the tables of open seasons are worked out again. This cannot be undone."),
         ],
         button=_("Merge"),
-        back=record_url(keep),
+        back=member_url(keep),
         danger=True,
         template="club_desk/membership/merge.html",
         keep=keep,

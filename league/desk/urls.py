@@ -18,14 +18,14 @@ backup_pages = [
     staff_path("<str:name>", backups.download, "download", ORGANISER),
 ]
 roster_pages = [
-    staff_path("import/", roster.choose, "import", ORGANISER, TREASURER),
-    staff_path("import/<slug:key>/", roster.preview, "preview", ORGANISER, TREASURER),
+    staff_path("import/", roster.upload_page, "import", ORGANISER, TREASURER),
+    staff_path("import/<slug:key>/", roster.check_page, "preview", ORGANISER, TREASURER),
     staff_path("players.<slug:extension>", roster.export_players, "export", ORGANISER),
 ]
 result_pages = [
-    staff_path("night/import/", results.choose, "import_nights", ORGANISER, kind="nights"),
-    staff_path("openingpoints/import/", results.choose, "import_points", ORGANISER, kind="points"),
-    staff_path("season/import/<slug:key>/preview/", results.preview, "preview", ORGANISER),
+    staff_path("night/import/", results.upload_page, "import_nights", ORGANISER, kind="nights"),
+    staff_path("openingpoints/import/", results.upload_page, "import_points", ORGANISER, kind="points"),
+    staff_path("season/import/<slug:key>/preview/", results.check_page, "preview", ORGANISER),
 ]
 membership_pages = [
     path("join/", joining.ask_to_join_page, name="join"),
@@ -33,9 +33,9 @@ membership_pages = [
     staff_path("admin/members/requests/<int:pk>/approve/", joining.approve_request, "approve", ORGANISER),
     staff_path("admin/members/requests/<int:pk>/decline/", joining.decline_request, "decline", ORGANISER),
     staff_path("admin/members/<int:pk>/retire/", members.retire_page, "retire", ORGANISER),
-    staff_path("admin/members/<int:pk>/return/", members.return_page, "return", ORGANISER),
+    staff_path("admin/members/<int:pk>/return/", members.bring_back_page, "return", ORGANISER),
     staff_path("admin/members/<int:pk>/anonymise/", members.anonymise_page, "anonymise", ORGANISER),
-    staff_path("admin/members/<int:pk>/merge/", members.choose_page, "choose", ORGANISER),
+    staff_path("admin/members/<int:pk>/merge/", members.find_duplicate_page, "choose", ORGANISER),
     staff_path("admin/members/<int:pk>/merge/<int:other>/", members.merge_page, "merge", ORGANISER),
 ]
 treasury_pages = [

@@ -24,9 +24,9 @@ from league.players.roles import Actor, Role, require_role
 
 CHECK_TASK = "check_books"
 NIGHT_HOUR = 4
-WAITS_FOR_PLAY = timedelta(days=2)
-GIVEN_UP_AFTER = timedelta(hours=1)
-PROBLEMS_KEPT = 100
+MAX_DELAY_FOR_PLAY = timedelta(days=2)
+CHECK_TIMEOUT = timedelta(hours=1)
+MAX_PROBLEMS_KEPT = 100
 
 
 def ledger_problems() -> Iterator[str]:
@@ -46,7 +46,7 @@ def _total(side: str) -> Coalesce:
     return Coalesce(Subquery(transfers.annotate(total=Sum("amount")).values("total")), 0)
 
 
-class Verdict(NamedTuple):
+class CheckResult(NamedTuple):
     hands: int
     transfers: int
     problems: list[str]
@@ -56,15 +56,15 @@ class Verdict(NamedTuple):
         return not self.problems
 
 
-def verify() -> Verdict:
+def verify() -> CheckResult:
     if damage := find_damage(thorough=True):
-        return Verdict(0, 0, [damaged_database_message(damage)])
+        return CheckResult(0, 0, [damaged_database_message(damage)])
     with snapshot():
         message = _("The trigger %(name)s, which guards history, is missing. “trikon migrate” puts it back.")
         problems = [message % {"name": name} for name in missing_triggers()]
         problems += ledger_problems()
         hands, problems_of_play = hooks.check_hands_and_pools()
-        return Verdict(hands, Transfer.objects.count(), problems + problems_of_play)
+        return CheckResult(hands, Transfer.objects.count(), problems + problems_of_play)
 
 
 def last_check() -> Check | None:
@@ -91,7 +91,7 @@ def run_due_check() -> None:
     if not Check.objects.filter(night=night).exists() and not _waits_for_play(now):
         Check.objects.get_or_create(night=night)
     # One that was started and never finished died with its process.
-    due = Check.objects.filter(Q(started_at=None) | Q(started_at__lt=now - GIVEN_UP_AFTER), finished_at=None)
+    due = Check.objects.filter(Q(started_at=None) | Q(started_at__lt=now - CHECK_TIMEOUT), finished_at=None)
     if not (due.exists() and due.update(started_at=now)):
         return
     with translation.override(club.language):
@@ -101,11 +101,11 @@ def run_due_check() -> None:
         hands=verdict.hands,
         transfers=verdict.transfers,
         problem_count=len(verdict.problems),
-        problems=verdict.problems[:PROBLEMS_KEPT],
+        problems=verdict.problems[:MAX_PROBLEMS_KEPT],
     )
 
 
 def _waits_for_play(now: datetime) -> bool:
     """Replaying every hand would slow the tables on a laptop."""
-    recent = Check.objects.filter(finished_at__gt=now - WAITS_FOR_PLAY)
+    recent = Check.objects.filter(finished_at__gt=now - MAX_DELAY_FOR_PLAY)
     return hooks.has_open_table() and recent.exists()

@@ -1,4 +1,4 @@
-"""Sending a Celery task for a deadline that is near. The sweep would find it too, up to a second later."""
+"""Running tasks on time: at intervals, and at a deadline that is too near to wait for the next sweep."""
 
 import threading
 from collections.abc import Callable

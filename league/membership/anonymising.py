@@ -31,7 +31,7 @@ from league.refusals import Refused
 MEMBER_KEYS = {"id", *DETAILS, "joined", "retired"}
 """An object in an API answer that has a name, and no other keys than these, is a member."""
 CODE_WORD = re.compile(r"[a-z_]+")
-"""Such as a game's or a status's, which a nickname may happen to equal."""
+"""A code, such as that of a game or a status. It is left alone even if a nickname equals it."""
 
 
 def anonymous_name(player: Player) -> str:
@@ -57,8 +57,8 @@ def anonymise(player: Player, *, by: Actor) -> None:
         raise Refused(reason, "cannot_anonymise")
     retire(player, by=by)
     name = anonymous_name(player)
-    _forget_copies(player, name)
-    _forget_logins(player)
+    _erase_copies(player, name)
+    _erase_logins(player)
     change_player(player, name=name, nickname="", email="", phone="", by=by)
     player.former_names.all().delete()
     Player.objects.filter(pk=player.pk).update(anonymised=True)
@@ -66,7 +66,7 @@ def anonymise(player: Player, *, by: Actor) -> None:
     changed(*(f"season:{pk}" for pk in player.table_lines.values_list("season_id", flat=True)))
 
 
-def _forget_logins(player: Player) -> None:
+def _erase_logins(player: Player) -> None:
     player.desk_codes.all().delete()
     remove_link_login(player)
     for staff in player.logins.all():
@@ -75,7 +75,7 @@ def _forget_logins(player: Player) -> None:
         staff.save()
 
 
-def _forget_copies(player: Player, name: str) -> None:
+def _erase_copies(player: Player, name: str) -> None:
     # Django's log copies the title of whatever was edited, which may be any name that they ever had.
     LogEntry.objects.exclude(object_id=None).update(object_repr=F("object_id"))
     drop_uploads()
@@ -83,7 +83,7 @@ def _forget_copies(player: Player, name: str) -> None:
     theirs = [asked.pk for asked in JoinRequest.objects.all() if known.agrees(Identity.of(asked), CONTACTS)]
     JoinRequest.objects.filter(pk__in=theirs).delete()
     hooks.rename_api_tokens(player, name)
-    erase = _eraser(player, name)
+    erase = _name_replacer(player, name)
     for model, field in [(Check, "problems"), *hooks.free_text_fields()]:
         for pk, text in list(model._default_manager.values_list("pk", field)):
             if (erased := erase(text)) != text:
@@ -97,13 +97,13 @@ def _forget_copies(player: Player, name: str) -> None:
             receipts.filter(pk=pk).update(answer=json.dumps(erased))
 
 
-def _eraser(player: Player, name: str) -> Callable[[Any], Any]:
-    """It takes text, or what JSON holds, and gives it back with the new name in place of the member's."""
+def _name_replacer(player: Player, name: str) -> Callable[[Any], Any]:
+    """A function that puts the new name in place of the member's, in text or in parsed JSON."""
     former = list(player.former_names.all())
     ids = {player.pk, *(record.merged_id for record in former)}
     spellings = {player.label, player.full_label}
     spellings |= {getattr(record, field) for record in (player, *former) for field in DETAILS}
-    # The longest match wins, so the names of others, namesakes too, are passed over whole.
+    # Other members' names that contain this one's are matched first, and left as they are.
     others = Player.objects.exclude(pk=player.pk).values_list("label", "full_label", *DETAILS)
     spared = {word for row in others for word in row if any(own and own in word for own in spellings)}
     longest_first = sorted(filter(None, spellings | spared), key=len, reverse=True)

@@ -37,7 +37,7 @@ def ask_to_join(name: str, *, nickname: str = "", email: str = "", phone: str = 
     asked.save()
 
 
-def _take(request_id: int, by: Actor) -> JoinRequest:
+def _pop_request(request_id: int, by: Actor) -> JoinRequest:
     require_role(by, Role.ORGANISER)
     lock_club()
     asked = JoinRequest.objects.filter(pk=request_id).first()
@@ -49,7 +49,7 @@ def _take(request_id: int, by: Actor) -> JoinRequest:
 
 @transaction.atomic
 def approve(request_id: int, *, by: Actor) -> Player:
-    asked = _take(request_id, by)
+    asked = _pop_request(request_id, by)
     player = admit_member(asked.name, nickname=asked.nickname, email=asked.email, phone=asked.phone, by=by)
     record(by, gettext_noop("Approved a request to join"), player)
     return player
@@ -57,7 +57,7 @@ def approve(request_id: int, *, by: Actor) -> Player:
 
 @transaction.atomic
 def decline(request_id: int, *, by: Actor) -> None:
-    _take(request_id, by)
+    _pop_request(request_id, by)
     record(by, gettext_noop("Declined a request to join"))
 
 

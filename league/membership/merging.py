@@ -76,7 +76,7 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
 
 
 def player_foreign_keys() -> Iterator[Any]:
-    """Every foreign key to a player. `related_objects` would leave out those with no reverse name."""
+    """Every foreign key to a player. `related_objects` would miss those with no reverse name."""
     for relation in Player._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel):
             yield relation.field

@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from league.live.heartbeat import outage_start
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.views.control_room import managed, night_url
-from tournaments.desk.views.payouts import unpaid
+from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.models import Dispute
 from tournaments.events.directing import why_no_more_time, why_not_end_round, why_not_start
 from tournaments.events.entries import why_entry_is_closed, why_no_rebuy
@@ -32,7 +32,7 @@ class NextStep(NamedTuple):
 def next_step(
     tournament: Tournament, round: Round | None, active: list[Entry], playing: list[Table], *, pays: bool
 ) -> NextStep:
-    if pays and tournament.is_finished and unpaid().filter(pk=tournament.pk).exists():
+    if pays and tournament.is_finished and unpaid_tournaments().filter(pk=tournament.pk).exists():
         text = _("Play is over, and the prizes are still to be paid.")
         return NextStep(text, _("Prizes"), reverse("payouts:payout", args=[tournament.pk]))
     if tournament.is_over:

@@ -15,7 +15,7 @@ from games.catalogue import GAMES
 from league import hooks
 from league.concurrent_edits import merge_changes
 from league.desk.admin.seasons import DayInput
-from league.desk.imports.upload import answers_in
+from league.desk.imports.upload import posted_answers
 from league.formatting import ChipsField
 from league.players.admin_base import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
 from league.players.import_plan import Decisions
@@ -126,7 +126,7 @@ class PastNightAdmin(RoleAdmin):
             try:
                 typed = PastNight(finishes=(), replaces=night, **given)
                 saved = save_typed_night(
-                    typed, text, Decisions(answers_in(request.POST), add_new=add_new), by=actor(request)
+                    typed, text, Decisions(posted_answers(request.POST), add_new=add_new), by=actor(request)
                 )
             except Refused as refusal:
                 form.add_error(None, refusal.message)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from games.catalogue import GAMES
 from league import hooks
-from league.desk.imports.upload import UploadForm, kept_upload, preview_page
+from league.desk.imports.upload import UploadForm, preview_page, stored_upload
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.import_plan import Decisions, ImportPlan
 from league.players.matching import MemberMatcher
@@ -26,7 +26,7 @@ from league.sheets.reading import ParsedSheet, ReadOptions, read_points
 TITLES = {"nights": gettext_lazy("Import past nights"), "points": gettext_lazy("Import opening points")}
 
 
-class SheetForm(UploadForm):
+class ResultsUploadForm(UploadForm):
     season = forms.ModelChoiceField(
         Season.objects.filter(closed_at=None),
         label=gettext_lazy("season"),
@@ -52,8 +52,12 @@ class SheetForm(UploadForm):
 
 
 @outside_transaction
-def choose(request: HttpRequest, kind: str) -> HttpResponse:
-    form = SheetForm(kind, request.POST, request.FILES) if request.method == "POST" else SheetForm(kind)
+def upload_page(request: HttpRequest, kind: str) -> HttpResponse:
+    form = (
+        ResultsUploadForm(kind, request.POST, request.FILES)
+        if request.method == "POST"
+        else ResultsUploadForm(kind)
+    )
     if not form.is_valid():
         return admin_page(request, "imports/choose.html", TITLES[kind], form=form, kind=kind)
     season, game = form.cleaned_data.get("season") or current_season(), form.cleaned_data.get("game", "")
@@ -61,8 +65,8 @@ def choose(request: HttpRequest, kind: str) -> HttpResponse:
 
 
 @outside_transaction
-def preview(request: HttpRequest, key: str) -> HttpResponse:
-    if (upload := kept_upload(request, key, "results")) is None:
+def check_page(request: HttpRequest, key: str) -> HttpResponse:
+    if (upload := stored_upload(request, key, "results")) is None:
         return redirect("admin:seasons_night_changelist")
     kind, game, season = upload["kind"], upload["game"], get_object_or_404(Season, pk=upload["season"])
     of_nights = kind == "nights"

@@ -9,8 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from league import hooks
 from league.audit.trail import record
-from league.desk.imports.upload import UploadForm, kept_upload, preview_page
+from league.desk.imports.upload import UploadForm, preview_page, stored_upload
 from league.ledger.models import Account
 from league.membership import roster_import
 from league.membership.roster_import import MemberStep
@@ -29,7 +30,7 @@ class RosterForm(UploadForm):
 
 
 @outside_transaction
-def choose(request: HttpRequest) -> HttpResponse:
+def upload_page(request: HttpRequest) -> HttpResponse:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     if not form.is_valid():
         return admin_page(request, "imports/choose.html", _("Import players"), form=form, kind="roster")
@@ -37,9 +38,9 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 
 @outside_transaction
-def preview(request: HttpRequest, key: str) -> HttpResponse:
+def check_page(request: HttpRequest, key: str) -> HttpResponse:
     """An organiser imports the list. A treasurer posts the differences between its chips and the books."""
-    if (upload := kept_upload(request, key, "roster")) is None:
+    if (upload := stored_upload(request, key, "roster")) is None:
         return redirect("roster:import")
     by, ticked = actor(request), request.POST.getlist("difference")
 
@@ -50,7 +51,12 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
             messages.success(request, _("The differences are posted."))
             return None
         summary = roster_import.summary_text(roster_import.save_roster(roster, decisions, by=by))
-        messages.success(request, render_to_string("imports/roster_done.html", {"summary": summary}))
+        messages.success(
+            request,
+            render_to_string(
+                "imports/roster_done.html", {"summary": summary, "schedule_url": hooks.new_tournament_url()}
+            ),
+        )
         return redirect("admin:players_player_changelist")
 
     def describe(plan: ImportPlan[MemberStep]) -> dict[str, object]:
@@ -76,7 +82,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def export_players(request: HttpRequest, extension: str) -> HttpResponse:
-    """With their club chips. It imports again with no change."""
+    """The list of members with their club chips. Importing this file changes nothing."""
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     columns = [Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE, Column.CHIPS, Column.ID]
     rows = [

@@ -1,4 +1,4 @@
-"""The two pages of every import: choosing a sheet, and its preview. The sheet waits in a session between."""
+"""The two pages of every import: choosing a sheet, and its preview. A session holds the sheet meanwhile."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
@@ -21,9 +21,9 @@ from league.sheets.files import ENCODINGS, MAX_BYTES
 from league.sheets.reading import ParsedSheet, ReadOptions
 from league.sheets.values import DAY_FIRST, MONTH_FIRST
 
-KEPT_FOR = timedelta(hours=2)
+UPLOAD_LIFETIME = timedelta(hours=2)
 MAX_SHOWN = 300
-ANSWER = "answer-"
+ANSWER_PREFIX = "answer-"
 
 
 class UploadForm(forms.Form):
@@ -57,18 +57,18 @@ class UploadForm(forms.Form):
         return self.cleaned_data | {"data": data}
 
     def keep(self, request: HttpRequest, purpose: str, **options: object) -> str | None:
-        """Returns the key of a session of its own, which expires, and which other pages do not load."""
+        """Store the sheet in a separate session, so that other pages do not load it. Returns its key."""
         SessionStore.clear_expired()
         upload, data = SessionStore(), b64encode(self.cleaned_data["data"]).decode()
         upload.update(
             {"upload": data, "owner": request.user.pk, "purpose": purpose, "answers": {}, **options}
         )
-        upload.set_expiry(KEPT_FOR)
+        upload.set_expiry(UPLOAD_LIFETIME)
         upload.create()
         return upload.session_key
 
 
-def kept_upload(request: HttpRequest, key: str, purpose: str) -> SessionStore | None:
+def stored_upload(request: HttpRequest, key: str, purpose: str) -> SessionStore | None:
     """None, with a message for the next page, if this person has no such upload waiting."""
     upload = SessionStore(key)
     if (upload.get("owner"), upload.get("purpose")) == (request.user.pk, purpose):
@@ -77,8 +77,10 @@ def kept_upload(request: HttpRequest, key: str, purpose: str) -> SessionStore | 
     return None
 
 
-def answers_in(sent: QueryDict) -> dict[str, str]:
-    return {name.removeprefix(ANSWER): str(sent[name]) for name in sent if name.startswith(ANSWER)}
+def posted_answers(sent: QueryDict) -> dict[str, str]:
+    return {
+        name.removeprefix(ANSWER_PREFIX): str(sent[name]) for name in sent if name.startswith(ANSWER_PREFIX)
+    }
 
 
 def preview_page(
@@ -93,11 +95,11 @@ def preview_page(
     again: str,
     describe: Callable[[ImportPlan[Any]], Mapping[str, object]],
 ) -> HttpResponse:
-    """`confirm` saves, and gives the next page, or None to stay. At `again` another sheet is chosen."""
+    """`confirm` saves, and returns the next page or None to stay. `again` is the upload page's address."""
     sent = request.POST
-    answers = upload.get("answers", {}) | answers_in(sent)
+    answers = upload.get("answers", {}) | posted_answers(sent)
     try:
-        reading = read(b64decode(upload["upload"]), _choices(sent))
+        reading = read(b64decode(upload["upload"]), _read_options(sent))
         if is_confirmed(request):
             previewed = sent.get("previewed") or "nothing"
             decisions = Decisions(answers, previewed, "skip_problems" in sent, "add_new" in sent)
@@ -132,7 +134,7 @@ def preview_page(
         "unanswered": planned.unanswered,
         "has_changes": has_changes,
         "can_import": has_changes and not planned.unanswered and has_role(actor(request), Role.ORGANISER),
-        # What is cut off a long list is what least needs a look.
+        # Both are sorted so that a long list loses its least important rows.
         "questions": questions[:MAX_SHOWN],
         "steps": steps[:MAX_SHOWN],
         "again": again,
@@ -141,7 +143,7 @@ def preview_page(
 
 
 def _answer_all(plan: ImportPlan[Any], *, new: bool) -> dict[str, str]:
-    """“The same” answers no question that has several candidates."""
+    """Answer every open question with “new”, or with “the same” where it has only one candidate."""
     return {
         question.key: NEW if new else question.options[0].value
         for question in plan.unanswered
@@ -149,7 +151,7 @@ def _answer_all(plan: ImportPlan[Any], *, new: bool) -> dict[str, str]:
     }
 
 
-def _choices(sent: QueryDict) -> ReadOptions:
+def _read_options(sent: QueryDict) -> ReadOptions:
     sheet, encoding, mark, order = (
         str(sent.get(name, "")) for name in ("sheet", "encoding", "decimal_mark", "date_order")
     )
@@ -159,6 +161,6 @@ def _choices(sent: QueryDict) -> ReadOptions:
         decimal_mark=mark if mark in (".", ",") else "",
         grid_holds_points=sent.get("grid") == "points",
         date_order=order if order in (DAY_FIRST, MONTH_FIRST) else "",
-        # What was said about the columns of one sheet does not hold for another.
+        # Columns that were chosen for another sheet or encoding are dropped.
         columns=sent.getlist("column") if sent.get("columns_of") == f"{sheet}:{encoding}" else (),
     )

@@ -18,8 +18,8 @@ from league.ledger.statements import account_name
 from league.players.models import Player, User
 from league.players.roles import Role
 
-NAMED_AT_MOST = 8
-ABOUT_PLAYERS = ["player", "players", "chips", "points", "places"]
+MAX_NAMED = 8
+PLAYER_KEYS = ["player", "players", "chips", "points", "places"]
 LABELS = {
     "player": _("Player"),
     "players": _("Players"),
@@ -49,7 +49,7 @@ LABELS = {
     "fee_share": _("share of the fees, %"),
 }
 """Any other key is shown as the subject's field of that name, or as it is."""
-ALIASES = {"best": "best_results", "least": "least_played", "active": "is_active"}
+FIELD_ALIASES = {"best": "best_results", "least": "least_played", "active": "is_active"}
 Names = Mapping[str, Mapping[int, str]]
 
 
@@ -59,10 +59,10 @@ def _detail_models() -> dict[str, str]:
 
 
 def _by_player(key: str, value: Any) -> list[tuple[int, Any]]:
-    """The players that a detail names: one id, a list of them, or each with a figure. A count names none."""
+    """The ids of the players in a detail, each with its figure if it has one. A mere count gives none."""
     if key == "player":
         return [(value, None)] if isinstance(value, int) else []
-    if key not in ABOUT_PLAYERS or not isinstance(value, list | dict):
+    if key not in PLAYER_KEYS or not isinstance(value, list | dict):
         return []
     items = value.items() if isinstance(value, dict) else value
     return [(one, None) if isinstance(one, int) else (int(one[0]), one[1]) for one in items]
@@ -79,53 +79,54 @@ def amounts_in(details: Mapping[str, Any]) -> list[int]:
     return [abs(figure) for figure in figures if isinstance(figure, int)]
 
 
-def describe(entry: AuditEntry, names: Names) -> list[str]:
+def _describe_details(entry: AuditEntry, names: Names) -> list[str]:
     model = apps.get_model(entry.subject_type or "players.player")
     fields = {field.name: field for field in model._meta.concrete_fields}
     return [
-        f"{capfirst(str(LABELS.get(key) or _label(key, fields)))}: {_show(key, value, fields, names)}"
+        f"{capfirst(str(LABELS.get(key) or _label(key, fields)))}: "
+        f"{_format_detail(key, value, fields, names)}"
         for key, value in entry.details.items()
         if value not in (None, "")
     ]
 
 
 def _label(key: str, fields: Mapping[str, Field]) -> str:
-    field = fields.get(ALIASES.get(key, key))
+    field = fields.get(FIELD_ALIASES.get(key, key))
     return str(field.verbose_name) if field else key.replace("_", " ")
 
 
-def _show(key: str, value: Any, fields: Mapping[str, Field], names: Names) -> str:
+def _format_detail(key: str, value: Any, fields: Mapping[str, Field], names: Names) -> str:
     if players := _by_player(key, value):
         named = [
-            names["players.player"][pk] + ("" if figure is None else f" ({_figure(figure)})")
-            for pk, figure in players[:NAMED_AT_MOST]
+            names["players.player"][pk] + ("" if figure is None else f" ({_format_number(figure)})")
+            for pk, figure in players[:MAX_NAMED]
         ]
         return ", ".join(named) + (f" +{len(players) - len(named)}" if len(players) > len(named) else "")
     if isinstance(value, dict):
         return ", ".join(
-            f"{_label(name, fields)} → {_plain(name, one, fields)}" for name, one in value.items()
+            f"{_label(name, fields)} → {_format_value(name, one, fields)}" for name, one in value.items()
         )
     if isinstance(value, list):
         return ", ".join(
-            _label(one, fields) if key == "fields" else _plain(key, one, fields) for one in value
+            _label(one, fields) if key == "fields" else _format_value(key, one, fields) for one in value
         )
     if key in _detail_models() and isinstance(value, int):
         return names[_detail_models()[key]][value]
-    return _plain(key, value, fields)
+    return _format_value(key, value, fields)
 
 
-def _plain(key: str, value: Any, fields: Mapping[str, Field]) -> str:
+def _format_value(key: str, value: Any, fields: Mapping[str, Field]) -> str:
     if isinstance(value, bool):
         return str(_("yes") if value else _("no"))
     choices = Role.choices if key == "roles" else getattr(fields.get(key), "flatchoices", ())
-    return str(next((label for choice, label in choices if choice == value), _figure(value)))
+    return str(next((label for choice, label in choices if choice == value), _format_number(value)))
 
 
-def _figure(value: object) -> str:
+def _format_number(value: object) -> str:
     return grouped(value) if isinstance(value, int) else str(value)
 
 
-class Act(NamedTuple):
+class DescribedAct(NamedTuple):
     entry: AuditEntry
     who: str
     subject: str
@@ -143,12 +144,12 @@ def name_of(thing: Model) -> str:
     return hooks.name_in_trail(thing)
 
 
-def read(entries: Iterable[AuditEntry]) -> list[Act]:
+def describe_entries(entries: Iterable[AuditEntry]) -> list[DescribedAct]:
     entries = list(entries)
     wanted: defaultdict[str, set[int]] = defaultdict(set)
     for entry in entries:
         wanted["players.user"].add(entry.actor_id or 0)
-        wanted["players.player"].update(players_in(entry.details, NAMED_AT_MOST))
+        wanted["players.player"].update(players_in(entry.details, MAX_NAMED))
         for key, label in _detail_models().items():
             if isinstance(pk := entry.details.get(key), int):
                 wanted[label].add(pk)
@@ -156,13 +157,13 @@ def read(entries: Iterable[AuditEntry]) -> list[Act]:
             wanted[entry.subject_type].add(entry.subject_id)
     names = defaultdict(dict, {label: _names(label, ids) for label, ids in wanted.items()})
     return [
-        Act(
+        DescribedAct(
             entry,
             names["players.user"].get(entry.actor_id, f"#{entry.actor_id}")
             if entry.actor_id
             else gettext("The site itself"),
             names[entry.subject_type].get(entry.subject_id, "") if entry.subject_id else "",
-            describe(entry, names),
+            _describe_details(entry, names),
         )
         for entry in entries
     ]

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from league import hooks
 from league.audit.models import AuditEntry
 from league.audit.trail import record
-from league.desk.trail.describe import ABOUT_PLAYERS, amounts_in, name_of, players_in, read
+from league.desk.trail.describe import PLAYER_KEYS, amounts_in, describe_entries, name_of, players_in
 from league.ledger.statements import PeriodForm
 from league.players.admin_base import actor, admin_page
 from league.players.models import Player, User
@@ -24,7 +24,7 @@ from league.sheets.writing import sheet_response
 from league.spelling import any_case, fold
 
 MAX_WORDS = 6
-BATCH = 500
+EXPORT_BATCH_SIZE = 500
 
 
 class TrailFilter(PeriodForm):
@@ -47,7 +47,7 @@ class TrailFilter(PeriodForm):
         )
         self.order_fields(self.field_order)
 
-    def entries(self) -> QuerySet[AuditEntry]:
+    def matching(self) -> QuerySet[AuditEntry]:
         """Latest first. Every word must be found, each anywhere in the entry."""
         if not self.is_valid():
             return AuditEntry.objects.none()
@@ -81,9 +81,7 @@ class TrailFilter(PeriodForm):
     @cached_property
     def _details(self) -> list[tuple[int, dict[str, Any]]]:
         """The details of acts that name players or amounts. SQLite cannot look inside a JSON list."""
-        return list(
-            AuditEntry.objects.filter(details__has_any_keys=ABOUT_PLAYERS).values_list("pk", "details")
-        )
+        return list(AuditEntry.objects.filter(details__has_any_keys=PLAYER_KEYS).values_list("pk", "details"))
 
 
 def _choice(label: str, names: dict[Any, str]) -> forms.ChoiceField:
@@ -93,19 +91,19 @@ def _choice(label: str, names: dict[Any, str]) -> forms.ChoiceField:
 
 def trail_page(request: HttpRequest) -> HttpResponse:
     form = TrailFilter(request.GET)
-    ids = form.entries().values_list("pk", flat=True)
-    # A search for words is costly, so it is run once, and not for the count and again for the page.
+    ids = form.matching().values_list("pk", flat=True)
+    # A search is slow, and the paginator would run a queryset twice: to count it, and for the page.
     page = Paginator(list(ids) if request.GET.get("q") else ids, 50).get_page(request.GET.get("page"))
-    acts = read(AuditEntry.objects.filter(pk__in=list(page)).order_by("-pk"))
+    acts = describe_entries(AuditEntry.objects.filter(pk__in=list(page)).order_by("-pk"))
     return admin_page(request, "club_desk/trail.html", _("Audit trail"), form=form, page=page, acts=acts)
 
 
 def export_trail(request: HttpRequest, extension: str) -> HttpResponse:
-    entries = list(TrailFilter(request.GET).entries())
+    entries = list(TrailFilter(request.GET).matching())
     rows = [
         (act.entry.at, act.who, str(act.entry), act.subject, "; ".join(act.details), act.entry.reason)
-        for start in range(0, len(entries), BATCH)
-        for act in read(entries[start : start + BATCH])
+        for start in range(0, len(entries), EXPORT_BATCH_SIZE)
+        for act in describe_entries(entries[start : start + EXPORT_BATCH_SIZE])
     ]
     headings = [_("When"), _("Who"), _("What"), _("Subject"), _("Details"), _("Reason")]
     response = sheet_response(f"{_('Audit trail')} {timezone.localdate()}", extension, headings, rows)

@@ -23,7 +23,7 @@ from league.players.admin_base import actor, admin_page
 from league.players.models import Player
 from league.sheets.writing import sheet_response
 
-SHOWN = {
+BALANCE_FILTERS = {
     "chips": Q(balance__gt=0),
     "none": Q(balance=0),
     "debt": Q(balance__lt=0),
@@ -60,7 +60,9 @@ class BalanceFilter(forms.Form):
     def players(self) -> QuerySet[Player]:
         asked = self.cleaned_data if self.is_valid() else {}
         players = (
-            members_with_balances().search(asked.get("q", "")).filter(SHOWN.get(asked.get("show", ""), Q()))
+            members_with_balances()
+            .search(asked.get("q", ""))
+            .filter(BALANCE_FILTERS.get(asked.get("show", ""), Q()))
         )
         return players.order_by(asked.get("order") or "name_key", "name_key", "pk")
 
@@ -100,17 +102,10 @@ def _statement(request: HttpRequest, account: Account, extension: str) -> HttpRe
         record(actor(request), gettext_noop("Exported a statement"), account)
         return response
     page, lines = statement.page(request.GET.get("page"))
-    links = posting_causes({line.transfer.posting_id for line in lines})
-    linked = [
-        (
-            line,
-            links[pk].url
-            if (pk := line.transfer.posting_id) in links
-            else reverse("treasury:posting", args=[pk]),
-            None,
-        )
-        for line in lines
-    ]
+    postings = {line.transfer.posting_id for line in lines}
+    urls = {pk: reverse("treasury:posting", args=[pk]) for pk in postings}
+    urls |= {pk: link.url for pk, link in posting_causes(postings).items()}
+    linked = [(line, urls[line.transfer.posting_id], None) for line in lines]
     context = {"form": form, "account": account, "statement": statement, "page": page, "lines": linked}
     return admin_page(request, "club_desk/treasury/statement.html", account_name(account), **context)
 

@@ -23,7 +23,7 @@ from league.previews import fingerprint_of
 from league.refusals import Refused
 
 HOUSE = "house"
-NAMED_AT_MOST = 5
+MAX_NAMED = 5
 TITLES = {
     Reason.ISSUE: gettext_lazy("Issue chips"),
     Reason.TAKE_BACK: gettext_lazy("Take chips back"),
@@ -63,12 +63,12 @@ class OrderForm(ReasonForm):
         super().__init__(*args, **kwargs)
         self.kind = kind
         members: QuerySet[Any] = members_with_balances()
-        # Drawing the form needs only the rows, which cost far less than players.
+        # An unbound form needs only these values, which load far faster than Player objects.
         rows = members.values_list("pk", "full_label", "balance")
         self.rows = [(str(pk), label, balance) for pk, label, balance in rows]
         self.members = {str(player.pk): player for player in members} if self.is_bound else {}
         choices = [(pk, label) for pk, label, _balance in self.rows]
-        self.fields["players"] = _Ticks(self.members)
+        self.fields["players"] = MembersField(self.members)
         if kind == Reason.MOVE:
             first = [("", "—"), (HOUSE, str(Account.Kind.HOUSE.label))]
             self.fields["payer"] = forms.ChoiceField(
@@ -81,7 +81,7 @@ class OrderForm(ReasonForm):
 
     @property
     def ticks(self) -> list[tuple[str, str, int, bool]]:
-        """Each id, label and balance. Those who came ticked are first, where they can be seen."""
+        """Each member's id, label, balance and tick. Those who are ticked come first."""
         ticked = set(self["players"].value() or ())
         rows = [(pk, label, balance, pk in ticked) for pk, label, balance in self.rows]
         return sorted(rows, key=lambda row: not row[-1])
@@ -104,20 +104,20 @@ class OrderForm(ReasonForm):
         return [(name, held, held + change) for name, held, change in rows]
 
     def check_balances(self) -> None:
-        """For the preview. The ledger has the last word, under its locks."""
+        """An early check for the preview. The ledger checks again, under its locks."""
         order = self.order()
         if order.payer in order.players:
             return self.add_error("players", _("Choose two different accounts."))
         if short := [f"{name} ({grouped(now)})" for name, now, then in self.changes() if then < min(0, now)]:
-            names = ", ".join(short[:NAMED_AT_MOST])
-            if (more := len(short) - NAMED_AT_MOST) > 0:
+            names = ", ".join(short[:MAX_NAMED])
+            if (more := len(short) - MAX_NAMED) > 0:
                 names = _("%(names)s and %(count)s more") % {"names": names, "count": more}
             self.add_error("amount", _("Not enough chips: %(names)s.") % {"names": names})
         return None
 
 
-class _JoinedIds(forms.HiddenInput):
-    """Ids come one to a field, or joined by commas: a long list is more fields than a request may carry."""
+class JoinedIdsInput(forms.HiddenInput):
+    """Ids may be joined by commas, since a request may carry only so many fields."""
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
         return [pk for ids in data.getlist(name) for pk in ids.split(",") if pk]
@@ -126,10 +126,10 @@ class _JoinedIds(forms.HiddenInput):
         return ",".join(value or ())
 
 
-class _Ticks(forms.Field):
-    """Django's own multiple choice looks through every choice for each tick."""
+class MembersField(forms.Field):
+    """Django's MultipleChoiceField searches all its choices for each tick, which is slow in a large club."""
 
-    widget = hidden_widget = _JoinedIds
+    widget = hidden_widget = JoinedIdsInput
 
     def __init__(self, members: dict[str, Player]) -> None:
         super().__init__()
@@ -150,7 +150,7 @@ def order_page(request: HttpRequest, kind: Reason) -> HttpResponse:
     form = OrderForm(kind, request.POST)
     if form.is_valid() and is_confirmed(request) and _balances_have_changed(request, form):
         messages.warning(request, gettext_lazy("The preview has changed. Look it over and confirm again."))
-    elif form.is_valid() and is_confirmed(request) and (key := _key(request)):
+    elif form.is_valid() and is_confirmed(request) and (key := _posted_key(request)):
         try:
             posting = carry_out(form.order(), key=key, by=actor(request))
         except Refused as refusal:
@@ -174,7 +174,7 @@ def _balances_have_changed(request: HttpRequest, form: OrderForm) -> bool:
     return request.POST.get("previewed") not in (None, fingerprint_of(form.changes()))
 
 
-def _key(request: HttpRequest) -> str:
+def _posted_key(request: HttpRequest) -> str:
     try:
         return uuid.UUID(request.POST.get("key", "")).hex
     except ValueError:

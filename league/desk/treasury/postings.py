@@ -39,7 +39,7 @@ def _club_transfers(form: PeriodForm) -> QuerySet[Transfer]:
 
 
 def _page(request: HttpRequest, transfers: QuerySet[Transfer], order: str) -> Page:
-    """Only ids are sorted and skipped, which an index can give."""
+    """Paginate the ids alone, which an index can supply, and then load that page's transfers."""
     ids = transfers.order_by(order).values_list("pk", flat=True)
     page = Paginator(ids, 50).get_page(request.GET.get("page"))
     return Page(list(named_page(page).order_by(order)), page.number, page.paginator)

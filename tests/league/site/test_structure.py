@@ -9,7 +9,11 @@ from pathlib import Path
 from django.apps import apps
 from django.core.management import call_command
 from django.db import models
+from django.urls import get_resolver
 
+from league import hooks
+from league.live.jobs import JOB_FUNCTIONS
+from league.live.models import Job
 from tests.harness.processes import ROOT
 
 
@@ -94,3 +98,47 @@ def test_no_app_reads_a_higher_one_through_a_reverse_relation():
             if "migrations" not in path.parts:
                 found += [(str(path.relative_to(ROOT)), name) for name in upward & set(names_used(path))]
     assert found == []
+
+
+def sources(*patterns):
+    paths = [path for pattern in patterns for path in Path(ROOT).glob(pattern)]
+    return {
+        str(path.relative_to(ROOT).as_posix()): path.read_text("utf-8")
+        for path in paths
+        if "migrations" not in path.parts
+    }
+
+
+def test_the_club_names_no_module_model_or_address_of_tournaments():
+    """Only the settings and the root URLconf may, and the site's own frame in `templates/frame`."""
+    labels = [app.label for app in apps.get_app_configs() if app.name.startswith("tournaments.")]
+    spaces = {
+        space
+        for included in get_resolver().url_patterns
+        if getattr(getattr(included, "urlconf_name", None), "__name__", "").startswith("tournaments.")
+        for one in (included, *included.url_patterns)
+        if (space := getattr(one, "namespace", None))
+    }
+    assert {"lobby", "payouts", "api"} <= spaces
+    apps_above, spaces_above = "|".join(labels), "|".join(spaces)
+    naming = re.compile(
+        rf"""["'](tournaments\.\w|({spaces_above}):[a-z]|(admin:)?({apps_above})[./]\w|admin:({apps_above})_)"""
+    )
+    templates = [
+        f"templates/{folder}/**/*.html" for folder in ("admin", "club_desk", "imports", "ledger", "players")
+    ]
+    found = {name for name, text in sources("league/**/*.py", *templates).items() if naming.search(text)}
+    assert found == {"league/site/settings.py", "league/site/urls.py"}
+
+
+def test_no_code_changes_a_setting_or_imports_by_dotted_name():
+    misuse = re.compile(r"(?<![\w.])settings\.[A-Z_]+(\[.*\])* [|+]?= |override_settings|import_string")
+    assert [
+        name for name, text in sources("league/**/*.py", "tournaments/**/*.py").items() if misuse.search(text)
+    ] == []
+
+
+def test_every_hook_and_job_has_its_function():
+    declared = {name: hook for name, hook in vars(hooks).items() if isinstance(hook, hooks.Hook)}
+    assert declared and [name for name, hook in declared.items() if not hasattr(hook, "function")] == []
+    assert set(JOB_FUNCTIONS) == set(Job.Kind)

@@ -13,7 +13,7 @@ from league.commands import progress
 from league.hooks import Link
 from league.ledger.models import Account, Reason
 from league.players.models import Player
-from tournaments.desk.views.payouts import with_books
+from tournaments.desk.views.payouts import tournaments_with_pools
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.querysets import touching
 from tournaments.events.models import Entry, Tournament
@@ -64,7 +64,7 @@ def check_hands_and_pools() -> tuple[int, list[str]]:
 @hooks.table_chips_in_play.register
 def table_chips_in_play() -> list[tuple[Link, int]]:
     """For each running tournament, a link to its accounts and the chips on its tables."""
-    running = list(with_books().filter(status=Tournament.Status.RUNNING))
+    running = list(tournaments_with_pools().filter(status=Tournament.Status.RUNNING))
     stacks = Account.objects.filter(chips__in=[one.chips for one in running]).exclude(
         kind=Account.Kind.ISSUER
     )

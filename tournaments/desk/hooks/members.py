@@ -83,7 +83,7 @@ def free_text_fields() -> list[tuple[type[Model], str]]:
 def why_entries_clash(keep: Player, drop: Player) -> str:
     """A sentence, or "" if no tournament shows that these are two people."""
     for first, second in entry_pairs(keep, drop):
-        if not (is_spare(first) or is_spare(second)):
+        if not (is_unplayed(first) or is_unplayed(second)):
             both_played = _("Both played in “%(name)s”, so they cannot be one person.")
             both_entered = _("Both are entered in “%(name)s”. Withdraw one of them first.")
             return (both_played if first.tournament.is_over else both_entered) % {"name": first.tournament}
@@ -94,11 +94,11 @@ def why_entries_clash(keep: Player, drop: Player) -> str:
 def prepare_merge(keep: Player, drop: Player) -> None:
     """Change what an UPDATE of the foreign keys would miss, or would turn into a duplicate."""
     _swap_in_seat_lists(keep, drop)
-    _fold_entries(keep, drop)
+    _merge_entries(keep, drop)
     _drop_double_scorers(keep, drop)
 
 
-def is_spare(entry: Entry) -> bool:
+def is_unplayed(entry: Entry) -> bool:
     """Whether it was given up before play. Then only its payments refer to it, and they add up to nothing."""
     given_up = entry.tournament.is_over or entry.status in (Entry.Status.CANCELLED, Entry.Status.NO_SHOW)
     return given_up and entry.participant_id is None and not entry.disqualified
@@ -111,9 +111,9 @@ def entry_pairs(keep: Player, drop: Player) -> list[tuple[Entry, Entry]]:
     return [(kept[entry.tournament_id], entry) for entry in shared.select_related("tournament")]
 
 
-def _fold_entries(keep: Player, drop: Player) -> None:
+def _merge_entries(keep: Player, drop: Player) -> None:
     for first, second in entry_pairs(keep, drop):
-        stays, spare = (first, second) if is_spare(second) else (second, first)
+        stays, spare = (first, second) if is_unplayed(second) else (second, first)
         Payment.objects.filter(entry=spare).update(entry=stays)
         spare.delete()
 

@@ -1,4 +1,4 @@
-"""Whether play is on, and the addresses of the players' pages to which the club's pages lead."""
+"""Whether play is on, and the addresses of the pages to which the club's pages lead."""
 
 from django.urls import reverse
 
@@ -16,6 +16,7 @@ hooks.has_open_hand.register(lambda: Table.objects.filter(closed=False, hand__is
 hooks.pause_all_play.register(pause_all)
 
 hooks.own_table_url.register(lambda: reverse("lobby:own_table"))
+hooks.new_tournament_url.register(lambda: reverse("admin:events_tournament_add"))
 hooks.rules_url.register(lambda: reverse("lobby:games"))
 hooks.season_url.register(lambda pk: reverse("lobby:season", args=[pk]))
 hooks.past_night_url.register(lambda pk: reverse("lobby:past_night", args=[pk]))

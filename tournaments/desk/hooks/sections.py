@@ -22,7 +22,7 @@ from league.seasons.models import Season
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.overview import notices
 from tournaments.desk.views.control_room import managed, night_url
-from tournaments.desk.views.payouts import unpaid
+from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.permissions import barred_players
@@ -155,7 +155,7 @@ def prizes_links(user: User) -> Iterator[Link]:
 def prizes_waiting(user: User) -> Iterator[Waiting]:
     if not has_role(user, Role.TREASURER):
         return
-    for tournament in unpaid()[:MAX_UNPAID]:
+    for tournament in unpaid_tournaments()[:MAX_UNPAID]:
         detail = _("Prizes still in the pool: %(in_pool)s.") % vars(tournament)
         if vars(tournament)["is_held"]:
             detail += " " + _("A dispute is open.")

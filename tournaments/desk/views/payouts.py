@@ -25,7 +25,7 @@ from tournaments.payouts.payout_sheet import fingerprint, payout_sheet
 from tournaments.payouts.settlement import pay
 
 
-def with_books() -> QuerySet[Tournament]:
+def tournaments_with_pools() -> QuerySet[Tournament]:
     """Every tournament but practice tables, with what is `in_pool` and whether a prize `is_held`."""
     return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).annotate(
         in_pool=Coalesce("pool__balance", 0),
@@ -33,19 +33,25 @@ def with_books() -> QuerySet[Tournament]:
     )
 
 
-def unpaid() -> QuerySet[Tournament]:
-    return with_books().filter(Q(in_pool__gt=0), status=Tournament.Status.FINISHED).order_by("finished_at")
+def unpaid_tournaments() -> QuerySet[Tournament]:
+    return (
+        tournaments_with_pools()
+        .filter(Q(in_pool__gt=0), status=Tournament.Status.FINISHED)
+        .order_by("finished_at")
+    )
 
 
 def payouts_page(request: HttpRequest) -> HttpResponse:
 
-    others = with_books().exclude(Q(in_pool__gt=0) & Q(status=Tournament.Status.FINISHED))
+    others = tournaments_with_pools().exclude(Q(in_pool__gt=0) & Q(status=Tournament.Status.FINISHED))
     page = Paginator(others.order_by("-started_at", "-pk"), 50).get_page(request.GET.get("page"))
-    return admin_page(request, "desk/payouts/payouts.html", _("Prizes"), unpaid=unpaid(), page=page)
+    return admin_page(
+        request, "desk/payouts/payouts.html", _("Prizes"), unpaid=unpaid_tournaments(), page=page
+    )
 
 
 def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(with_books(), pk=pk)
+    tournament = get_object_or_404(tournaments_with_pools(), pk=pk)
     pool, deadline = pool_of(tournament), tournament.disputes_until
     return admin_page(
         request,
@@ -62,7 +68,7 @@ def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def pay_page(request: HttpRequest, pk: int, entry_id: int | None = None) -> HttpResponse:
-    tournament = get_object_or_404(with_books(), pk=pk, status=Tournament.Status.FINISHED)
+    tournament = get_object_or_404(tournaments_with_pools(), pk=pk, status=Tournament.Status.FINISHED)
     back = reverse("payouts:payout", args=[pk])
     entries = [get_object_or_404(tournament.entries.all(), pk=entry_id)] if entry_id else None
     if is_confirmed(request):
@@ -99,7 +105,7 @@ def pay_page(request: HttpRequest, pk: int, entry_id: int | None = None) -> Http
 
 
 def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
-    tournament = get_object_or_404(with_books(), pk=pk)
+    tournament = get_object_or_404(tournaments_with_pools(), pk=pk)
     if not tournament.is_finished:
         raise Http404
     headings = [_("Place"), _("Player"), _("Share, %"), _("Prize"), _("Paid"), _("Held because")]
@@ -120,7 +126,7 @@ def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse
 
 
 def tournament_accounts(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(with_books(), pk=pk)
+    tournament = get_object_or_404(tournaments_with_pools(), pk=pk)
     accounts = Account.objects.filter(Q(chips=tournament.chips) | Q(pk=tournament.pool_id))
     listed = accounts.select_related("player", "round_entry__round").order_by(
         "kind", "player__name_key", "pk"

@@ -12,9 +12,9 @@ from league.players.staff import add_staff
 from league.refusals import Forbidden, Refused
 from league.seasons.lifecycle import current_season
 from league.seasons.models import TableLine
+from tests.league.membership.conftest import is_signed_in, phone_of, played, whole_database
 from tests.nights import make_night, start_night
 from tests.tournaments.api.callers import Caller
-from tests.tournaments.desk.membership.conftest import is_signed_in, phone_of, played, whole_database
 from tournaments.api.tokens import make_token
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.entries import enter

@@ -1,7 +1,8 @@
-"""`{% load qr %}{{ address|qr_svg }}`: a QR code drawn in the page."""
+"""`{% load links %}`: menu links that mark the open page, and links as QR codes."""
 
 import segno
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -9,6 +10,18 @@ from django.utils.translation import gettext as _
 from league.live.site_url import link_reach
 
 register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.Context, name: str, label: str, *args: object, exact: bool = False) -> str:
+    """A link, marked as current on its own page and, unless `exact`, on the pages under it."""
+    url = reverse(name, args=args)
+    path = getattr(context.get("request"), "path", "")
+    if path == url or (not exact and url != "/" and path.startswith(url)):
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
+
+
 register.filter(link_reach)
 
 

@@ -1,4 +1,4 @@
-"""Django's lists on a phone, where a row's cells wrap and each carries its column's heading."""
+"""`{% load desk %}`: the names of accounts, and headings for the cells of the admin's lists on a phone."""
 
 import re
 from typing import Any
@@ -8,8 +8,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import capfirst
 
-register = template.Library()
+from league.ledger.models import Account
+from league.ledger.statements import account_name
 
+register = template.Library()
 BLANK = re.compile(r"<td[^>]*>(-|&nbsp;)?</td>")
 
 
@@ -23,3 +25,13 @@ def _with_heading(cell: SafeString, heading: str) -> SafeString:
         return cell
     mark = "data-blank" if BLANK.fullmatch(cell) else format_html('data-heading="{}"', capfirst(heading))
     return mark_safe(cell.replace("<td", f"<td {mark}", 1))
+
+
+@register.filter
+def staff_name(account: Account) -> str:
+    return account_name(account)
+
+
+@register.filter
+def public_name(account: Account) -> str:
+    return account_name(account, public=True)

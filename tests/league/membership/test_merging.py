@@ -14,8 +14,8 @@ from league.players.models import Player
 from league.refusals import Forbidden, Refused
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Rating
+from tests.league.membership.conftest import is_signed_in, phone_of, played
 from tests.nights import make_night, start_night
-from tests.tournaments.desk.membership.conftest import is_signed_in, phone_of, played
 from tournaments.events.entries import withdraw
 from tournaments.payouts.season_prizes import pay_season_prizes, set_season_pool
 from tournaments.tables.models import Hand
