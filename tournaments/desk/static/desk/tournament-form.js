@@ -49,7 +49,8 @@ function toggleSettings() {
   const realCardsBox = Dom.find("[name=real_cards]:checked", form);
   const realCards = realCardsBox !== null && !lists(realCardsBox, "data-unused-by", format);
   for (const field of Dom.all("[data-unused-by], [data-dealt-only]", form)) {
-    const unused = lists(field, "data-unused-by", format) || (realCards && field.hasAttribute("data-dealt-only"));
+    const unused =
+      lists(field, "data-unused-by", format) || (realCards && field.hasAttribute("data-dealt-only"));
     wrapperOf(field).hidden = unused && !(lists(field, "data-refused-by", format) && isFilled(field));
   }
   for (const group of Dom.all("details", form)) group.hidden = !group.querySelector(".field:not([hidden])");
