@@ -31,7 +31,7 @@ from tests.tournaments.api.callers import ROOT, operations
 from tournaments.api.tokens import make_token
 from tournaments.events.directing import cancel, start_now
 from tournaments.events.models import Entry, Series, Tournament
-from tournaments.events.series.lifecycle import SHARED, sample_night
+from tournaments.events.series.lifecycle import NIGHT_SETTINGS, sample_night
 from tournaments.tables.models import Table
 
 STAFF = ("organiser", "referee", "treasurer")
@@ -202,7 +202,10 @@ def outcome_of(things, send, *arguments):
         if name[0] == "events.Series" and not old:
             # A form spells out the defaults, which a script may leave unsaid.
             night = sample_night(Series(**row))
-            row["settings"] = [row["settings"].get("season"), *(getattr(night, each) for each in SHARED)]
+            row["settings"] = [
+                row["settings"].get("season"),
+                *(getattr(night, each) for each in NIGHT_SETTINGS),
+            ]
         if new := {k: "new" if k in RANDOM else v for k, v in row.items() if k not in old or old[k] != v}:
             changed[name] = new
     return Outcome(refused, changed)

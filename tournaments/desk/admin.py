@@ -18,12 +18,12 @@ from tournaments.desk.views import series as pages
 from tournaments.desk.views.check_in import check_in_page
 from tournaments.desk.views.real_cards import confirm_round_page, scorers_page
 from tournaments.desk.views.series import copy_page
-from tournaments.events.advancing import plan_ahead
+from tournaments.events.advancing import precompute_seating
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Series, Tournament
 from tournaments.events.models.tournament import HELD_AT
 from tournaments.events.querysets import FIELD_SIZE
-from tournaments.events.series.recurrence import rule_in_words
+from tournaments.events.series.recurrence import describe_recurrence
 
 DIRECTORS = (Role.ORGANISER, Role.REFEREE)
 
@@ -37,7 +37,7 @@ class SeriesAdmin(RoleAdmin):
 
     @admin.display(description=_("how often"))
     def rule(self, series: Series) -> str:
-        return str(_("This series has ended.")) if series.ended else rule_in_words(series)
+        return str(_("This series has ended.")) if series.ended else describe_recurrence(series)
 
     def get_urls(self) -> list[URLPattern]:
         """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
@@ -97,7 +97,7 @@ class TournamentAdmin(RoleAdmin):
     def get_urls(self) -> list[URLPattern]:
         """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
         pause, resume = (partial(control_room.set_table_paused, paused=paused) for paused in (True, False))
-        plan_seating = partial(plan_ahead, due_only=False)
+        plan_seating = partial(precompute_seating, due_only=False)
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
             self.role_path("add/", scheduling.settings_page, "add"),

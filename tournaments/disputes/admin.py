@@ -17,7 +17,7 @@ from league.players.roles import Role, has_role
 from league.spelling import any_case, tidy
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.permissions import why_not_rule
-from tournaments.disputes.querysets import disputes_to_show, rulings_to_show
+from tournaments.disputes.querysets import disputes_to_show, rulings_with_related
 from tournaments.disputes.views import case, organiser, ruling
 from tournaments.disputes.views.case import render_page
 from tournaments.events.models import Tournament
@@ -118,7 +118,7 @@ def choose_tournament(request: HttpRequest) -> HttpResponse:
 
 
 def ruling_page(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = get_object_or_404(rulings_to_show(), pk=pk)
+    shown = get_object_or_404(rulings_with_related(), pk=pk)
     may_undo = has_role(request.user, Role.REFEREE) and not why_not_rule(
         actor(request), shown.tournament, shown.dispute
     )

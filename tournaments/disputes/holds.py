@@ -42,7 +42,7 @@ def hold_notice(tournament: Tournament, entries: Collection[Entry] | None = None
     return _("Nobody at this table has won a prize, so none is held. A ruling can still change the prizes.")
 
 
-def at_the_hand(tournament: Tournament, hand: Hand) -> set[int]:
+def entries_at_hand(tournament: Tournament, hand: Hand) -> set[int]:
     dealt_in = tournament.entries.filter(player__hand_seats__hand=hand)
     return {*dealt_in.values_list("pk", flat=True), *tournament.format_rules.tablemates(hand.table)}
 

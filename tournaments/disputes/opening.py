@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 from league.audit.trail import record
 from league.players.roles import Actor, Role, require_self_or_role
 from league.refusals import Forbidden, Refused
-from tournaments.disputes.holds import at_the_hand, entries_at_same_tables, set_status
+from tournaments.disputes.holds import entries_at_hand, entries_at_same_tables, set_status
 from tournaments.disputes.models import Dispute, clean_text
 from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_entry, lock_tournament
@@ -55,7 +55,7 @@ def open_dispute(
         raise refusal
     table_id: int | None
     if hand is not None:
-        round, table_id, involved = hand.table.round, hand.table_id, at_the_hand(tournament, hand)
+        round, table_id, involved = hand.table.round, hand.table_id, entries_at_hand(tournament, hand)
     else:
         played = entry.round_entries.exclude(table=None) or entry.round_entries.all()
         round = round or played.latest("round__number").round
@@ -74,7 +74,7 @@ def open_dispute(
 
 def _involved_in_result(tournament: Tournament, round: Round, entry: Entry) -> set[int]:
     if hand := tournament.format_rules.deciding_hand(entry):
-        return at_the_hand(tournament, hand)
+        return entries_at_hand(tournament, hand)
     return entries_at_same_tables(round, [entry.pk])
 
 

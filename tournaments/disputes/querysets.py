@@ -10,7 +10,7 @@ from tournaments.events.models import AdjustmentLine
 from tournaments.payouts.models import Payout
 
 
-def rulings_to_show() -> QuerySet[Ruling]:
+def rulings_with_related() -> QuerySet[Ruling]:
     """For `disputes/ruling.html`, oldest first."""
     lines = AdjustmentLine.objects.select_related("entry__player").order_by("pk")
     related = (
@@ -34,7 +34,7 @@ def disputes_to_show() -> QuerySet[Dispute]:
 
 def rulings_about(player_id: int) -> QuerySet[Ruling]:
     """The rulings that changed a player's chips, score, place or prize, newest first."""
-    return with_own_effect(rulings_to_show(), player_id).filter(touching([player_id])).order_by("-pk")
+    return with_own_effect(rulings_with_related(), player_id).filter(touching([player_id])).order_by("-pk")
 
 
 def with_own_effect(rulings: QuerySet[Ruling], player_id: int) -> QuerySet[Ruling]:

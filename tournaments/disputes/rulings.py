@@ -13,7 +13,7 @@ from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Forbidden, Refused
 from tournaments.disputes.changes import PlayerChange, adjustment_kind, player_changes
 from tournaments.disputes.drafts import DraftEffect, Kind, RulingDraft, effect_of
-from tournaments.disputes.holds import at_the_hand, entries_at_same_tables, set_status
+from tournaments.disputes.holds import entries_at_hand, entries_at_same_tables, set_status
 from tournaments.disputes.models import Dispute, Ruling, RulingEffect, clean_text
 from tournaments.disputes.permissions import require_may_rule
 from tournaments.events.adjustments import adjust, set_disqualified, undo
@@ -148,7 +148,7 @@ def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> RulingPre
 
 def _entries_concerned(tournament: Tournament, effect: DraftEffect) -> set[int]:
     if effect.hand is not None:
-        return at_the_hand(tournament, effect.hand)
+        return entries_at_hand(tournament, effect.hand)
     round = effect.round or tournament.rounds.exclude(started_at=None).last()
     return entries_at_same_tables(round, [*effect.amounts, *effect.disqualified])
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.protocols import Shuffler
-from tournaments.events.locking import lock_tournament, open_round, store
+from tournaments.events.locking import lock_tournament, open_round, save_tournament
 from tournaments.events.models import Round, Tournament
 from tournaments.events.rounds import end_round, start_round, start_tournament
 from tournaments.events.seasons import open_a_season_for
@@ -17,7 +17,7 @@ MISSED_AFTER = timedelta(minutes=10)
 
 def advance(tournament_id: int, *, shuffler: Shuffler | None = None) -> None:
     """Start the tournament or its next round when due, deal or close each idle table, and end the round."""
-    plan_ahead(tournament_id)
+    precompute_seating(tournament_id)
     with transaction.atomic():
         tournament = lock_tournament(tournament_id)
         if tournament.is_over or tournament.paused_at is not None:
@@ -28,7 +28,7 @@ def advance(tournament_id: int, *, shuffler: Shuffler | None = None) -> None:
             round = begin_next_round(tournament, now)
         advance_round(tournament, round, now, shuffler)
         if _field_values(tournament) != before:
-            store(tournament)
+            save_tournament(tournament)
 
 
 def begin_next_round(tournament: Tournament, now: datetime) -> Round | None:
@@ -73,7 +73,7 @@ def _may_start(tournament: Tournament, now: datetime) -> bool:
     return not tournament.holdup
 
 
-def plan_ahead(tournament_id: int, *, due_only: bool = True) -> None:
+def precompute_seating(tournament_id: int, *, due_only: bool = True) -> None:
     """Search for the next round's seating before the lock is taken, which on SQLite stops every table.
 
     If the tournament is about to start and no season is open, this opens one.

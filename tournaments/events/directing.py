@@ -14,7 +14,7 @@ from league.formatting import grouped
 from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.events.advancing import advance_round, begin_next_round, next_start, plan_ahead
+from tournaments.events.advancing import advance_round, begin_next_round, next_start, precompute_seating
 from tournaments.events.locked_round import LockedRound
 from tournaments.events.locking import (
     lock_entry,
@@ -23,7 +23,7 @@ from tournaments.events.locking import (
     require_not_over,
     require_running,
     save_and_wake,
-    store,
+    save_tournament,
 )
 from tournaments.events.models import Entry, RoundEntry, TableMove, TableResult, Tournament
 from tournaments.events.pool import refund
@@ -54,14 +54,14 @@ def why_not_start(tournament: Tournament) -> str:
 def start_now(tournament: Tournament, *, by: Actor, shuffler: Shuffler | None = None) -> None:
     """Start the tournament, or its next round, without waiting for its time."""
     require_role(by, Role.ORGANISER)
-    plan_ahead(tournament.pk, due_only=False)
+    precompute_seating(tournament.pk, due_only=False)
     with transaction.atomic():
         tournament = lock_tournament(tournament.pk)
         if reason := why_not_start(tournament):
             raise Refused(reason, "cannot_start")
         now = timezone.now()
         advance_round(tournament, begin_next_round(tournament, now), now, shuffler)
-        store(tournament)
+        save_tournament(tournament)
         if tournament.kind != Tournament.Kind.PRACTICE:
             record(by, gettext_noop("Started a round"), tournament, round=tournament.round_number)
 
@@ -246,7 +246,7 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
     refund(tournament, list(tournament.entries.all()), by)
     stop(tournament, Tournament.Status.CANCELLED, now)
     tournament.revise(now)
-    store(tournament)
+    save_tournament(tournament)
     if tournament.kind != Tournament.Kind.PRACTICE:
         record(by, gettext_noop("Cancelled a tournament"), tournament, reason=reason)
 

@@ -47,7 +47,7 @@ def open_round(tournament: Tournament) -> Round | None:
     return tournament.rounds.filter(started_at__isnull=False, ended_at__isnull=True).first()
 
 
-def store(tournament: Tournament) -> None:
+def save_tournament(tournament: Tournament) -> None:
     tournament.save(update_fields=STORED_FIELDS if tournament.pk else None)
     changed(tournament.topic)
     if tournament.paused_at is None:
@@ -58,4 +58,4 @@ def save_and_wake(tournament: Tournament, now: datetime) -> None:
     """Save the tournament, and have `advance` act on the change as soon as it can."""
     if tournament.is_running and not tournament.holdup:
         tournament.wake_at = now
-    store(tournament)
+    save_tournament(tournament)

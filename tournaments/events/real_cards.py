@@ -18,7 +18,7 @@ from league.players.models import Player, User
 from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
 from tournaments.events.advancing import advance_round
-from tournaments.events.locking import lock_tournament, open_round, require_not_over, store
+from tournaments.events.locking import lock_tournament, open_round, require_not_over, save_tournament
 from tournaments.events.models import Round, RoundEntry, TableResult, Tournament
 from tournaments.events.result_sheets import table_totals
 from tournaments.events.rounds import end_round
@@ -61,7 +61,7 @@ def drop_scorer(tournament: Tournament, player: Player, *, by: Actor) -> None:
         changed(tournament.topic)
 
 
-class OtherResult(Refused):
+class ConflictingResult(Refused):
     """Someone has sent different chips for this table. `result` holds them."""
 
     def __init__(self, result: TableResult) -> None:
@@ -90,7 +90,7 @@ def submit_result(
     """
     tournament, round, table = _lock(table)
     round_entries = round_entries_at(table)
-    scores = require_a_say(tournament, round_entries, by)
+    scores = require_scorer_or_player(tournament, round_entries, by)
     _require_every_seat(round_entries, chips)
     earlier = result_of(table)
     if earlier and earlier.chips == dict(chips):
@@ -99,7 +99,7 @@ def submit_result(
             _post_result(tournament, table, earlier, round_entries, by)
         return earlier
     if earlier and earlier.pk != replaces:
-        raise OtherResult(earlier)
+        raise ConflictingResult(earlier)
     if earlier and earlier.counts and not scores:
         raise Forbidden(_("This result already counts. Ask a scorer or the organiser to correct it."))
     if not scores and table.results.count() >= MAX_PROPOSALS:
@@ -143,7 +143,7 @@ def _lock(table: Table) -> tuple[Tournament, Round, Table]:
     return tournament, round, lock_table(table.pk)
 
 
-def require_a_say(tournament: Tournament, round_entries: list[RoundEntry], by: Actor) -> bool:
+def require_scorer_or_player(tournament: Tournament, round_entries: list[RoundEntry], by: Actor) -> bool:
     """Refuse anyone but a scorer or a player at the table, and return whether `by` is a scorer."""
     if by is None or is_scorer(tournament, by):
         return True
@@ -249,6 +249,6 @@ def confirm_round(tournament: Tournament, *, by: Actor, seen: int | None = None)
     now = timezone.now()
     end_round(tournament, round, now)
     advance_round(tournament, round=None, now=now)
-    store(tournament)
+    save_tournament(tournament)
     record(by, gettext_noop("Confirmed a round"), tournament, round=round.number)
     return round

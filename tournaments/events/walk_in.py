@@ -1,4 +1,4 @@
-"""Someone at the desk who wants to play now."""
+"""Entering a walk-in: someone who turns up at the desk and wants to play now."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -61,7 +61,7 @@ def _require_not_just_added(name: str, newest_seen: int) -> None:
 
 
 def _newcomer(name: str, tournament: Tournament, by: Actor) -> Player:
-    """The treasurer cannot help someone who is not yet a member, so this refusal names the setting."""
+    """Add a member. If the welcome chips do not cover the buy-in, refuse and name that setting."""
     player = admit_member(name, by=by)
     if (welcome := club_balance(player.pk)) < tournament.buy_in:
         message = _(

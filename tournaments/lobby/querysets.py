@@ -21,7 +21,7 @@ class PlayedNight(NamedTuple):
     url: str
 
 
-def listed() -> QuerySet[Tournament]:
+def listed_tournaments() -> QuerySet[Tournament]:
     """Every tournament but practice tables, soonest first, each with its `field_size`."""
     tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
     return tournaments.order_by(HELD_AT, "pk").annotate(field_size=FIELD_SIZE)
@@ -33,15 +33,15 @@ def calendar_tournaments(since: datetime) -> QuerySet[Tournament]:
         event_id=Coalesce(OuterRef("event_id"), OuterRef("pk"), output_field=BigIntegerField()),
         pk__gt=OuterRef("pk"),
     )
-    return listed().alias(held=HELD_AT).filter(held__gte=since).exclude(Exists(later))
+    return listed_tournaments().alias(held=HELD_AT).filter(held__gte=since).exclude(Exists(later))
 
 
 def running_tournaments() -> QuerySet[Tournament]:
-    return listed().filter(status=Tournament.Status.RUNNING)
+    return listed_tournaments().filter(status=Tournament.Status.RUNNING)
 
 
 def upcoming_tournaments() -> QuerySet[Tournament]:
-    return listed().filter(status=Tournament.Status.SCHEDULED)
+    return listed_tournaments().filter(status=Tournament.Status.SCHEDULED)
 
 
 def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[PlayedNight]:

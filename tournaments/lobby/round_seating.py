@@ -84,7 +84,7 @@ def still_seated(tournament: Tournament, seated: SeatedRound) -> SeatedRound:
     return seated._replace(tables=[table for table in tables if table.chairs], byes=byes)
 
 
-def by_name(seated: SeatedRound) -> list[SeatByName]:
+def seats_by_name(seated: SeatedRound) -> list[SeatByName]:
     """In the order in which a player looks for their own name."""
     places = [SeatByName(c.player, table.number, c.number) for table in seated.tables for c in table.chairs]
     places += [SeatByName(player, None, None) for player in seated.byes]

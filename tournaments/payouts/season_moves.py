@@ -14,7 +14,7 @@ from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
 from league.seasons.models import Night, Season, TableLine
 from league.seasons.update_table import lock_seasons, update_season_table
-from tournaments.events.locking import lock_tournament, store
+from tournaments.events.locking import lock_tournament, save_tournament
 from tournaments.events.models import Tournament
 from tournaments.payouts.season_prizes import season_prizes
 
@@ -82,7 +82,7 @@ def move_to_season(
     night.season = tournament.season = season
     tournament.season_chosen = True
     night.save(update_fields=["season"])
-    store(tournament)
+    save_tournament(tournament)
     for one in touched:
         update_season_table(one)
     move = SeasonMove([_change(one, *figures) for one, figures in zip(touched, before, strict=True)])

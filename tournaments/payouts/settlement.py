@@ -20,7 +20,7 @@ from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
 from league.refusals import Refused
-from tournaments.events.locking import lock_tournament, store
+from tournaments.events.locking import lock_tournament, save_tournament
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.pool import pool_account
 from tournaments.payouts.models import Payout, Settlement
@@ -46,7 +46,7 @@ def settle(tournament_id: int, *, by: Actor = None) -> None:
     paying = sheet.rows if automatic and not any(row.holds for row in sheet.rows) else []
     _post_settlement(tournament, sheet, paying, by)
     tournament.settle_at = deadline if still_open and sheet.payable + sheet.held else None
-    store(tournament)
+    save_tournament(tournament)
 
 
 def settle_overdue() -> None:

@@ -24,7 +24,7 @@ HANDS_PER_LEVEL = 3
 LEVELS = [25, 50]
 
 
-def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> Tournament:
+def schedule_without_waits(players: list[Player], rng: Random, **settings: Any) -> Tournament:
     """A tournament in which nothing waits for a clock, so that one seed gives one result."""
     defaults: dict[str, Any] = {
         "starts_at": timezone.now(),
@@ -42,7 +42,7 @@ def schedule_unhurried(players: list[Player], rng: Random, **settings: Any) -> T
     return tournament
 
 
-def play_out(tournament: Tournament, rng: Random) -> Iterator[Table]:
+def play_to_the_end(tournament: Tournament, rng: Random) -> Iterator[Table]:
     """Play to the end, yielding a table each time that a hand has been played at it."""
     start_now(tournament, by=None, shuffler=rng.shuffle)
     while Tournament.objects.filter(pk=tournament.pk, finished_at=None).exists():

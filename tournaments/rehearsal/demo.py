@@ -22,7 +22,7 @@ from tournaments.events.models import Tournament
 from tournaments.events.scheduling import schedule
 from tournaments.events.series.lifecycle import start_series
 from tournaments.payouts.settlement import pay, settle
-from tournaments.rehearsal.bots import play_out, schedule_unhurried
+from tournaments.rehearsal.bots import play_to_the_end, schedule_without_waits
 from tournaments.tables.models import Hand
 
 STAFF_USERNAME = "sample-organiser"
@@ -55,7 +55,7 @@ def _create_club() -> None:
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
     save_season(Season(name="Sample season · Сезон-образец", starts_on=first.date()), by=None)
     for week, game in enumerate(PAST_NIGHTS):
-        tournament = schedule_unhurried(
+        tournament = schedule_without_waits(
             rng.sample(members, rng.choice((8, 11, 12))),
             rng,
             **_night_settings(game, week + 1),
@@ -65,7 +65,7 @@ def _create_club() -> None:
             buy_in=100,
             fee=10,
         )
-        for _table in play_out(tournament, rng):
+        for _table in play_to_the_end(tournament, rng):
             pass
         # It was played just now, but is listed under its own evening.
         Tournament.objects.filter(pk=tournament.pk).update(started_at=tournament.starts_at)

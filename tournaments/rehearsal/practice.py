@@ -23,7 +23,7 @@ from tournaments.tables.models import Hand, HandSeat, Move, Participant, Seat, T
 
 BOT_SUITS = "♠♥♣"
 MAX_TABLES = 30
-MAX_FOR_GUESTS = 20
+MAX_TABLES_FOR_GUESTS = 20
 """So that strangers cannot take every table from the members."""
 MAX_STARTS, THROTTLE_WINDOW = 10, timedelta(minutes=10)
 ABANDONED_AFTER = timedelta(minutes=4)
@@ -50,7 +50,7 @@ def _require_may_practise(player: Player) -> None:
     ):
         raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
     if _running().exclude(entries__player=player).count() >= (
-        MAX_FOR_GUESTS if player.is_guest else MAX_TABLES
+        MAX_TABLES_FOR_GUESTS if player.is_guest else MAX_TABLES
     ):
         raise Refused(_("All practice tables are taken. Try again in a few minutes."), "busy")
 

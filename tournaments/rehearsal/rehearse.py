@@ -21,11 +21,11 @@ from league.seasons.models import Season
 from league.sheets.files import read_file
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
-from tournaments.rehearsal.bots import play_out, schedule_unhurried
+from tournaments.rehearsal.bots import play_to_the_end, schedule_without_waits
 from tournaments.tables.models import Hand, HandSeat
 
 MAX_PLAYERS = 5000
-SEASON = "Rehearsal · Репетиция"
+SEASON_NAME = "Rehearsal · Репетиция"
 
 
 def require_no_real_tournament() -> None:
@@ -35,7 +35,7 @@ def require_no_real_tournament() -> None:
         )
 
 
-def require_field(size: int) -> None:
+def require_player_count(size: int) -> None:
     if not 2 <= size <= MAX_PLAYERS:
         raise Refused(_("A rehearsal needs from 2 to %(most)s players.") % {"most": MAX_PLAYERS})
 
@@ -45,7 +45,7 @@ def roster_players(path: Path) -> list[Player]:
 
 
 def sample_players(count: int) -> list[Player]:
-    require_field(count)
+    require_player_count(count)
     names = [f"Sample player {number}" for number in range(1, count + 1)]
     known = {player.name: player for player in Player.objects.active().filter(is_bot=True)}
     added = add_players([Player(name=name, is_bot=True) for name in names if name not in known], by=None)
@@ -55,16 +55,18 @@ def sample_players(count: int) -> list[Player]:
 
 @transaction.atomic
 def rehearse(players: list[Player], *, game: str, seed: int, **settings: Any) -> Tournament:
-    """It counts in a season of its own, which is left closed so that no real night falls into it."""
-    require_field(len(players))
-    season = Season.objects.filter(name=SEASON).first() or save_season(Season(name=SEASON), by=None)
+    """Play a rehearsal in a season of its own, which is left closed so that no real night joins it."""
+    require_player_count(len(players))
+    season = Season.objects.filter(name=SEASON_NAME).first() or save_season(Season(name=SEASON_NAME), by=None)
     if season.is_closed:
-        reopen_season(season, reason=SEASON, by=None)
+        reopen_season(season, reason=SEASON_NAME, by=None)
     rng = Random(seed)
     name = _("Rehearsal: %(game)s") % {"game": _(GAMES[game].label)}
     kind = Tournament.Kind.REHEARSAL
-    tournament = schedule_unhurried(players, rng, name=name, game=game, kind=kind, season=season, **settings)
-    for _table in progress(play_out(tournament, rng), _("Hands")):
+    tournament = schedule_without_waits(
+        players, rng, name=name, game=game, kind=kind, season=season, **settings
+    )
+    for _table in progress(play_to_the_end(tournament, rng), _("Hands")):
         pass
     close_season(season, by=None)
     return tournament

@@ -18,7 +18,7 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.rehearsal.demo import STAFF_USERNAME
 from tournaments.rehearsal.practice import GUEST_KEPT_FOR, leave_practice, start_practice
 
-NEW_GUESTS_IN_TEN_MINUTES = 15
+MAX_GUESTS_PER_TEN_MINUTES = 15
 
 
 def practise(request: HttpRequest, game: str) -> HttpResponse:
@@ -42,7 +42,7 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
     known = request.user.player if isinstance(request.user, User) else None
     try:
         if known is None:
-            ratelimit(request, "guest", most=NEW_GUESTS_IN_TEN_MINUTES, seconds=600)
+            ratelimit(request, "guest", most=MAX_GUESTS_PER_TEN_MINUTES, seconds=600)
         with transaction.atomic():
             player = known or add_guest(_("Guest"))
             table = start_practice(player, game)

@@ -16,7 +16,7 @@ from tournaments.events.directing import move_player
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import TableResult
 from tournaments.events.real_cards import (
-    OtherResult,
+    ConflictingResult,
     confirm_result,
     confirm_round,
     drop_scorer,
@@ -99,7 +99,7 @@ def test_a_correction_posts_only_the_differences(organiser):
     second = send(table, 150, 80, 70, replaces=first.pk)
     assert list(second.posting.transfers.values_list("amount", flat=True)) == [10, 10]
     assert stacks(table) == [150, 80, 70]
-    with pytest.raises(OtherResult):
+    with pytest.raises(ConflictingResult):
         send(table, 100, 100, 100, replaces=first.pk)
     with pytest.raises(Refused, match="changed meanwhile"):
         confirm_round(night, by=organiser, seen=seen)
@@ -116,7 +116,7 @@ def test_a_players_chips_count_once_another_at_the_table_agrees(club):
         confirm_result(proposed, by=login_for(outsider))
     assert stacks(table) == [100, 100, 100]
     other = send(table, 140, 100, 60, by=witness, replaces=proposed.pk)
-    with pytest.raises(OtherResult):
+    with pytest.raises(ConflictingResult):
         confirm_result(proposed, by=third)
     assert confirm_result(other, by=sender).confirmed_by == sender
     assert stacks(table) == [140, 100, 60]
@@ -296,7 +296,7 @@ def test_two_scorers_send_one_tables_result_and_it_counts_once(organiser, refere
     answers = race(
         lambda: send(table, 150, 90, 60, by=organiser), lambda: send(table, 90, 150, 60, by=referee)
     )
-    counted, refused = sorted(answers, key=lambda answer: isinstance(answer, OtherResult))
+    counted, refused = sorted(answers, key=lambda answer: isinstance(answer, ConflictingResult))
     assert refused.result == counted == table.results.get()
     assert stacks(table) == list(counted.chips.values())
     assert verify().problems == []

@@ -16,7 +16,7 @@ from tournaments.events.models import Series, Tournament
 from tournaments.events.scheduling import copy_tournament, reschedule
 from tournaments.events.series.lifecycle import change_series, end_series, start_series
 from tournaments.events.series.nights import extend_all, move_night, restore_night, skip_night
-from tournaments.events.series.recurrence import rule_in_words
+from tournaments.events.series.recurrence import describe_recurrence
 from tournaments.events.validation import BadSettings
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -80,7 +80,7 @@ def test_each_rule_gives_its_days(repeat, first, days, words):
     series = fridays(repeat=repeat, first_day=first, weeks_ahead=12)
     assert [start[:5] for start in starts()] == days.split()
     with translation.override("ru"):
-        assert rule_in_words(series) == f"{words}, 19:00"
+        assert describe_recurrence(series) == f"{words}, 19:00"
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from tournaments.lobby.views import rounds, seasons, tournament
 
 @pytest.fixture(autouse=True)
 def _small_pages(club, monkeypatch):
-    for name, size in {"PLAYERS_PER_PAGE": 4, "TABLES_A_PAGE": 2, "MAX_TABLES_UNPAGED": 9}.items():
+    for name, size in {"PLAYERS_PER_PAGE": 4, "TABLES_PER_PAGE": 2, "MAX_TABLES_UNPAGED": 9}.items():
         monkeypatch.setattr(tournament, name, size)
-    monkeypatch.setattr(rounds, "TABLES_A_PAGE", 2)
+    monkeypatch.setattr(rounds, "TABLES_PER_PAGE", 2)
 
 
 def turn_pages(client, address, selector):

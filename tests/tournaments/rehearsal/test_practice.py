@@ -90,14 +90,14 @@ def test_staff_without_a_player_stay_signed_in(client, organiser):
 
 
 def test_one_address_cannot_make_guests_without_end(monkeypatch):
-    monkeypatch.setattr(views, "NEW_GUESTS_IN_TEN_MINUTES", 1)
+    monkeypatch.setattr(views, "MAX_GUESTS_PER_TEN_MINUTES", 1)
     Client().post("/practice/bank/")
     assert "Wait a few minutes" in Client().post("/practice/bank/", follow=True).text
     assert statuses() == ["running"]
 
 
 def test_guests_leave_tables_for_members_and_nobody_restarts_without_end(monkeypatch, client, clock):
-    monkeypatch.setattr(practice, "MAX_FOR_GUESTS", 1)
+    monkeypatch.setattr(practice, "MAX_TABLES_FOR_GUESTS", 1)
     monkeypatch.setattr(practice, "MAX_STARTS", 1)
     [member] = make_players(1)
     start_practice(member, "bank")

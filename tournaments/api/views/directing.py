@@ -10,7 +10,7 @@ from tournaments.api.serializers import InputSerializer
 from tournaments.api.views.tournaments import TournamentSerializer, find
 from tournaments.disputes import opening
 from tournaments.events import announcements, directing, pausing
-from tournaments.events.advancing import plan_ahead
+from tournaments.events.advancing import precompute_seating
 from tournaments.events.models import Announcement, Tournament
 from tournaments.events.models.tournament import MAX_ANNOUNCEMENT_LENGTH
 
@@ -35,7 +35,7 @@ class AnnouncementSerializer(InputSerializer):
 
 
 def plan_seating(tournament_id: int) -> None:
-    plan_ahead(tournament_id, due_only=False)
+    precompute_seating(tournament_id, due_only=False)
 
 
 @operation(ORGANISER, response=TournamentSerializer, needs_key=True, prepare=plan_seating)

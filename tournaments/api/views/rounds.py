@@ -111,7 +111,7 @@ def _result_data(result: TableResult) -> dict[str, Any]:
 def get_table_result(call: Call, table_id: int) -> dict[str, Any]:
     """The chips that were counted at a table that played with real cards."""
     table = get_object_or_404(querysets.tables(), pk=table_id)
-    real_cards.require_a_say(table.tournament, real_cards.round_entries_at(table), call.by)
+    real_cards.require_scorer_or_player(table.tournament, real_cards.round_entries_at(table), call.by)
     if result := real_cards.result_of(table):
         return _result_data(result)
     raise Http404

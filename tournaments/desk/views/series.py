@@ -33,7 +33,7 @@ from tournaments.events.series.lifecycle import (
     start_series,
 )
 from tournaments.events.series.nights import move_night, restore_night, skip_night
-from tournaments.events.series.recurrence import YEARS, club_zone, coming_days, rule_in_words, start_on
+from tournaments.events.series.recurrence import YEARS, club_zone, coming_days, describe_recurrence, start_on
 from tournaments.events.validation import BadSettings
 
 WEEK = timedelta(weeks=1)
@@ -106,7 +106,7 @@ def nights_page(request: HttpRequest, object_id: int) -> HttpResponse:
         rows.append(
             SeriesNightRow(day, start_on(series, day, zone), tournament, bool(night and night.is_skipped))
         )
-    context = {"series": series, "rule": rule_in_words(series), "rows": rows}
+    context = {"series": series, "rule": describe_recurrence(series), "rows": rows}
     return admin_page(request, "desk/calendar/nights.html", series.name, **context)
 
 

@@ -15,7 +15,7 @@ from tournaments.disputes.evidence import hand_record, look_at_cards, why_cards_
 from tournaments.disputes.forms import available_kinds
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.permissions import why_not_rule
-from tournaments.disputes.querysets import disputes_to_show, rulings_to_show
+from tournaments.disputes.querysets import disputes_to_show, rulings_with_related
 from tournaments.events.standings import Standing
 from tournaments.payouts.payout_sheet import paid
 from tournaments.payouts.prizes import outcome
@@ -62,7 +62,7 @@ def case_page(request: HttpRequest, pk: int, opened: OpenedHand | None = None) -
         may_look=why_cards_are_hidden(user, dispute) is None,
         may_name=is_admin_request(request) and has_role(user, Role.ORGANISER),
         parties=_parties(dispute),
-        rulings=rulings_to_show().filter(dispute=dispute),
+        rulings=rulings_with_related().filter(dispute=dispute),
         urls={page: case_url(request, page, pk) for page in ("cards", "record", "rule")},
         undo_url="" if refusal else case_url(request, "rule", pk),
         **(_evidence(dispute.hand, opened, is_admin_request(request)) if dispute.hand else {}),

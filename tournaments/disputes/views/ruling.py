@@ -18,7 +18,7 @@ from tournaments.disputes.drafts import Kind, RulingDraft
 from tournaments.disputes.forms import RulingForm, available_kinds, table_labels
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.permissions import why_not_rule
-from tournaments.disputes.querysets import rulings_to_show
+from tournaments.disputes.querysets import rulings_with_related
 from tournaments.disputes.rulings import RulingPreview, preview, rule
 from tournaments.disputes.views.case import case_url, is_admin_request, render_page
 from tournaments.events.models import Tournament
@@ -171,7 +171,9 @@ def _draft_from_query(
     if start.kind not in Kind.values:
         raise Http404
     if start.kind == Kind.UNDO:
-        rulings = rulings_to_show().filter(tournament=tournament, **{"dispute": dispute} if dispute else {})
+        rulings = rulings_with_related().filter(
+            tournament=tournament, **{"dispute": dispute} if dispute else {}
+        )
         return start._replace(undoes=get_object_or_404(rulings, pk=_int_parameter(request, "ruling")))
     if start.kind == Kind.CORRECT:
         asked = _int_parameter(request, "table") or (dispute and dispute.table_id)

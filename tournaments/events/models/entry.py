@@ -10,7 +10,7 @@ from tournaments.tables.models import Participant, Table
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def active(self) -> "EntryQuerySet":
-        """Those who hold a place in the field and have not left it."""
+        """The entries that hold a place in the field and have not left it."""
         return self.filter(status=Entry.Status.ENTERED, disqualified=False)
 
     def in_order(self) -> "EntryQuerySet":
@@ -48,7 +48,7 @@ class Entry(models.Model):
     out_order = models.BigIntegerField(null=True)
     """For a player who is out, the id of the posting that took their last chips: later is higher."""
     out_stack = models.BigIntegerField(default=0)
-    """What they began that hand with."""
+    """The stack with which they began the hand that put them out."""
 
     objects = EntryQuerySet.as_manager()
 

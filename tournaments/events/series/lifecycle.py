@@ -32,7 +32,7 @@ from tournaments.events.series.recurrence import (
 from tournaments.events.validation import BadSettings, settings_problems
 
 RECURRENCE_FIELDS = ("name", "repeat", "first_day", "time", "last_day", "weeks_ahead")
-SHARED = [name for name in SETTINGS if name not in ("name", "starts_at", "season")]
+NIGHT_SETTINGS = [name for name in SETTINGS if name not in ("name", "starts_at", "season")]
 
 
 class UnchangedNight(NamedTuple):
@@ -103,7 +103,7 @@ def _set(series: Series, rule: dict[str, Any], settings: dict[str, Any]) -> None
         setattr(series, name, rule.get(name, getattr(series, name)))
     if problems := _rule_problems(series):
         raise BadSettings(problems)
-    series.settings = {name: settings[name] for name in SHARED if name in settings}
+    series.settings = {name: settings[name] for name in NIGHT_SETTINGS if name in settings}
     if (season := settings.get("season", OPEN_SEASON)) != OPEN_SEASON:
         require_open(season)
         series.settings["season"] = season and season.pk
@@ -133,7 +133,9 @@ def _rule_problems(series: Series) -> dict[str, str]:
 def _update_nights(series: Series, before: Series, by: Actor) -> list[UnchangedNight]:
     left_alone, zone, now = [], club_zone(), timezone.now()
     old, new = sample_night(before), sample_night(series)
-    changes = {name: getattr(new, name) for name in SHARED if getattr(old, name) != getattr(new, name)}
+    changes = {
+        name: getattr(new, name) for name in NIGHT_SETTINGS if getattr(old, name) != getattr(new, name)
+    }
     if series_season(series) != series_season(before):
         changes["season"] = series_season(series)
     ahead = series.nights.filter(tournament__status=Tournament.Status.SCHEDULED)

@@ -82,7 +82,7 @@ def coming_days(series: Series, zone: ZoneInfo) -> Iterator[date]:
         day += timedelta(days=1)
 
 
-def rule_in_words(series: Series) -> str:
+def describe_recurrence(series: Series) -> str:
     first = series.first_day
     monthly = _("Every month, the %(nth)s %(weekday)s at %(time)s")
     sentences: dict[str, str] = {

@@ -19,11 +19,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from league.players.admin_base import actor
 from league.refusals import Refused
-from tournaments.disputes.holds import at_the_hand, hold_notice
+from tournaments.disputes.holds import entries_at_hand, hold_notice
 from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
 from tournaments.disputes.opening import open_dispute, why_no_dispute, withdraw_dispute
 from tournaments.disputes.permissions import is_arbiter
-from tournaments.disputes.querysets import disputes_to_show, rulings_about, rulings_to_show, with_own_effect
+from tournaments.disputes.querysets import (
+    disputes_to_show,
+    rulings_about,
+    rulings_with_related,
+    with_own_effect,
+)
 from tournaments.events.models import Tournament
 from tournaments.tables.models import Hand
 
@@ -34,9 +39,9 @@ View = Callable[..., HttpResponse]
 def disputes_context(player_id: int) -> dict[str, Any]:
     own = disputes_to_show().filter(entry__player=player_id).order_by("-pk")
     return {
-        "disputes": own.prefetch_related(Prefetch("rulings", with_own_effect(rulings_to_show(), player_id)))[
-            :MAX_SHOWN
-        ],
+        "disputes": own.prefetch_related(
+            Prefetch("rulings", with_own_effect(rulings_with_related(), player_id))
+        )[:MAX_SHOWN],
         "cases": disputes_to_show().filter(arbiter=player_id).order_by("-pk")[:MAX_SHOWN],
         "rulings": rulings_about(player_id).exclude(dispute__entry__player=player_id)[:MAX_SHOWN],
     }
@@ -117,7 +122,7 @@ def _open_dispute_page(
             messages.success(request, _("Your dispute is with the referee."))
             return redirect("lobby:my_disputes")
     context = {"tournament": tournament, "number": hand and hand.number, "form": form, "back": back}
-    at_table = tournament.entries.filter(pk__in=at_the_hand(tournament, hand)) if hand else None
+    at_table = tournament.entries.filter(pk__in=entries_at_hand(tournament, hand)) if hand else None
     context["hold"] = hold_notice(tournament, at_table)
     return render(request, "lobby/disputes/open.html", context | {"refusal": refusal})
 

@@ -32,7 +32,7 @@ from tournaments.events.entries import (
 )
 from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, RoundEntry, TableResult, Tournament
-from tournaments.lobby.querysets import listed
+from tournaments.lobby.querysets import listed_tournaments
 
 EntryAction = Callable[[HttpRequest, Tournament, Player], HttpResponse | None]
 
@@ -42,7 +42,7 @@ def own_entry_view(act: EntryAction) -> Callable[[HttpRequest, int], HttpRespons
 
     @wraps(act)
     def view(request: HttpRequest, pk: int) -> HttpResponse:
-        tournament = get_object_or_404(listed(), pk=pk)
+        tournament = get_object_or_404(listed_tournaments(), pk=pk)
         player = getattr(request.user, "player", None)
         if player is None or player.is_guest:
             return redirect("players:sign_in_help")

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from league.players.models import Player
 from tournaments.events.models import Round, Tournament
 from tournaments.events.querysets import hands_with_ids, played_hand_ids, tables_hidden_from
-from tournaments.lobby.views.table import table_number, watched_round
+from tournaments.lobby.views.table import get_round_or_404, table_number
 from tournaments.tables.models import Hand, Table
 from tournaments.tables.presence import browser_of
 from tournaments.tables.rendering.replay import render_replay
@@ -38,7 +38,7 @@ class HandRow(NamedTuple):
 @never_cache
 @require_safe
 def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
-    round = watched_round(request, pk)
+    round = get_round_or_404(request, pk)
     context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
     finished = Hand.objects.filter(table=pk).exclude(ended_at=None)
     listing = _page_context(request, finished.order_by("pk").values_list("pk", flat=True))
@@ -91,7 +91,7 @@ def _page_context(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, An
 def hand_page(request: HttpRequest, pk: int) -> HttpResponse:
     finished = Hand.objects.exclude(ended_at=None)
     hand = get_object_or_404(finished, pk=pk)
-    round = watched_round(request, hand.table_id)
+    round = get_round_or_404(request, hand.table_id)
     player_id = getattr(request.user, "player_id", None)
     hidden = player_id in filter(None, hand.players) and tables_hidden_from(
         browser_of(request), [hand.table_id]

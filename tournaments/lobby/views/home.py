@@ -9,7 +9,12 @@ from django.shortcuts import render
 from league.seasons.models import Night, Season
 from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
-from tournaments.lobby.querysets import latest_nights, listed, running_tournaments, upcoming_tournaments
+from tournaments.lobby.querysets import (
+    latest_nights,
+    listed_tournaments,
+    running_tournaments,
+    upcoming_tournaments,
+)
 from tournaments.lobby.views.seasons import shown_season
 
 MAX_FEATURED = 3
@@ -47,7 +52,11 @@ def home_page(request: HttpRequest) -> HttpResponse:
 
 
 def tournament_list(request: HttpRequest) -> HttpResponse:
-    over = listed().filter(status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED]).reverse()
+    over = (
+        listed_tournaments()
+        .filter(status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED])
+        .reverse()
+    )
     page = Paginator(over, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(
         request,

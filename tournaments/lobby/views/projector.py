@@ -13,8 +13,8 @@ from league.live.site_url import site_url
 from tournaments.events.models import Tournament
 from tournaments.events.progress import progress
 from tournaments.events.standings import standings
-from tournaments.lobby.querysets import listed
-from tournaments.lobby.round_seating import by_name, seating_by_round, still_seated
+from tournaments.lobby.querysets import listed_tournaments
+from tournaments.lobby.round_seating import seating_by_round, seats_by_name, still_seated
 
 ROWS_PER_COLUMN = 10
 """As many as can be read from ten metres."""
@@ -48,7 +48,7 @@ def slides(tournament: Tournament) -> Iterator[Slide]:
         yield from _slides("entries", _("Who is playing"), list(entries))
     if seated:
         title = " · ".join(filter(None, [_("Seating"), seated.round.heading]))
-        yield from _slides("seats", title, by_name(still_seated(tournament, seated)))
+        yield from _slides("seats", title, seats_by_name(still_seated(tournament, seated)))
     rows = standings(tournament)
     # Until the first hand ends, everyone shares first place.
     if tournament.is_finished or any(row.place != 1 for row in rows):
@@ -56,12 +56,12 @@ def slides(tournament: Tournament) -> Iterator[Slide]:
 
 
 def projector_context(tournament_id: int) -> dict[str, Any]:
-    tournament = listed().get(pk=tournament_id)
+    tournament = listed_tournaments().get(pk=tournament_id)
     return {**progress(tournament), "slides": list(slides(tournament))}
 
 
 def projector_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     site = site_url(request)
     address = site + reverse("lobby:tournament", args=[pk])
     context = {"tournament": tournament, "address": address, "host": site.partition("://")[2]}

@@ -23,14 +23,14 @@ from tournaments.events.locking import open_round
 from tournaments.events.models import Round, RoundEntry, TableMove, TableResult, Tournament
 from tournaments.events.real_cards import (
     MAX_REASON_LENGTH,
-    OtherResult,
+    ConflictingResult,
     confirm_result,
     is_scorer,
-    require_a_say,
+    require_scorer_or_player,
     submit_result,
 )
 from tournaments.events.result_sheets import CountedChipsField, ResultSheet, sheets_of, table_totals
-from tournaments.lobby.querysets import listed
+from tournaments.lobby.querysets import listed_tournaments
 
 
 class ResultForm(forms.Form):
@@ -59,7 +59,7 @@ class ResultForm(forms.Form):
 
 
 def results_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk, real_cards=True)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk, real_cards=True)
     runs_it = has_role(request.user, Role.ORGANISER, Role.REFEREE)
     return render(request, "lobby/results/round.html", {"tournament": tournament, "runs_it": runs_it})
 
@@ -80,7 +80,7 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, user = round.tournament, actor(request)
     try:
         sheet = _sheet(round, pk)
-        scores = require_a_say(tournament, [line.round_entry for line in sheet.lines], user)
+        scores = require_scorer_or_player(tournament, [line.round_entry for line in sheet.lines], user)
     except Refused as refusal:
         messages.error(request, refusal.message)
         return redirect("lobby:tournament", tournament.pk)
@@ -92,7 +92,7 @@ def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
             result = submit_result(sheet.table, form.chips(), by=user, replaces=replaces, reason=reason)
         except Refused as refusal:
             form.add_error(None, refusal.message)
-            if isinstance(refusal, OtherResult):
+            if isinstance(refusal, ConflictingResult):
                 replaces = refusal.result.pk
         else:
             return _redirect_after_result(request, result)

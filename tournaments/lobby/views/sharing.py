@@ -26,7 +26,7 @@ from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_view
 from tournaments.lobby.exports import results_sheet, season_sheet, tournament_sheet
-from tournaments.lobby.querysets import listed
+from tournaments.lobby.querysets import listed_tournaments
 from tournaments.lobby.views.seasons import shown_season
 
 # An embedded page has no script, form or personal content, so any site may safely frame it.
@@ -73,7 +73,7 @@ def _rows_wanted(request: HttpRequest) -> int:
 
 @cached_view()
 def tournament_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     return sheet_response(tournament.name, extension, *tournament_sheet(tournament))
 
 
@@ -92,7 +92,7 @@ def results_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
 @cached_view("rows")
 @embedded
 def embedded_tournament(pk: int) -> dict[str, Any]:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     rows = [] if tournament.status == Tournament.Status.CANCELLED else standings(tournament)
     return {
         "name": tournament.name,
@@ -120,7 +120,7 @@ def embedded_season(pk: int | None = None) -> dict[str, Any]:
 
 
 def share_tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     frame = reverse("lobby:embed_tournament", args=[get_language(), pk])
     page = reverse("lobby:tournament", args=[pk])
     return _share(request, tournament.name, page, frame, tournament=tournament)

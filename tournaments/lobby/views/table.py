@@ -18,7 +18,7 @@ def table_number(table_id: int) -> int:
     return get_object_or_404(Table.objects.only("number"), pk=table_id).number
 
 
-def watched_round(request: HttpRequest, table_id: int) -> Round:
+def get_round_or_404(request: HttpRequest, table_id: int) -> Round:
     """The table's round, with its tournament. A practice table is found only by its own player."""
     rounds = Round.objects.select_related("tournament").defer("seating", "byes")
     round = get_object_or_404(rounds, tables=table_id)
@@ -43,7 +43,7 @@ def own_table(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def table_page(request: HttpRequest, pk: int) -> HttpResponse:
-    round = watched_round(request, pk)
+    round = get_round_or_404(request, pk)
     open_seat(pk, browser_of(request))
     context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
     context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE

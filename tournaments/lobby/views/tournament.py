@@ -15,12 +15,12 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.events.progress import progress
 from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_html
-from tournaments.lobby.querysets import listed
+from tournaments.lobby.querysets import listed_tournaments
 from tournaments.lobby.round_seating import seating_by_round, still_seated
 from tournaments.tables.models import Seat, Table
 
 CARD_LEADERS = 3
-PLAYERS_PER_PAGE, TABLES_A_PAGE = 100, 50
+PLAYERS_PER_PAGE, TABLES_PER_PAGE = 100, 50
 MAX_TABLES_UNPAGED = 120
 """With more in all its rounds, a tournament's seating shows one round at a time."""
 CLOCK_SETTINGS = ("turn_seconds", "reserve_seconds")
@@ -28,7 +28,7 @@ ENTRY_SETTINGS = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
-    return progress(listed().select_related("season").get(pk=tournament_id))
+    return progress(listed_tournaments().select_related("season").get(pk=tournament_id))
 
 
 def card_context(tournament_id: int) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def card_context(tournament_id: int) -> dict[str, Any]:
 
 def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any]:
     """Page 0 holds everyone, for printing."""
-    tournament = listed().get(pk=tournament_id)
+    tournament = listed_tournaments().get(pk=tournament_id)
     rounds = list(tournament.rounds.exclude(started_at=None))
     seats = Prefetch("seats", Seat.objects.select_related("participant__player").order_by("position"))
     in_play = rounds and rounds[-1].is_open
@@ -63,14 +63,14 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
         "figures": tournament.format_rules.figures(rows),
         "rounds": [round for round in tournament.format_rules.scored_rounds() if not round.is_final],
         "has_final": any(round.is_final for round in rounds),
-        "tables": tables[(page.number - 1) * TABLES_A_PAGE : page.number * TABLES_A_PAGE],
+        "tables": tables[(page.number - 1) * TABLES_PER_PAGE : page.number * TABLES_PER_PAGE],
         "entered": entered[shown],
         "waiting": waiting[shown],
     }
 
 
 def seating_context(tournament_id: int, page_number: int = 1, round_number: int = 0) -> dict[str, Any]:
-    tournament = listed().get(pk=tournament_id)
+    tournament = listed_tournaments().get(pk=tournament_id)
     # Where a round has scores, those who have left its tables are still listed with theirs.
     scored = set(tournament.format_rules.scored_rounds())
     rounds = [s if s.round in scored else still_seated(tournament, s) for s in seating_by_round(tournament)]
@@ -78,7 +78,7 @@ def seating_context(tournament_id: int, page_number: int = 1, round_number: int 
         return {"tournament": tournament, "rounds": rounds, "opened": tournament.round_number or 1}
     by_number = {seated.round.number: seated for seated in rounds}
     seated = by_number.get(round_number) or by_number.get(tournament.round_number) or rounds[0]
-    page = Paginator(seated.tables, TABLES_A_PAGE).get_page(page_number)
+    page = Paginator(seated.tables, TABLES_PER_PAGE).get_page(page_number)
     return {
         "tournament": tournament,
         "rounds": [seated._replace(tables=list(page))],
@@ -90,14 +90,14 @@ def seating_context(tournament_id: int, page_number: int = 1, round_number: int 
 
 
 def standings_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     page = 0 if request.GET.get("page") == "all" else _int_parameter(request, "page") or 1
     part = "" if page == 1 else _later_page("standings", standings_context, pk, page)
     return render(request, "lobby/tournament.html", {"tournament": tournament, "later_page": part})
 
 
 def seating_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     page, round = _int_parameter(request, "page") or 1, _int_parameter(request, "round")
     is_first = page == 1 and round in (0, tournament.round_number)
     part = "" if is_first else _later_page("seating", seating_context, pk, page, round)
@@ -133,7 +133,7 @@ def _settings_shown(tournament: Tournament) -> Iterator[tuple[object, object]]:
 
 
 def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed(), pk=pk)
+    tournament = get_object_or_404(listed_tournaments(), pk=pk)
     context = {
         "tournament": tournament,
         "rules": describe_house_rules(tournament),
