@@ -124,17 +124,23 @@ def plan_points(
         except Refused as refusal:
             plan.problems.append(RowProblem(lines[0].row, refusal.message))
     placed = Result.objects.filter(night__season=season, night__played_on_site=False)
-    if plan.steps:
-        _ask_about_counting_twice(plan, sheet.records[0].row, set(placed.values_list("player_id", flat=True)))
+    rows = {player.pk: lines[0].row for player, lines in rows_of.values()}
+    _ask_about_counting_twice(plan, rows, set(placed.values_list("player_id", flat=True)))
     return plan
 
 
-def _ask_about_counting_twice(plan: ImportPlan[Any], row: int, counted: Collection[int]) -> None:
-    """Opening points and past nights may be the same games. `counted` already have the other kind."""
+def _ask_about_counting_twice(
+    plan: ImportPlan[Any], rows: Mapping[int, int], counted: Collection[int]
+) -> None:
+    """Opening points and past nights may be the same games.
+
+    `rows` is by player id, and `counted` are the ids of those who already have the other kind.
+    """
     doubtful = [step for step in plan.those(ADDED) if any(one.pk in counted for one in step.players)]
     if not doubtful:
         return
-    names = sorted({one.full_label for step in doubtful for one in step.players if one.pk in counted})
+    players = {one for step in doubtful for one in step.players if one.pk in counted}
+    names, row = sorted(one.full_label for one in players), min(rows[one.pk] for one in players)
     subject = _("Both opening points and past nights would count for: %(names)s.")
     subject %= {"names": ", ".join(names[:10] + ["…"] * (len(names) > 10))}
     options = [Option(BOTH, _("They are different games: count both")), Option(SKIP, _("Skip"))]
@@ -188,8 +194,9 @@ def plan_nights(
                 plan.steps.append(stored.step(rows, placed, old, season))
             except Refused as refusal:
                 report(rows, refusal)
-    if season and plan.steps:
-        _ask_about_counting_twice(plan, whole[0][0].results[0].row, opening_points_of(season))
+    if season:
+        first_rows = {one.player.pk: rows.results[0].row for rows, placed in whole[::-1] for one in placed}
+        _ask_about_counting_twice(plan, first_rows, opening_points_of(season))
     return plan
 
 

@@ -63,9 +63,12 @@ ACTS = [
     Act("admin:seasons_openingpoints_delete opening"),
     Act(
         "results:import_nights",
-        {"season": "{season}", "text": "Date,Name,Place\n2025-03-01,Пётр Ёлкин,1\n2025-03-01,Анна Белова,2"},
+        {
+            "season": "{spare_season}",
+            "text": "Date,Name,Place\n2025-03-01,Пётр Ёлкин,1\n2025-03-01,Анна Белова,2",
+        },
     ),
-    Act("results:import_points", {"season": "{season}", "text": "Name,Points\nАнна Белова,7"}),
+    Act("results:import_points", {"season": "{spare_season}", "text": "Name,Points\nАнна Белова,7"}),
     Act("seasons:prizes season", {"fee_share": "50", "shares": "60/40"}),
     Act("seasons:final season?tournament={empty}&top=2&alternates=0"),
     Act("admin:events_series_add", {"name": "Another series", "season": "{season}"}),

@@ -242,3 +242,9 @@ def test_points_and_nights_of_one_player_count_together_only_if_agreed(
     second(later, season, Decisions({"counted-twice": answer}), by=None)
     assert [line[2] for line in table(season)] == [total, total]
     assert not first(earlier, season, by=None).questions
+
+
+def test_the_question_about_counting_twice_names_the_players_row(season, members):
+    import_nights(sheet(LIST), season, by=None)
+    plan = plan_points(read_points(b"Name,Points\nZoya,3\nBen,3"), {}, season)
+    assert [question.row for question in plan.unanswered] == [3]

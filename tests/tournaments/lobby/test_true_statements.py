@@ -153,3 +153,12 @@ def test_only_a_prize_that_is_still_due_is_shown_as_held(client, treasurer):
     pay(night, by=treasurer)
     hold(night, night.entries.all(), "Dispute 2")
     assert "Dispute 2" not in client.get(address).text
+
+
+@pytest.mark.parametrize("real_cards", [True, False])
+def test_withdrawing_one_who_has_played_says_that_the_buy_in_stays(client, organiser, real_cards):
+    client.force_login(organiser)
+    night = start_night(2, real_cards=real_cards)
+    Tournament.objects.update(buy_in=100)
+    address = reverse("admin:events_tournament_withdraw", args=[night.pk, night.entries.first().pk])
+    assert "buy-in is not refunded" in client.get(address).text

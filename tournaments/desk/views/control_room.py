@@ -135,6 +135,7 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: R
         _("%(round)s: their chips are entered with the rest of their table's.")
         % {"round": round_entry.round},
         _("Each later round that they miss gives the absence score."),
+        *([_("Their buy-in is not refunded.")] if entry.tournament.buy_in else []),
     ]
     title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
     if entry.status == Entry.Status.WITHDRAWN:
