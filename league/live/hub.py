@@ -173,7 +173,8 @@ class Hub:
     async def end_if_members_only(self, streams: Iterable[Stream]) -> None:
         """End streams that were opened before the site became members-only. Their pages must sign in."""
         public = [stream for stream in streams if not all(token.members_only for token in stream.tokens)]
-        if public and await self.normal_worker.run(is_members_only):
+        members_only = await self.normal_worker.run(is_members_only) if public else False
+        if members_only:
             for stream in public:
                 stream.end()
 

@@ -112,9 +112,8 @@ def record_night(
 
     A closed season's table shows a correction only once it is reopened.
     """
-    night = Night(
-        pk=replaces and replaces.pk, played_on_site=True, season=season, name=name, game=game, held_at=held_at
-    )
+    night = Night(played_on_site=True, season=season, name=name, game=game, held_at=held_at)
+    night.pk = replaces.pk if replaces else None
     night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal
     left = Night.objects.filter(pk=night.pk).values_list("season_id", flat=True)
     with writing_nights(night.season_id, *left) as report:

@@ -215,7 +215,6 @@ def what_signs_in(held):
         "sessions": [login_of(key) for _user, key in held["sessions"]],
         "links": [player_after(link) for _player, link, _digits in held["cards"]],
         "digits": [player_after("/sign-in/", code=digits) for _player, _link, digits in held["cards"]],
-        "password": browser().login(username="organiser", password=PASSWORD),
         "tokens": [browser().get("/api/v1/players/", headers=headers).status_code for headers in bearers],
         "events": events_in(browser().get(held["feed"])),
         "retry": browser()
@@ -226,6 +225,8 @@ def what_signs_in(held):
             headers=bearers[0] | {"idempotency-key": "kept"},
         )
         .get("Idempotency-Replayed"),
+        # Last, because signing in may hash the password afresh, which ends its tokens.
+        "password": browser().login(username="organiser", password=PASSWORD),
     }
 
 
