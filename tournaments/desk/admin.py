@@ -33,7 +33,7 @@ class SeriesAdmin(RoleAdmin):
     view_roles = change_roles = (Role.ORGANISER,)
     list_display = ["name", "rule"]
     ordering = ["ended", "name"]
-    change_list_template = "desk/calendar/series_list.html"
+    change_list_template = "desk/series/list.html"
 
     @admin.display(description=_("how often"))
     def rule(self, series: Series) -> str:
@@ -49,7 +49,7 @@ class SeriesAdmin(RoleAdmin):
             self.role_path("<int:pk>/settings/", pages.settings_page, "settings"),
             self.role_path("<int:pk>/end/", pages.end_page, "end"),
             self.role_path("<int:pk>/<slug:day>/skip/", pages.skip_page, "skip"),
-            self.role_path("<int:pk>/<slug:day>/restore/", pages.restore_now, "restore"),
+            self.role_path("<int:pk>/<slug:day>/restore/", pages.restore_skipped_night, "restore"),
             self.role_path("<int:pk>/<slug:day>/move/", pages.move_page, "move"),
         ]
 
@@ -57,7 +57,7 @@ class SeriesAdmin(RoleAdmin):
 class TournamentList(ChangeList):
     def url_for_result(self, result: Model) -> str:
         assert isinstance(result, Tournament)
-        return control_room.night_url(result)
+        return control_room.tournament_url(result)
 
 
 @admin.register(Tournament)
@@ -79,7 +79,7 @@ class TournamentAdmin(RoleAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         """What is not over, soonest first, and then the past, latest first."""
         ahead = Case(When(finished_at=None, then=HELD_AT))
-        tournaments = control_room.managed().annotate(field_size=FIELD_SIZE, ahead=ahead)
+        tournaments = control_room.managed_tournaments().annotate(field_size=FIELD_SIZE, ahead=ahead)
         return tournaments.order_by(F("ahead").asc(nulls_last=True), HELD_AT.desc())
 
     @admin.display(description=_("status"))
@@ -101,29 +101,29 @@ class TournamentAdmin(RoleAdmin):
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
             self.role_path("add/", scheduling.settings_page, "add"),
-            self.role_path("<int:pk>/", control_room.night_page, "night", *DIRECTORS),
+            self.role_path("<int:pk>/", control_room.control_room_page, "night", *DIRECTORS),
             self.role_path("<int:pk>/change/", scheduling.settings_page, "change"),
             self.role_path("<int:pk>/season/", seasons.move_page, "season"),
             self.role_path("<int:pk>/enter/", scheduling.enter_page, "enter"),
             self.role_path("<int:pk>/start/", control_room.start_page, "start", first=plan_seating),
-            self.role_path("<int:pk>/pause/", control_room.pause_now, "pause", *DIRECTORS),
-            self.role_path("<int:pk>/resume/", control_room.resume_now, "resume", *DIRECTORS),
+            self.role_path("<int:pk>/pause/", control_room.pause_tournament, "pause", *DIRECTORS),
+            self.role_path("<int:pk>/resume/", control_room.resume_tournament, "resume", *DIRECTORS),
             self.role_path("<int:pk>/withdraw/<int:entry_id>/", control_room.withdraw_page, "withdraw"),
             self.role_path("<int:pk>/cancel/", control_room.cancel_page, "cancel"),
             self.role_path("<int:pk>/pause/<int:table_id>/", pause, "pause_table", *DIRECTORS),
             self.role_path("<int:pk>/resume/<int:table_id>/", resume, "resume_table", *DIRECTORS),
             self.role_path("<int:pk>/present/<int:entry_id>/", control_room.mark_present, "present"),
-            self.role_path("<int:pk>/announce/", control_room.announce_now, "announce"),
-            self.role_path("<int:pk>/take-down/", control_room.take_down, "take_down"),
+            self.role_path("<int:pk>/announce/", control_room.post_announcement, "announce"),
+            self.role_path("<int:pk>/take-down/", control_room.remove_announcement, "take_down"),
             self.role_path("<int:pk>/add-time/", clocks.add_time_page, "add_time"),
             self.role_path("<int:pk>/end-round/<int:number>/", clocks.end_round_page, "end_round"),
             self.role_path("<int:pk>/round-times/", clocks.round_times_page, "round_times"),
             self.role_path("<int:pk>/move/<int:entry_id>/", entries.move_page, "move_player"),
             self.role_path("<int:pk>/rebuy/<int:entry_id>/", entries.rebuy_page, "rebuy"),
             self.role_path("<int:pk>/plan/", seating.plan_page, "plan"),
-            self.role_path("<int:pk>/plan/fix/", seating.fix_now, "fix_plan"),
-            self.role_path("<int:pk>/plan/apart/", seating.keep_apart_now, "keep_apart"),
-            self.role_path("<int:pk>/plan/<int:number>/swap/", seating.swap_now, "swap"),
+            self.role_path("<int:pk>/plan/fix/", seating.fix_seating, "fix_plan"),
+            self.role_path("<int:pk>/plan/apart/", seating.set_pair_apart, "keep_apart"),
+            self.role_path("<int:pk>/plan/<int:number>/swap/", seating.swap_players, "swap"),
             self.role_path("<int:pk>/check-in/", check_in_page, "check_in"),
             self.role_path("<int:pk>/scorers/", scorers_page, "scorers"),
             self.role_path("<int:pk>/confirm-round/", confirm_round_page, "confirm_round"),

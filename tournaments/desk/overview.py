@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from league.live.heartbeat import outage_start
 from tournaments.clock.failures import describe, lasting_failures
-from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.models import Dispute
 from tournaments.events.directing import why_no_more_time, why_not_end_round, why_not_start
@@ -40,20 +40,20 @@ def next_step(
         return NextStep(text, _("See the standings"), reverse("lobby:tournament", args=[tournament.pk]))
     if tournament.paused_at:
         text = _("Play is paused, and every clock has stopped.")
-        return NextStep(text, _("Resume play"), night_url(tournament, "resume"), posts=True)
+        return NextStep(text, _("Resume play"), tournament_url(tournament, "resume"), posts=True)
     if tournament.is_scheduled:
         return _before_the_start(tournament, active)
     if round is None or not round.is_open:
         text = _("The next round starts by itself. You need press nothing.")
         text = _("The next round is waiting for you.") if tournament.holdup else text
-        return NextStep(text, _("Start the next round"), night_url(tournament, "start"), starts=True)
+        return NextStep(text, _("Start the next round"), tournament_url(tournament, "start"), starts=True)
     if paused := [table for table in playing if table.paused_alone]:
         text = _("Table %(number)s is paused, and the round cannot end without it.")
         url = reverse("admin:events_tournament_resume_table", args=[tournament.pk, paused[0].pk])
         return NextStep(text % {"number": paused[0].number}, _("Resume the table"), url, posts=True)
     if any(table.ending for table in playing):
         text = _("The round ends when the hands in play are over.")
-        return NextStep(text, _("Let the round go on"), night_url(tournament, "add_time"))
+        return NextStep(text, _("Let the round go on"), tournament_url(tournament, "add_time"))
     if tournament.real_cards:
         return _real_cards(tournament)
     return NextStep(_("Play goes on by itself. You need press nothing."))
@@ -61,7 +61,9 @@ def next_step(
 
 def _before_the_start(tournament: Tournament, active: list[Entry]) -> NextStep:
     if len(active) < 2:
-        return NextStep(_("Enter at least two players."), _("Enter players"), night_url(tournament, "enter"))
+        return NextStep(
+            _("Enter at least two players."), _("Enter players"), tournament_url(tournament, "enter")
+        )
     text = _("It starts by itself at that time. You need press nothing.")
     if tournament.holdup:
         text = _("Start when everyone is ready.")
@@ -72,14 +74,16 @@ def _before_the_start(tournament: Tournament, active: list[Entry]) -> NextStep:
             missing,
         ) % {"count": missing}
         if len(active) - missing < 2:
-            return NextStep(text, _("Check players in"), night_url(tournament, "check_in"))
-    return NextStep(text, _("Start now"), night_url(tournament, "start"), starts=True)
+            return NextStep(text, _("Check players in"), tournament_url(tournament, "check_in"))
+    return NextStep(text, _("Start now"), tournament_url(tournament, "start"), starts=True)
 
 
 def _real_cards(tournament: Tournament) -> NextStep:
     if missing := why_not_confirm(tournament):
         return NextStep(missing, _("Enter results"), reverse("lobby:results", args=[tournament.pk]))
-    return NextStep(_("Every result is in."), _("Confirm the round"), night_url(tournament, "confirm_round"))
+    return NextStep(
+        _("Every result is in."), _("Confirm the round"), tournament_url(tournament, "confirm_round")
+    )
 
 
 def notices(tournament: Tournament) -> list[str]:
@@ -148,7 +152,7 @@ def _leaving(tournament: Tournament) -> dict[int, bool]:
 
 def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
     """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee can only pause."""
-    tournament = managed().get(pk=tournament_id)
+    tournament = managed_tournaments().get(pk=tournament_id)
     context = progress(tournament)
     tables = _tables(context["round"])
     rows = _rows(tournament, tables)

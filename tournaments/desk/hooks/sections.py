@@ -21,7 +21,7 @@ from league.players.roles import Role, has_role
 from league.seasons.models import Season
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.overview import notices
-from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
@@ -48,7 +48,7 @@ class ChecklistItem(NamedTuple):
 @hooks.first_night_checklist.register
 def first_night_checklist(user: User) -> list[ChecklistItem]:
     """The steps from an empty club to its first night, shown until a tournament has started."""
-    if not has_role(user, Role.ORGANISER) or managed().exclude(started_at=None).exists():
+    if not has_role(user, Role.ORGANISER) or managed_tournaments().exclude(started_at=None).exists():
         return []
     return [
         ChecklistItem(
@@ -61,7 +61,7 @@ def first_night_checklist(user: User) -> list[ChecklistItem]:
             _("Schedule your first tournament"),
             _("Choose the game and the time, and tick who plays. It starts by itself."),
             Link(_("Schedule it"), reverse("admin:events_tournament_add")),
-            managed().filter(finished_at=None).exists(),
+            managed_tournaments().filter(finished_at=None).exists(),
         ),
         ChecklistItem(
             _("Print the sign-in cards"),
@@ -93,7 +93,7 @@ def nights_links(user: User) -> Iterator[Link]:
 def nights_waiting(user: User) -> Iterator[Waiting]:
     if not has_role(user, Role.ORGANISER):
         return
-    ahead = managed().filter(finished_at=None).order_by("starts_at")
+    ahead = managed_tournaments().filter(finished_at=None).order_by("starts_at")
     on_time = Q(status=Tournament.Status.SCHEDULED, holdup="")
     for tournament in ahead.exclude(on_time):
         yield _under_way(tournament)
@@ -107,16 +107,16 @@ def _under_way(tournament: Tournament) -> Waiting:
     said = notices(tournament)
     if tournament.paused_at:
         said.append(_("Play is paused, and every clock has stopped."))
-    link = Link(_("Open the tournament"), night_url(tournament))
+    link = Link(_("Open the tournament"), tournament_url(tournament))
     return Waiting(tournament.name, " ".join(said) or _("In play"), link, urgent=bool(said))
 
 
 def _coming(tournament: Tournament, entered: int) -> Waiting:
     when = formats.date_format(timezone.localtime(tournament.starts_at), "D, j E, H:i")
     field = ngettext("%(count)s player", "%(count)s players", entered) % {"count": entered}
-    link = Link(_("Open the tournament"), night_url(tournament))
+    link = Link(_("Open the tournament"), tournament_url(tournament))
     if entered < 2:
-        link = Link(_("Enter players"), night_url(tournament, "enter"))
+        link = Link(_("Enter players"), tournament_url(tournament, "enter"))
     return Waiting(tournament.name, f"{when} · {field}", link)
 
 
@@ -182,7 +182,7 @@ def _undecided_nights() -> Iterator[Waiting]:
     ahead = Tournament.objects.filter(status=Tournament.Status.SCHEDULED, season_chosen=False)
     asked = set()
     for night in ahead.select_related("season", "series_night__series").order_by("starts_at"):
-        url = night_url(night, "change")
+        url = tournament_url(night, "change")
         series = night.series_night.series if hasattr(night, "series_night") else None
         if series and not series.ended and "season" not in series.settings:
             url = reverse("admin:events_series_settings", args=[series.pk])

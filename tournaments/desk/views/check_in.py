@@ -1,4 +1,4 @@
-"""The desk by the door: one box finds an entry, a member, or takes a new name."""
+"""Checking players in. One search box finds an entry or a member, or takes a newcomer's name."""
 
 from typing import Any
 
@@ -15,19 +15,21 @@ from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.models import Player
 from league.players.roles import Role, has_role
 from league.refusals import Refused
-from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.events.entries import check_in
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.walk_in import AmbiguousName, walk_in
 from tournaments.tables.models import Seat
 
-LISTED = (Entry.Status.ENTERED, Entry.Status.WAITING)
+LISTED_STATUSES = (Entry.Status.ENTERED, Entry.Status.WAITING)
 
 
-def list_context(tournament_id: int) -> dict[str, Any]:
-    tournament = managed().get(pk=tournament_id)
-    listed = tournament.entries.filter(status__in=LISTED).select_related("player", "participant__seat__table")
+def check_in_list_context(tournament_id: int) -> dict[str, Any]:
+    tournament = managed_tournaments().get(pk=tournament_id)
+    listed = tournament.entries.filter(status__in=LISTED_STATUSES).select_related(
+        "player", "participant__seat__table"
+    )
     entries = list(listed.defer("participant__seat__table__record").order_by("player__name_key", "pk"))
     here = sum(entry.checked_in or entry.participant_id is not None for entry in entries)
     return {"tournament": tournament, "entries": entries, "here": here}
@@ -35,20 +37,20 @@ def list_context(tournament_id: int) -> dict[str, Any]:
 
 @outside_transaction
 def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     require_not_over(tournament)
     problem, way_out, question = "", None, None
     if request.method == "POST":
         try:
-            _act(request, tournament)
-            return redirect(night_url(tournament, "check_in"))
+            _handle_post(request, tournament)
+            return redirect(tournament_url(tournament, "check_in"))
         except AmbiguousName as refusal:
             question = refusal
         except Refused as refusal:
-            problem, way_out = refusal.message, _way_out(refusal, request)
-    # Read before the lists, so that whoever is newer than this is one that the page may not show.
+            problem, way_out = refusal.message, _link_for_refusal(refusal, request)
+    # Read this before the lists: any member who is missing from them then has a higher id.
     newest = Player.objects.aggregate(newest=Max("pk", default=0))["newest"]
-    entered = tournament.entries.filter(status__in=LISTED).values("player_id")
+    entered = tournament.entries.filter(status__in=LISTED_STATUSES).values("player_id")
     others = Player.objects.active().exclude(pk__in=entered).order_by("name_key", "pk")
     rows = others.values_list("pk", "search_key", "full_label", "nickname")
     context = {
@@ -59,10 +61,10 @@ def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
         "question": question,
         "typed": request.POST.get("name", ""),
     }
-    return admin_page(request, "desk/door/check_in.html", _("Check-in"), tournament=tournament, **context)
+    return admin_page(request, "desk/check_in/page.html", _("Check-in"), tournament=tournament, **context)
 
 
-def _way_out(refusal: Refused, request: HttpRequest) -> Link | None:
+def _link_for_refusal(refusal: Refused, request: HttpRequest) -> Link | None:
     if refusal.code == "too_few_welcome_chips":
         return Link(_("Club settings"), reverse("admin:players_club_changelist"))
     if refusal.code == "not_enough_chips" and has_role(actor(request), Role.TREASURER):
@@ -81,25 +83,27 @@ def _member(number: str) -> Player:
     return member
 
 
-def _act(request: HttpRequest, tournament: Tournament) -> None:
+def _handle_post(request: HttpRequest, tournament: Tournament) -> None:
     sent, by = request.POST, actor(request)
     if "absent" in sent:
         check_in(get_object_or_404(tournament.entries, player=_member(sent["absent"])), present=False, by=by)
         return
     who = _member(sent["player"]) if "player" in sent else sent.get("name", "")
     newest = int(sent["newest"][:18]) if sent.get("newest", "").isdecimal() else None
-    here = set(tournament.entries.filter(status__in=LISTED, checked_in=True).values_list("pk", flat=True))
+    here = set(
+        tournament.entries.filter(status__in=LISTED_STATUSES, checked_in=True).values_list("pk", flat=True)
+    )
     entry = walk_in(tournament, who, by=by, is_new="new" in sent, newest_seen=newest)
     if entry.pk in here:
         messages.info(request, _("%(name)s was already checked in.") % {"name": entry.player.full_label})
-    said = _where(entry)
+    said = _describe_seat(entry)
     if not entry.player.logins.exists():
         card = reverse("admin:players_player_card", args=[entry.player_id])
         said = format_html('{} <a href="{}">{}</a>', said, card, _("Show their sign-in code"))
     messages.add_message(request, messages.SUCCESS if entry.is_active else messages.WARNING, said)
 
 
-def _where(entry: Entry) -> str:
+def _describe_seat(entry: Entry) -> str:
     values: dict[str, object] = {"name": entry.player.full_label}
     if seat := Seat.objects.filter(participant__entry=entry, table__closed=False).first():
         values |= {"table": seat.table.number, "seat": seat.position + 1}

@@ -12,7 +12,7 @@ from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
-from tournaments.desk.views.control_room import ask_first, managed, night_url
+from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
 from tournaments.events.directing import (
     MAX_MINUTES_ADDED,
     add_time,
@@ -35,7 +35,7 @@ class MinutesForm(forms.Form):
 
 
 def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     if reason := why_no_more_time(tournament):
         raise Refused(reason)
     as_planned = can_go_on_as_planned(tournament)
@@ -48,7 +48,7 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         add_time(tournament, form.cleaned_data["minutes"], by=actor(request))
         messages.success(request, _("The round goes on.") if ending else _("The time is added."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     if tournament.break_ends_at:
         consequence = _("The break lasts longer.")
     elif as_planned:
@@ -61,19 +61,19 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
     if ending:
         consequences.insert(0, _("The order to end the round is taken back. Finished tables stay finished."))
     title = _("Let the round go on") if as_planned else _("Add time")
-    return ask_first(request, tournament, title, consequences, title, form=form)
+    return confirm_action(request, tournament, title, consequences, title, form=form)
 
 
 def end_round_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """The address names the round, so that a page left open cannot end the one after it."""
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     if reason := why_not_end_round(tournament, number):
         messages.error(request, reason)
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     if is_confirmed(request):
         end_round_after_this_hand(tournament, number=number, by=actor(request))
         messages.success(request, _("The round ends when the hands in play are over."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     consequences = [
         _("Each table finishes the hand in play, which counts, and deals no other."),
         _("Tables may have played different numbers of hands."),
@@ -83,7 +83,7 @@ def end_round_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         _("You can take this back at the tables that have not finished yet."),
     ]
     title = _("End round %(number)s after this hand?") % {"number": number}
-    return ask_first(request, tournament, title, consequences, _("End the round"), danger=True)
+    return confirm_action(request, tournament, title, consequences, _("End the round"), danger=True)
 
 
 class RoundTimesForm(forms.Form):
@@ -96,7 +96,7 @@ class RoundTimesForm(forms.Form):
 
 
 def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     require_not_over(tournament)
     form = RoundTimesForm(request, tournament)
     if not form.fields:
@@ -111,9 +111,9 @@ def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
             form.add_error(name, refusal.message)
         else:
             messages.success(request, _("The start times are saved."))
-            return redirect(night_url(tournament))
+            return redirect(tournament_url(tournament))
     consequences = [
         _("A round with a time starts then, but never while a table is still playing."),
         _("A round with none starts after the break."),
     ]
-    return ask_first(request, tournament, _("Round start times"), consequences, _("Save"), form=form)
+    return confirm_action(request, tournament, _("Round start times"), consequences, _("Save"), form=form)

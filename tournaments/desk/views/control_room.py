@@ -26,15 +26,15 @@ from tournaments.events.seating import ready_entries
 from tournaments.tables.models import Table
 
 
-def managed() -> QuerySet[Tournament]:
+def managed_tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
 
 
-def night_url(tournament: Tournament, page: str = "night") -> str:
+def tournament_url(tournament: Tournament, page: str = "night") -> str:
     return reverse(f"admin:events_tournament_{page}", args=[tournament.pk])
 
 
-def ask_first(
+def confirm_action(
     request: HttpRequest,
     tournament: Tournament,
     title: str,
@@ -43,29 +43,31 @@ def ask_first(
     **more: Any,
 ) -> HttpResponse:
     """Show what an action will do, with the way back to the control room."""
-    back = night_url(tournament)
+    back = tournament_url(tournament)
     return confirmation_page(
         request, title=title, consequences=consequences, button=button, back=back, **more
     )
 
 
-def night_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def control_room_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     feed = "organiser_night" if has_role(request.user, Role.ORGANISER) else "referee_night"
     if has_role(request.user, Role.ORGANISER) and has_role(request.user, Role.TREASURER):
         feed = "paying_organiser_night"
-    return admin_page(request, "desk/night.html", tournament.name, tournament=tournament, feed=feed)
+    return admin_page(
+        request, "desk/control_room/page.html", tournament.name, tournament=tournament, feed=feed
+    )
 
 
 def start_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     if reason := why_not_start(tournament):
         messages.error(request, reason)
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     if is_confirmed(request):
         start_now(tournament, by=actor(request))
         messages.success(request, _("Play has started."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     consequences = [_("The break ends, and the next round is seated.")]
     if tournament.is_scheduled:
         count = len(ready_entries(tournament))
@@ -84,22 +86,22 @@ def start_page(request: HttpRequest, pk: int) -> HttpResponse:
         consequences=consequences,
         button=_("Start now"),
         figures=[tournament.round_number],
-        back=night_url(tournament),
+        back=tournament_url(tournament),
     )
 
 
 @require_POST
-def pause_now(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def pause_tournament(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     pause(tournament, by=actor(request))
-    return redirect(night_url(tournament))
+    return redirect(tournament_url(tournament))
 
 
 @require_POST
-def resume_now(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def resume_tournament(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     resume(tournament, by=actor(request))
-    return redirect(night_url(tournament))
+    return redirect(tournament_url(tournament))
 
 
 class LeavingForm(forms.Form):
@@ -130,7 +132,7 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: R
             enter(entry.tournament, entry.player, by=actor(request))
         said = _("%(name)s is back in.") if answer == "stays" else _("%(name)s has been withdrawn.")
         messages.success(request, said % name)
-        return redirect(night_url(entry.tournament))
+        return redirect(tournament_url(entry.tournament))
     consequences = [
         _("%(round)s: their chips are entered with the rest of their table's.")
         % {"round": round_entry.round},
@@ -140,7 +142,7 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: R
     title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
     if entry.status == Entry.Status.WITHDRAWN:
         title, button = _("%(name)s has been withdrawn.") % name, _("Save")
-    return ask_first(
+    return confirm_action(
         request,
         entry.tournament,
         title,
@@ -153,7 +155,7 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: R
 
 
 def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     require_not_over(tournament)
     if round_entry := real_cards_round_entry(entry):
@@ -162,7 +164,7 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     if is_confirmed(request):
         withdraw(entry, by=actor(request), left_early=request.POST.get("left_early") == "yes" or None)
         messages.success(request, _("%(name)s has been withdrawn.") % name)
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     if entry.participant_id is None:
         consequences = [_("They have not played yet, so any buy-in is refunded.")]
     else:
@@ -173,7 +175,7 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         title=_("Withdraw %(name)s?") % name,
         consequences=[*consequences, *([_("Their buy-in is not refunded.")] if is_kept else [])],
         button=_("Withdraw the player"),
-        back=night_url(tournament),
+        back=tournament_url(tournament),
         danger=True,
     )
 
@@ -188,13 +190,13 @@ class CancelForm(forms.Form):
 
 
 def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     require_not_over(tournament)
     form = CancelForm(request.POST if is_confirmed(request) else None)
     if form.is_valid():
         cancel_tournament(tournament, by=actor(request), **form.cleaned_data)
         messages.success(request, _("The tournament is cancelled."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     return confirmation_page(
         request,
         title=_("Cancel “%(name)s”?") % {"name": tournament},
@@ -206,37 +208,37 @@ def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
         button=_("Cancel the tournament"),
         figures=[tournament.status],
         form=form,
-        back=night_url(tournament),
+        back=tournament_url(tournament),
         danger=True,
     )
 
 
 @require_POST
 def set_table_paused(request: HttpRequest, pk: int, table_id: int, *, paused: bool) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     table = get_object_or_404(Table, pk=table_id, tournament=tournament)
     (pause if paused else resume)(tournament, table=table, by=actor(request))
-    return redirect(night_url(tournament))
+    return redirect(tournament_url(tournament))
 
 
 @require_POST
 def mark_present(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     check_in(entry, present=request.POST.get("present") != "no", by=actor(request))
-    return redirect(f"{night_url(tournament)}#entry-{entry.pk}")
+    return redirect(f"{tournament_url(tournament)}#entry-{entry.pk}")
 
 
 @require_POST
-def announce_now(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def post_announcement(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     announce(tournament, request.POST.get("text", ""), by=actor(request))
     messages.success(request, _("The message is on every player's page and on the projector."))
-    return redirect(night_url(tournament))
+    return redirect(tournament_url(tournament))
 
 
 @require_POST
-def take_down(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def remove_announcement(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     take_down_announcement(tournament, by=actor(request))
-    return redirect(night_url(tournament))
+    return redirect(tournament_url(tournament))

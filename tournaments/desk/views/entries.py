@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from league.formatting import grouped
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
-from tournaments.desk.views.control_room import ask_first, managed, night_url
+from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
 from tournaments.events.directing import correctable_move, move_player
 from tournaments.events.entries import rebuy, why_no_rebuy
 from tournaments.events.models import Entry
@@ -36,7 +36,7 @@ class MovePlayerForm(forms.Form):
             choices.append(
                 (str(move.target_id), stay % {"number": move.target.number, "chips": grouped(move.chips)})
             )
-            # Whoever came to correct the amount must not move the player again by default.
+            # The organiser may only want to correct the amount, so the default is not another move.
             choices.insert(0, ("", _("Choose a table")))
         self.fields["table"] = forms.ChoiceField(label=_("Move to"), choices=choices)
         if entry.tournament.real_cards:
@@ -44,12 +44,12 @@ class MovePlayerForm(forms.Form):
 
 
 def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     name, form = {"name": entry.player.full_label}, MovePlayerForm(request, entry)
     if not form.tables:
         messages.error(request, _("No other table that is still playing has a free chair."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     if form.is_valid():
         table, chips = form.tables[form.cleaned_data["table"]], form.cleaned_data.get("chips")
         try:
@@ -63,7 +63,7 @@ def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
             if tournament.real_cards:
                 said = _("%(name)s is at table %(number)s. Both tables' totals follow the chips.")
             messages.success(request, said % {**name, "number": table.number})
-            return redirect(night_url(tournament))
+            return redirect(tournament_url(tournament))
     consequences = [_("They move between hands, with their chips. Their page follows them.")]
     if tournament.real_cards:
         consequences = [
@@ -71,13 +71,13 @@ def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
         ]
     if note := tournament.format_rules.move_note:
         consequences.append(str(note))
-    return ask_first(
+    return confirm_action(
         request, tournament, _("Move %(name)s?") % name, consequences, _("Move the player"), form=form
     )
 
 
 def rebuy_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     name = {"name": entry.player.full_label}
     if reason := why_no_rebuy(tournament, entry):
@@ -85,13 +85,13 @@ def rebuy_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     if is_confirmed(request):
         rebuy(entry, by=actor(request))
         messages.success(request, _("%(name)s is back in.") % name)
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     consequences = [
         _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
         _("They take the next free chair, with a stack of %(amount)s.")
         % {"amount": grouped(tournament.starting_chips)},
         _("This cannot be undone."),
     ]
-    return ask_first(
+    return confirm_action(
         request, tournament, _("A rebuy for %(name)s?") % name, consequences, _("Take the rebuy")
     )

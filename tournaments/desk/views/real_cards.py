@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from league.players.admin_base import actor, admin_page, is_confirmed
 from league.players.models import Player
 from league.refusals import Refused
-from tournaments.desk.views.control_room import ask_first, managed, night_url
+from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
 from tournaments.events.locking import open_round
 from tournaments.events.real_cards import (
     confirm_round,
@@ -26,47 +26,47 @@ class MemberForm(forms.Form):
 
 
 def scorers_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk, real_cards=True)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk, real_cards=True)
     if request.method == "POST":
         form = MemberForm(request.POST)
         if not form.is_valid():
             raise Refused(_("Choose a member from the list."))
         act = drop_scorer if "drop" in request.POST else name_scorer
         act(tournament, form.cleaned_data["player"], by=actor(request))
-        return redirect(night_url(tournament, "scorers"))
+        return redirect(tournament_url(tournament, "scorers"))
     named, members = tournament.scorers.values("player_id"), Player.objects.order_by("name_key", "pk")
     context = {
         "scorers": members.filter(pk__in=named),
         "others": members.active().filter(is_bot=False).exclude(pk__in=named),
     }
-    return admin_page(request, "desk/door/scorers.html", _("Scorers"), tournament=tournament, **context)
+    return admin_page(request, "desk/real_cards/scorers.html", _("Scorers"), tournament=tournament, **context)
 
 
 def confirm_round_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     round = open_round(tournament)
     if (reason := why_not_confirm(tournament)) or round is None:
         messages.error(request, reason)
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     if is_confirmed(request):
         seen = request.POST.get("seen", "")
         confirm_round(tournament, by=actor(request), seen=int(seen[:18]) if seen.isdecimal() else 0)
         messages.success(request, _("The round is confirmed."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     consequences = [
         _("After this, only a referee's ruling can change these results."),
         _("This is the last round, so the tournament ends.")
         if round.number >= tournament.last_round
         else _("Then the break begins."),
     ]
-    return ask_first(
+    return confirm_action(
         request,
         tournament,
         f"{tournament} · {round}",
         consequences,
         _("Confirm the round"),
-        template="desk/door/confirm_round.html",
-        # Read before the sheets, so that a correction in between makes the page stale rather than wrong.
+        template="desk/real_cards/confirm_round.html",
+        # Read this before the sheets: if one is corrected in between, confirming is then refused.
         seen=latest_result_id(round),
         sheets=sheets_of(round),
     )

@@ -12,7 +12,7 @@ from league.players.admin_base import actor, admin_page
 from league.players.models import Player
 from league.refusals import Refused
 from tournaments.desk.forms.tournament import TournamentForm
-from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.events.entries import enter_all, why_entry_is_closed, why_no_return
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
@@ -21,7 +21,7 @@ from tournaments.events.validation import BadSettings
 
 
 def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    tournament = None if pk is None else get_object_or_404(managed(), pk=pk)
+    tournament = None if pk is None else get_object_or_404(managed_tournaments(), pk=pk)
     if tournament:
         require_not_over(tournament)
     form = TournamentForm(request.POST if request.method == "POST" else None, tournament=tournament)
@@ -30,7 +30,7 @@ def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if form.is_valid():
         try:
             saved = _save(request, form, tournament)
-            tell_ignored(request, form)
+            warn_of_ignored_settings(request, form)
             return saved
         except BadSettings as refusal:
             form.show_problems(refusal.problems)
@@ -40,7 +40,7 @@ def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     return admin_page(request, "desk/tournament_form.html", title, form=form, tournament=tournament)
 
 
-def tell_ignored(request: HttpRequest, form: TournamentForm) -> None:
+def warn_of_ignored_settings(request: HttpRequest, form: TournamentForm) -> None:
     if form.ignored:
         said = _("These do not apply to the chosen game and format, and were left out: %(labels)s.")
         messages.warning(request, said % {"labels": "; ".join(form.ignored)})
@@ -50,10 +50,10 @@ def _save(request: HttpRequest, form: TournamentForm, tournament: Tournament | N
     if tournament:
         reschedule(tournament, by=actor(request), **form.settings())
         messages.success(request, _("The settings are saved."))
-        return redirect(night_url(tournament))
+        return redirect(tournament_url(tournament))
     tournament = schedule(by=actor(request), **form.settings())
     messages.success(request, _("“%(name)s” is scheduled. Now enter its players.") % {"name": tournament})
-    return redirect(night_url(tournament, "enter"))
+    return redirect(tournament_url(tournament, "enter"))
 
 
 def _not_entered(tournament: Tournament) -> QuerySet[Player]:
@@ -67,7 +67,7 @@ def _not_entered(tournament: Tournament) -> QuerySet[Player]:
 
 
 def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     if reason := why_entry_is_closed(tournament, at_desk=True):
         raise Refused(reason)
     # The page's script joins the ticks into one field.
@@ -76,7 +76,7 @@ def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         try:
             _report(request, enter_all(tournament, _members(ticked), by=actor(request)))
-            return redirect(night_url(tournament))
+            return redirect(tournament_url(tournament))
         except Refused as refusal:
             problem = refusal.message + " " + _("Nobody was entered.")
     context = {"players": _not_entered(tournament), "ticked": ticked, "problem": problem}

@@ -1,4 +1,4 @@
-"""A season's pages that reach into its tournaments: its final, its prizes, and moving a night to it."""
+"""The season's pages that involve tournaments: its final, its prizes, closing it, and moving a night."""
 
 from django import forms
 from django.contrib import messages
@@ -15,7 +15,7 @@ from league.previews import PROMISED, promise_of
 from league.refusals import Refused
 from league.seasons.models import Season
 from tournaments.desk.forms.tournament import SeasonField
-from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.events.models import Tournament
 from tournaments.events.season_final import enter_finalists, qualifiers
 from tournaments.events.seasons import close_season, nights_ahead, open_seasons, why_not_close
@@ -135,7 +135,7 @@ class MoveToSeasonForm(forms.Form):
 
 
 def move_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     form, move = MoveToSeasonForm(request, tournament), None
     if form.is_valid():
         season = form.cleaned_data["season"]
@@ -143,7 +143,7 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
             previewed = request.POST.get("previewed") or "nothing"
             move_to_season(tournament, season, by=actor(request), previewed=previewed)
             messages.success(request, _("The tournament is moved, and the season tables are up to date."))
-            return redirect(night_url(tournament))
+            return redirect(tournament_url(tournament))
         try:
             move = preview_season_move(tournament, season, by=actor(request))
         except Refused as refusal:

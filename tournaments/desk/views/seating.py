@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.refusals import Refused
-from tournaments.desk.views.control_room import managed, night_url
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.seat_changes import (
     coming_rounds,
@@ -28,7 +28,7 @@ MAX_PAIRS_LISTED = 30
 
 
 def plan_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     in_order = tournament.entries.select_related("player").order_by("player__name_key", "pk")
     entries = {entry.pk: entry for entry in in_order}
     rounds = coming_rounds(tournament)
@@ -41,7 +41,7 @@ def plan_page(request: HttpRequest, pk: int) -> HttpResponse:
         tournament=tournament,
         why_no_plan=why_no_plan(tournament),
         is_fixed=bool(rounds and rounds[0].pk),
-        rounds=[_named(round, entries) for round in rounds],
+        rounds=[_round_context(round, entries) for round in rounds],
         met=met,
         repeated=repeated[:MAX_PAIRS_LISTED],
         more_repeated=len(repeated[MAX_PAIRS_LISTED:]),
@@ -50,7 +50,7 @@ def plan_page(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _named(round: Round, entries: dict[int, Entry]) -> dict[str, Any]:
+def _round_context(round: Round, entries: dict[int, Entry]) -> dict[str, Any]:
     tables = [[entries[pk] for pk in table] for table in round.seating]
     return {
         "round": round,
@@ -63,7 +63,7 @@ def _named(round: Round, entries: dict[int, Entry]) -> dict[str, Any]:
 def _pairs_apart(
     tournament: Tournament, rounds: list[Round], entries: dict[int, Entry]
 ) -> list[tuple[Entry, Entry, int]]:
-    """Each with the number of coming rounds in which they share a table all the same."""
+    """The pairs to keep apart, each with the number of coming rounds in which they still share a table."""
     pairs = list(tournament.kept_apart.order_by("pk").values_list("first_id", "second_id"))
     together: Counter[tuple[int, int]] = Counter()
     for round in rounds:
@@ -82,27 +82,27 @@ def _chosen_pair(request: HttpRequest, tournament: Tournament) -> tuple[Entry, E
 
 @outside_transaction
 @require_POST
-def fix_now(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def fix_seating(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     fix_plan(tournament, by=actor(request))
-    return redirect(night_url(tournament, "plan"))
+    return redirect(tournament_url(tournament, "plan"))
 
 
 @outside_transaction
 @require_POST
-def swap_now(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def swap_players(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     first, second = _chosen_pair(request, tournament)
     swap_seats(tournament, number, first.pk, second.pk, seen=request.POST.get("seen", ""), by=actor(request))
     names = {"first": first.player.full_label, "second": second.player.full_label}
     messages.success(request, _("%(first)s and %(second)s have changed places.") % names)
-    return redirect(night_url(tournament, "plan"))
+    return redirect(tournament_url(tournament, "plan"))
 
 
 @outside_transaction
 @require_POST
-def keep_apart_now(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed(), pk=pk)
+def set_pair_apart(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     keep_apart(*_chosen_pair(request, tournament), apart="together" not in request.POST, by=actor(request))
     messages.success(request, _("The rounds to come are planned anew."))
-    return redirect(night_url(tournament, "plan"))
+    return redirect(tournament_url(tournament, "plan"))

@@ -19,8 +19,8 @@ from league.players.admin_base import actor, admin_page, confirmation_page, is_c
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.forms.tournament import SeasonField, SeriesForm, season_value
-from tournaments.desk.views.control_room import managed, night_url
-from tournaments.desk.views.scheduling import tell_ignored
+from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.scheduling import warn_of_ignored_settings
 from tournaments.events.auto_names import default_name, name_after_change
 from tournaments.events.models import Series, Tournament
 from tournaments.events.scheduling import copy_tournament
@@ -50,17 +50,17 @@ class CopyForm(forms.Form):
     )
 
 
-def week_on(tournament: Tournament) -> datetime:
-    """The next time after it, and after now, that its weekday and hour come round on the club's clock."""
+def next_weekly_start(tournament: Tournament) -> datetime:
+    """The first future time after the tournament with its weekday and hour, in the club's time zone."""
     start = timezone.localtime(tournament.starts_at)
     return start + WEEK * max(1, (timezone.now() - start) // WEEK + 1)
 
 
 def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
-    source = get_object_or_404(managed(), pk=pk)
-    initial = {"starts_at": week_on(source), "season": season_value(season_choice_of(source))}
-    if name_after_change(source, source.game, week_on(source)) == source.name:
-        # A name that somebody chose goes to the copy.
+    source = get_object_or_404(managed_tournaments(), pk=pk)
+    initial = {"starts_at": next_weekly_start(source), "season": season_value(season_choice_of(source))}
+    if name_after_change(source, source.game, next_weekly_start(source)) == source.name:
+        # The copy keeps a name that was typed in, but not a generated one.
         initial["name"] = source.name
     form = CopyForm(request.POST or None, initial=initial)
     form.fields["season"] = SeasonField(must_choose=several_are_open())
@@ -75,8 +75,8 @@ def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
             form.add_error(None, refusal.message)
         else:
             messages.success(request, _("The copy is scheduled."))
-            return redirect(night_url(copy))
-    return admin_page(request, "desk/calendar/copy.html", _("Copy or repeat"), form=form, tournament=source)
+            return redirect(tournament_url(copy))
+    return admin_page(request, "desk/series/copy.html", _("Copy or repeat"), form=form, tournament=source)
 
 
 class SeriesNightRow(NamedTuple):
@@ -107,35 +107,35 @@ def nights_page(request: HttpRequest, object_id: int) -> HttpResponse:
             SeriesNightRow(day, start_on(series, day, zone), tournament, bool(night and night.is_skipped))
         )
     context = {"series": series, "rule": describe_recurrence(series), "rows": rows}
-    return admin_page(request, "desk/calendar/nights.html", series.name, **context)
+    return admin_page(request, "desk/series/nights.html", series.name, **context)
 
 
 def settings_page(request: HttpRequest, pk: int | None = None, like_id: int | None = None) -> HttpResponse:
     series = None if pk is None else get_object_or_404(Series, pk=pk)
     like = sample_night(series) if series else None
     if like_id is not None:
-        like = get_object_or_404(managed(), pk=like_id)
-        like.name, like.starts_at, like.status = "", week_on(like), Tournament.Status.SCHEDULED
+        like = get_object_or_404(managed_tournaments(), pk=like_id)
+        like.name, like.starts_at, like.status = "", next_weekly_start(like), Tournament.Status.SCHEDULED
     form = SeriesForm(request.POST or None, like=like, series=series)
     if series:
         merge_changes(form)
     if form.is_valid():
         try:
             if series:
-                _tell(request, change_series(series, by=actor(request), **form.arguments()))
+                _report_changes(request, change_series(series, by=actor(request), **form.arguments()))
             else:
                 series = start_series(by=actor(request), **form.arguments())
         except BadSettings as refusal:
             form.show_problems(refusal.problems)
         else:
             messages.success(request, _("The series is saved."))
-            tell_ignored(request, form)
+            warn_of_ignored_settings(request, form)
             return redirect(series_url(series))
     title = series.name if series else _("Start a series")
-    return admin_page(request, "desk/calendar/series_form.html", title, form=form, series=series)
+    return admin_page(request, "desk/series/form.html", title, form=form, series=series)
 
 
-def _tell(request: HttpRequest, left_alone: list[UnchangedNight]) -> None:
+def _report_changes(request: HttpRequest, left_alone: list[UnchangedNight]) -> None:
     for tournament, why in left_alone:
         messages.warning(
             request, _("“%(name)s” is left as it was. %(why)s") % {"name": tournament, "why": why}
@@ -145,7 +145,7 @@ def _tell(request: HttpRequest, left_alone: list[UnchangedNight]) -> None:
 def end_page(request: HttpRequest, pk: int) -> HttpResponse:
     series = get_object_or_404(Series, pk=pk)
     if is_confirmed(request):
-        _tell(request, end_series(series, by=actor(request)))
+        _report_changes(request, end_series(series, by=actor(request)))
         return redirect(series_url(series))
     return confirmation_page(
         request,
@@ -161,7 +161,7 @@ def end_page(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _night(pk: int, day: str) -> tuple[Series, date]:
+def _series_and_day(pk: int, day: str) -> tuple[Series, date]:
     try:
         when = date.fromisoformat(day)
     except ValueError:
@@ -172,7 +172,7 @@ def _night(pk: int, day: str) -> tuple[Series, date]:
 
 
 def skip_page(request: HttpRequest, pk: int, day: str) -> HttpResponse:
-    series, when = _night(pk, day)
+    series, when = _series_and_day(pk, day)
     if is_confirmed(request):
         skip_night(series, when, by=actor(request))
         return redirect(series_url(series))
@@ -190,14 +190,14 @@ def skip_page(request: HttpRequest, pk: int, day: str) -> HttpResponse:
 
 
 @require_POST
-def restore_now(request: HttpRequest, pk: int, day: str) -> HttpResponse:
-    series, when = _night(pk, day)
+def restore_skipped_night(request: HttpRequest, pk: int, day: str) -> HttpResponse:
+    series, when = _series_and_day(pk, day)
     restore_night(series, when, by=actor(request))
     return redirect(series_url(series))
 
 
 def move_page(request: HttpRequest, pk: int, day: str) -> HttpResponse:
-    series, when = _night(pk, day)
+    series, when = _series_and_day(pk, day)
     made = Tournament.objects.filter(series_night__series=series, series_night__day=when).first()
     initial = {"starts_at": made.starts_at if made else start_on(series, when, club_zone())}
     form = MoveNightForm(request.POST or None, initial=initial)
