@@ -51,7 +51,7 @@ def club_balance(player_id: int) -> int:
     return Account.objects.filter(key=member_key(player_id)).values_list("balance", flat=True).first() or 0
 
 
-def each_club_balance() -> Coalesce:
+def club_balance_subquery() -> Coalesce:
     """Each player's club chips, to annotate a query of players with."""
     own = Account.objects.filter(player=OuterRef("pk"), kind=Account.Kind.MEMBER)
     return Coalesce(Subquery(own.values("balance")), 0)

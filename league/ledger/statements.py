@@ -91,12 +91,12 @@ def account_of(player_id: int) -> Account:
     return Account.objects.filter(key=member_key(player_id)).select_related("player").first() or empty
 
 
-def with_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
+def prefetch_names(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
     # Joined instead, these would be read for every row that is sorted, and not only for one page.
     return transfers.prefetch_related(*RELATED_FIELDS)
 
 
-def named_page(ids: Iterable[int]) -> QuerySet[Transfer]:
+def transfers_by_id(ids: Iterable[int]) -> QuerySet[Transfer]:
     """One page of transfers with their names, once its ids are known. For so few, one join is quickest."""
     return Transfer.objects.filter(pk__in=list(ids)).select_related(*RELATED_FIELDS)
 
@@ -147,11 +147,11 @@ class Statement:
         since = self._transfers.filter(pk__gte=ids[-1]).aggregate(
             change=Sum("amount", filter=self._in, default=0) - Sum("amount", filter=self._out, default=0)
         )
-        return list(self._lines(named_page(ids).order_by("pk"), self.closing - since["change"]))
+        return list(self._lines(transfers_by_id(ids).order_by("pk"), self.closing - since["change"]))
 
     def lines(self) -> Iterator[StatementLine]:
         """Earliest first."""
-        return self._lines(with_names(self._transfers.order_by("pk")).iterator(900), self.opening)
+        return self._lines(prefetch_names(self._transfers.order_by("pk")).iterator(900), self.opening)
 
     def _lines(self, transfers: Iterable[Transfer], balance: int) -> Iterator[StatementLine]:
         for transfer in transfers:

@@ -17,8 +17,8 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 
-MAX_AT_ONCE = 10**9
-LONGEST_REASON = 200
+MAX_ORDER_AMOUNT = 10**9
+MAX_REASON_LENGTH = 200
 REVERSIBLE_KEY_PREFIXES = ("treasury:", "welcome:", "opening:")
 """The keys of postings that nothing else depends on. The rest are put right by a refund or a ruling."""
 ACTS = {
@@ -90,16 +90,16 @@ def why_not_reversible(posting: Posting) -> str:
 
 def _clean_reason(reason: str) -> str:
     reason = " ".join(reason.split())
-    if not 0 < len(reason) <= LONGEST_REASON:
-        message = _("Give a reason, in at most %(most)s characters.") % {"most": LONGEST_REASON}
+    if not 0 < len(reason) <= MAX_REASON_LENGTH:
+        message = _("Give a reason, in at most %(most)s characters.") % {"most": MAX_REASON_LENGTH}
         raise Refused(message, "no_reason")
     return reason
 
 
 def _legs(order: ChipOrder) -> list[Leg]:
-    if type(order.amount) is not int or not 0 < order.amount <= MAX_AT_ONCE:
+    if type(order.amount) is not int or not 0 < order.amount <= MAX_ORDER_AMOUNT:
         message = _("An amount is a whole number of chips from 1 to %(most)s.") % {
-            "most": grouped(MAX_AT_ONCE)
+            "most": grouped(MAX_ORDER_AMOUNT)
         }
         raise Refused(message, "bad_amount")
     if not order.players or any(player and player.is_guest for player in (*order.players, order.payer)):

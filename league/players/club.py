@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -81,6 +81,10 @@ def lock_club_with_plan(plan: Callable[[], T]) -> Iterator[T]:
                 return
             if not tries_left:
                 yield plan()
+
+
+def club_zone() -> ZoneInfo:
+    return ZoneInfo(current_club().time_zone)
 
 
 @cache

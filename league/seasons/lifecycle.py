@@ -26,26 +26,26 @@ EDITABLE_FIELDS = (
 )
 
 
-def open_season() -> Season | None:
+def latest_open_season() -> Season | None:
     """The open season that began last, or else the next to begin."""
     seasons = Season.objects.filter(closed_at=None)
     return seasons.filter(starts_on__lte=timezone.localdate()).first() or seasons.last()
 
 
 def only_open_season() -> Season | None:
-    """What a form may start on. Between several, it asks."""
+    """The open season if there is exactly one, as a form's initial value."""
     seasons = Season.objects.filter(closed_at=None)[:2]
     return seasons[0] if len(seasons) == 1 else None
 
 
 def current_season() -> Season:
     """The open season. One is opened if there is none."""
-    if season := open_season():
+    if season := latest_open_season():
         return season
     with transaction.atomic():
         # There is no season's row to lock yet, so two callers at once queue on the club's.
         lock_club()
-        return open_season() or save_season(Season(name=_unused_name()), by=None)
+        return latest_open_season() or save_season(Season(name=_unused_name()), by=None)
 
 
 def _unused_name() -> str:
@@ -85,7 +85,7 @@ def save_season(season: Season, *, by: Actor) -> Season:
 
 @transaction.atomic
 def close_season(season: Season, *, by: Actor) -> None:
-    """Keep the table as it now stands. The caller sees to the tournaments ahead."""
+    """Freeze the season's table. The caller moves its scheduled tournaments to another season."""
     require_role(by, Role.ORGANISER)
     season = lock_season(season)
     if season.is_closed:
@@ -100,7 +100,7 @@ def close_season(season: Season, *, by: Actor) -> None:
 
 @transaction.atomic
 def reopen_season(season: Season, *, reason: str, by: Actor) -> None:
-    """Let the table follow the results again, those that came in meanwhile included."""
+    """Reopen a season and update its table, with any results that came in while it was closed."""
     require_role(by, Role.ORGANISER)
     season = lock_season(season)
     if not season.is_closed:

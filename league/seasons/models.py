@@ -145,7 +145,7 @@ class MatchRank(models.Model):
 
 
 class Figures(models.Model):
-    """What a player's hands of one night add up to."""
+    """A player's statistics from the hands of one night."""
 
     night = models.ForeignKey(Night, models.CASCADE, related_name="figures")
     player = models.ForeignKey(Player, models.PROTECT, related_name="figures")
@@ -209,7 +209,7 @@ class TableLine(models.Model):
 
 
 class RatingLock(models.Model):
-    """The one row on which writers of ratings queue, since ratings span the seasons."""
+    """A single row that is locked to write ratings, since ratings span the seasons."""
 
     def __str__(self) -> str:
         return "ratings"
@@ -249,7 +249,7 @@ class RatingStep(Skill):
 
 
 class Rating(Skill):
-    """A player's latest step in one game."""
+    """A player's current rating in one game: a copy of their latest `RatingStep`."""
 
     game = models.CharField(max_length=20)
     player = models.ForeignKey(Player, models.PROTECT, related_name="ratings")

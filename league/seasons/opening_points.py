@@ -24,7 +24,7 @@ class Opening(NamedTuple):
 
 
 def clean_opening(opening: Opening) -> Opening:
-    """As it would be stored."""
+    """Validate the opening points, and round them as they will be stored."""
     if not (opening.points.is_finite() and abs(opening.points) <= MAX_POINTS):
         raise Refused(_("Opening points can be at most 1,000,000,000."), "bad_points")
     if not 0 <= opening.played <= MAX_NIGHTS:

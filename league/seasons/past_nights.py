@@ -17,7 +17,7 @@ from games.catalogue import GAMES
 from league.audit.trail import record
 from league.live import jobs
 from league.live.models import Job
-from league.players.club import cached_club, current_club, lock_club
+from league.players.club import cached_club, club_zone, current_club, lock_club
 from league.players.labels import RELABEL_BATCH_SIZE
 from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
@@ -49,10 +49,6 @@ class PastNight(NamedTuple):
 
 def past_nights() -> QuerySet[Night]:
     return Night.objects.filter(played_on_site=False)
-
-
-def club_zone() -> ZoneInfo:
-    return ZoneInfo(current_club().time_zone)
 
 
 def default_night_name(game: str) -> str:
@@ -93,16 +89,16 @@ def save_past_nights(nights: Sequence[PastNight], *, by: Actor) -> list[Night]:
         _check(night, members)
     seasons = {night.season.pk for night in nights if night.season}
     seasons |= {_stored(night.replaces).season_id or 0 for night in nights if night.replaces}
-    with writing_nights(*seasons) as report:
+    with writing_nights(*seasons) as writer:
         _require_open(seasons)
         jobs.require_no_import()
         zone = club_zone()
-        return [_write(report, night, zone, by) for night in nights]
+        return [_write(writer, night, zone, by) for night in nights]
 
 
-def _write(report: NightWriter, night: PastNight, zone: ZoneInfo, by: Actor) -> Night:
+def _write(writer: NightWriter, night: PastNight, zone: ZoneInfo, by: Actor) -> Night:
     match = [(finish.player_id, finish.place) for finish in night.finishes if finish.place is not None]
-    saved = report.write(_as_row(night, zone), night.finishes, [match])
+    saved = writer.write(_as_row(night, zone), night.finishes, [match])
     act = gettext_noop("Corrected a past night") if night.replaces else gettext_noop("Added a past night")
     record(by, act, saved, places=match)
     return saved
@@ -167,7 +163,7 @@ def run_import_job(job: Job) -> Iterator[None]:
 def _write_rows(rows: list[dict[str, Any]], ids: Mapping[int, int], by: Actor) -> None:
     replaced, zone = Night.objects.in_bulk({row["replaces"] or 0 for row in rows}), club_zone()
     seasons = Season.objects.in_bulk({row["season"] or 0 for row in rows})
-    with writing_nights(*seasons, *(night.season_id for night in replaced.values())) as report:
+    with writing_nights(*seasons, *(night.season_id for night in replaced.values())) as writer:
         for row in rows:
             night = PastNight(**row)._replace(
                 day=date.fromisoformat(row["day"]),
@@ -176,19 +172,19 @@ def _write_rows(rows: list[dict[str, Any]], ids: Mapping[int, int], by: Actor) -
                 weight=Decimal(row["weight"]),
                 replaces=replaced.get(row["replaces"]),
             )
-            _write(report, night, zone, by)
+            _write(writer, night, zone, by)
 
 
 @transaction.atomic
 def delete_past_night(night: Night, *, by: Actor) -> None:
     require_role(by, Role.ORGANISER)
     night = _stored(night)
-    with writing_nights(night.season_id) as report:
+    with writing_nights(night.season_id) as writer:
         _require_open({night.season_id or 0})
         jobs.require_no_import()
         places = list(night.results.values_list("player_id", "place"))
         record(by, gettext_noop("Deleted a past night"), night, day=night.held_at.isoformat(), places=places)
-        report.erase(night)
+        writer.erase(night)
 
 
 def _stored(night: Night) -> Night:

@@ -39,7 +39,7 @@ class Exposure(NamedTuple):
 
 
 def rate_night(matches: Collection[Match], states: dict[int, RatingState]) -> list[int]:
-    """Bring `states` forward, and say whose they were."""
+    """Update `states` with a night's matches, and return the ids of the players who were rated."""
     began: dict[int, int] = {}
     for match in matches:
         if len(match) < 2:

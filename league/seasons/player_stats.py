@@ -14,7 +14,7 @@ from league.seasons.models import MatchRank, Night, Result, TableLine, shown_rat
 
 
 class Rivalry(NamedTuple):
-    """Over the matches that both played in: tables of a round, knockouts and results-only nights."""
+    """The record against one opponent, over the matches that both played in."""
 
     opponent: Player
     met: int

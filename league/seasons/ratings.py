@@ -37,7 +37,7 @@ def recompute_ratings() -> None:
 
 
 def lock_ratings() -> None:
-    """After any season's lock, and before any account's."""
+    """Take this lock after any season's, and before any account's."""
     RatingLock.objects.get_or_create(pk=1)
     RatingLock.objects.select_for_update(no_key=True).get(pk=1)
 
@@ -98,7 +98,7 @@ def _nights_since(game: str, since: datetime | None) -> Q:
 
 
 def _rate(nights: dict[int, dict[int, Match]], states: dict[int, RatingState]) -> Iterator[list[RatingStep]]:
-    """Each night's steps. It brings `states` forward."""
+    """Yield each night's rating steps, updating `states` as it goes."""
     for night_id, matches in nights.items():
         played = rate_night(matches.values(), states)
         yield [RatingStep(night_id=night_id, player_id=pk, **states[pk]._asdict()) for pk in played]

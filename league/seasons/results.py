@@ -1,4 +1,4 @@
-"""How results reach a season and the ratings. Whatever runs or imports a night reports it here."""
+"""Saving a night's results, which updates the season's table and the ratings."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -82,17 +82,17 @@ class NightWriter:
 
 @contextmanager
 def writing_nights(*season_ids: int | None) -> Iterator[NightWriter]:
-    """Name every season that a night joins or leaves."""
+    """A transaction for writing nights. Pass every season that a night joins or leaves."""
     with transaction.atomic():
-        seasons, report = lock_seasons(season_ids), NightWriter()
-        yield report
+        seasons, writer = lock_seasons(season_ids), NightWriter()
+        yield writer
         for season in seasons:
             update_season_table(season)
-        if report.rate_from:
+        if writer.rate_from:
             lock_ratings()
-            RatingStep.objects.filter(night__in=report.unrated).delete()
-        for game, since in sorted(report.rate_from.items()):
-            rate_since(game, since, report.were_rated)
+            RatingStep.objects.filter(night__in=writer.unrated).delete()
+        for game, since in sorted(writer.rate_from.items()):
+            rate_since(game, since, writer.were_rated)
 
 
 def record_night(
@@ -116,5 +116,5 @@ def record_night(
     night.pk = replaces.pk if replaces else None
     night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal
     left = Night.objects.filter(pk=night.pk).values_list("season_id", flat=True)
-    with writing_nights(night.season_id, *left) as report:
-        return report.write(night, finishes, () if is_rehearsal else matches)
+    with writing_nights(night.season_id, *left) as writer:
+        return writer.write(night, finishes, () if is_rehearsal else matches)

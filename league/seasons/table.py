@@ -21,7 +21,7 @@ class NightScore(NamedTuple):
 
 
 class SeasonLine(NamedTuple):
-    """A line with its working. The fields mean what `TableLine`'s do."""
+    """A line of the table with the scores that make it up. The fields are as in `TableLine`."""
 
     place: int | None
     player: Player
@@ -34,13 +34,13 @@ class SeasonLine(NamedTuple):
 
 
 def table_lines(season: Season) -> QuerySet[TableLine]:
-    """To slice or paginate: best first, and then those without a place. It leaves out the working."""
+    """The table's lines, best first and unplaced last, without their `scores`."""
     lines = season.lines.select_related("player").defer("scores")
     return lines.order_by(F("place").asc(nulls_last=True), "pk")
 
 
 def season_table(season: Season, most: int | None = None) -> list[SeasonLine]:
-    """The first `most` lines, or all, each with its working."""
+    """The first `most` lines, or all, each with its scores."""
     return with_scores(table_lines(season).defer(None)[:most])
 
 
@@ -70,7 +70,7 @@ def with_scores(lines: Iterable[TableLine]) -> list[SeasonLine]:
 
 
 def running_totals(season: Season, line: SeasonLine, nights: Sequence[Night]) -> list[float]:
-    """A line's total before the first of the nights and after each, near enough to draw."""
+    """For a chart: a line's total before the first of the nights and after each."""
     earned = {score.night.pk: float(score.points) for score in line.scores}
     so_far: list[float] = []
     totals = [float(line.opening)]

@@ -1,4 +1,4 @@
-"""Working out a season's table and storing it, so that a page reads only the lines that it shows."""
+"""Updating a season's table. It is stored, so that a page reads only the lines that it shows."""
 
 from bisect import insort
 from collections import defaultdict
@@ -79,7 +79,7 @@ def update_season_table(season: Season) -> None:
 
 
 def finish_table_job(season: Season) -> None:
-    """Under the season's lock, before it closes: do here what was left to a job."""
+    """Under the season's lock, before it closes: update the table now if that was left to a job."""
     if jobs.drop_job(Job.Kind.SEASON_TABLE, season.pk):
         _store(season, _build_lines(season))
 
@@ -96,14 +96,14 @@ def run_table_job(job: Job) -> Iterator[None]:
 
 
 def _build_lines(season: Season) -> list[TableLine]:
-    sheets, last_night = _points_by_player(season)
-    totals = {pk: sheet.total(season) for pk, sheet in sheets.items()}
-    now = _places({pk: total for pk, total in totals.items() if sheets[pk].is_ranked(season)})
-    earlier = {pk: sheet.without(last_night) for pk, sheet in sheets.items()}
-    before = _places({pk: sheet.total(season) for pk, sheet in earlier.items() if sheet.is_ranked(season)})
+    players, last_night = _points_by_player(season)
+    totals = {pk: player.total(season) for pk, player in players.items()}
+    now = _places({pk: total for pk, total in totals.items() if players[pk].is_ranked(season)})
+    earlier = {pk: player.without(last_night) for pk, player in players.items()}
+    before = _places({pk: player.total(season) for pk, player in earlier.items() if player.is_ranked(season)})
     lines = []
-    for pk in sorted(sheets, key=lambda pk: (pk not in now, -totals[pk], pk)):
-        line = _build_line(season, sheets[pk])
+    for pk in sorted(players, key=lambda pk: (pk not in now, -totals[pk], pk)):
+        line = _build_line(season, players[pk])
         line.player_id, line.place, line.total = pk, now.get(pk), str(totals[pk])
         line.movement = before[pk] - now[pk] if pk in before and pk in now else None
         lines.append(line)
@@ -117,29 +117,29 @@ def _store(season: Season, lines: list[TableLine]) -> None:
 
 
 def _points_by_player(season: Season) -> tuple[dict[int, PlayerPoints], int | None]:
-    """By player id; and the id of the last night."""
+    """Each player's points, by player id, and the id of the season's last night."""
     nights = {night.pk: night for night in season.nights.all()}
 
     @cache
     def points(night_id: int, place: int, shared_by: int, chips_won: int) -> Fraction:
         return points_for(season, nights[night_id], place, shared_by, chips_won)
 
-    sheets: defaultdict[int, PlayerPoints] = defaultdict(PlayerPoints)
+    players: defaultdict[int, PlayerPoints] = defaultdict(PlayerPoints)
     results = Result.objects.filter(night__season=season).order_by("night__held_at", "night_id")
     columns = ("player_id", "night_id", "place", "shared_by", "chips_won")
     for player_id, night_id, place, shared_by, chips_won in results.values_list(*columns):
         earned = points(night_id, place, shared_by, chips_won if season.scheme == CHIPS else 0)
-        sheets[player_id].earned.append(NightPoints(night_id, place, earned))
+        players[player_id].earned.append(NightPoints(night_id, place, earned))
     if season.scheme == CHIPS:
         order = {pk: number for number, pk in enumerate(nights)}
         for forfeit in Forfeit.objects.filter(night__season=season):
             lost = points_for(season, nights[forfeit.night_id], None, chips_won=forfeit.chips_won)
-            earlier = sheets[forfeit.player_id].earned
+            earlier = players[forfeit.player_id].earned
             insort(earlier, NightPoints(forfeit.night_id, None, lost), key=lambda one: order[one.night_id])
     for opening in season.opening_points.all():
-        sheets[opening.player_id].opening += Fraction(opening.points)
-        sheets[opening.player_id].played_before += opening.played
-    return sheets, next(reversed(nights), None)
+        players[opening.player_id].opening += Fraction(opening.points)
+        players[opening.player_id].played_before += opening.played
+    return players, next(reversed(nights), None)
 
 
 def _places(totals: Mapping[int, Fraction]) -> dict[int, int]:
@@ -149,13 +149,13 @@ def _places(totals: Mapping[int, Fraction]) -> dict[int, int]:
     return {pk: first_with.setdefault(totals[pk], position) for position, pk in enumerate(best_first, 1)}
 
 
-def _build_line(season: Season, sheet: PlayerPoints) -> TableLine:
-    counted = {one.night_id for one in sheet.best(season)}
+def _build_line(season: Season, player: PlayerPoints) -> TableLine:
+    counted = {one.night_id for one in player.best(season)}
     return TableLine(
         season=season,
-        opening=str(sheet.opening),
-        played=sheet.played,
-        wins=sum(one.place == 1 for one in sheet.earned),
-        scores=[[pk, place, str(points), pk in counted] for pk, place, points in sheet.earned],
-        latest=[[one.place, one.night_id in counted] for one in sheet.earned[-LATEST_SHOWN:]],
+        opening=str(player.opening),
+        played=player.played,
+        wins=sum(one.place == 1 for one in player.earned),
+        scores=[[pk, place, str(points), pk in counted] for pk, place, points in player.earned],
+        latest=[[one.place, one.night_id in counted] for one in player.earned[-LATEST_SHOWN:]],
     )

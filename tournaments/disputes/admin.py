@@ -17,7 +17,7 @@ from league.players.roles import Role, has_role
 from league.spelling import any_case, tidy
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.permissions import why_not_rule
-from tournaments.disputes.querysets import disputes_to_show, rulings_with_related
+from tournaments.disputes.querysets import disputes_with_related, rulings_with_related
 from tournaments.disputes.views import case, organiser, ruling
 from tournaments.disputes.views.case import render_page
 from tournaments.events.models import Tournament
@@ -34,7 +34,7 @@ class DisputeAdmin(RoleAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Dispute]:
         """Open ones first, the longest waiting at the top; then the rest, latest first."""
         waiting = Case(When(status=Dispute.Status.OPEN, then=F("opened_at")))
-        return disputes_to_show().order_by(waiting.asc(nulls_last=True), "-pk")
+        return disputes_with_related().order_by(waiting.asc(nulls_last=True), "-pk")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Dispute], search_term: str
@@ -124,7 +124,7 @@ def ruling_page(request: HttpRequest, pk: int) -> HttpResponse:
     )
     return render_page(
         request,
-        "disputes/ruling_page.html",
+        "disputes/ruling_detail.html",
         str(shown),
         ruling=shown,
         may_undo=may_undo,

@@ -26,7 +26,7 @@ def rulings_with_related() -> QuerySet[Ruling]:
     return rulings.prefetch_related(Prefetch("adjustment__lines", lines))
 
 
-def disputes_to_show() -> QuerySet[Dispute]:
+def disputes_with_related() -> QuerySet[Dispute]:
     """For `disputes/subject.html`."""
     related = ("tournament", "entry__player", "round__tournament", "table", "hand", "arbiter")
     return Dispute.objects.select_related(*related).defer("hand__record", "table__record")
@@ -34,7 +34,11 @@ def disputes_to_show() -> QuerySet[Dispute]:
 
 def rulings_about(player_id: int) -> QuerySet[Ruling]:
     """The rulings that changed a player's chips, score, place or prize, newest first."""
-    return with_own_effect(rulings_with_related(), player_id).filter(touching([player_id])).order_by("-pk")
+    return (
+        with_own_effect(rulings_with_related(), player_id)
+        .filter(affecting_players([player_id]))
+        .order_by("-pk")
+    )
 
 
 def with_own_effect(rulings: QuerySet[Ruling], player_id: int) -> QuerySet[Ruling]:
@@ -42,7 +46,7 @@ def with_own_effect(rulings: QuerySet[Ruling], player_id: int) -> QuerySet[Rulin
     return rulings.prefetch_related(Prefetch("effects", own, to_attr="own_effects"))
 
 
-def touching(players: Iterable[Player | int]) -> Q:
+def affecting_players(players: Iterable[Player | int]) -> Q:
     """A filter for the rulings that changed anything for one of these players."""
     return (
         Q(entry__player__in=players)

@@ -74,9 +74,9 @@ def rule(
         key=key,
     )
     if ruling.entry_id:
-        tournament.entries.filter(pk=ruling.entry_id).update(disqualified_order=ruling.pk)
+        tournament.entries.filter(pk=ruling.entry_id or 0).update(disqualified_order=ruling.pk)
     if ruling.hand_id:
-        Hand.objects.filter(pk=ruling.hand_id).update(voided_at=None if draft.undoes else ruling.at)
+        Hand.objects.filter(pk=ruling.hand_id or 0).update(voided_at=None if draft.undoes else ruling.at)
     if dispute := draft.dispute:
         if draft.undoes and draft.undoes.kind == Kind.DISMISS:
             set_status(tournament, dispute, Dispute.Status.OPEN)

@@ -7,8 +7,8 @@ from django.utils import formats, translation
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
+from league.players.club import club_zone
 from tournaments.events.models import Series, Tournament
-from tournaments.events.series.recurrence import club_zone
 
 
 def dated_name(title: str, at: datetime) -> str:

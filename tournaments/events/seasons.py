@@ -55,7 +55,7 @@ def _default_season() -> Season | None:
     """Of several open seasons, the one that nights have been falling into, rather than one just opened."""
     begun = open_seasons().filter(starts_on__lte=timezone.localdate())
     latest = Tournament.objects.filter(season_chosen=False, season__in=begun).order_by("pk").last()
-    return latest.season if latest else lifecycle.open_season()
+    return latest.season if latest else lifecycle.latest_open_season()
 
 
 def open_a_season_for(tournament: Tournament) -> None:
@@ -76,7 +76,7 @@ def join_season(tournament: Tournament) -> None:
 
 def nights_ahead(season: Season) -> QuerySet[Tournament]:
     """The scheduled tournaments that would count in the season if it stayed open."""
-    awaiting = Q(season=None, season_chosen=False) if season == lifecycle.open_season() else Q(pk=None)
+    awaiting = Q(season=None, season_chosen=False) if season == lifecycle.latest_open_season() else Q(pk=None)
     ahead = Tournament.objects.filter(Q(season=season) | awaiting, status=Tournament.Status.SCHEDULED)
     return ahead.order_by("starts_at", "pk")
 

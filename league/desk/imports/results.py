@@ -18,7 +18,7 @@ from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.import_plan import Decisions, ImportPlan
 from league.players.matching import MemberMatcher
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
-from league.seasons.lifecycle import current_season, only_open_season, open_season
+from league.seasons.lifecycle import current_season, latest_open_season, only_open_season
 from league.seasons.models import Season
 from league.sheets.nights import read_nights
 from league.sheets.reading import ParsedSheet, ReadOptions, read_points
@@ -44,7 +44,7 @@ class ResultsUploadForm(UploadForm):
         self.fields["text"].help_text = _("Cells copied from a spreadsheet, or lines of text.")
         if kind == "points":
             del self.fields["game"]
-        if open_season() is None:
+        if latest_open_season() is None:
             del self.fields["season"]
 
     def read(self, data: bytes) -> object:

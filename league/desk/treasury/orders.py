@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from league.formatting import ChipsField, grouped
-from league.ledger.accounts import each_club_balance
+from league.ledger.accounts import club_balance_subquery
 from league.ledger.models import Account, Reason
-from league.ledger.treasury import LONGEST_REASON, MAX_AT_ONCE, ChipOrder, carry_out
+from league.ledger.treasury import MAX_ORDER_AMOUNT, MAX_REASON_LENGTH, ChipOrder, carry_out
 from league.players.admin_base import actor, admin_page, is_confirmed
 from league.players.forms import LongSelect
 from league.players.models import Player, PlayerQuerySet
@@ -32,22 +32,22 @@ TITLES = {
 
 
 def members_with_balances() -> PlayerQuerySet:
-    return Player.objects.members().annotate(balance=each_club_balance()).order_by("name_key", "pk")
+    return Player.objects.members().annotate(balance=club_balance_subquery()).order_by("name_key", "pk")
 
 
 class AmountField(ChipsField):
     def clean(self, value: Any) -> int:
         with suppress(forms.ValidationError):
-            if (amount := super().clean(value)) <= MAX_AT_ONCE:
+            if (amount := super().clean(value)) <= MAX_ORDER_AMOUNT:
                 return int(amount)
         message = _("An amount is a whole number of chips from 1 to %(most)s.")
-        raise forms.ValidationError(message % {"most": grouped(MAX_AT_ONCE)})
+        raise forms.ValidationError(message % {"most": grouped(MAX_ORDER_AMOUNT)})
 
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(
         label=gettext_lazy("Reason"),
-        max_length=LONGEST_REASON,
+        max_length=MAX_REASON_LENGTH,
         help_text=gettext_lazy(
             "Players see it on their statements. It is kept for ever, so leave names out."
         ),

@@ -17,7 +17,7 @@ from league.audit.trail import record
 from league.desk.treasury.orders import ReasonForm
 from league.hooks import Link
 from league.ledger.models import CLUB_CHIPS, Account, Posting, Reversal, Transfer
-from league.ledger.statements import PeriodForm, account_name, named_page, reversal_note, with_names
+from league.ledger.statements import PeriodForm, account_name, prefetch_names, reversal_note, transfers_by_id
 from league.ledger.treasury import reverse_posting, why_not_reversible
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.refusals import Refused
@@ -42,7 +42,7 @@ def _page(request: HttpRequest, transfers: QuerySet[Transfer], order: str) -> Pa
     """Paginate the ids alone, which an index can supply, and then load that page's transfers."""
     ids = transfers.order_by(order).values_list("pk", flat=True)
     page = Paginator(ids, 50).get_page(request.GET.get("page"))
-    return Page(list(named_page(page).order_by(order)), page.number, page.paginator)
+    return Page(list(transfers_by_id(page).order_by(order)), page.number, page.paginator)
 
 
 def journal_page(request: HttpRequest) -> HttpResponse:
@@ -60,7 +60,7 @@ def export_journal(request: HttpRequest, extension: str) -> HttpResponse:
             one.posting.by.full_label if one.posting.by else _("The site itself"),
             reversal_note(one.posting) or None,
         )
-        for one in with_names(_club_transfers(PeriodForm(request.GET))).order_by("pk").iterator(900)
+        for one in prefetch_names(_club_transfers(PeriodForm(request.GET))).order_by("pk").iterator(900)
     ]
     name = f"{_('Journal')} {timezone.localdate()}"
     response = sheet_response(name, extension, [*headings, _("Amount"), _("Who"), _("Note")], rows)

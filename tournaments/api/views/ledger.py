@@ -65,13 +65,13 @@ class PostingSerializer(s.Serializer):
 
 
 class PostingReasonSerializer(InputSerializer):
-    reason = s.CharField(max_length=treasury.LONGEST_REASON, help_text="It goes on every statement.")
+    reason = s.CharField(max_length=treasury.MAX_REASON_LENGTH, help_text="It goes on every statement.")
 
 
 class OrderSerializer(PostingReasonSerializer):
     kind = s.ChoiceField([str(kind) for kind in treasury.ACTS])
     players = s.ListField(child=IdField(), min_length=1, max_length=5000)
-    amount = s.IntegerField(min_value=1, max_value=treasury.MAX_AT_ONCE, help_text="For each player.")
+    amount = s.IntegerField(min_value=1, max_value=treasury.MAX_ORDER_AMOUNT, help_text="For each player.")
     payer = IdField(required=False, help_text="For `move`: the player who gives. The club, unless given.")
 
     def validate(self, order: dict[str, Any]) -> dict[str, Any]:

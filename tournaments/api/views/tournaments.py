@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers as s
 
 from games.catalogue import GAMES
-from league.seasons.lifecycle import open_season
+from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import Season
 from tournaments.api import querysets
 from tournaments.api.operations import Call, operation
@@ -124,7 +124,7 @@ class StandingSerializer(s.Serializer):
 
 def listed() -> QuerySet[Tournament]:
     awaits = Q(status=Tournament.Status.SCHEDULED, season=None, season_chosen=False)
-    expected = Value(season.pk if (season := open_season()) else None, BigIntegerField())
+    expected = Value(season.pk if (season := latest_open_season()) else None, BigIntegerField())
     counts_in = Case(When(awaits, then=expected), default="season", output_field=BigIntegerField())
     return querysets.tournaments().annotate(field_size=FIELD_SIZE, counts_in=counts_in)
 

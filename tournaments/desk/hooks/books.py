@@ -15,7 +15,7 @@ from league.ledger.models import Account, Reason
 from league.players.models import Player
 from tournaments.desk.views.payouts import tournaments_with_pools
 from tournaments.disputes.models import Dispute, Ruling
-from tournaments.disputes.querysets import touching
+from tournaments.disputes.querysets import affecting_players
 from tournaments.events.models import Entry, Tournament
 from tournaments.payouts.causes import tournaments_of
 from tournaments.payouts.models import SeasonPayment, Settlement
@@ -96,7 +96,7 @@ def search_trail_subjects(pattern: str, players: QuerySet[Player]) -> list[Query
         tournaments,
         entries,
         Dispute.objects.filter(cases),
-        Ruling.objects.filter(cases | touching(players)),
+        Ruling.objects.filter(cases | affecting_players(players)),
     ]
 
 

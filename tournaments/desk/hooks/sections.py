@@ -26,7 +26,7 @@ from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.permissions import barred_players
-from tournaments.disputes.querysets import disputes_to_show
+from tournaments.disputes.querysets import disputes_with_related
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.seasons import several_are_open
 from tournaments.payouts.season_prizes import season_prizes
@@ -124,7 +124,7 @@ def disputes_waiting(user: User) -> Iterator[Waiting]:
     """A referee sees the disputes that they may rule on. The organiser sees those that no referee may."""
     if not has_role(user, Role.REFEREE, Role.ORGANISER):
         return
-    disputes = list(disputes_to_show().filter(status=Dispute.Status.OPEN).order_by("pk"))
+    disputes = list(disputes_with_related().filter(status=Dispute.Status.OPEN).order_by("pk"))
     if not disputes:
         return
     barred = barred_players(disputes)

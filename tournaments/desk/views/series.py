@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 
 from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
+from league.players.club import club_zone
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.forms.tournament import SeasonField, SeriesForm, season_value
@@ -33,7 +34,7 @@ from tournaments.events.series.lifecycle import (
     start_series,
 )
 from tournaments.events.series.nights import move_night, restore_night, skip_night
-from tournaments.events.series.recurrence import YEARS, club_zone, coming_days, describe_recurrence, start_on
+from tournaments.events.series.recurrence import YEARS, coming_days, describe_recurrence, start_on
 from tournaments.events.validation import BadSettings
 
 WEEK = timedelta(weeks=1)

@@ -7,7 +7,7 @@ from tournaments.events.models import Tournament
 register = template.Library()
 
 
-@register.inclusion_tag("disputes/night_links.html")
+@register.inclusion_tag("disputes/control_room_links.html")
 def refereeing_links(user: User, tournament: Tournament) -> dict[str, object]:
     roles = {"referee": has_role(user, Role.REFEREE), "organiser": has_role(user, Role.ORGANISER)}
     return {"tournament": tournament, **roles}

@@ -15,7 +15,7 @@ from tournaments.disputes.evidence import hand_record, look_at_cards, why_cards_
 from tournaments.disputes.forms import available_kinds
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.permissions import why_not_rule
-from tournaments.disputes.querysets import disputes_to_show, rulings_with_related
+from tournaments.disputes.querysets import disputes_with_related, rulings_with_related
 from tournaments.events.standings import Standing
 from tournaments.payouts.payout_sheet import paid
 from tournaments.payouts.prizes import outcome
@@ -38,8 +38,8 @@ def case_url(request: HttpRequest, page: str, dispute_id: int) -> str:
 def render_page(request: HttpRequest, template: str, title: object, **context: object) -> HttpResponse:
     """Render inside the admin or the public site. Only the admin shows real names if the club hides them."""
     if is_admin_request(request):
-        return admin_page(request, template, title, frame="disputes/desk_frame.html", desk=True, **context)
-    return render(request, template, {"title": title, "frame": "disputes/site_frame.html", **context})
+        return admin_page(request, template, title, frame="disputes/admin_base.html", desk=True, **context)
+    return render(request, template, {"title": title, "frame": "disputes/site_base.html", **context})
 
 
 class Party(NamedTuple):
@@ -49,7 +49,7 @@ class Party(NamedTuple):
 
 
 def case_page(request: HttpRequest, pk: int, opened: OpenedHand | None = None) -> HttpResponse:
-    dispute, user = get_object_or_404(disputes_to_show(), pk=pk), actor(request)
+    dispute, user = get_object_or_404(disputes_with_related(), pk=pk), actor(request)
     refusal = why_not_rule(user, dispute.tournament, dispute)
     return render_page(
         request,

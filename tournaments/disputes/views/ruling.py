@@ -138,7 +138,7 @@ def _ruling_page(
             }
     return render_page(
         request,
-        "disputes/rule.html",
+        "disputes/ruling_form.html",
         Kind(start.kind).label,
         tournament=tournament,
         dispute=dispute,

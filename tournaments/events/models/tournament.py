@@ -14,7 +14,7 @@ from games.catalogue import GAMES
 from games.protocols import Game, RuleValue
 from league.ledger.models import Account
 from league.live.clocks import Clocked
-from league.seasons.lifecycle import open_season
+from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import Night, Season
 from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, get_format
 
@@ -226,7 +226,7 @@ class Tournament(Clocked):
     def expected_season(self) -> Season | None:
         """Its season, or the one that it would join if it started now."""
         awaits_one = self.is_scheduled and not self.season_chosen
-        return self.season or (open_season() if awaits_one else None)
+        return self.season or (latest_open_season() if awaits_one else None)
 
     @property
     def engine(self) -> Game:

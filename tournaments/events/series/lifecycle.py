@@ -13,6 +13,7 @@ from django.utils.translation import gettext_noop
 from games.catalogue import GAMES
 from league.audit.trail import record
 from league.live.changes import changed
+from league.players.club import club_zone
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.directing import cancel
@@ -21,14 +22,7 @@ from tournaments.events.models import Entry, Series, SeriesNight, Tournament
 from tournaments.events.scheduling import SETTINGS, reschedule
 from tournaments.events.seasons import OPEN_SEASON, require_open, require_season_choice, set_season
 from tournaments.events.series.nights import extend, lock_series, night_name, series_season
-from tournaments.events.series.recurrence import (
-    YEARS,
-    club_zone,
-    coming_days,
-    falls_on,
-    start_on,
-    week_of_month,
-)
+from tournaments.events.series.recurrence import YEARS, coming_days, falls_on, start_on, week_of_month
 from tournaments.events.validation import BadSettings, settings_problems
 
 RECURRENCE_FIELDS = ("name", "repeat", "first_day", "time", "last_day", "weeks_ahead")

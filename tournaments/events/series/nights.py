@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.players.club import current_club, lock_club
+from league.players.club import club_zone, current_club, lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.auto_names import dated_name
@@ -19,7 +19,7 @@ from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Series, SeriesNight, Tournament
 from tournaments.events.scheduling import reschedule, schedule
 from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, open_seasons
-from tournaments.events.series.recurrence import club_zone, coming_days, falls_on, start_on
+from tournaments.events.series.recurrence import coming_days, falls_on, start_on
 
 logger = logging.getLogger(__name__)
 

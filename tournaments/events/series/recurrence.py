@@ -10,7 +10,6 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from league.players.club import current_club
 from tournaments.events.models import Series
 
 YEARS = range(2000, 2200)
@@ -44,10 +43,6 @@ def from_wall_clock(naive: datetime, zone: tzinfo) -> datetime:
     """Local time to UTC. At a clock change a repeated time is the first, and a skipped one moves forward."""
     # zoneinfo reads both kinds with the offset from before the change, which is just that rule.
     return naive.replace(tzinfo=zone, fold=0).astimezone(UTC)
-
-
-def club_zone() -> ZoneInfo:
-    return ZoneInfo(current_club().time_zone)
 
 
 def week_of_month(day: date) -> int:

@@ -20,13 +20,13 @@ def fan(cards: str) -> str:
     return render_cards(cards.split())
 
 
-@register.inclusion_tag("lobby/learning/worth.html")
+@register.inclusion_tag("lobby/games/worth.html")
 def worth(game: Game, cards: str, note: str = "", **rules: RuleValue) -> dict[str, Any]:
     held = cards.split()
     return {"cards": held, "worth": game.worth(game.parse_rules(rules), held), "note": note}
 
 
-@register.inclusion_tag("lobby/learning/example.html")
+@register.inclusion_tag("lobby/games/example.html")
 def example(game: Game, title: str, decks: str, moves: str, seats: int = 3) -> dict[str, Any]:
     """A whole hand, dealt by seat 0. Commas separate the moves, and the decks if there are several."""
     record = {"game": game.name, "stacks": [STACK] * seats, "dealer": 0}

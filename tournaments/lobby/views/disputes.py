@@ -24,7 +24,7 @@ from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
 from tournaments.disputes.opening import open_dispute, why_no_dispute, withdraw_dispute
 from tournaments.disputes.permissions import is_arbiter
 from tournaments.disputes.querysets import (
-    disputes_to_show,
+    disputes_with_related,
     rulings_about,
     rulings_with_related,
     with_own_effect,
@@ -37,12 +37,12 @@ View = Callable[..., HttpResponse]
 
 
 def disputes_context(player_id: int) -> dict[str, Any]:
-    own = disputes_to_show().filter(entry__player=player_id).order_by("-pk")
+    own = disputes_with_related().filter(entry__player=player_id).order_by("-pk")
     return {
         "disputes": own.prefetch_related(
             Prefetch("rulings", with_own_effect(rulings_with_related(), player_id))
         )[:MAX_SHOWN],
-        "cases": disputes_to_show().filter(arbiter=player_id).order_by("-pk")[:MAX_SHOWN],
+        "cases": disputes_with_related().filter(arbiter=player_id).order_by("-pk")[:MAX_SHOWN],
         "rulings": rulings_about(player_id).exclude(dispute__entry__player=player_id)[:MAX_SHOWN],
     }
 
@@ -51,7 +51,7 @@ def notice_context(player_id: int) -> dict[str, Any]:
     # This is rendered for every player when a round starts, and most nights have no dispute.
     if not Dispute.objects.filter(status=Dispute.Status.OPEN).exists():
         return {}
-    waiting = disputes_to_show().filter(status=Dispute.Status.OPEN)
+    waiting = disputes_with_related().filter(status=Dispute.Status.OPEN)
     return {"own": waiting.filter(entry__player=player_id), "cases": waiting.filter(arbiter=player_id)}
 
 

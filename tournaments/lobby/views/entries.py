@@ -68,7 +68,7 @@ def _entry(tournament: Tournament, player: Player) -> Entry:
 
 def _confirmation_page(request: HttpRequest, tournament: Tournament, **context: Any) -> HttpResponse:
     context |= {"tournament": tournament, PROMISED: promise_of(*context["consequences"])}
-    return TemplateResponse(request, "lobby/getting_in/confirm.html", context)
+    return TemplateResponse(request, "lobby/entries/confirm.html", context)
 
 
 @require_POST
@@ -211,7 +211,7 @@ def draw(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]
         with translation.override(language):
             context = {"tournament": tournament, "own": own, "is_full": is_full}
             context["why_closed"] = why_entry_is_closed(tournament)
-            frames[own, language] = Frame(version, render_to_string("lobby/getting_in/own.html", context))
+            frames[own, language] = Frame(version, render_to_string("lobby/entries/own_entry.html", context))
     return {viewer: frames[key] for viewer, key in keys.items()}
 
 

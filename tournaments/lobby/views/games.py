@@ -8,12 +8,12 @@ from games.catalogue import GAMES
 
 
 def games_page(request: HttpRequest) -> HttpResponse:
-    books = [(game, _(game.label), f"lobby/learning/{game.name}.html") for game in GAMES.values()]
-    return render(request, "lobby/learning/games.html", {"books": books})
+    books = [(game, _(game.label), f"lobby/games/{game.name}.html") for game in GAMES.values()]
+    return render(request, "lobby/games/list.html", {"books": books})
 
 
 def game_page(request: HttpRequest, name: str) -> HttpResponse:
     if name not in GAMES:
         raise Http404
     game = GAMES[name]
-    return render(request, f"lobby/learning/{name}.html", {"game": game, "label": _(game.label)})
+    return render(request, f"lobby/games/{name}.html", {"game": game, "label": _(game.label)})

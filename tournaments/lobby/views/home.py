@@ -60,6 +60,6 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
     page = Paginator(over, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(
         request,
-        "lobby/tournaments.html",
+        "lobby/tournaments/list.html",
         {"running": running_tournaments(), "coming": upcoming_tournaments(), "page": page},
     )

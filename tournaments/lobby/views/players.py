@@ -59,7 +59,7 @@ def players_page(request: HttpRequest) -> HttpResponse:
         rows.append((player, played.get(player.pk, 0), [ratings.get(game) for game in GAMES]))
     games = [_(game.label) for game in GAMES.values()]
     context = {"query": query, "page": page, "rows": rows, "games": games}
-    return render(request, "lobby/records/players.html", context)
+    return render(request, "lobby/players/list.html", context)
 
 
 def player_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -83,21 +83,21 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
             "coming": upcoming_tournaments().first(),
         }
         context["is_entered"] = player.entries.active().filter(tournament__finished_at=None).exists()
-    return render(request, "lobby/records/player.html", context)
+    return render(request, "lobby/players/detail.html", context)
 
 
 def results_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = _member(pk)
     page = Paginator(player_stats.results_of(player), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"player": player, "page": page, "results": _with_urls(page)}
-    return render(request, "lobby/records/player_results.html", context)
+    return render(request, "lobby/players/results.html", context)
 
 
 def opponents_page(request: HttpRequest, pk: int) -> HttpResponse:
     player = _member(pk)
     page = Paginator(list(player_stats.head_to_head(player)), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"player": player, "page": page, "rivalries": player_stats.rivalries(page)}
-    return render(request, "lobby/records/player_rivals.html", context)
+    return render(request, "lobby/players/opponents.html", context)
 
 
 def _with_urls(results: Iterable[Result]) -> list[tuple[Result, str]]:
@@ -135,4 +135,4 @@ def ratings_page(request: HttpRequest, game: str = "") -> HttpResponse:
     rows = [(None if r.is_provisional else place, r) for place, r in enumerate(page, page.start_index())]
     games = [(name, _(engine.label)) for name, engine in GAMES.items()]
     context = {"game": game, "games": games, "page": page, "rows": rows}
-    return render(request, "lobby/records/ratings.html", context)
+    return render(request, "lobby/players/ratings.html", context)

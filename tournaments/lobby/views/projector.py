@@ -65,4 +65,4 @@ def projector_page(request: HttpRequest, pk: int) -> HttpResponse:
     site = site_url(request)
     address = site + reverse("lobby:tournament", args=[pk])
     context = {"tournament": tournament, "address": address, "host": site.partition("://")[2]}
-    return render(request, "lobby/room/projector.html", context)
+    return render(request, "lobby/projector.html", context)

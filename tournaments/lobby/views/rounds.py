@@ -55,7 +55,7 @@ def banks_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     page = Paginator(tables, TABLES_PER_PAGE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "round": round, "page": page}
     context["rotations"] = rotations(round, list(page))
-    return render(request, "lobby/room/banks.html", context)
+    return render(request, "lobby/rounds/banks.html", context)
 
 
 def sheet_page(request: HttpRequest, pk: int, number: int, sheet: str) -> HttpResponse:
@@ -64,7 +64,7 @@ def sheet_page(request: HttpRequest, pk: int, number: int, sheet: str) -> HttpRe
     if seated is None:
         if not 1 <= number <= tournament.last_round:
             raise Http404
-        return render(request, "lobby/room/sheet.html", {"tournament": tournament})
+        return render(request, "lobby/rounds/print_base.html", {"tournament": tournament})
     # A slip must count the chips of whoever has left the table, too.
     if not (tournament.real_cards and sheet == "slips"):
         seated = still_seated(tournament, seated)
@@ -79,4 +79,4 @@ def sheet_page(request: HttpRequest, pk: int, number: int, sheet: str) -> HttpRe
         "places": seats_by_name(seated),
         "site": site_url(request),
     }
-    return render(request, f"lobby/room/{sheet}.html", {"tournament": tournament, **context})
+    return render(request, f"lobby/rounds/{sheet}.html", {"tournament": tournament, **context})

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from league.players.models import Player
 from league.players.roles import Role, has_role
-from league.seasons.lifecycle import open_season
+from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import Season
 from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
@@ -29,7 +29,7 @@ SEASONS_PER_PAGE = 12
 
 def shown_season() -> Season | None:
     """The open season, or between two seasons the last."""
-    return open_season() or Season.objects.first()
+    return latest_open_season() or Season.objects.first()
 
 
 def points_chart(season: Season, lines: Sequence[SeasonLine]) -> Chart | None:
@@ -69,12 +69,12 @@ def season_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             ("season", season.pk, page),
             lambda: render_to_string("lobby/live/season.html", season_context(season.pk, page)),
         )
-    return render(request, "lobby/season.html", context)
+    return render(request, "lobby/seasons/detail.html", context)
 
 
 def archive_page(request: HttpRequest) -> HttpResponse:
     page = Paginator(archive(), SEASONS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "lobby/records/archive.html", {"page": page})
+    return render(request, "lobby/seasons/archive.html", {"page": page})
 
 
 def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -82,7 +82,7 @@ def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
     ids = season.nights.reverse().values_list("pk", flat=True)
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     nights = latest_nights(season.nights.filter(pk__in=list(page)))
-    return render(request, "lobby/records/nights.html", {"season": season, "page": page, "nights": nights})
+    return render(request, "lobby/seasons/nights.html", {"season": season, "page": page, "nights": nights})
 
 
 def player_points_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
@@ -102,7 +102,7 @@ def player_points_page(request: HttpRequest, pk: int, player_id: int) -> HttpRes
         "short_by": season.least_played - line.played,
         "chart": points_chart(season, [line]),
     }
-    return render(request, "lobby/records/working.html", context)
+    return render(request, "lobby/seasons/player_points.html", context)
 
 
 def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -117,4 +117,4 @@ def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     may_correct = has_role(request.user, Role.ORGANISER)
     context = {"night": night, "page": page, "rows": rows, "may_correct": may_correct}
-    return render(request, "lobby/records/past_night.html", context)
+    return render(request, "lobby/seasons/past_night.html", context)

@@ -93,7 +93,7 @@ def standings_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(listed_tournaments(), pk=pk)
     page = 0 if request.GET.get("page") == "all" else _int_parameter(request, "page") or 1
     part = "" if page == 1 else _later_page("standings", standings_context, pk, page)
-    return render(request, "lobby/tournament.html", {"tournament": tournament, "later_page": part})
+    return render(request, "lobby/tournaments/detail.html", {"tournament": tournament, "later_page": part})
 
 
 def seating_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -101,7 +101,7 @@ def seating_page(request: HttpRequest, pk: int) -> HttpResponse:
     page, round = _int_parameter(request, "page") or 1, _int_parameter(request, "round")
     is_first = page == 1 and round in (0, tournament.round_number)
     part = "" if is_first else _later_page("seating", seating_context, pk, page, round)
-    return render(request, "lobby/seating.html", {"tournament": tournament, "later_page": part})
+    return render(request, "lobby/tournaments/seating.html", {"tournament": tournament, "later_page": part})
 
 
 def _int_parameter(request: HttpRequest, name: str) -> int:
@@ -139,4 +139,4 @@ def rules_page(request: HttpRequest, pk: int) -> HttpResponse:
         "rules": describe_house_rules(tournament),
         "facts": _settings_shown(tournament),
     }
-    return render(request, "lobby/tournament_rules.html", context)
+    return render(request, "lobby/tournaments/rules.html", context)
