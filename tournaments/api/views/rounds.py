@@ -17,7 +17,7 @@ from tournaments.api.views.tournaments import RoundScoreSerializer, find
 from tournaments.events import directing, real_cards, scheduling
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import TableResult
-from tournaments.lobby.round_seating import SeatedPlayer, SeatedRound, seating_by_round
+from tournaments.events.round_seating import SeatedPlayer, SeatedRound, seating_by_round
 
 AT_THE_TABLE = signed_in("staff, the night's scorers and the players at this table")
 

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from league.live.site_url import site_url
 from tournaments.events.models import Tournament
 from tournaments.events.progress import progress
+from tournaments.events.round_seating import seating_by_round, seats_by_name, still_seated
 from tournaments.events.standings import standings
 from tournaments.lobby.querysets import listed_tournaments
-from tournaments.lobby.round_seating import seating_by_round, seats_by_name, still_seated
 
 ROWS_PER_COLUMN = 10
 """As many as can be read from ten metres."""

@@ -13,8 +13,8 @@ from league.live.site_url import site_url
 from league.players.models import Player
 from tournaments.events.models import Round
 from tournaments.events.result_sheets import table_totals
+from tournaments.events.round_seating import seating_by_round, seats_by_name, still_seated
 from tournaments.lobby.querysets import listed_tournaments
-from tournaments.lobby.round_seating import seating_by_round, seats_by_name, still_seated
 from tournaments.lobby.views.tournament import TABLES_PER_PAGE
 from tournaments.tables.models import Hand
 

@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.progress import progress
+from tournaments.events.round_seating import seating_by_round, still_seated
 from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_html
 from tournaments.lobby.querysets import listed_tournaments
-from tournaments.lobby.round_seating import seating_by_round, still_seated
 from tournaments.tables.models import Seat, Table
 
 CARD_LEADERS = 3
