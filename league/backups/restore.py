@@ -15,7 +15,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -46,16 +46,16 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> RestoreSummary:
     # SQLite changes tables only with its foreign keys off, and turns them off only outside a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _clear_empty_site()
-        _migrate(migrations)
+        tables = _create_tables(migrations)
         try:
-            rows = _load(schema.tables_after(migrations), with_new_links(lines, hashes))
+            rows = _load(tables, with_new_links(lines, hashes))
             connection.check_constraints()
         except DataError as error:
             message = _("This database cannot hold a value in the backup (%(reason)s); restore it on SQLite.")
             raise Refused(message % {"reason": str(error).partition("\n")[0]}, "unfit_value") from error
         except (KeyError, TypeError, ValueError, OverflowError, ValidationError, IntegrityError) as error:
             raise archive.damaged() from error
-        _migrate(None)
+        _migrate()
         keep_hashes(hashes)
         ContentType.objects.clear_cache()
         # This puts the triggers back.
@@ -90,30 +90,32 @@ def _clear_empty_site() -> None:
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
 
 
-def _migrate(targets: list[schema.Migration] | None) -> None:
-    """Apply exactly these migrations; or, given None, all that are left."""
+def _create_tables(migrations: list[schema.Migration]) -> schema.Tables:
+    """Create the tables in the shape that these migrations leave. Running each one would take seconds."""
+    tables, recorder = schema.tables_after(migrations), MigrationRecorder(connection)
+    with connection.schema_editor() as editor:
+        for model in tables.values():
+            # A many-to-many table is created with its owner.
+            if not model._meta.auto_created:
+                editor.create_model(model)
+    for migration in migrations:
+        recorder.record_applied(*migration)
+    return tables
 
+
+def _migrate() -> None:
     def check_constraints(action: str, *_details: object) -> None:
         # PostgreSQL alters no table that has checks pending, and here no commit comes between migrations.
         if action == "apply_success" and connection.vendor == "postgresql":
             connection.check_constraints()
 
     executor = MigrationExecutor(connection, check_constraints)
-    if targets is None:
-        executor.migrate(executor.loader.graph.leaf_nodes())
-        return
-    executor.loader = MigrationLoader(connection, replace_migrations=False)
-    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    executor.migrate(targets, [step for step in everything if (step[0].app_label, step[0].name) in targets])
+    executor.migrate(executor.loader.graph.leaf_nodes())
 
 
 def _load(tables: schema.Tables, lines: Iterator[Any]) -> int:
     waiting = dict(tables)
     heading: dict[str, Any] = {}
-    with connection.cursor() as cursor:
-        # A migration may have made rows, and the backup holds those too.
-        for table in tables:
-            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
     for is_row, run in groupby(progress(lines, _("Rows")), key=lambda line: isinstance(line, list)):
         if is_row:
             insert_rows(tables[heading["table"]], heading["columns"], run)

@@ -84,14 +84,16 @@ def preload():
     from league.site.cli import load_django
 
     load_django()
-    from django.contrib.auth.hashers import PBKDF2PasswordHasher
+    from django.contrib.auth.hashers import PBKDF2PasswordHasher, ScryptPasswordHasher
     from django.db.migrations.loader import MigrationLoader
     from django.template.loader import get_template
     from django.urls import reverse
 
     from league.backups import schema
 
-    PBKDF2PasswordHasher.iterations = 1
+    PBKDF2PasswordHasher.iterations, ScryptPasswordHasher.work_factor = 1, 16
+    # Hashing a kept backup's password again would end its sessions and tokens.
+    PBKDF2PasswordHasher.must_update = lambda _hasher, _encoded: False
     # A site that starts makes its daily backup, and most of that work is the same for every site.
     tables_after = cache(schema.tables_after)
     schema.tables_after = lambda migrations: tables_after(tuple(sorted(migrations)))

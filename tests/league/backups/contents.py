@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from django.apps import apps
+from django.db import connection
 
 
 def fingerprints():
@@ -16,4 +17,16 @@ def fingerprints():
         rows = list(model._base_manager.order_by("pk").values_list(*fields))
         digest = hashlib.sha256(json.dumps(rows, default=repr, sort_keys=True).encode()).hexdigest()
         found[model._meta.label] = [len(rows), digest]
+    return found
+
+
+def structure():
+    """Each table's columns, keys, indexes and checks, in any order and under any names."""
+    found, look = {}, connection.introspection
+    kinds = ("columns", "primary_key", "unique", "foreign_key", "check", "index")
+    with connection.cursor() as cursor:
+        for table in look.table_names(cursor):
+            columns = [(c.name, c.type_code, c.null_ok) for c in look.get_table_description(cursor, table)]
+            rules = [[rule[kind] for kind in kinds] for rule in look.get_constraints(cursor, table).values()]
+            found[table] = sorted(map(str, columns + rules))
     return found
