@@ -10,7 +10,7 @@ import pytest
 from league.backups import archive
 from tests.harness.sites import Site
 from tests.league.backups import sample_club
-from tests.league.backups.contents import fingerprints
+from tests.league.backups.contents import fingerprints, structure
 
 pytestmark = pytest.mark.slow
 
@@ -46,6 +46,7 @@ def check_that_play_goes_on(site):
 def test_a_backup_made_during_play_comes_back_exactly_and_the_links_still_work(laptop, new_site):
     site = restored(new_site(migrated=False), laptop.backup)
     assert site.call(fingerprints) == laptop.contents
+    assert site.call(structure) == laptop.call(structure)
     check_that_play_goes_on(site)
     site.start()
     with httpx.Client(base_url=site.local_url, trust_env=False, timeout=60) as phone:
@@ -59,7 +60,9 @@ def test_a_club_moves_to_a_server_and_back(laptop, new_site, postgres_url):
     server = new_site(migrated=False, DATABASE_URL=postgres_url)
     assert "cut short or altered" in refusal(server.command("restore", unsound(laptop, server.folder)))
     assert server.command("migrate").returncode == 0
+    migrated = server.call(structure)
     assert restored(server, laptop.backup).call(fingerprints) == laptop.contents
+    assert server.call(structure) == migrated
     assert server.command("backup", server.folder / "back.trikon").returncode == 0
     check_that_play_goes_on(server)
     assert restored(new_site(), server.folder / "back.trikon").call(fingerprints) == laptop.contents
@@ -111,4 +114,6 @@ def test_an_earlier_release_is_backed_up_before_it_is_migrated_and_that_backup_r
         "from league.ledger.verify import verify\n"
         "print(AuditEntry.objects.get().act, ContentType.objects.get(model='old').pk, verify().ok)"
     )
-    assert restored(new_site(), backup).python(read) == "Long ago 900 True\n"
+    site = restored(new_site(), backup)
+    assert site.python(read) == "Long ago 900 True\n"
+    assert site.call(structure) == laptop.call(structure)
