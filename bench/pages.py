@@ -4,7 +4,7 @@ A real `serve` holds 2,000 players, 500 finished tournaments and over a million 
 tournament in play. One client on loopback opens each address in `bench.tour` once to warm it, and then
 goes round them all five times, as a visitor, as a player who has never missed a night, and as staff.
 The time runs from the request to the last byte. Files to download, and sheets for the printer that hold
-every member, are not pages. That query counts do not grow is a test: tests/league/site/test_query_counts.py.
+every member, are not pages. That query counts do not grow is a test: tests/everywhere/test_query_counts.py.
 """
 
 import json

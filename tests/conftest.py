@@ -12,6 +12,7 @@ from django.core.management.commands import flush
 from league.audit.triggers import lift_triggers
 from league.players.models import Club, User
 from league.players.roles import Role
+from league.seasons.lifecycle import current_season
 
 pytest_plugins = ["tests.harness"]
 
@@ -54,6 +55,11 @@ def make_staff(username, *roles):
 @pytest.fixture
 def club(db):
     return Club.objects.create(pk=1, name="Sample club", time_zone="Europe/Berlin")
+
+
+@pytest.fixture
+def season(club):
+    return current_season()
 
 
 @pytest.fixture

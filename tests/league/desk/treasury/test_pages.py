@@ -15,9 +15,9 @@ from league.ledger.treasury import ChipOrder, carry_out
 from league.players.club import change_club
 from league.players.sign_in import login_for
 from league.site.tasks import check_books
-from tests.league.desk.treasury.books import balances, entries, finished_night, issue, rescore
 from tests.nights import make_night, make_players, start_night
 from tests.tournaments.disputes.cases import TwoTables
+from tests.tournaments.payouts.books import balances, entries, finished_night, issue, rescore
 from tournaments.desk.urls import payout_pages
 from tournaments.payouts.holds import hold
 from tournaments.payouts.settlement import pay

@@ -14,8 +14,8 @@ from league.ledger.treasury import ChipOrder, carry_out, reverse_posting
 from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.racing import race
-from tests.league.desk.treasury.books import balances, entries, finished_night, issue, rescore
 from tests.nights import make_night, make_players
+from tests.tournaments.payouts.books import balances, entries, finished_night, issue, rescore
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Entry, Tournament
 from tournaments.payouts import settlement

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.league.desk.treasury.books import finished_night
+from tests.tournaments.payouts.books import finished_night
 
 
 @pytest.fixture

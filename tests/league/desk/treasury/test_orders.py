@@ -12,8 +12,8 @@ from league.membership.roster_import import import_roster
 from league.players.club import change_club
 from league.players.models import Player
 from league.refusals import Forbidden, Refused
-from tests.league.desk.treasury.books import balance_of, finished_night, issue
 from tests.nights import make_players
+from tests.tournaments.payouts.books import balance_of, finished_night, issue
 
 
 def held(players):

@@ -8,7 +8,8 @@ from league.ledger.verify import verify
 from league.players.club import change_club
 from league.refusals import Forbidden, Refused
 from league.seasons.models import Result
-from tests.league.desk.treasury.books import (
+from tests.nights import make_night, run_for
+from tests.tournaments.payouts.books import (
     balance_of,
     balances,
     disqualify,
@@ -17,7 +18,6 @@ from tests.league.desk.treasury.books import (
     in_pool,
     rescore,
 )
-from tests.nights import make_night, run_for
 from tournaments.clock.tasks import pay_overdue_prizes
 from tournaments.events.entries import enter_all
 from tournaments.payouts.holds import hold, release

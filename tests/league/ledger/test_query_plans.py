@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from league.ledger.statements import account_of
-from tests.league.desk.treasury.books import issue
 from tests.nights import make_players
 from tests.tournaments.api.callers import Caller
+from tests.tournaments.payouts.books import issue
 
 pytestmark = pytest.mark.postgres
 

@@ -1,8 +1,0 @@
-import pytest
-
-from league.seasons.lifecycle import current_season
-
-
-@pytest.fixture
-def season(club):
-    return current_season()

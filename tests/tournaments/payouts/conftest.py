@@ -1,0 +1,8 @@
+import pytest
+
+from tests.tournaments.payouts.books import finished_night
+
+
+@pytest.fixture
+def night(club):
+    return finished_night()
