@@ -3,8 +3,10 @@ import signal
 import pytest
 
 SETTINGS = """
+import re
 from django.conf import settings
-print({name: str(getattr(settings, name)) for name in dir(settings) if name.isupper()})
+for name in filter(str.isupper, dir(settings)):
+    print(name, re.sub(" at 0x[0-9a-f]+", "", str(getattr(settings, name))))
 """
 
 
