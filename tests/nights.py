@@ -14,8 +14,8 @@ from tournaments.clock import tasks  # noqa: F401 - registers the tasks that `ti
 from tournaments.clock.outages import beat
 from tournaments.clock.sweep import due_rows
 from tournaments.events.advancing import advance
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import schedule
 from tournaments.events.standings import standings
 from tournaments.payouts.settlement import settle

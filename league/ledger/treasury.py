@@ -40,7 +40,7 @@ class ChipOrder(NamedTuple):
 
 
 @transaction.atomic
-def carry_out(order: ChipOrder, *, key: str, by: Actor) -> Posting:
+def post_order(order: ChipOrder, *, key: str, by: Actor) -> Posting:
     """Post the whole order or none of it. `key` comes with the form, so one sent twice posts once."""
     require_role(by, Role.TREASURER)
     reason, legs = _clean_reason(order.reason), _legs(order)

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone, translation
 
 from league.ledger.models import Reason
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from league.membership.joining import ask_to_join
 from league.membership.retiring import retire
 from league.players.members import add_player
@@ -53,8 +53,8 @@ def build_club():
     member, (idle, twin, retired) = people[0], people[-3:]
     logins = {role: make_staff(name, Role(role)) for role, name in STAFF.items()}
     logins["player"] = login_for(member)
-    carry_out(ChipOrder(Reason.ISSUE, people[:-1], 5000, "На игру"), key="a" * 32, by=logins["treasurer"])
-    gift = carry_out(
+    post_order(ChipOrder(Reason.ISSUE, people[:-1], 5000, "На игру"), key="a" * 32, by=logins["treasurer"])
+    gift = post_order(
         ChipOrder(Reason.ISSUE, [idle], 10, "Подарок Ёжику"), key="b" * 32, by=logins["treasurer"]
     )
     retire(retired, by=logins["organiser"])

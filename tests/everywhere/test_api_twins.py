@@ -29,8 +29,8 @@ from tests.everywhere.twins import PREVIEWS, TWINS
 from tests.nights import make_players, open_tables, start_night, to_act
 from tests.tournaments.api.callers import ROOT, operations
 from tournaments.api.tokens import make_token
-from tournaments.events.directing import cancel, start_now
 from tournaments.events.models import Entry, Series, Tournament
+from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.events.series.lifecycle import NIGHT_SETTINGS, sample_night
 from tournaments.tables.models import Table
 

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from league.ledger.accounts import club_balance
 from league.ledger.models import Reason
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from league.players.models import Player
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Season
@@ -15,9 +15,9 @@ from league.seasons.opening_points import Opening, set_opening_points
 from tests.everywhere.acts import ACTS, Act
 from tests.everywhere.addresses import name_of, path_of
 from tests.everywhere.forms import filled, form_for, open_form, whole_database
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Entry, Tournament
+from tournaments.events.organiser_actions import start_now
 
 NIGHT = "admin:events_tournament_"
 # For each form that edits something: two values for one field, and a change to another if it has one.
@@ -149,7 +149,7 @@ def _enter_idle(things):
 
 
 def _gift(things):
-    carry_out(
+    post_order(
         ChipOrder(Reason.ISSUE, [Player.objects.get(pk=things["twin"])], 7, "A gift"), key="c" * 32, by=None
     )
 

@@ -13,10 +13,10 @@ from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.views.control_room import managed_tournaments, tournament_url
 from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.models import Dispute
-from tournaments.events.directing import why_no_more_time, why_not_end_round, why_not_start
 from tournaments.events.entries import why_entry_is_closed, why_no_rebuy
 from tournaments.events.models import Entry, Round, Tournament
-from tournaments.events.progress import Countdown, progress
+from tournaments.events.organiser_actions import why_no_more_time, why_not_end_round, why_not_start
+from tournaments.events.progress import Countdown, progress_context
 from tournaments.events.real_cards import why_not_confirm
 from tournaments.tables.models import Seat, Table
 
@@ -153,7 +153,7 @@ def _leaving(tournament: Tournament) -> dict[int, bool]:
 def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
     """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee can only pause."""
     tournament = managed_tournaments().get(pk=tournament_id)
-    context = progress(tournament)
+    context = progress_context(tournament)
     tables = _tables(context["round"])
     rows = _rows(tournament, tables)
     active = [row.entry for row in rows if row.entry.is_active]

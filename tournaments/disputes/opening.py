@@ -10,9 +10,9 @@ from league.players.roles import Actor, Role, require_self_or_role
 from league.refusals import Forbidden, Refused
 from tournaments.disputes.holds import entries_at_hand, entries_at_same_tables, set_status
 from tournaments.disputes.models import Dispute, clean_text
-from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_entry, lock_tournament
 from tournaments.events.models import Entry, Round, Tournament
+from tournaments.events.organiser_actions import cancel
 from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Hand
 

@@ -58,7 +58,7 @@ def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
     return Countdown(label, ends_at, stopped_at) if ends_at else None
 
 
-def progress(tournament: Tournament) -> dict[str, Any]:
+def progress_context(tournament: Tournament) -> dict[str, Any]:
     """The context of the templates in components/progress/."""
     round = tournament.rounds.exclude(started_at=None).last()
     last_hand = round is not None and round.is_open and is_ending(tournament)

@@ -9,10 +9,10 @@ from django.utils import timezone
 from games.catalogue import GAMES
 from league.players.models import Player
 from tournaments.events.advancing import advance
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.formats import DEFAULT_FORMAT, get_format
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import schedule
 from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Table

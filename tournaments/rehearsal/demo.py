@@ -16,9 +16,9 @@ from league.players.setup import set_up_club
 from league.seasons.lifecycle import save_season
 from league.seasons.models import Season
 from tournaments.disputes.opening import open_dispute
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import schedule
 from tournaments.events.series.lifecycle import start_series
 from tournaments.payouts.settlement import pay, settle

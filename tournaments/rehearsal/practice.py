@@ -15,9 +15,9 @@ from league.players.club import lock_club
 from league.players.members import add_guest
 from league.players.models import Player, User
 from league.refusals import Refused
-from tournaments.events.directing import cancel, start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Entry, RoundEntry, Tournament
+from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.events.scheduling import schedule
 from tournaments.tables.models import Hand, HandSeat, Move, Participant, Seat, Table
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from league.formatting import ChipsField, grouped
 from league.ledger.accounts import club_balance_subquery
 from league.ledger.models import Account, Reason
-from league.ledger.treasury import MAX_ORDER_AMOUNT, MAX_REASON_LENGTH, ChipOrder, carry_out
+from league.ledger.treasury import MAX_ORDER_AMOUNT, MAX_REASON_LENGTH, ChipOrder, post_order
 from league.players.admin_base import actor, admin_page, is_confirmed
 from league.players.forms import LongSelect
 from league.players.models import Player, PlayerQuerySet
@@ -152,7 +152,7 @@ def order_page(request: HttpRequest, kind: Reason) -> HttpResponse:
         messages.warning(request, gettext_lazy("The preview has changed. Look it over and confirm again."))
     elif form.is_valid() and is_confirmed(request) and (key := _posted_key(request)):
         try:
-            posting = carry_out(form.order(), key=key, by=actor(request))
+            posting = post_order(form.order(), key=key, by=actor(request))
         except Refused as refusal:
             form.add_error("amount" if refusal.code == "not_enough_chips" else None, refusal.message)
         else:

@@ -3,17 +3,17 @@ from django.urls import reverse
 
 from league.audit.trail import record
 from league.ledger.models import Reason
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from league.players.club import change_club
 from league.players.members import add_player, change_player
 from tests.nights import make_night
-from tournaments.events.directing import cancel
+from tournaments.events.organiser_actions import cancel
 
 
 @pytest.fixture
 def petr(organiser, treasurer):
     petr = add_player("Ёлкин Пётр", by=organiser)
-    carry_out(ChipOrder(Reason.ISSUE, [petr], 50, "За помощь (50%)"), key="help", by=treasurer)
+    post_order(ChipOrder(Reason.ISSUE, [petr], 50, "За помощь (50%)"), key="help", by=treasurer)
     cancel(make_night(0, name="Зимний кубок"), by=organiser, reason="Snow")
     return petr
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from league.ledger.accounts import issuer
 from league.ledger.models import Reason, Transfer
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from tests.nights import deal_next, make_night, make_players, play_hand, start_night, table_of
 from tests.tournaments.api.callers import Caller
 from tournaments.events.models import Entry
@@ -58,7 +58,7 @@ def test_transfers_are_found_by_time_though_the_clock_was_set_back(treasurer, mo
     players, start = make_players(2), timezone.now()
     for number, hours in enumerate([1, 5, 2, 7, 3, 6]):
         with time_machine.travel(start + timedelta(hours=hours), tick=False):
-            carry_out(ChipOrder(Reason.ISSUE, players, 10, "Sample"), key=f"sample {number}", by=None)
+            post_order(ChipOrder(Reason.ISSUE, players, 10, "Sample"), key=f"sample {number}", by=None)
             start_night(2, kind="practice", season=None)
     caller, real = Caller(treasurer), Transfer.objects.filter(source__chips="club").order_by("pk")
     assert 0 < real.count() < Transfer.objects.count()

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from league.ledger.models import Reason
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from league.players.members import change_player
 from tests.nights import deal_next, make_night, make_players, play, start_night, table_of, to_act
 from tests.tournaments.disputes.cases import TwoTables, fold_out
@@ -56,7 +56,9 @@ class World:
         self.other_player = self.past.d.player
         for player in (self.player, self.other_player):
             change_player(player, email=EMAIL, phone=PHONE, by=None)
-        self.posting = carry_out(ChipOrder(Reason.ISSUE, [self.player], 500, "Sample"), key="sample", by=None)
+        self.posting = post_order(
+            ChipOrder(Reason.ISSUE, [self.player], 500, "Sample"), key="sample", by=None
+        )
 
     def with_what_is_not_dealt(self):
         self.tomorrow = timezone.now() + timedelta(days=1)

@@ -9,7 +9,7 @@ from league.players.members import add_player
 from tests.tournaments.desk.addresses import url
 from tests.tournaments.lobby.evening import schedule_for
 from tournaments.events.advancing import advance
-from tournaments.events.directing import start_now
+from tournaments.events.organiser_actions import start_now
 
 CONFIRMED = {"confirmed": "1"}
 

@@ -4,8 +4,8 @@ from django.urls import reverse
 from league.refusals import Forbidden, Refused
 from tests.nights import make_night, play_until, start_night
 from tests.tournaments.desk.addresses import url
-from tournaments.events.directing import start_now
 from tournaments.events.entries import withdraw
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.seat_changes import coming_rounds, fingerprint, fix_plan, keep_apart, swap_seats
 
 pytestmark = pytest.mark.usefixtures("clock")

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from tests.tournaments.lobby.evening import schedule_for
 from tournaments.desk.forms.tournament import TournamentForm
-from tournaments.events.directing import start_now
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import SETTINGS
 
 ADD = "/admin/events/tournament/add/"

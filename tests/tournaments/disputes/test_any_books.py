@@ -16,8 +16,8 @@ from tests.tournaments.disputes.books_model import ModelNight
 from tests.tournaments.disputes.cases import ruled
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.advancing import advance
-from tournaments.events.directing import cancel, start_now
 from tournaments.events.entries import enter_all
+from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.payouts.settlement import pay, settle
 from tournaments.rehearsal.bots import play_hand
 from tournaments.tables.models import Hand

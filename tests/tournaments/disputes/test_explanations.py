@@ -12,7 +12,7 @@ from league.players.sign_in import login_for
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.disputes.cases import TwoTables
 from tournaments.disputes.models import RulingEffect
-from tournaments.events.directing import cancel
+from tournaments.events.organiser_actions import cancel
 from tournaments.payouts.settlement import pay
 
 

@@ -11,7 +11,7 @@ from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.nights import make_night, make_players, open_tables, run_for, tick
 from tournaments.clock import tasks
-from tournaments.events import directing, entries, pausing
+from tournaments.events import entries, organiser_actions, pausing
 from tournaments.events.adjustments import adjust, set_disqualified
 from tournaments.events.locking import open_round
 from tournaments.events.standings import standings
@@ -55,7 +55,7 @@ class Night:
             (2, lambda: entries.rebuy(entry, by=None)),
             (1, lambda: pausing.pause(night, by=None, table=choose([table, None]))),
             (3, self.resume),
-            (1, lambda: table and directing.move_player(entry, table, by=None)),
+            (1, lambda: table and organiser_actions.move_player(entry, table, by=None)),
             (1, lambda: night.is_running and adjust(night, open_round(night), {entry.pk: choose([-60, 15])})),
             (0.2, lambda: set_disqualified(night, entry, not entry.disqualified)),
             (5, lambda: run_for(self.clock, choose([1, 25]))),

@@ -16,8 +16,8 @@ from tests.nights import (
     table_of,
     tick,
 )
-from tournaments.events.directing import cancel, move_player, start_now
 from tournaments.events.entries import check_in, enter, withdraw
+from tournaments.events.organiser_actions import cancel, move_player, start_now
 from tournaments.events.scheduling import reschedule
 from tournaments.events.standings import standings
 

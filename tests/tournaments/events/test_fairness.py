@@ -18,9 +18,9 @@ from tests.nights import make_night, make_players, open_tables
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import rule
 from tournaments.events.advancing import advance
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Entry, RoundEntry
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scores import ScoreChange
 from tournaments.events.standings import Proposal, standings
 from tournaments.payouts.prizes import outcome

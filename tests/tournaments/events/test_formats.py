@@ -16,8 +16,8 @@ from tests.tournaments.desk.addresses import url
 from tests.tournaments.desk.test_tournament_form import send  # noqa: F401
 from tournaments.events import formats
 from tournaments.events.advancing import advance
-from tournaments.events.directing import start_now
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.standings import standings
 from tournaments.payouts.payout_sheet import fingerprint, payout_sheet
 from tournaments.payouts.settlement import settle

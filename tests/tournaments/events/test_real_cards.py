@@ -12,9 +12,9 @@ from tests.harness.racing import race
 from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.addresses import url
-from tournaments.events.directing import move_player
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import TableResult
+from tournaments.events.organiser_actions import move_player
 from tournaments.events.real_cards import (
     ConflictingResult,
     confirm_result,

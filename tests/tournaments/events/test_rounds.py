@@ -20,9 +20,9 @@ from tests.nights import (
     tick,
 )
 from tournaments.desk.overview import notices
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import reschedule, schedule, set_round_time
 from tournaments.events.standings import standings
 from tournaments.events.validation import BadSettings

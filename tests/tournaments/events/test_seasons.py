@@ -28,9 +28,9 @@ from tests.nights import (
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.addresses import url
 from tests.tournaments.events.test_series import JAN_22, ahead, fridays
-from tournaments.events.directing import start_now
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import copy_tournament, reschedule
 from tournaments.events.seasons import close_season
 from tournaments.events.series.nights import extend_all

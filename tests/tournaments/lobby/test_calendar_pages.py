@@ -10,8 +10,8 @@ from league.players.members import change_player
 from league.players.sign_in import login_for
 from tests.nights import make_night, make_players
 from tests.tournaments.events.test_series import JAN_22, fridays
-from tournaments.events.directing import cancel
 from tournaments.events.models import Series, Tournament
+from tournaments.events.organiser_actions import cancel
 from tournaments.events.scheduling import reschedule
 from tournaments.events.series.lifecycle import end_series
 from tournaments.events.series.nights import move_night, restore_night, skip_night

@@ -2,7 +2,7 @@ from django.urls import reverse
 
 from league.live.feeds import FEEDS, Viewer
 from league.players.sign_in import login_for
-from tournaments.events.directing import cancel, start_now
+from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.tables.presence import current_table
 
 

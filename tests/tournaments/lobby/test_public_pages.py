@@ -15,9 +15,9 @@ from league.players.club import change_club
 from league.players.members import add_player
 from league.seasons.results import Finish, record_night
 from tests.tournaments.lobby.evening import schedule_for
-from tournaments.events.directing import start_now
 from tournaments.events.entries import withdraw
 from tournaments.events.models import RoundEntry
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.pausing import pause
 
 TABS = ["lobby:tournament", "lobby:seating", "lobby:tournament_rules"]

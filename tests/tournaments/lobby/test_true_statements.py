@@ -22,9 +22,9 @@ from tests.nights import (
     start_night,
     table_of,
 )
-from tournaments.events.directing import add_time, end_round_after_this_hand
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import add_time, end_round_after_this_hand
 from tournaments.lobby.views.projector import slides
 from tournaments.payouts.holds import hold, release
 from tournaments.payouts.settlement import pay

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from league.ledger.accounts import club_balance
 from league.ledger.models import Account, Reason
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from tests.nights import make_players, play_until, scores, start_night
 from tournaments.events.adjustments import adjust, set_disqualified
 from tournaments.events.locking import lock_tournament
@@ -14,7 +14,7 @@ from tournaments.payouts.settlement import settle
 
 
 def issue(players, amount, by=None):
-    return carry_out(ChipOrder(Reason.ISSUE, players, amount, "Sample chips"), key=uuid.uuid4().hex, by=by)
+    return post_order(ChipOrder(Reason.ISSUE, players, amount, "Sample chips"), key=uuid.uuid4().hex, by=by)
 
 
 def finished_night(totals=(40, 30, 20, 10), **settings):

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from league.ledger.models import Account, Posting, Reason, Transfer
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from league.ledger.verify import verify
 from league.players.club import change_club
 from league.refusals import Forbidden, Refused
@@ -70,7 +70,7 @@ def test_only_the_treasurer_pays_and_only_after_the_finish(night, organiser, tre
 def test_a_ruling_after_payment_posts_only_the_differences_and_may_leave_a_debt(night):
     pay(night, by=None)
     winner = entries(night)[0].player
-    carry_out(ChipOrder(Reason.TAKE_BACK, [winner], 400, "Spent"), key="spent", by=None)
+    post_order(ChipOrder(Reason.TAKE_BACK, [winner], 400, "Spent"), key="spent", by=None)
     rescore(night, (0, 30, 20, 10))
     moved = Transfer.objects.filter(posting=Posting.objects.latest("pk"), reason=Reason.RULING)
     assert sorted(moved.values_list("amount", flat=True)) == [100, 200, 200, 500]

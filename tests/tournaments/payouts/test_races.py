@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from league.ledger import posting
 from league.ledger.accounts import club_balance
 from league.ledger.models import Account, Reason
-from league.ledger.treasury import ChipOrder, carry_out, reverse_posting
+from league.ledger.treasury import ChipOrder, post_order, reverse_posting
 from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.racing import race
@@ -103,7 +103,7 @@ def test_a_form_sent_twice_at_once_posts_once_and_both_are_told_so(overtake, loc
     players = make_players(1)
     issued = issue(players, 100)
     send = {
-        "entry": partial(carry_out, ChipOrder(Reason.TAKE_BACK, players, 100, "Why"), key="twice", by=None),
+        "entry": partial(post_order, ChipOrder(Reason.TAKE_BACK, players, 100, "Why"), key="twice", by=None),
         "reversal": partial(reverse_posting, issued, reason="Why", by=None),
     }[act]
     first, second = overtake(send, send, lock_on=Account, writer=(posting, "_write"))

@@ -9,7 +9,7 @@ from tournaments.api.permissions import ANYONE, ORGANISER, staff
 from tournaments.api.serializers import InputSerializer
 from tournaments.api.views.tournaments import TournamentSerializer, find
 from tournaments.disputes import opening
-from tournaments.events import announcements, directing, pausing
+from tournaments.events import announcements, organiser_actions, pausing
 from tournaments.events.advancing import precompute_seating
 from tournaments.events.models import Announcement, Tournament
 from tournaments.events.models.tournament import MAX_ANNOUNCEMENT_LENGTH
@@ -20,7 +20,7 @@ ORGANISER_OR_REFEREE = staff(Role.ORGANISER, Role.REFEREE)
 class MinutesSerializer(InputSerializer):
     minutes = s.IntegerField(
         min_value=0,
-        max_value=directing.MAX_MINUTES_ADDED,
+        max_value=organiser_actions.MAX_MINUTES_ADDED,
         help_text="0 only takes back an order to end the round.",
     )
 
@@ -41,7 +41,7 @@ def plan_seating(tournament_id: int) -> None:
 @operation(ORGANISER, response=TournamentSerializer, needs_key=True, prepare=plan_seating)
 def start_tournament(call: Call, tournament_id: int) -> Tournament:
     """Start the tournament, or its next round, without waiting for its time."""
-    directing.start_now(find(tournament_id), by=call.by)
+    organiser_actions.start_now(find(tournament_id), by=call.by)
     return find(tournament_id)
 
 
@@ -76,7 +76,7 @@ def resume_table(call: Call, table_id: int) -> None:
 @operation(ORGANISER, request=MinutesSerializer, response=TournamentSerializer)
 def add_time(call: Call, tournament_id: int) -> Tournament:
     """Lengthen the round, level or break that is running."""
-    directing.add_time(find(tournament_id), by=call.by, **call.body)
+    organiser_actions.add_time(find(tournament_id), by=call.by, **call.body)
     return find(tournament_id)
 
 

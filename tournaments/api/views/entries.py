@@ -8,7 +8,7 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER, signed_in
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
-from tournaments.events import directing, entries
+from tournaments.events import entries, organiser_actions
 from tournaments.events.models import Entry
 
 PLAYER_OR_ORGANISER = signed_in("the player or the organiser")
@@ -129,4 +129,4 @@ def reseat(call: Call, entry_id: int) -> None:
         find(call, entry_id),
         querysets.get_for_field(querysets.tables(), "table", call.body["table"]),
     )
-    directing.move_player(entry, table, by=call.by, chips=call.body.get("chips"))
+    organiser_actions.move_player(entry, table, by=call.by, chips=call.body.get("chips"))

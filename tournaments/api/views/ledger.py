@@ -182,7 +182,7 @@ def post_order(call: Call) -> Posting:
     payer = querysets.get_for_optional_field(querysets.players(), "payer", body)
     order = treasury.ChipOrder(Reason(body["kind"]), players, body["amount"], body["reason"], payer)
     # The request's idempotency key is stored in this transaction, and prevents a second posting.
-    return find_posting(treasury.carry_out(order, key=uuid4().hex, by=call.by).pk)
+    return find_posting(treasury.post_order(order, key=uuid4().hex, by=call.by).pk)
 
 
 @operation(TREASURER, response=PostingSerializer)

@@ -14,7 +14,7 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, ORGANISER, signed_in
 from tournaments.api.serializers import DateTimeField, IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.views.tournaments import RoundScoreSerializer, find
-from tournaments.events import directing, real_cards, scheduling
+from tournaments.events import organiser_actions, real_cards, scheduling
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import TableResult
 from tournaments.events.round_seating import SeatedPlayer, SeatedRound, seating_by_round
@@ -66,7 +66,7 @@ def set_round_start(call: Call, tournament_id: int, number: int) -> None:
 @operation(ORGANISER)
 def end_round(call: Call, tournament_id: int, number: int) -> None:
     """End the round once the hands in play are over."""
-    directing.end_round_after_this_hand(find(tournament_id), number=number, by=call.by)
+    organiser_actions.end_round_after_this_hand(find(tournament_id), number=number, by=call.by)
 
 
 @operation(ORGANISER, needs_key=True)

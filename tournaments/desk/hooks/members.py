@@ -10,9 +10,9 @@ from league.players.models import Player
 from league.players.roles import Actor
 from tournaments.clock.models import Failure
 from tournaments.disputes.models import Dispute
-from tournaments.events.directing import cancel
 from tournaments.events.entries import withdraw
 from tournaments.events.models import Announcement, Entry, Payment, Scorer, TableResult, Tournament
+from tournaments.events.organiser_actions import cancel
 from tournaments.payouts.models import Hold
 from tournaments.tables.models import Hand, Table
 

@@ -13,7 +13,9 @@ from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
-from tournaments.events.directing import (
+from tournaments.events.locking import require_not_over
+from tournaments.events.models import Round, Tournament
+from tournaments.events.organiser_actions import (
     MAX_MINUTES_ADDED,
     add_time,
     can_go_on_as_planned,
@@ -22,8 +24,6 @@ from tournaments.events.directing import (
     why_no_more_time,
     why_not_end_round,
 )
-from tournaments.events.locking import require_not_over
-from tournaments.events.models import Round, Tournament
 from tournaments.events.progress import is_ending
 from tournaments.events.scheduling import set_round_time
 

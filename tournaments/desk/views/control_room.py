@@ -17,10 +17,10 @@ from league.players.roles import Role, has_role
 from tournaments.desk.forms.fields import DescribedRadios
 from tournaments.disputes.opening import cancel_tournament
 from tournaments.events.announcements import announce, take_down_announcement
-from tournaments.events.directing import start_now, why_not_start
 from tournaments.events.entries import check_in, enter, real_cards_round_entry, withdraw
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, RoundEntry, Tournament
+from tournaments.events.organiser_actions import start_now, why_not_start
 from tournaments.events.pausing import pause, resume
 from tournaments.events.seating import ready_entries
 from tournaments.tables.models import Table

@@ -11,9 +11,9 @@ from league.formatting import grouped
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
-from tournaments.events.directing import correctable_move, move_player
 from tournaments.events.entries import rebuy, why_no_rebuy
 from tournaments.events.models import Entry
+from tournaments.events.organiser_actions import correctable_move, move_player
 from tournaments.events.result_sheets import CountedChipsField
 from tournaments.tables.models import Table
 

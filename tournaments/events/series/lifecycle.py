@@ -16,9 +16,9 @@ from league.live.changes import changed
 from league.players.club import club_zone
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.events.directing import cancel
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament
 from tournaments.events.models import Entry, Series, SeriesNight, Tournament
+from tournaments.events.organiser_actions import cancel
 from tournaments.events.scheduling import SETTINGS, reschedule
 from tournaments.events.seasons import OPEN_SEASON, require_open, require_season_choice, set_season
 from tournaments.events.series.nights import extend, lock_series, night_name, series_season

@@ -14,9 +14,9 @@ from league.players.club import club_zone, current_club, lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.auto_names import dated_name
-from tournaments.events.directing import cancel
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Series, SeriesNight, Tournament
+from tournaments.events.organiser_actions import cancel
 from tournaments.events.scheduling import reschedule, schedule
 from tournaments.events.seasons import OPEN_SEASON, SeasonChoice, open_seasons
 from tournaments.events.series.recurrence import coming_days, falls_on, start_on

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from league.live.site_url import site_url
 from tournaments.events.models import Tournament
-from tournaments.events.progress import progress
+from tournaments.events.progress import progress_context
 from tournaments.events.round_seating import seating_by_round, seats_by_name, still_seated
 from tournaments.events.standings import standings
 from tournaments.lobby.querysets import listed_tournaments
@@ -57,7 +57,7 @@ def slides(tournament: Tournament) -> Iterator[Slide]:
 
 def projector_context(tournament_id: int) -> dict[str, Any]:
     tournament = listed_tournaments().get(pk=tournament_id)
-    return {**progress(tournament), "slides": list(slides(tournament))}
+    return {**progress_context(tournament), "slides": list(slides(tournament))}
 
 
 def projector_page(request: HttpRequest, pk: int) -> HttpResponse:

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tournaments.events.models import Round, Tournament
-from tournaments.events.progress import progress
+from tournaments.events.progress import progress_context
 from tournaments.tables.models import Table
 from tournaments.tables.presence import browser_of, current_table, open_seat
 
@@ -28,7 +28,7 @@ def get_round_or_404(request: HttpRequest, table_id: int) -> Round:
 
 
 def news_context(tournament_id: int) -> dict[str, Any]:
-    return progress(Tournament.objects.get(pk=tournament_id))
+    return progress_context(Tournament.objects.get(pk=tournament_id))
 
 
 @never_cache

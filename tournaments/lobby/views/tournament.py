@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
-from tournaments.events.progress import progress
+from tournaments.events.progress import progress_context
 from tournaments.events.round_seating import seating_by_round, still_seated
 from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_html
@@ -28,7 +28,7 @@ ENTRY_SETTINGS = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
-    return progress(listed_tournaments().select_related("season").get(pk=tournament_id))
+    return progress_context(listed_tournaments().select_related("season").get(pk=tournament_id))
 
 
 def card_context(tournament_id: int) -> dict[str, Any]:

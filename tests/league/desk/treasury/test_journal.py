@@ -3,7 +3,7 @@ import csv
 from django.urls import reverse
 
 from league.ledger.models import Reason
-from league.ledger.treasury import ChipOrder, carry_out, reverse_posting
+from league.ledger.treasury import ChipOrder, post_order, reverse_posting
 from league.players.sign_in import login_for
 from tests.nights import make_night, make_players
 from tournaments.events.entries import enter
@@ -11,9 +11,9 @@ from tournaments.events.entries import enter
 
 def test_the_journal_and_statements_name_who_acted_and_mark_what_was_reversed(desk, treasurer):
     [player] = make_players(1)
-    wrong = carry_out(ChipOrder(Reason.ISSUE, [player], 900, "A slip"), key="a", by=treasurer)
+    wrong = post_order(ChipOrder(Reason.ISSUE, [player], 900, "A slip"), key="a", by=treasurer)
     opposite = reverse_posting(wrong, reason="Too many", by=treasurer)
-    carry_out(ChipOrder(Reason.ISSUE, [player], 90, "Welcome"), key="b", by=treasurer)
+    post_order(ChipOrder(Reason.ISSUE, [player], 90, "Welcome"), key="b", by=treasurer)
     enter(make_night(0, buy_in=50), player, by=login_for(player))
 
     export = desk.get(reverse("treasury:journal_export", args=["csv"])).content.decode("utf-8-sig")

@@ -6,7 +6,7 @@ from django.urls import reverse
 from league.audit.models import AuditEntry
 from league.ledger.accounts import club_balance
 from league.ledger.models import Posting, Reason
-from league.ledger.treasury import ChipOrder, carry_out, reverse_posting
+from league.ledger.treasury import ChipOrder, post_order, reverse_posting
 from league.membership.joining import admit_member, give_welcome_chips
 from league.membership.roster_import import import_roster
 from league.players.club import change_club
@@ -37,9 +37,9 @@ def test_a_form_sent_twice_posts_once(desk, amount):
 
 def test_a_key_that_comes_back_with_other_figures_is_refused(club):
     players = make_players(1)
-    carry_out(ChipOrder(Reason.ISSUE, players, 5, "Why"), key="one", by=None)
+    post_order(ChipOrder(Reason.ISSUE, players, 5, "Why"), key="one", by=None)
     with pytest.raises(Refused, match="already sent"):
-        carry_out(ChipOrder(Reason.ISSUE, players, 50, "Why"), key="one", by=None)
+        post_order(ChipOrder(Reason.ISSUE, players, 50, "Why"), key="one", by=None)
     assert held(players) == [5]
 
 

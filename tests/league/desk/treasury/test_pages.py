@@ -11,7 +11,7 @@ from league.desk.urls import treasury_pages
 from league.ledger.models import Account, Check, Reason
 from league.ledger.opening_balances import give_opening_chips
 from league.ledger.statements import Period, Statement, account_of
-from league.ledger.treasury import ChipOrder, carry_out
+from league.ledger.treasury import ChipOrder, post_order
 from league.players.club import change_club
 from league.players.sign_in import login_for
 from league.site.tasks import check_books
@@ -70,7 +70,7 @@ def test_a_statement_runs_from_its_opening_to_its_closing_balance_by_the_clubs_d
     for hours, amount in ((0, 100), (4.5, 20), (1, 3), (23, -50), (1, 7)):
         clock.shift(timedelta(hours=hours))
         kind = Reason.ISSUE if amount > 0 else Reason.TAKE_BACK
-        carry_out(ChipOrder(kind, [player], abs(amount), "=Why"), key=str(amount), by=None)
+        post_order(ChipOrder(kind, [player], abs(amount), "=Why"), key=str(amount), by=None)
     period = {"since": "2027-01-16", "until": "2027-01-16"}
     shown = desk.get(at("member", player.pk), period).context
     assert (shown["statement"].opening, shown["statement"].closing) == (120, 73)
@@ -111,7 +111,7 @@ def test_a_player_sees_their_own_statement_and_no_hidden_name(client, night):
     first, second = (entry.player for entry in entries(night)[:2])
     change_club(by=None, nicknames_only=True)
     pay(night, by=None)
-    carry_out(ChipOrder(Reason.MOVE, [first], 7, "A gift", second), key="gift", by=None)
+    post_order(ChipOrder(Reason.MOVE, [first], 7, "A gift", second), key="gift", by=None)
     assert client.get(reverse("lobby:statement")).status_code == 302
     client.force_login(login_for(first))
     page = client.get(reverse("lobby:statement"))
