@@ -24,6 +24,8 @@ from league.sheets.nights import read_nights
 from league.sheets.reading import read_points, read_roster
 from tests.league.players.samples import ROSTERS
 
+COUNT_BOTH = {"counted-twice": "both"}
+
 pytestmark = pytest.mark.usefixtures("club")
 HEADINGS = "Name;Nickname;E-mail;Phone;Chips\n"
 
@@ -161,7 +163,8 @@ def test_a_merged_name_leads_to_the_kept_record_in_every_sheet():
     assert [step.outcome for step in plan_roster(roster(rows), {}).steps] == ["unchanged"] * 3
     season = current_season()
     import_points(read_points(b"Name,Points\nIvan Roe,3\nVanya R,4"), season, by=None)
-    import_nights(read_nights(b"1.3.2025\n1. Vanya R\n2. Maria Dunn", "bank"), season, by=None)
+    nights = read_nights(b"1.3.2025\n1. Vanya R\n2. Maria Dunn", "bank")
+    import_nights(nights, season, Decisions(COUNT_BOTH), by=None)
     assert {pk: opening.points for pk, opening in opening_points_of(season).items()} == {ivan.pk: 7}
     assert sorted(Result.objects.values_list("player", "place")) == [(ivan.pk, 1), (maria.pk, 2)]
 
@@ -224,7 +227,7 @@ class Club:
         return [";".join(row) for row in rows]
 
     def decide(self, plan, people):
-        answers = {}
+        answers = dict(COUNT_BOTH)
         while questions := plan(answers).unanswered:
             for question in questions:
                 self.asked += 1
