@@ -22,6 +22,7 @@ from urllib.parse import urlsplit
 import psycopg
 
 from bench.stage import available_modes
+from league.backups import listing
 from tests.harness.processes import ROOT
 from tests.harness.server_mode import RedisServer
 from tests.harness.sites import Site
@@ -65,14 +66,13 @@ def skip_todays_chores() -> None:
 
     from django.utils import timezone
 
-    from league.backups import scheduled
     from league.ledger.models import Check
 
     now = timezone.now()
     for days in (-1, 0, 1):
         Check.objects.create(night=now.date() + timedelta(days=days), started_at=now, finished_at=now)
-    scheduled.folder().mkdir(parents=True, exist_ok=True)
-    (scheduled.folder() / f"{now:{scheduled.STAMP}}-daily.trikon").touch()
+    listing.folder().mkdir(parents=True, exist_ok=True)
+    (listing.folder() / f"{now:{listing.STAMP}}-daily.trikon").touch()
 
 
 def _fingerprint() -> str:

@@ -1,11 +1,9 @@
-"""The base class of `trikon` commands: `--json`, one-line errors, and a progress counter."""
+"""The base class of `trikon` commands: `--json` and one-line errors."""
 
 import json
 import sys
-import time
 from argparse import SUPPRESS
-from collections.abc import Iterable, Iterator, Sized
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
@@ -13,8 +11,6 @@ from django.utils.translation import gettext as _
 
 from league.database import open_database
 from league.refusals import Refused
-
-T = TypeVar("T")
 
 
 class TrikonCommand(BaseCommand):
@@ -70,22 +66,3 @@ class TrikonCommand(BaseCommand):
     def emit(self, answer: object) -> None:
         """Print the command's whole answer as JSON."""
         self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder, ensure_ascii=False))
-
-
-def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-    """Yield the items, counting them on standard error if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield from items
-        return
-    if total is None and isinstance(items, Sized):
-        total = len(items)
-    line, shown_at = "", 0.0
-    try:
-        for done, item in enumerate(items):
-            if time.monotonic() - shown_at > 0.1:
-                line = f"{label}: {done}/{total}" if total else f"{label}: {done}"
-                print(f"\r{line}", end="", file=sys.stderr, flush=True)
-                shown_at = time.monotonic()
-            yield item
-    finally:
-        print("\r" + " " * len(line) + "\r", end="", file=sys.stderr, flush=True)

@@ -1,19 +1,19 @@
 """Opening the club's database: locking, migrating, and explaining why it cannot be used."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock, Timeout
 
-from league import hooks
+from league.backups.listing import newest_sound, require_no_lost_club
+from league.backups.schema import require_known_migrations
 from league.disk import PRIVATE, disk_is_full, full_disk_message, make_home_private
 from league.refusals import Refused
 
@@ -26,14 +26,14 @@ def open_database(*, create: bool) -> None:
     make_home_private(settings.TRIKON_HOME)
     embedded = connection.vendor == "sqlite"
     if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
-        hooks.require_no_lost_club()
+        require_no_lost_club()
         raise Refused(
             _("There is no club in %(folder)s; set TRIKON_HOME to the club's folder.")
             % {"folder": settings.TRIKON_HOME}
         )
     with migration_lock():
         require_known_migrations()
-        hooks.require_no_lost_club()
+        require_no_lost_club()
         if not create and not has_tables():
             raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
         executor = MigrationExecutor(connection)
@@ -43,14 +43,6 @@ def open_database(*, create: bool) -> None:
             raise Refused(damaged_database_message(damage), "damaged_database")
         if plan:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-
-
-def require_known_migrations() -> None:
-    if not set(MigrationRecorder(connection).applied_migrations()) <= set(
-        MigrationLoader(None).disk_migrations
-    ):
-        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
-        raise Refused(message, "newer_database")
 
 
 def find_damage(*, thorough: bool = False) -> str:
@@ -68,13 +60,26 @@ def find_damage(*, thorough: bool = False) -> str:
     return "" if finding == "ok" else finding.splitlines()[-1]
 
 
+def set_damaged_database_aside() -> Path | None:
+    """Rename a damaged database. It is not deleted, since it may hold more than the backup does."""
+    if not find_damage(thorough=True):
+        return None
+    connection.close()
+    path = Path(connection.settings_dict["NAME"])
+    aside = path.with_name(f"trikon.damaged-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3")
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    return aside
+
+
 def is_damage(error: Exception) -> bool:
     return getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
 def damaged_database_message(reason: str) -> str:
     values = {"folder": settings.TRIKON_HOME, "reason": reason}
-    if newest := hooks.newest_sound_backup():
+    if newest := newest_sound():
         message = _(
             "The database in %(folder)s is damaged (%(reason)s); "
             'to go back to the newest backup, run: trikon restore "%(backup)s"'

@@ -1,12 +1,17 @@
-"""What the club's code asks of the apps above it, which it may not import.
+"""What the club's code asks of tournaments, which it may not import.
 
-Each hook is one function. An app registers it in its `hooks` module, which is imported at the start.
-Players, logins and seasons are typed `Any` here, since this module is below their models too.
+Each hook is answered by the function of the same name in `tournaments/desk/hooks/`, unless it says otherwise.
+Where the club needs only the name of a page or of a model, the settings give it.
 """
 
 from collections.abc import Callable, Collection
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, ParamSpec, TypeVar
+
+from django.db.models import Model, QuerySet
+
+from league.players.models import Player, User
+from league.players.roles import Actor
+from league.seasons.models import Season
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -32,46 +37,39 @@ class Link(NamedTuple):
     url: str
 
 
-# Registered in league/site/hooks.py.
-current_club: Hook[[], Any] = Hook()
-newest_sound_backup: Hook[[], Path | None] = Hook()
-require_no_lost_club: Hook[[], None] = Hook()
+class ChecklistItem(NamedTuple):
+    title: str
+    help: str
+    link: Link
+    done: bool
 
-# Play and pages: tournaments/desk/hooks/play.py.
+
+# Backups, restores and the nightly check: play.py.
 is_tournament_running: Hook[[], bool] = Hook()
 has_open_table: Hook[[], bool] = Hook()
 has_open_hand: Hook[[], bool] = Hook()
 pause_all_play: Hook[[], bool] = Hook()
-own_table_url: Hook[[], str] = Hook()
-new_tournament_url: Hook[[], str] = Hook()
-rules_url: Hook[[], str] = Hook()
-season_url: Hook[[int], str] = Hook()
-past_night_url: Hook[[int], str] = Hook()
 
-# The desk: tournaments/desk/hooks/sections.py.
-first_night_checklist: Hook[[Any], list[Any]] = Hook()
-season_links: Hook[[Any, Any], list[Link]] = Hook()
+# The desk's home page, and a season's form: sections.py.
+first_night_checklist: Hook[[User], list[ChecklistItem]] = Hook()
+season_links: Hook[[Season, User], list[Link]] = Hook()
 
-# The books and the audit trail: tournaments/desk/hooks/books.py.
+# The treasurer's books and the audit trail: books.py.
 check_hands_and_pools: Hook[[], tuple[int, list[str]]] = Hook()
 posting_causes: Hook[[Collection[int]], dict[int, Link]] = Hook()
 table_chips_in_play: Hook[[], list[tuple[Link, int]]] = Hook()
-name_in_trail: Hook[[Any], str] = Hook()
-search_trail_subjects: Hook[[str, Any], list[Any]] = Hook()
-trail_detail_models: Hook[[], dict[str, str]] = Hook()
-trail_subjects_of_play: Hook[[], list[str]] = Hook()
+search_trail_subjects: Hook[[str, QuerySet[Player]], list[QuerySet[Model]]] = Hook()
 
-# Retiring, merging and anonymising: tournaments/desk/hooks/members.py.
-lock_tournaments_of: Hook[[list[Any]], None] = Hook()
-why_in_play: Hook[[Any], str] = Hook()
-end_practice: Hook[[Any], None] = Hook()
-tournaments_entered: Hook[[Any], list[str]] = Hook()
-withdraw_entries: Hook[[Any, Any], None] = Hook()
-why_entries_clash: Hook[[Any, Any], str] = Hook()
-prepare_merge: Hook[[Any, Any], None] = Hook()
-count_hands_played: Hook[[Any], int] = Hook()
-free_text_fields: Hook[[], list[tuple[Any, str]]] = Hook()
+# Retiring, merging and anonymising: members.py.
+why_in_play: Hook[[Player], str] = Hook()
+tournaments_entered: Hook[[Player], list[str]] = Hook()
+count_hands_played: Hook[[Player], int] = Hook()
+leave_tournaments: Hook[[Player, Actor], None] = Hook()
+lock_tournaments_of: Hook[[list[Player]], None] = Hook()
+why_entries_clash: Hook[[Player, Player], str] = Hook()
+prepare_merge: Hook[[Player, Player], None] = Hook()
+free_text_fields: Hook[[], list[tuple[type[Model], str]]] = Hook()
 
 # tournaments/api/hooks.py and tournaments/rehearsal/hooks.py.
-rename_api_tokens: Hook[[Any, str], None] = Hook()
+rename_api_tokens: Hook[[Player, str], None] = Hook()
 prepare_demo: Hook[[], None] = Hook()

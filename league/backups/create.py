@@ -17,8 +17,8 @@ from league.audit.snapshot import snapshot
 from league.backups import archive, schema
 from league.backups.credentials import lacks_digits_hash, with_digits_hashes, without_secrets
 from league.backups.rows import columns_of, read_rows
-from league.commands import progress
 from league.disk import PRIVATE, create_private, file_refusal
+from league.progress import progress
 from league.refusals import Refused
 
 INCOMPLETE = ".incomplete"

@@ -4,10 +4,8 @@ The tables are built as the backup's release had them, filled, and then migrated
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.contrib.contenttypes.models import ContentType
@@ -16,15 +14,13 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from league.backups import archive, schema
 from league.backups.credentials import keep_hashes, with_new_links
 from league.backups.rows import columns_of, insert_rows
-from league.commands import progress
-from league.database import find_damage
 from league.players.models import RestoredSecret
+from league.progress import progress
 from league.refusals import Refused
 
 
@@ -61,19 +57,6 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> RestoreSummary:
         # This puts the triggers back.
         emit_post_migrate_signal(0, False, connection.alias)
     return RestoreSummary(made_at, rows)
-
-
-def set_damaged_database_aside() -> Path | None:
-    """Rename a damaged database. It is not deleted, since it may hold more than the backup does."""
-    if not find_damage(thorough=True):
-        return None
-    connection.close()
-    path = Path(connection.settings_dict["NAME"])
-    aside = path.with_name(f"trikon.damaged-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3")
-    for ending in ("-wal", "-shm", ""):
-        with suppress(FileNotFoundError):
-            Path(f"{path}{ending}").rename(f"{aside}{ending}")
-    return aside
 
 
 def _clear_empty_site() -> None:

@@ -1,19 +1,18 @@
-"""The backups that the site makes by itself, in the `backups` folder of its own."""
+"""The backups that the site makes by itself: daily, before an upgrade, and at the organiser's request."""
 
 import logging
-import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
-from django.db import connection, models
+from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.backups import archive
@@ -25,7 +24,8 @@ from league.backups.create import (
     make_backup,
     remove_secrets,
 )
-from league.backups.schema import HOUSEKEEPING, holds_data
+from league.backups.listing import STAMP, Occasion, folder, list_backups
+from league.backups.schema import holds_data
 from league.disk import file_refusal
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
@@ -35,42 +35,10 @@ DAY = timedelta(days=1)
 MAX_DELAY = timedelta(hours=6)
 CHECK_EVERY_SECONDS = 60
 RETRY_SECONDS = 600
-STAMP = "%Y-%m-%d-%H%M%S"
-NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6})-(daily|upgrade|manual)\.trikon")
-
-
-class Occasion(models.TextChoices):
-    DAILY = "daily", gettext_lazy("Daily")
-    UPGRADE = "upgrade", gettext_lazy("Before an upgrade")
-    MANUAL = "manual", gettext_lazy("Made by an organiser")
-
-
-class BackupFile(NamedTuple):
-    made_at: datetime
-    occasion: Occasion
-    path: Path
-    size: int
-
-
-def folder() -> Path:
-    return Path(settings.TRIKON_HOME, "backups")
 
 
 def makes_its_own() -> bool:
     return connection.vendor == "sqlite" and not settings.TRIKON_DEMO
-
-
-def list_backups(occasion: Occasion | None = None) -> list[BackupFile]:
-    """The newest first. Files under other names are the organiser's own, and are left alone."""
-    found = []
-    for path in folder().glob("*.trikon"):
-        if (name := NAME.fullmatch(path.name)) and occasion in (None, name[2]):
-            try:
-                made_at = datetime.strptime(name[1], STAMP).replace(tzinfo=UTC)
-                found.append(BackupFile(made_at, Occasion(name[2]), path, path.stat().st_size))
-            except (ValueError, FileNotFoundError):
-                continue
-    return sorted(found, reverse=True)
 
 
 def save_backup(occasion: Occasion, stopping: threading.Event | None = None) -> BackupSummary:
@@ -118,31 +86,6 @@ def remove_old_secrets(*, by: Actor) -> None:
     if damaged:
         message = _("These files are damaged and cannot be restored, so delete them: %(names)s.")
         raise Refused(message % {"names": ", ".join(damaged)}, "damaged_backup")
-
-
-def newest_sound() -> Path | None:
-    """The newest backup that is undamaged and holds a club."""
-    for backup in list_backups():
-        with suppress(Refused, OSError), backup.path.open("rb") as file:
-            table = ""
-            for line in archive.read(file)[1]:
-                if isinstance(line, dict):
-                    table = line.get("table", "")
-                elif table not in HOUSEKEEPING:
-                    return backup.path
-    return None
-
-
-def require_no_lost_club() -> None:
-    """Refuse an empty database beside a club's backups: a new club's daily backups would replace them."""
-    if settings.TRIKON_DEMO or not list_backups() or holds_data():
-        return
-    if newest := newest_sound():
-        message = _(
-            "The database is empty or missing, but %(folder)s holds a club's backups; move that folder away "
-            'to start a new club, or bring the club back with: trikon restore "%(backup)s"'
-        )
-        raise Refused(message % {"folder": folder(), "backup": newest}, "lost_database")
 
 
 def daily_is_due(grace: timedelta = timedelta(0)) -> bool:

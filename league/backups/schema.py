@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import AutoField, Model
+from django.utils.translation import gettext as _
 
-from league.database import require_known_migrations
+from league.refusals import Refused
 
 Migration = tuple[str, str]
 Tables = dict[str, type[Model]]
@@ -16,6 +18,12 @@ HOUSEKEEPING = {
     *("live_heartbeat", "site_signinattempt"),
 }
 """Tables that have rows even before a club is set up."""
+
+
+def require_known_migrations() -> None:
+    if not are_known(MigrationRecorder(connection).applied_migrations()):
+        message = _("A later Trikon has used this database; upgrade Trikon, then try again.")
+        raise Refused(message, "newer_database")
 
 
 def applied_migrations() -> list[Migration]:

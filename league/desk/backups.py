@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from league import hooks
 from league.audit.trail import record
-from league.backups import scheduled
+from league.backups import listing, scheduled
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.refusals import Refused
 
@@ -31,12 +31,12 @@ def backups_page(request: HttpRequest) -> HttpResponse:
         request,
         "club_desk/backups.html",
         _("Backups"),
-        backups=scheduled.list_backups(),
+        backups=listing.list_backups(),
         with_secrets=scheduled.with_secrets(),
         why_not=why_no_download(),
         automatic=scheduled.makes_its_own(),
         kept=settings.TRIKON_KEEP_BACKUPS,
-        folder=scheduled.folder(),
+        folder=listing.folder(),
     )
 
 
@@ -50,7 +50,7 @@ def remove_secrets(request: HttpRequest) -> HttpResponse:
 
 def download(request: HttpRequest, name: str) -> FileResponse:
     # Find the file before checking for play: if no hand is open afterwards, every hand in the file has ended.
-    found = next((backup for backup in scheduled.list_backups() if backup.path.name == name), None)
+    found = next((backup for backup in listing.list_backups() if backup.path.name == name), None)
     if sentence := why_no_download():
         raise Refused(sentence, "in_play")
     if found is None:

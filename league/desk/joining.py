@@ -1,6 +1,7 @@
 """The pages for joining the club: a visitor's request, and the organiser's answer."""
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,7 +10,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from league import hooks
 from league.membership.joining import approve, ask_to_join, decline
 from league.players.admin_base import actor, admin_page
 from league.players.club import current_club
@@ -51,11 +51,8 @@ def ask_to_join_page(request: HttpRequest) -> HttpResponse:
             form.add_error(None, refusal.message)
         else:
             return redirect(f"{request.path}?sent")
-    return render(
-        request,
-        "players/join.html",
-        {"form": form, "rules_url": hooks.rules_url(), "sent": "sent" in request.GET},
-    )
+    context = {"form": form, "rules_url": settings.RULES_URL, "sent": "sent" in request.GET}
+    return render(request, "players/join.html", context)
 
 
 def requests_page(request: HttpRequest) -> HttpResponse:

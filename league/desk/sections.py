@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from league.backups import scheduled
+from league.backups import listing, scheduled
 from league.disk import free_bytes
 from league.hooks import Link
 from league.ledger.models import Account
@@ -105,7 +105,7 @@ def backups_waiting(user: User) -> Iterator[Waiting]:
             )
             detail = _("Whoever finds one can sign in with it: %(names)s") % {"names": names}
             yield Waiting(_("Older backups hold sign-in links"), detail, link)
-        if scheduled.list_backups(scheduled.Occasion.DAILY) and scheduled.daily_is_due(scheduled.DAY):
+        if listing.list_backups(listing.Occasion.DAILY) and scheduled.daily_is_due(scheduled.DAY):
             detail = _("None has been made for two days. Make one now to see what is wrong.")
             yield Waiting(_("The daily backup is late"), detail, link)
 

@@ -8,12 +8,10 @@ An app registers its feeds in its own `feeds` module, which is imported at the s
 
 import time
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
-
-from league import hooks
 
 
 class Viewer(NamedTuple):
@@ -50,7 +48,16 @@ class Feed(NamedTuple):
     """Renders several topics with fewer queries. It returns frames by topic id, less deleted topics."""
 
 
+class ClubSettings(Protocol):
+    @property
+    def members_only(self) -> bool: ...
+    @property
+    def time_zone(self) -> str: ...
+
+
 FEEDS: dict[str, Feed] = {}
+current_club: Callable[[], ClubSettings] = NotImplemented
+"""Set at the start, in `league.site.hooks`, since this app may not import the club's model."""
 
 
 def register(feed: Feed) -> None:
@@ -86,8 +93,8 @@ def version_now() -> int:
 
 
 def is_members_only() -> bool:
-    return bool(hooks.current_club().members_only)
+    return current_club().members_only
 
 
 def club_time_zone() -> str:
-    return str(hooks.current_club().time_zone)
+    return current_club().time_zone

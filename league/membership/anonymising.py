@@ -9,7 +9,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Model
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -84,7 +84,8 @@ def _erase_copies(player: Player, name: str) -> None:
     JoinRequest.objects.filter(pk__in=theirs).delete()
     hooks.rename_api_tokens(player, name)
     erase = _name_replacer(player, name)
-    for model, field in [(Check, "problems"), *hooks.free_text_fields()]:
+    fields: list[tuple[type[Model], str]] = [(Check, "problems"), *hooks.free_text_fields()]
+    for model, field in fields:
         for pk, text in list(model._default_manager.values_list("pk", field)):
             if (erased := erase(text)) != text:
                 # The new name may be longer than the old.

@@ -57,12 +57,11 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     hooks.lock_tournaments_of([keep, drop])
     if reason := why_not_merge(keep, drop):
         raise Refused(reason, "cannot_merge")
-    hooks.end_practice(drop)
+    hooks.prepare_merge(keep, drop)
     lock_seasons(Season.objects.values_list("pk", flat=True))
     lock_ratings()
     chips = merge_balances(keep.pk, drop.pk, by=by)
     revoke_link(drop, by=by)
-    hooks.prepare_merge(keep, drop)
     remove_link_login(drop)
     for field in player_foreign_keys():
         field.model._base_manager.filter(**{field.name: drop}).update(**{field.name: keep})

@@ -32,11 +32,7 @@ def retire(player: Player, *, by: Actor) -> None:
     """Sign the member out everywhere, and withdraw and refund their entries for coming tournaments."""
     require_role(by, Role.ORGANISER)
     player = lock_member(player)
-    hooks.lock_tournaments_of([player])
-    if reason := hooks.why_in_play(player):
-        raise Refused(reason, "in_play")
-    hooks.end_practice(player)
-    hooks.withdraw_entries(player, by)
+    hooks.leave_tournaments(player, by)
     if not player.retired:
         Player.objects.filter(pk=player.pk).update(retired=True)
         record(by, gettext_noop("Retired a member"), player)

@@ -7,11 +7,11 @@ from functools import cache
 from typing import TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from league import hooks
 from league.audit.models import AuditEntry
 from league.audit.trail import record
 from league.live.jobs import require_no_import
@@ -69,7 +69,7 @@ def lock_club_with_plan(plan: Callable[[], T]) -> Iterator[T]:
 
     Planning takes seconds, so it is done before locking, and repeated if the audit trail grew meanwhile.
     """
-    acts = AuditEntry.objects.exclude(subject_type__in=hooks.trail_subjects_of_play())
+    acts = AuditEntry.objects.exclude(subject_type__in=settings.AUDIT_SUBJECTS_OF_PLAY)
     for tries_left in reversed(range(MAX_PLANNING_TRIES)):
         require_no_import()
         seen, made = acts.count(), plan()
@@ -100,10 +100,10 @@ def check_settings(club: Club) -> None:
 
 
 @transaction.atomic
-def change_club(*, by: Actor, **settings: object) -> Club:
+def change_club(*, by: Actor, **values: object) -> Club:
     require_role(by, Role.ORGANISER)
     club = lock_club()
-    changed = {name: value for name, value in settings.items() if getattr(club, name) != value}
+    changed = {name: value for name, value in values.items() if getattr(club, name) != value}
     for name, value in changed.items():
         setattr(club, name, value)
     check_settings(club)

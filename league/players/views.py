@@ -1,5 +1,6 @@
 """The pages before a player is signed in: setting the club up, signing in and out."""
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +12,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from league import hooks
 from league.players.club import current_club
 from league.players.forms import FirstStartForm
 from league.players.setup import set_up_club, setup_token
@@ -52,7 +52,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     """Messengers fetch a link to draw its preview, so only the button signs anyone in."""
     if request.method == "POST" and sign_in_by_link(request, token):
-        return redirect(hooks.own_table_url())
+        return redirect(settings.OWN_TABLE_URL)
     player = link_owner(token)
     if player is None:
         return render(request, "players/sign_in_help.html", {"dead_link": True}, status=404)

@@ -14,7 +14,7 @@ from django.db.backends.signals import connection_created
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from league.database import require_known_migrations
+from league.backups.schema import require_known_migrations
 from league.live import alarms
 from league.refusals import Refused
 from league.site import environment

@@ -21,8 +21,9 @@ from django.db.utils import DatabaseError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from league.backups.schema import require_known_migrations
 from league.commands import TrikonCommand
-from league.database import database_error_message, require_known_migrations
+from league.database import database_error_message
 from league.disk import disk_is_full, file_refusal
 from league.refusals import Refused
 from league.site import environment

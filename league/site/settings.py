@@ -115,6 +115,17 @@ AUTH_PASSWORD_VALIDATORS = [
     for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+# Pages and models of tournaments, which the club's own code may not name.
+OWN_TABLE_URL = "lobby:own_table"
+RULES_URL = "lobby:games"
+SEASON_URL = "lobby:season"
+PAST_NIGHT_URL = "lobby:past_night"
+NEW_TOURNAMENT_URL = "admin:events_tournament_add"
+# The keys in the details of an audit entry that hold an id, each with its model.
+AUDIT_DETAIL_MODELS = {"season": "seasons.season", "tournament": "events.tournament", "hand": "tables.hand"}
+# Acts on these go on all night, and change nothing that an import reads.
+AUDIT_SUBJECTS_OF_PLAY = ["events.entry", "events.tournament", "tables.table", "disputes.dispute"]
+
 REST_FRAMEWORK = {
     # A view that does not say who may call it is closed.
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],

@@ -6,7 +6,8 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from league.commands import TrikonCommand, progress
+from league.commands import TrikonCommand
+from league.progress import progress
 from league.refusals import Refused
 
 

@@ -12,8 +12,8 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from league.commands import progress
 from league.players.club import current_club
+from league.progress import progress
 from league.refusals import Refused
 from tournaments.lobby.crawler import PREVIEW_IMAGE, FetchedFile, crawl, file_for, relink
 

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
-from league.commands import progress
 from league.ledger.models import Transfer
 from league.membership.roster_import import import_roster
 from league.players.members import add_players
 from league.players.models import Player
+from league.progress import progress
 from league.refusals import Refused
 from league.seasons.lifecycle import close_season, reopen_season, save_season
 from league.seasons.models import Season

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +13,6 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
-from league import hooks
 from league.concurrent_edits import merge_changes
 from league.desk.admin.seasons import DayInput
 from league.desk.imports.upload import posted_answers
@@ -133,7 +133,7 @@ class PastNightAdmin(RoleAdmin):
                 questions = refusal.questions if isinstance(refusal, TypedNightRefused) else []
             else:
                 messages.success(request, _("The results are saved, and the table and ratings follow them."))
-                return redirect(hooks.past_night_url(saved.pk))
+                return redirect(settings.PAST_NIGHT_URL, saved.pk)
         title = _("Correct the results") if night else _("Type in a past night")
         return admin_page(
             request, "admin/seasons/night_form.html", title, form=form, night=night, questions=questions

@@ -59,7 +59,7 @@ class SeasonAdmin(RoleAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         if season := context["original"]:
-            context["links"] = hooks.season_links(season, request.user)
+            context["links"] = hooks.season_links(season, actor(request))
         return super().render_change_form(request, context, *args, **kwargs)
 
     @admin.display(description=_("state"))

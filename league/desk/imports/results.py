@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,7 +13,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.catalogue import GAMES
-from league import hooks
 from league.desk.imports.upload import UploadForm, preview_page, stored_upload
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.import_plan import Decisions, ImportPlan
@@ -86,7 +86,7 @@ def check_page(request: HttpRequest, key: str) -> HttpResponse:
         saved = (import_nights if of_nights else import_points)(sheet, season, decisions, by=actor(request))
         message = _("Imported. New: %(added)s, corrected: %(updated)s, unchanged: %(unchanged)s.")
         messages.success(request, message % saved.counts)
-        return redirect(hooks.season_url(season.pk))
+        return redirect(settings.SEASON_URL, season.pk)
 
     return preview_page(
         request,

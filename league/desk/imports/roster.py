@@ -1,5 +1,6 @@
 """Importing the club's list of members, and exporting it."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -9,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from league import hooks
 from league.audit.trail import record
 from league.desk.imports.upload import UploadForm, preview_page, stored_upload
 from league.ledger.models import Account
@@ -51,12 +51,8 @@ def check_page(request: HttpRequest, key: str) -> HttpResponse:
             messages.success(request, _("The differences are posted."))
             return None
         summary = roster_import.summary_text(roster_import.save_roster(roster, decisions, by=by))
-        messages.success(
-            request,
-            render_to_string(
-                "imports/roster_done.html", {"summary": summary, "schedule_url": hooks.new_tournament_url()}
-            ),
-        )
+        context = {"summary": summary, "schedule_url": settings.NEW_TOURNAMENT_URL}
+        messages.success(request, render_to_string("imports/roster_done.html", context))
         return redirect("admin:players_player_changelist")
 
     def describe(plan: ImportPlan[MemberStep]) -> dict[str, object]:

@@ -5,17 +5,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.apps import apps
+from django.conf import settings
 from django.db.models import Field, Model
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from league import hooks
 from league.audit.models import AuditEntry
 from league.formatting import grouped
 from league.ledger.models import Account, Posting
 from league.ledger.statements import account_name
-from league.players.models import Player, User
 from league.players.roles import Role
 
 MAX_NAMED = 8
@@ -51,11 +50,6 @@ LABELS = {
 """Any other key is shown as the subject's field of that name, or as it is."""
 FIELD_ALIASES = {"best": "best_results", "least": "least_played", "active": "is_active"}
 Names = Mapping[str, Mapping[int, str]]
-
-
-def _detail_models() -> dict[str, str]:
-    """The keys of an act's details that hold an id, each with the label of its model."""
-    return {"season": "seasons.season", **hooks.trail_detail_models()}
 
 
 def _by_player(key: str, value: Any) -> list[tuple[int, Any]]:
@@ -110,8 +104,8 @@ def _format_detail(key: str, value: Any, fields: Mapping[str, Field], names: Nam
         return ", ".join(
             _label(one, fields) if key == "fields" else _format_value(key, one, fields) for one in value
         )
-    if key in _detail_models() and isinstance(value, int):
-        return names[_detail_models()[key]][value]
+    if key in settings.AUDIT_DETAIL_MODELS and isinstance(value, int):
+        return names[settings.AUDIT_DETAIL_MODELS[key]][value]
     return _format_value(key, value, fields)
 
 
@@ -134,14 +128,13 @@ class DescribedAct(NamedTuple):
 
 
 def name_of(thing: Model) -> str:
+    """A model whose name for the public may hide a member's has a `full_label` for staff."""
     match thing:
-        case Player() | User():
-            return thing.full_label
         case Account():
             return account_name(thing)
         case Posting():
             return gettext("Posting %(id)s") % {"id": thing.pk}
-    return hooks.name_in_trail(thing)
+    return str(getattr(thing, "full_label", thing))
 
 
 def describe_entries(entries: Iterable[AuditEntry]) -> list[DescribedAct]:
@@ -150,7 +143,7 @@ def describe_entries(entries: Iterable[AuditEntry]) -> list[DescribedAct]:
     for entry in entries:
         wanted["players.user"].add(entry.actor_id or 0)
         wanted["players.player"].update(players_in(entry.details, MAX_NAMED))
-        for key, label in _detail_models().items():
+        for key, label in settings.AUDIT_DETAIL_MODELS.items():
             if isinstance(pk := entry.details.get(key), int):
                 wanted[label].add(pk)
         if entry.subject_id:

@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from league.audit.models import AuditEntry
-from league.backups import archive, scheduled, schema
+from league.backups import archive, listing, scheduled, schema
 from league.backups.create import Interrupted
 from tests.harness.processes import wait_until
 from tests.league.backups import sample_club
@@ -19,13 +19,13 @@ def own_folder(settings, tmp_path):
 
 
 def days():
-    return [backup.made_at.day for backup in scheduled.list_backups(scheduled.Occasion.DAILY)]
+    return [backup.made_at.day for backup in listing.list_backups(listing.Occasion.DAILY)]
 
 
 def test_one_is_made_each_day_and_only_the_stated_number_kept(clock, settings):
     settings.TRIKON_KEEP_BACKUPS = 2
     manual = scheduled.back_up_now(by=None)
-    (own := scheduled.folder() / "mine.trikon").write_text("")
+    (own := listing.folder() / "mine.trikon").write_text("")
     for hours, expected in [(0, [15]), (23, [15]), (1, [16, 15]), (24 * 7, [23, 16])]:
         clock.shift(timedelta(hours=hours))
         scheduled.make_daily_if_due()
@@ -57,13 +57,13 @@ def test_one_that_is_being_made_gives_way_when_the_site_stops(club):
     stopping.set()
     with pytest.raises(Interrupted):
         scheduled.make_daily_if_due(stopping=stopping)
-    assert list(scheduled.folder().iterdir()) == []
+    assert list(listing.folder().iterdir()) == []
 
 
 def test_a_backup_of_a_site_that_was_never_set_up_does_not_stop_it_starting(db):
-    scheduled.save_backup(scheduled.Occasion.DAILY)
-    scheduled.require_no_lost_club()
-    assert (len(scheduled.list_backups()), scheduled.newest_sound()) == (1, None)
+    scheduled.save_backup(listing.Occasion.DAILY)
+    listing.require_no_lost_club()
+    assert (len(listing.list_backups()), listing.newest_sound()) == (1, None)
 
 
 def test_a_site_with_no_club_makes_none(db):
@@ -86,7 +86,7 @@ def test_no_backup_can_be_downloaded_during_play(client, organiser):
     night = start_night(2, round_count=1, hands_per_round=1)
     client.force_login(organiser)
     page = client.post(reverse("backups:list"), follow=True).text
-    (made,) = scheduled.list_backups()
+    (made,) = listing.list_backups()
     address = reverse("backups:download", args=[made.path.name])
     assert "until play is over" in page and address not in page
     assert client.get(address).status_code == 302

@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.urls import reverse
 
-from league.backups import archive, credentials, scheduled
+from league.backups import archive, credentials, listing, scheduled
 from league.backups.create import make_backup
 from league.players.models import Player, RestoredSecret, new_link_token
 from league.players.restored_secrets import DigitsHasher, calendar_key, card_with_digits
@@ -100,7 +100,7 @@ def test_the_backup_before_an_upgrade_leaves_many_slow_hashes_for_after_the_star
 
     monkeypatch.setattr("league.backups.credentials.MAX_QUICK_HASHES", 1)
     player, revoked = make_players(2)
-    path = scheduled.save_backup(scheduled.Occasion.UPGRADE).path
+    path = scheduled.save_backup(listing.Occasion.UPGRADE).path
     scheduled.complete_backups(in_play=lambda: True)
     assert cards() == {player.pk: "", revoked.pk: ""}
     assert player.link_token not in text_of(path)
@@ -109,7 +109,7 @@ def test_the_backup_before_an_upgrade_leaves_many_slow_hashes_for_after_the_star
     scheduled.complete_backups(in_play=lambda: False)
     assert DigitsHasher().verify(card_code(player)[4:], cards()[player.pk])
     assert cards()[revoked.pk] == ""
-    assert list(scheduled.folder().iterdir()) == [path]
+    assert list(listing.folder().iterdir()) == [path]
 
     RestoredSecret.objects.create(kind=RestoredSecret.Kind.CARD, player=revoked, digest="old")
     assert card_with_digits(revoked.pk, card_code(revoked)[4:]) is None
@@ -141,7 +141,7 @@ def test_the_desk_names_older_backups_and_takes_the_links_out_of_them(client, or
     client.force_login(organiser)
     fresh = scheduled.back_up_now(by=None)
     assert "hold sign-in links" not in client.get("/admin/").text
-    old, own = scheduled.folder() / "2026-01-01-000000-daily.trikon", scheduled.folder() / "mine.bak"
+    old, own = listing.folder() / "2026-01-01-000000-daily.trikon", listing.folder() / "mine.bak"
     shutil.copy(KEPT / "club.trikon", old)
     own.write_bytes(old.read_bytes()[:-1])
     desk, download = client.get("/admin/").text, reverse("backups:download", args=[old.name])

@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.urls import reverse
 
-from league.backups import scheduled
+from league.backups import listing, scheduled
 from league.database import database_error_message
 from league.ledger.verify import verify
 from league.players.models import Player
@@ -66,4 +66,4 @@ def test_a_backup_with_no_room_leaves_the_older_ones(clock, settings, tmp_path, 
     monkeypatch.setattr(os, "fsync", no_room)
     with pytest.raises(Refused, match="is full"):
         scheduled.back_up_now(by=None)
-    assert list(scheduled.folder().iterdir()) == [older]
+    assert list(listing.folder().iterdir()) == [older]

@@ -16,7 +16,7 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.db.utils import ConnectionHandler
 
-from league.backups import archive, create, scheduled
+from league.backups import archive, create, listing, scheduled
 from league.players.models import Club
 from league.players.setup import set_up_club
 from league.site import environment
@@ -97,7 +97,7 @@ def open_to_others(folder):
 
 def set_up_and_back_up():
     set_up_club("Sample club", username="organiser", password="correct horse")
-    return scheduled.save_backup(scheduled.Occasion.DAILY).path
+    return scheduled.save_backup(listing.Occasion.DAILY).path
 
 
 @pytest.fixture

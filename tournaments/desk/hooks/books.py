@@ -3,16 +3,16 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Model, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from league import hooks
 from league.audit.models import AuditEntry
-from league.commands import progress
 from league.hooks import Link
 from league.ledger.models import Account, Reason
 from league.players.models import Player
+from league.progress import progress
 from tournaments.desk.views.payouts import tournaments_with_pools
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.querysets import affecting_players
@@ -75,13 +75,6 @@ def table_chips_in_play() -> list[tuple[Link, int]]:
     ]
 
 
-@hooks.name_in_trail.register
-def name_in_trail(subject: Model) -> str:
-    return (
-        f"{subject.player.full_label} · {subject.tournament}" if isinstance(subject, Entry) else str(subject)
-    )
-
-
 @hooks.search_trail_subjects.register
 def search_trail_subjects(pattern: str, players: QuerySet[Player]) -> list[QuerySet[Any]]:
     """The tournaments whose names match, with their and these players' entries, disputes and rulings."""
@@ -98,9 +91,3 @@ def search_trail_subjects(pattern: str, players: QuerySet[Player]) -> list[Query
         Dispute.objects.filter(cases),
         Ruling.objects.filter(cases | affecting_players(players)),
     ]
-
-
-hooks.trail_detail_models.register(lambda: {"tournament": "events.tournament", "hand": "tables.hand"})
-hooks.trail_subjects_of_play.register(
-    lambda: ["events.entry", "events.tournament", "tables.table", "disputes.dispute"]
-)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from league import hooks
 from league.players.models import Player
 from league.players.roles import Actor
+from league.refusals import Refused
 from tournaments.clock.models import Failure
 from tournaments.disputes.models import Dispute
 from tournaments.events.entries import withdraw
@@ -35,7 +36,6 @@ def why_in_play(player: Player) -> str:
     return ""
 
 
-@hooks.end_practice.register
 def end_practice(player: Player) -> None:
     running = Tournament.objects.filter(kind=Tournament.Kind.PRACTICE, status=Status.RUNNING)
     for practice in running.filter(entries__player=player):
@@ -56,8 +56,13 @@ def tournaments_entered(player: Player) -> list[str]:
     return [str(entry.tournament) for entry in open_entries(player)]
 
 
-@hooks.withdraw_entries.register
-def withdraw_entries(player: Player, by: Actor) -> None:
+@hooks.leave_tournaments.register
+def leave_tournaments(player: Player, by: Actor) -> None:
+    """End their practice, and withdraw and refund their entries. It is refused while they are in play."""
+    lock_tournaments_of([player])
+    if reason := why_in_play(player):
+        raise Refused(reason, "in_play")
+    end_practice(player)
     for entry in open_entries(player):
         withdraw(entry, by=by)
 
@@ -93,6 +98,7 @@ def why_entries_clash(keep: Player, drop: Player) -> str:
 @hooks.prepare_merge.register
 def prepare_merge(keep: Player, drop: Player) -> None:
     """Change what an UPDATE of the foreign keys would miss, or would turn into a duplicate."""
+    end_practice(drop)
     _swap_in_seat_lists(keep, drop)
     _merge_entries(keep, drop)
     _drop_double_scorers(keep, drop)

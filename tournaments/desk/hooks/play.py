@@ -1,6 +1,4 @@
-"""Whether play is on, and the addresses of the pages to which the club's pages lead."""
-
-from django.urls import reverse
+"""Whether play is on, pausing it, and the job that adds up a night's figures."""
 
 from league import hooks
 from league.live.jobs import JOB_FUNCTIONS
@@ -15,10 +13,5 @@ hooks.has_open_table.register(lambda: Table.objects.filter(closed=False).exists(
 hooks.has_open_hand.register(lambda: Table.objects.filter(closed=False, hand__isnull=False).exists())
 hooks.pause_all_play.register(pause_all)
 
-hooks.own_table_url.register(lambda: reverse("lobby:own_table"))
-hooks.new_tournament_url.register(lambda: reverse("admin:events_tournament_add"))
-hooks.rules_url.register(lambda: reverse("lobby:games"))
-hooks.season_url.register(lambda pk: reverse("lobby:season", args=[pk]))
-hooks.past_night_url.register(lambda pk: reverse("lobby:past_night", args=[pk]))
 
 JOB_FUNCTIONS[Job.Kind.FIGURES] = run_figures_job

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
-from typing import NamedTuple
 
 from django.db.models import Count, Q
 from django.urls import reverse
@@ -14,7 +13,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from league import hooks
 from league.desk.sections import Section, Waiting, add_sections
-from league.hooks import Link
+from league.hooks import ChecklistItem, Link
 from league.live.heartbeat import outage_start
 from league.players.models import Player, User
 from league.players.roles import Role, has_role
@@ -36,13 +35,6 @@ SOON = timedelta(days=7)
 """The next night is always shown. Later ones are shown only if they are this soon."""
 MAX_UNPAID = 10
 MAX_SEASON_ITEMS = 3
-
-
-class ChecklistItem(NamedTuple):
-    title: str
-    help: str
-    link: Link
-    done: bool
 
 
 @hooks.first_night_checklist.register
@@ -197,7 +189,7 @@ def _undecided_nights() -> Iterator[Waiting]:
 @hooks.season_links.register
 def season_links(season: Season, user: User) -> list[Link]:
     """The buttons above a season's form."""
-    links = [Link(_("Season table"), hooks.season_url(season.pk))]
+    links = [Link(_("Season table"), reverse("lobby:season", args=[season.pk]))]
     if has_role(user, Role.ORGANISER, Role.TREASURER):
         links.append(Link(_("Season prizes"), reverse("seasons:prizes", args=[season.pk])))
     if has_role(user, Role.ORGANISER):

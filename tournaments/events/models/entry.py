@@ -61,6 +61,10 @@ class Entry(models.Model):
         return str(self.player)
 
     @property
+    def full_label(self) -> str:
+        return f"{self.player.full_label} · {self.tournament}"
+
+    @property
     def is_active(self) -> bool:
         return self.status == self.Status.ENTERED and not self.disqualified
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from league.backups import scheduled
+from league.backups import listing, scheduled
 from league.backups.create import make_backup
 from league.commands import TrikonCommand
 
@@ -19,7 +19,7 @@ class Command(TrikonCommand):
         where.add_argument("--daily", action="store_true", help="add it to the site's own daily backups")
 
     def handle(self, *args: Any, file: str, daily: bool, **options: Any) -> None:
-        made = scheduled.save_backup(scheduled.Occasion.DAILY) if daily else make_backup(Path(file))
+        made = scheduled.save_backup(listing.Occasion.DAILY) if daily else make_backup(Path(file))
         if self.as_json:
             self.emit({"file": str(made.path.absolute()), "rows": made.rows, "bytes": made.size})
         else:

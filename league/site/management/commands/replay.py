@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from games.protocols import GameError, HandState
 from games.record import read_record, replay, replay_steps, replay_summary
-from league.commands import TrikonCommand, progress
+from league.commands import TrikonCommand
+from league.progress import progress
 from league.site.record_files import parse_json, printable, split_records
 
 

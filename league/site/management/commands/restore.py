@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from league import hooks
 from league.backups import archive
-from league.backups.restore import restore, set_damaged_database_aside
+from league.backups.restore import restore
 from league.commands import TrikonCommand
-from league.database import lock_data_folder, migration_lock
+from league.database import lock_data_folder, migration_lock, set_damaged_database_aside
 from league.site.secret_key import adopting_key
 
 
