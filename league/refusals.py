@@ -1,9 +1,11 @@
 """The exceptions by which a use case refuses. Pages, the API and commands all show their message."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Model
+from django.forms import BaseForm
 from django.utils.text import capfirst
 
 
@@ -21,6 +23,15 @@ class Forbidden(Refused, PermissionDenied):
 
     def __init__(self, message: object, code: str = "forbidden") -> None:
         super().__init__(message, code)
+
+
+@contextmanager
+def refusal_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    """A refusal ends the block and becomes an error of the form, which the view then shows again."""
+    try:
+        yield
+    except Refused as refusal:
+        form.add_error(field, refusal.message)
 
 
 def require_valid(row: Model, fields: Collection[str]) -> None:

@@ -29,7 +29,7 @@ def _flush_past_the_triggers():
     handle = flush.Command.handle
 
     def lifted(self, **options):
-        lift_triggers(options["database"])
+        lift_triggers()
         return handle(self, **options)
 
     with pytest.MonkeyPatch.context() as patch:

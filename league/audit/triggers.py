@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.apps import apps
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import connection, transaction
 from django.db.models import Model
 
 MESSAGE = "Trikon never changes or deletes this history."
@@ -20,9 +20,8 @@ POSTGRESQL_FUNCTION = f"""
 """
 
 
-def _trigger_definitions(using: str) -> dict[str, tuple[str, str]]:
+def _trigger_definitions() -> dict[str, tuple[str, str]]:
     """Each trigger's name, with its table and the statement that creates it."""
-    connection = connections[using]
     existing = set(connection.introspection.table_names())
     wanted = {}
     for model in apps.get_models():
@@ -56,35 +55,37 @@ def _conflict_sql(model: type[Model]) -> str:
     return " OR ".join(f"EXISTS (SELECT 1 FROM {meta.db_table} WHERE {test})" for test in tests)
 
 
-def missing_triggers(using: str = DEFAULT_DB_ALIAS) -> list[str]:
-    connection = connections[using]
+def missing_triggers() -> list[str]:
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT tgname FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D'")
         else:
             cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         present = {name for (name,) in cursor.fetchall()}
-    return sorted(set(_trigger_definitions(using)) - present)
+    return sorted(set(_trigger_definitions()) - present)
 
 
-def install_triggers(using: str = DEFAULT_DB_ALIAS, **_signal: object) -> None:
+def install_triggers(**_signal: object) -> None:
     """Runs after every `migrate`, because SQLite drops a table's triggers when it rebuilds the table."""
-    wanted = _trigger_definitions(using)
-    if connections[using].vendor == "postgresql":
-        with connections[using].cursor() as cursor:
+    wanted = _trigger_definitions()
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
             cursor.execute(POSTGRESQL_FUNCTION)
-    for name in missing_triggers(using):
-        table, statement = wanted[name]
-        with connections[using].cursor() as cursor:
-            if connections[using].vendor == "postgresql":
-                cursor.execute(f"DROP TRIGGER IF EXISTS {name} ON {table}")
+        for name in missing_triggers():
+            table, statement = wanted[name]
+            # On PostgreSQL it may be there, but disabled.
+            cursor.execute(_drop_sql(name, table))
             cursor.execute(statement)
+
+
+def _drop_sql(name: str, table: str) -> str:
+    return f"DROP TRIGGER IF EXISTS {name}" + (f" ON {table}" if connection.vendor == "postgresql" else "")
 
 
 @contextmanager
 def allowing_deletion(model: type[Model]) -> Iterator[None]:
     """Allow deleting practice games' rows. The trigger is off for this transaction alone."""
-    connection, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
+    table = model._meta.db_table
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT set_config('trikon.deleting_from', %s, true)", [table])
@@ -94,12 +95,11 @@ def allowing_deletion(model: type[Model]) -> Iterator[None]:
             name = f"{table}_no_delete"
             cursor.execute(f"DROP TRIGGER {name}")
             yield
-            cursor.execute(_trigger_definitions(DEFAULT_DB_ALIAS)[name][1])
+            cursor.execute(_trigger_definitions()[name][1])
 
 
-def lift_triggers(using: str = DEFAULT_DB_ALIAS) -> None:
+def lift_triggers() -> None:
     """For tests and benchmarks: `flush` cannot empty a table that has these triggers."""
-    on_table = connections[using].vendor == "postgresql"
-    with connections[using].cursor() as cursor:
-        for name, (table, _statement) in _trigger_definitions(using).items():
-            cursor.execute(f"DROP TRIGGER IF EXISTS {name}" + (f" ON {table}" if on_table else ""))
+    with connection.cursor() as cursor:
+        for name, (table, _statement) in _trigger_definitions().items():
+            cursor.execute(_drop_sql(name, table))

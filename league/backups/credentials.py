@@ -117,8 +117,3 @@ def with_new_links(lines: Iterable[Any], hashes: list[RestoredSecret]) -> Iterat
         else:
             link_at = line["columns"].index("link_token") if line["table"] == PLAYERS else None
         yield line
-
-
-def keep_hashes(hashes: list[RestoredSecret]) -> None:
-    # A site that was restored before, or is given its key, has some of them already.
-    RestoredSecret.objects.bulk_create(hashes, batch_size=500, ignore_conflicts=True)

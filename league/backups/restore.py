@@ -17,7 +17,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils.translation import gettext as _
 
 from league.backups import archive, schema
-from league.backups.credentials import keep_hashes, with_new_links
+from league.backups.credentials import with_new_links
 from league.backups.rows import columns_of, insert_rows
 from league.players.models import RestoredSecret
 from league.progress import progress
@@ -52,7 +52,8 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> RestoreSummary:
         except (KeyError, TypeError, ValueError, OverflowError, ValidationError, IntegrityError) as error:
             raise archive.damaged() from error
         _migrate()
-        keep_hashes(hashes)
+        # A site that was restored before, or is given its key, has some of them already.
+        RestoredSecret.objects.bulk_create(hashes, batch_size=500, ignore_conflicts=True)
         ContentType.objects.clear_cache()
         # This puts the triggers back.
         emit_post_migrate_signal(0, False, connection.alias)

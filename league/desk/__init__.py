@@ -1,1 +1,1 @@
-"""The staff's desk: its frame, and the pages and commands for the club itself."""
+"""The staff's desk: its frame, and the pages for the club itself."""

@@ -17,7 +17,7 @@ from league.players.matching import MemberMatcher
 from league.players.members import DETAILS
 from league.players.models import JoinRequest
 from league.players.ratelimit import ratelimit
-from league.refusals import Refused
+from league.refusals import refusal_on
 
 MAX_JOIN_REQUESTS_PER_HOUR = 10
 
@@ -44,12 +44,9 @@ def ask_to_join_page(request: HttpRequest) -> HttpResponse:
         raise Http404
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             ratelimit(request, "join", most=MAX_JOIN_REQUESTS_PER_HOUR, seconds=3600)
             ask_to_join(**form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
-        else:
             return redirect(f"{request.path}?sent")
     context = {"form": form, "rules_url": settings.RULES_URL, "sent": "sent" in request.GET}
     return render(request, "players/join.html", context)

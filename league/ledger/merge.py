@@ -1,13 +1,12 @@
 """Merging the balances of two records of one member. No past transfer is changed."""
 
 from django.db import transaction
-from django.utils import translation
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from league.ledger.accounts import member_accounts, member_key
 from league.ledger.models import Account, Reason
 from league.ledger.posting import lock_accounts, post, signed_leg
-from league.players.club import current_club
+from league.players.club import in_club_language
 from league.players.roles import Actor
 
 
@@ -18,8 +17,7 @@ def merge_balances(keep_id: int, drop_id: int, *, by: Actor) -> int:
     kept, dropped = accounts[keep_id], accounts[drop_id]
     balance = lock_accounts([kept, dropped])[dropped].balance
     if balance:
-        with translation.override(current_club().language):
-            label = _("Two records merged")
+        label = in_club_language(gettext_noop("Two records merged"))
         post(
             f"merge:{drop_id}", label, [signed_leg(dropped, kept, balance, Reason.MOVE)], by=by, may_owe=True
         )

@@ -7,8 +7,6 @@ from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils import translation
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
@@ -16,7 +14,7 @@ from league.ledger.accounts import issuer, member_accounts
 from league.ledger.models import Account, Reason, Transfer
 from league.ledger.posting import Leg, lock_accounts, post, signed_leg
 from league.live.changes import changed
-from league.players.club import current_club
+from league.players.club import in_club_language
 from league.players.roles import Actor, Role, require_role
 
 
@@ -47,8 +45,7 @@ def give_opening_chips(chips: Mapping[int, int], *, by: Actor) -> None:
         return
     legs = [Leg(accounts[pk], source.pk, locked[accounts[pk]].balance, Reason.REVERSAL) for pk in due]
     legs += [signed_leg(source.pk, accounts[pk], chips[pk], Reason.OPENING) for pk in due]
-    with translation.override(current_club().language):
-        label = _("Opening balance")
+    label = in_club_language(gettext_noop("Opening balance"))
     # A player gets an opening balance only once, so the first one's id makes a unique key.
     posting = post(f"opening:{due[0]}", label, legs, by=by, may_owe=True)
     total = sum(chips[pk] for pk in due)
@@ -97,8 +94,7 @@ def correct_opening_chips(differences: Mapping[int, int], *, by: Actor) -> None:
     require_role(by, Role.TREASURER)
     source, accounts = issuer().pk, member_accounts(differences)
     legs = [signed_leg(source, accounts[pk], amount, Reason.OPENING) for pk, amount in differences.items()]
-    with translation.override(current_club().language):
-        label = _("Opening balance corrected")
+    label = in_club_language(gettext_noop("Opening balance corrected"))
     posting = post(f"opening:{uuid4().hex}", label, legs, by=by, may_owe=True)
     record(by, gettext_noop("Corrected opening chips"), posting, chips=dict(differences))
     changed(*(f"player:{pk}" for pk in differences))

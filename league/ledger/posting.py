@@ -81,12 +81,14 @@ def post(key: str, label: str, legs: Iterable[Leg], *, by: Actor = None, may_owe
     return _write(key, label, moving, changed, by)
 
 
+def bad_amount(most: int) -> Refused:
+    message = _("An amount is a whole number of chips from 1 to %(most)s.")
+    return Refused(message % {"most": grouped(most)}, "bad_amount")
+
+
 def _check(leg: Leg, accounts: dict[int, Account]) -> None:
     if type(leg.amount) is not int or not 0 < leg.amount <= MAX_AMOUNT:
-        message = _("An amount is a whole number of chips from 1 to %(most)s.") % {
-            "most": grouped(MAX_AMOUNT)
-        }
-        raise Refused(message, "bad_amount")
+        raise bad_amount(MAX_AMOUNT)
     if leg.source == leg.target:
         raise Refused(_("Choose two different accounts."), "same_account")
     if Account.Kind.MERGED in (accounts[leg.source].kind, accounts[leg.target].kind):

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.formatting import grouped
 from league.ledger.accounts import house, issuer, member_account, member_accounts
 from league.ledger.models import Account, Posting, Reason, Reversal
-from league.ledger.posting import Leg, lock_accounts, post
+from league.ledger.posting import Leg, bad_amount, lock_accounts, post
 from league.live.changes import changed
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
@@ -98,10 +97,7 @@ def _clean_reason(reason: str) -> str:
 
 def _legs(order: ChipOrder) -> list[Leg]:
     if type(order.amount) is not int or not 0 < order.amount <= MAX_ORDER_AMOUNT:
-        message = _("An amount is a whole number of chips from 1 to %(most)s.") % {
-            "most": grouped(MAX_ORDER_AMOUNT)
-        }
-        raise Refused(message, "bad_amount")
+        raise bad_amount(MAX_ORDER_AMOUNT)
     if not order.players or any(player and player.is_guest for player in (*order.players, order.payer)):
         raise Refused(_("Tick at least one member."), "no_players")
     other = _other_side(order).pk

@@ -1,7 +1,7 @@
 """Writes too long for one transaction, which on SQLite would hold up every move.
 
 A use case commits what it decided together with a job for the rest, and then does that job in short
-transactions. The job's row goes in the last of them, so after a kill a chore finds it and finishes it.
+transactions. The job's row goes in the last of them, so after a kill a periodic task finishes it.
 """
 
 import logging

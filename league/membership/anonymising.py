@@ -10,7 +10,6 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import F, Model
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -20,7 +19,7 @@ from league.ledger.models import Check
 from league.live.changes import changed
 from league.live.jobs import require_no_import
 from league.membership.retiring import lock_member, remove_link_login, retire
-from league.players.club import current_club
+from league.players.club import in_club_language
 from league.players.double_submit import FORM
 from league.players.matching import CONTACTS, Identity
 from league.players.members import DETAILS, change_player
@@ -35,8 +34,7 @@ CODE_WORD = re.compile(r"[a-z_]+")
 
 
 def anonymous_name(player: Player) -> str:
-    with translation.override(current_club().language):
-        return _("Former member #%(number)s") % {"number": player.pk}
+    return in_club_language(gettext_noop("Former member #%(number)s")) % {"number": player.pk}
 
 
 def why_not_anonymise(player: Player) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -11,7 +10,7 @@ from league.audit.trail import record
 from league.ledger.accounts import issuer, member_accounts
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, lock_accounts, post
-from league.players.club import current_club, lock_club
+from league.players.club import current_club, in_club_language, lock_club
 from league.players.members import DETAILS, add_player
 from league.players.models import JoinRequest, Player
 from league.players.roles import Actor, Role, require_role
@@ -80,8 +79,7 @@ def give_welcome_chips(player_ids: Iterable[int], *, by: Actor) -> None:
     had = Transfer.objects.filter(target__in=accounts, reason=Reason.WELCOME).values_list("target", flat=True)
     if not (due := sorted(accounts - set(had))):
         return
-    with translation.override(club.language):
-        label = _("Welcome chips")
+    label = in_club_language(gettext_noop("Welcome chips"))
     legs = [Leg(source.pk, pk, club.welcome_chips, Reason.WELCOME) for pk in due]
     posting = post(f"welcome:{due[0]}", label, legs, by=by)
     record(

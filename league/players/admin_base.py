@@ -160,9 +160,6 @@ class RoleAdmin(admin.ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return has_role(request.user, *self.delete_roles)
 
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        return {name: act for name, act in super().get_actions(request).items() if name != "delete_selected"}
-
     def role_path(
         self, route: str, view: View, name: str, *roles: Role, first: ByRow | None = None
     ) -> URLPattern:

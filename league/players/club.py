@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -56,6 +57,12 @@ def cached_club() -> Iterator[None]:
 def clear_club_cache() -> None:
     if memory := _cache.get():
         memory.clear()
+
+
+def in_club_language(message: str) -> str:
+    """For words that are stored, and so are the same for every reader. Mark them with `gettext_noop`."""
+    with translation.override(current_club().language):
+        return _(message)
 
 
 def lock_club() -> Club:

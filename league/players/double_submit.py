@@ -1,7 +1,7 @@
 """A request that is sent twice, by a double click or a retry on bad Wi-Fi, acts once.
 
 The API names a request by its idempotency key. A form is named by its answers together with its CSRF token,
-which Django masks anew for each page that it draws.
+which Django masks anew for each page that it renders.
 """
 
 import json

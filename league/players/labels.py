@@ -1,7 +1,7 @@
 """How each member is named in lists, so that namesakes are told apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import attrgetter
 
 from django.db import connection
@@ -31,21 +31,11 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
     For a player who was renamed, pass the old state as well as the new.
     """
     players = Player.objects.members().order_by("pk")
-    names = nicknames = None
+    near = None
     if changed is not None and len(changed) <= RELABEL_BATCH_SIZE:
-        names = {player.name_key for player in changed}
-        nicknames = {player.nickname_key for player in changed} - {""}
-        players = players.filter(Q(name_key__in=names) | Q(nickname_key__in=nicknames))
         # A label depends on all who share the name and all who share the nickname, so read one step further.
-        near = list(players)
-        players = (
-            Player.objects.members()
-            .order_by("pk")
-            .filter(
-                Q(name_key__in={player.name_key for player in near})
-                | Q(nickname_key__in={player.nickname_key for player in near} - {""})
-            )
-        )
+        near = set(players.filter(_sharing(changed)))
+        players = players.filter(_sharing(near))
     everyone = list(players)
     stored = {player.pk: _label_values(player) for player in everyone}
     _give_numbers(everyone, "name")
@@ -55,11 +45,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
     for player in everyone:
         player.label, player.full_label = public[player.pk], full[player.pk]
         player.label_key = fold(player.label)
-    fresh = {
-        player.pk: _label_values(player)
-        for player in everyone
-        if names is None or player.name_key in names or player.nickname_key in (nicknames or ())
-    }
+    fresh = {player.pk: _label_values(player) for player in everyone if near is None or player in near}
     # bulk_update takes many seconds to build its CASE for a roster of thousands.
     with connection.cursor() as cursor:
         cursor.executemany(
@@ -69,6 +55,11 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
     for player in changed or ():
         for field, value in zip(FIELDS, fresh.get(player.pk, ()), strict=False):
             setattr(player, field, value)
+
+
+def _sharing(players: Collection[Player]) -> Q:
+    nicknames = {player.nickname_key for player in players} - {""}
+    return Q(name_key__in={player.name_key for player in players}) | Q(nickname_key__in=nicknames)
 
 
 def _label_values(player: Player) -> tuple[str | int, ...]:

@@ -18,7 +18,8 @@ from league.spelling import fold, phone_key
 
 MAX_CANDIDATES = 8
 CONTACTS = ("email", "phone")
-DETAILS = ("nickname", *CONTACTS)
+EVIDENCE = ("nickname", *CONTACTS)
+"""The details that speak for or against a name."""
 
 
 class HasDetails(Protocol):
@@ -53,16 +54,16 @@ class Identity(NamedTuple):
         details = fold(person.nickname), person.email.casefold(), phone_key(person.phone)
         return cls(*cls.named(person.name)[:2], *details, str(player_id or ""))
 
-    def agrees(self, other: "Identity", fields: Iterable[str] = DETAILS) -> list[str]:
+    def agrees(self, other: "Identity", fields: Iterable[str] = EVIDENCE) -> list[str]:
         return [field for field in fields if getattr(self, field) == getattr(other, field) != ""]
 
-    def differs(self, other: "Identity", fields: Iterable[str] = DETAILS) -> list[str]:
+    def differs(self, other: "Identity", fields: Iterable[str] = EVIDENCE) -> list[str]:
         """A detail that one of the two lacks is no evidence."""
         return [field for field in fields if "" != getattr(self, field) != getattr(other, field) != ""]
 
     def is_repeat_of(self, other: "Identity") -> bool:
         """Whether two rows of one list cannot be told apart."""
-        if self.words != other.words or self.differs(other, (*DETAILS, "player_id")):
+        if self.words != other.words or self.differs(other, (*EVIDENCE, "player_id")):
             return False
         return self[2:] == other[2:] or bool(self.agrees(other))
 
@@ -267,7 +268,7 @@ def _players(names: Iterable[KnownName]) -> list[Player]:
 def _weigh(row: Identity, known: KnownName, given_up: set[tuple[str, str]]) -> int | None:
     """How many details confirm the name, or None if the row cannot safely be taken for this member."""
     if row.agrees(known.identity, ["player_id"]):
-        return len(DETAILS) + 1
+        return len(EVIDENCE) + 1
     agreeing, differing = row.agrees(known.identity), row.differs(known.identity)
     if "nickname" in differing or (known.former and not known.is_merged):
         return None

@@ -18,7 +18,7 @@ def ratelimit(request: HttpRequest, what: str, *, most: int, seconds: int) -> No
     The count is in this process's memory, so no address is stored. Each caller also has a limit of its
     own in the database, which holds across processes and addresses.
     """
-    key = f"pace:{what}:{request.META.get('REMOTE_ADDR', '')}"
+    key = f"ratelimit:{what}:{request.META.get('REMOTE_ADDR', '')}"
     with _counting:
         now = time.monotonic()
         tries = [at for at in cache.get(key, []) if at > now - seconds]

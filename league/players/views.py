@@ -17,7 +17,7 @@ from league.players.forms import FirstStartForm
 from league.players.setup import set_up_club, setup_token
 from league.players.sign_in import link_owner, sign_in_by_link
 from league.players.sign_in_codes import sign_in_by_code
-from league.refusals import Refused
+from league.refusals import Refused, refusal_on
 
 
 @never_cache
@@ -35,11 +35,8 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     form = FirstStartForm(request.POST or None, initial={"language": translation.get_language()})
     if form.is_valid():
         answers = {name: value for name, value in form.cleaned_data.items() if name != "password_again"}
-        try:
+        with refusal_on(form):
             organiser = set_up_club(**answers)
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
-        else:
             auth.login(request, organiser)
             with translation.override(answers["language"]):
                 messages.success(request, _("Your club is ready. Next, add its players."))

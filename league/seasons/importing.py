@@ -66,10 +66,8 @@ def plan_points(
 ) -> ImportPlan[PointsStep]:
     """Plan to replace players' opening points. The rows of two records that were merged are added up."""
     plan: ImportPlan[PointsStep] = ImportPlan(MemberMatcher(), answers, list(sheet.problems))
-    stored, people = (
-        opening_points_of(season),
-        plan.identify([(line.row, line.person) for line in sheet.records]),
-    )
+    stored = opening_points_of(season)
+    people = plan.identify([(line.row, line.person) for line in sheet.records])
     rows_of: dict[int, tuple[Player, list[PointsRow]]] = {}
     for line, found in zip(sheet.records, people, strict=True):
         if found:

@@ -1,14 +1,14 @@
 """Opening, changing, closing and reopening seasons."""
 
 from django.db import transaction
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.live.changes import changed
 from league.live.jobs import require_no_import
-from league.players.club import current_club, lock_club
+from league.players.club import in_club_language, lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused, require_valid
 from league.seasons.models import Season
@@ -49,8 +49,7 @@ def current_season() -> Season:
 
 
 def _unused_name() -> str:
-    with translation.override(current_club().language):
-        name = _("Season %(year)s") % {"year": timezone.localdate().year}
+    name = in_club_language(gettext_noop("Season %(year)s")) % {"year": timezone.localdate().year}
     earlier = Season.objects.filter(name__startswith=name).count()
     return f"{name} ({earlier + 1})" if earlier else name
 

@@ -108,10 +108,8 @@ class StoredNights:
 
     def alike(self, rows: NightRows, placed: list[PlacedPlayer]) -> list[Night]:
         """Nights that this may be: the same players in the same places, or a night of that day to correct."""
-        players, name = (
-            {one.player.pk for one in placed},
-            fold(rows.title[:200] or default_night_name(rows.game)),
-        )
+        players = {one.player.pk for one in placed}
+        name = fold(rows.title[:200] or default_night_name(rows.game))
         found = [night for night in self._by_places[_places_of(placed)] if night.pk not in self._claimed]
         found.sort(key=lambda night: abs(self._day(night) - rows.day))
         for night in self._of_that_day(rows):

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -17,7 +17,7 @@ from games.catalogue import GAMES
 from league.audit.trail import record
 from league.live import jobs
 from league.live.models import Job
-from league.players.club import cached_club, club_zone, current_club, lock_club
+from league.players.club import cached_club, club_zone, in_club_language, lock_club
 from league.players.labels import RELABEL_BATCH_SIZE
 from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
@@ -52,8 +52,7 @@ def past_nights() -> QuerySet[Night]:
 
 
 def default_night_name(game: str) -> str:
-    with translation.override(current_club().language):
-        return _(GAMES[game].label)
+    return in_club_language(GAMES[game].label)
 
 
 def check_day(day: date) -> None:

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import Decimal
 from typing import NamedTuple
 
 from django.db import transaction
 
-from league.seasons.models import Forfeit, MatchRank, Night, RatingStep, Result, Season
+from league.seasons.models import Forfeit, MatchRank, Night, RatingStep, Result
 from league.seasons.ratings import lock_ratings, rate_since
 from league.seasons.update_table import lock_seasons, update_season_table
 
@@ -95,26 +94,12 @@ def writing_nights(*season_ids: int | None) -> Iterator[NightWriter]:
             rate_since(game, since, writer.were_rated)
 
 
-def record_night(
-    *,
-    replaces: Night | None = None,
-    season: Season | None,
-    name: str,
-    game: str,
-    held_at: datetime,
-    weight: Decimal,
-    buy_in: int,
-    finishes: Sequence[Finish],
-    matches: Matches,
-    is_rehearsal: bool = False,
-) -> Night:
+def record_night(night: Night, finishes: Sequence[Finish], matches: Matches) -> Night:
     """Save the results of a tournament played on the site, and update the season table and the ratings.
 
     A closed season's table shows a correction only once it is reopened.
     """
-    night = Night(played_on_site=True, season=season, name=name, game=game, held_at=held_at)
-    night.pk = replaces.pk if replaces else None
-    night.weight, night.buy_in, night.is_rehearsal = weight, buy_in, is_rehearsal
+    night.played_on_site = True
     left = Night.objects.filter(pk=night.pk).values_list("season_id", flat=True)
     with writing_nights(night.season_id, *left) as writer:
-        return writer.write(night, finishes, () if is_rehearsal else matches)
+        return writer.write(night, finishes, () if night.is_rehearsal else matches)

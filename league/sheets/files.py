@@ -70,6 +70,11 @@ class Sheet(NamedTuple):
     encoding: str = ""
     separator: str = ""
 
+    @property
+    def encoding_label(self) -> str:
+        name = self.encoding.removesuffix("-sig")
+        return ENCODINGS.get(name, name.upper())
+
 
 def read_file(path: str | Path) -> bytes:
     """A file's bytes, but no more than it takes to see that it is too large."""

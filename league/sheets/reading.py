@@ -18,7 +18,7 @@ from openpyxl.utils import get_column_letter
 from league.refusals import Refused
 from league.sheets import values
 from league.sheets.detection import find_layout, heading_score
-from league.sheets.files import ENCODINGS, SPARE_ROWS, Row, read_sheets
+from league.sheets.files import SPARE_ROWS, Row, read_sheets
 from league.sheets.headings import PLACEHOLDER, Column, is_label, is_prose
 from league.sheets.layout import Cells, Layout
 from league.sheets.workbooks import MAX_ROWS, too_long
@@ -125,14 +125,14 @@ class ParsedSheet(Generic[T]):
     def notes(self) -> list[str]:
         """What was assumed or left out, so that nothing is dropped in silence."""
         notes, columns = [], self.columns
-        if encoding := self.sheet.encoding.removesuffix("-sig"):
-            notes.append(_("Encoding: %(name)s.") % {"name": ENCODINGS.get(encoding, encoding.upper())})
+        if self.sheet.encoding:
+            notes.append(_("Encoding: %(name)s.") % {"name": self.sheet.encoding_label})
         if len(self.sheets) > 1:
             notes.append(_("Only the sheet “%(sheet)s” is read.") % {"sheet": self.sheet.name})
         if not self.layout.headings and len(columns) > 1:
-            kind = ", ".join(f"{view.title} — {Column(view.kind).label}" for view in columns if view.samples)
+            kinds = ", ".join(f"{view.title} — {Column(view.kind).label}" for view in columns if view.samples)
             message = _("There are no headings, so the columns are read as: %(columns)s.")
-            notes.append(message % {"columns": kind})
+            notes.append(message % {"columns": kinds})
         elif ignored := [view.title for view in columns if view.kind == Column.IGNORED and view.samples]:
             notes.append(_("Columns that are not imported: %(columns)s.") % {"columns": ", ".join(ignored)})
         if rows := sorted(self.skipped):
@@ -145,11 +145,12 @@ class ParsedSheet(Generic[T]):
     def has_columns(self, *needed: Column) -> bool:
         """Whether the sheet has all these columns. If not, that is reported as its only problem."""
         groups = self.layout.grid_groups() if Column.PLACE in self.wanted else []
-        kind = [*self.layout.columns, *(column for implied, _group in groups for column in implied)]
-        kind += [Column.NAME] * (Column.NICKNAME in kind)
-        if missing := [column for column in needed if column not in kind]:
+        present = [*self.layout.columns, *(column for implied, _group in groups for column in implied)]
+        if Column.NICKNAME in present:
+            present.append(Column.NAME)
+        if missing := [column for column in needed if column not in present]:
             self.fail_missing(missing[0])
-        elif not groups and (twice := [column for column in self.wanted[2:] if kind.count(column) > 1]):
+        elif not groups and (twice := [column for column in self.wanted[2:] if present.count(column) > 1]):
             self.fail(_("Only one column can be “%(column)s”. Choose which.") % {"column": twice[0].label})
         return not self.problems
 

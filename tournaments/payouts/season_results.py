@@ -28,18 +28,17 @@ def enter_in_season_table(tournament: Tournament, result: Outcome) -> None:
     """Save a locked tournament's results as its `Night`, which updates the season table and the ratings."""
     if tournament.night_id is None:
         join_season(tournament)
-    tournament.night = record_night(
-        replaces=tournament.night,
+    night = Night(
+        pk=tournament.night_id,
         season=tournament.season,
         name=tournament.name,
         game=tournament.game,
         held_at=tournament.held_at,
         weight=tournament.weight,
         buy_in=tournament.buy_in,
-        finishes=result.finishes,
-        matches=result.matches,
         is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
     )
+    tournament.night = record_night(night, result.finishes, result.matches)
     tournament.save(update_fields=["night"])
     _add_figures(tournament)
 

@@ -1,9 +1,11 @@
+"""The admin's pages for seasons, and for the opening points that players bring into one."""
+
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.db import models
-from django.db.models import Count, Model, QuerySet
+from django.db.models import Count, ForeignKey, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
@@ -13,9 +15,13 @@ from django.utils.translation import pgettext
 
 from league import hooks
 from league.players.admin_base import RoleAdmin, actor, confirmation_page, is_confirmed
+from league.players.forms import MemberField
+from league.players.models import Player
 from league.players.roles import Role
-from league.seasons.lifecycle import reopen_season, save_season
-from league.seasons.models import Season
+from league.refusals import Refused
+from league.seasons.lifecycle import EDITABLE_FIELDS, only_open_season, reopen_season, save_season
+from league.seasons.models import OpeningPoints, Season
+from league.seasons.opening_points import Opening, set_opening_points
 from league.seasons.schemes import SCHEMES
 
 
@@ -36,15 +42,7 @@ class DayInput(forms.DateInput):
 class SeasonAdmin(RoleAdmin):
     change_roles = (Role.ORGANISER,)
     list_display = ["name", "state", "starts_on", "scheme", "tournaments"]
-    fields = [
-        "name",
-        "starts_on",
-        "scheme",
-        "place_points",
-        "turning_up_points",
-        "best_results",
-        "least_played",
-    ]
+    fields = EDITABLE_FIELDS
     formfield_overrides = {models.DateField: {"widget": DayInput}}
     change_form_template = "admin/seasons/season_form.html"
 
@@ -104,3 +102,41 @@ class SeasonAdmin(RoleAdmin):
             back=self.url("change", pk),
             form=form,
         )
+
+
+@admin.register(OpeningPoints)
+class OpeningPointsAdmin(RoleAdmin):
+    view_roles = change_roles = delete_roles = (Role.ORGANISER,)
+    list_display = ["member", "shown_points", "played", "season"]
+    list_select_related = ["player", "season"]
+    ordering = ["-season__starts_on", "season", "-points"]
+    fields = ["season", "player", "points", "played"]
+    change_list_template = "admin/seasons/opening_list.html"
+
+    @admin.display(description=_("player"), ordering="player__name_key")
+    def member(self, opening: OpeningPoints) -> str:
+        return opening.player.full_label
+
+    @admin.display(description=_("points"), ordering="points")
+    def shown_points(self, opening: OpeningPoints) -> float:
+        return float(opening.points)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
+        return ["season", "player"] if obj else []
+
+    def formfield_for_foreignkey(self, db_field: ForeignKey, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "player":
+            return MemberField(Player.objects.members(), label=_("Player"))
+        return db_field.formfield(queryset=Season.objects.filter(closed_at=None), initial=only_open_season())
+
+    def save_model(
+        self, request: HttpRequest, obj: OpeningPoints, form: forms.ModelForm, change: bool
+    ) -> None:
+        opening = Opening(obj.points, obj.played)
+        set_opening_points(obj.season, {obj.player_id: opening}, by=actor(request))
+        if not (stored := obj.season.opening_points.filter(player=obj.player).first()):
+            raise Refused(_("Type the points. To take a player's opening points away, delete them."))
+        obj.pk = stored.pk
+
+    def delete_model(self, request: HttpRequest, obj: OpeningPoints) -> None:
+        set_opening_points(obj.season, {obj.player_id: Opening()}, by=actor(request))

@@ -17,7 +17,7 @@ from league.players.forms import NewPasswordForm, NewStaffForm, StaffForm
 from league.players.models import User
 from league.players.roles import Role
 from league.players.staff import add_staff, change_staff, set_staff_password
-from league.refusals import Refused
+from league.refusals import refusal_on
 
 # The three roles are fixed, and permission rows count for nothing. Django registers groups on import.
 import_module("django.contrib.auth.admin")
@@ -67,11 +67,8 @@ class StaffAdmin(RoleAdmin):
         user = get_object_or_404(self.get_queryset(request), pk=pk)
         form = NewPasswordForm(request.POST if is_confirmed(request) else None)
         if form.is_valid():
-            try:
+            with refusal_on(form, "password"):
                 user = set_staff_password(user, form.cleaned_data["password"], by=actor(request))
-            except Refused as refusal:
-                form.add_error("password", refusal.message)
-            else:
                 if user == request.user:
                     update_session_auth_hash(request, user)
                 self.message_user(request, _("The new password is set."), "success")

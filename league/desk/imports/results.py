@@ -1,6 +1,7 @@
 """Past nights or opening points from a sheet: choose it, then look over how it was read and confirm."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -21,9 +22,16 @@ from league.seasons.importing import import_nights, import_points, plan_nights, 
 from league.seasons.lifecycle import current_season, latest_open_season, only_open_season
 from league.seasons.models import Season
 from league.sheets.nights import read_nights
-from league.sheets.reading import ParsedSheet, ReadOptions, read_points
+from league.sheets.reading import DEFAULT_OPTIONS, ParsedSheet, ReadOptions, read_points
 
 TITLES = {"nights": gettext_lazy("Import past nights"), "points": gettext_lazy("Import opening points")}
+
+
+def _read(kind: str, game: str, data: bytes, options: ReadOptions = DEFAULT_OPTIONS) -> ParsedSheet[Any]:
+    knows = MemberMatcher().knows
+    if kind == "nights":
+        return read_nights(data, game, options, knows=knows)
+    return read_points(data, options, knows=knows)
 
 
 class ResultsUploadForm(UploadForm):
@@ -38,26 +46,19 @@ class ResultsUploadForm(UploadForm):
         help_text=gettext_lazy("For rows that name no game."),
     )
 
-    def __init__(self, kind: str, data: Any = None, files: Any = None) -> None:
-        super().__init__(data, files, initial={"season": only_open_season()})
-        self.kind = kind
+    def __init__(self, request: HttpRequest, kind: str) -> None:
+        super().__init__(request, partial(_read, kind, ""))
+        self.initial["season"] = only_open_season()
         self.fields["text"].help_text = _("Cells copied from a spreadsheet, or lines of text.")
         if kind == "points":
             del self.fields["game"]
         if latest_open_season() is None:
             del self.fields["season"]
 
-    def read(self, data: bytes) -> object:
-        return read_points(data) if self.kind == "points" else read_nights(data, "")
-
 
 @outside_transaction
 def upload_page(request: HttpRequest, kind: str) -> HttpResponse:
-    form = (
-        ResultsUploadForm(kind, request.POST, request.FILES)
-        if request.method == "POST"
-        else ResultsUploadForm(kind)
-    )
+    form = ResultsUploadForm(request, kind)
     if not form.is_valid():
         return admin_page(request, "imports/choose.html", TITLES[kind], form=form, kind=kind)
     season, game = form.cleaned_data.get("season") or current_season(), form.cleaned_data.get("game", "")
@@ -71,14 +72,6 @@ def check_page(request: HttpRequest, key: str) -> HttpResponse:
     kind, game, season = upload["kind"], upload["game"], get_object_or_404(Season, pk=upload["season"])
     of_nights = kind == "nights"
 
-    def read(data: bytes, choices: ReadOptions) -> ParsedSheet[Any]:
-        knows = MemberMatcher().knows
-        return (
-            read_nights(data, game, choices, knows=knows)
-            if of_nights
-            else read_points(data, choices, knows=knows)
-        )
-
     def plan(sheet: ParsedSheet[Any], answers: Mapping[str, str]) -> ImportPlan[Any]:
         return (plan_nights if of_nights else plan_points)(sheet, answers, season)
 
@@ -91,7 +84,7 @@ def check_page(request: HttpRequest, key: str) -> HttpResponse:
     return preview_page(
         request,
         upload,
-        read=read,
+        read=partial(_read, kind, game),
         plan=plan,
         confirm=confirm,
         describe=lambda planned: {"kind": kind, "season": season, "newcomers": planned.newcomers},

@@ -24,14 +24,9 @@ from league.sheets.reading import MemberRow, ParsedSheet, read_roster
 from league.sheets.writing import sheet_response
 
 
-class RosterForm(UploadForm):
-    def read(self, data: bytes) -> object:
-        return read_roster(data)
-
-
 @outside_transaction
 def upload_page(request: HttpRequest) -> HttpResponse:
-    form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
+    form = UploadForm(request, read_roster)
     if not form.is_valid():
         return admin_page(request, "imports/choose.html", _("Import players"), form=form, kind="roster")
     return redirect("roster:preview", form.keep(request, "roster"))

@@ -41,9 +41,10 @@ class UploadForm(forms.Form):
         help_text=gettext_lazy("Cells copied from a spreadsheet, or just names, one a line."),
     )
 
-    def read(self, data: bytes) -> object:
-        """Refuse what cannot be opened, so that the form says so."""
-        raise NotImplementedError
+    def __init__(self, request: HttpRequest, read: Callable[[bytes], object]) -> None:
+        """`read` refuses what cannot be opened, so that the form says so."""
+        super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
+        self.read = read
 
     def clean(self) -> dict[str, Any]:
         file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text", "")
@@ -122,12 +123,11 @@ def preview_page(
     has_changes = bool(planned.counts[ADDED] or planned.counts[UPDATED])
     steps = sorted(planned.steps, key=lambda step: (step.outcome != UPDATED, step.outcome == UNCHANGED))
     questions = sorted(planned.questions.values(), key=lambda asked: (bool(asked.answer), asked.row))
-    encoding = reading.sheet.encoding.removesuffix("-sig")
     context = {
         "reading": reading,
         "sheet_index": reading.sheets.index(reading.sheet),
         "encodings": ENCODINGS.items(),
-        "found_encoding": ENCODINGS.get(encoding, encoding.upper()),
+        "found_encoding": reading.sheet.encoding_label,
         "plan": planned,
         "counts": planned.counts,
         "problems": sorted(set(planned.problems)),

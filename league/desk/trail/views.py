@@ -41,10 +41,8 @@ class TrailFilter(PeriodForm):
         actors = User.objects.filter(pk__in=AuditEntry.objects.values("actor_id")).select_related("player")
         self.actors = {user.pk: name_of(user) for user in actors}
         self.acts = {act: _(act) for act in AuditEntry.objects.values_list("act", flat=True).distinct()}
-        self.fields["who"], self.fields["what"] = (
-            _choice(_("Who"), self.actors),
-            _choice(_("What"), self.acts),
-        )
+        self.fields["who"] = _choice(_("Who"), self.actors)
+        self.fields["what"] = _choice(_("What"), self.acts)
         self.order_fields(self.field_order)
 
     def matching(self) -> QuerySet[AuditEntry]:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from league.formatting import ChipsField, grouped
 from league.ledger.accounts import club_balance_subquery
 from league.ledger.models import Account, Reason
+from league.ledger.posting import bad_amount
 from league.ledger.treasury import MAX_ORDER_AMOUNT, MAX_REASON_LENGTH, ChipOrder, post_order
 from league.players.admin_base import actor, admin_page, is_confirmed
 from league.players.forms import LongSelect
@@ -40,8 +41,7 @@ class AmountField(ChipsField):
         with suppress(forms.ValidationError):
             if (amount := super().clean(value)) <= MAX_ORDER_AMOUNT:
                 return int(amount)
-        message = _("An amount is a whole number of chips from 1 to %(most)s.")
-        raise forms.ValidationError(message % {"most": grouped(MAX_ORDER_AMOUNT)})
+        raise forms.ValidationError(bad_amount(MAX_ORDER_AMOUNT).message)
 
 
 class ReasonForm(forms.Form):

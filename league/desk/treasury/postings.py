@@ -20,7 +20,7 @@ from league.ledger.models import CLUB_CHIPS, Account, Posting, Reversal, Transfe
 from league.ledger.statements import PeriodForm, account_name, prefetch_names, reversal_note, transfers_by_id
 from league.ledger.treasury import reverse_posting, why_not_reversible
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
-from league.refusals import Refused
+from league.refusals import refusal_on
 from league.sheets.writing import sheet_response
 
 
@@ -85,11 +85,8 @@ def reverse_page(request: HttpRequest, pk: int) -> HttpResponse:
     posting = get_object_or_404(Posting, pk=pk)
     form = ReasonForm(request.POST if is_confirmed(request) else None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             opposite = reverse_posting(posting, reason=form.cleaned_data["reason"], by=actor(request))
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
-        else:
             messages.success(request, _("The entry is in the books."))
             return redirect("treasury:posting", opposite.pk)
     elif why_not := why_not_reversible(posting):

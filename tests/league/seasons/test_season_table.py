@@ -19,16 +19,11 @@ def report(season):
     ids = {name: add_player(name, by=None).pk for name in "ABCD"}
 
     def report(title, weight="1", season=season, **places):
+        night = Night.objects.filter(name=title).first() or Night(name=title, game="bank")
+        night.season, night.weight, night.held_at = season, Decimal(weight), datetime(2027, 1, 8, tzinfo=UTC)
+        finishes = [Finish(ids[name], place, 0) for name, place in places.items()]
         return record_night(
-            replaces=Night.objects.filter(name=title).first(),
-            season=season,
-            name=title,
-            game="bank",
-            held_at=datetime(2027, 1, 8, tzinfo=UTC),
-            weight=Decimal(weight),
-            buy_in=0,
-            finishes=[Finish(ids[name], place, 0) for name, place in places.items()],
-            matches=[[(ids[name], place) for name, place in places.items() if place]],
+            night, finishes, [[(ids[name], place) for name, place in places.items() if place]]
         )
 
     return report

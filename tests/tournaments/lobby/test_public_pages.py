@@ -1,5 +1,4 @@
 import re
-from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -13,6 +12,7 @@ from league.ledger.models import Reason
 from league.ledger.posting import Leg, post
 from league.players.club import change_club
 from league.players.members import add_player
+from league.seasons.models import Night
 from league.seasons.results import Finish, record_night
 from tests.tournaments.lobby.evening import schedule_for
 from tournaments.events.entries import withdraw
@@ -34,16 +34,9 @@ def rows(page):
 
 
 def report(tournament, players):
-    tournament.night = record_night(
-        season=tournament.season,
-        name=tournament.name,
-        game="bank",
-        held_at=timezone.now(),
-        weight=Decimal(1),
-        buy_in=0,
-        finishes=[Finish(player.pk, place) for place, player in enumerate(players, 1)],
-        matches=[],
-    )
+    night = Night(season=tournament.season, name=tournament.name, game="bank", held_at=timezone.now())
+    finishes = [Finish(player.pk, place) for place, player in enumerate(players, 1)]
+    tournament.night = record_night(night, finishes, [])
     tournament.save(update_fields=["night"])
 
 
