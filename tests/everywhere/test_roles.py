@@ -101,3 +101,14 @@ def test_a_list_action_runs_only_for_its_roles(things, browser_of, who):
             response = browser_of(who).post(path_of(address, things), chosen, follow=True)
         assert (things["link"] in response.text) == (who in roles)
         assert who in roles or not written
+
+
+def test_an_id_too_large_for_the_database_is_not_found(things, browser_of):
+    client, failed = browser_of("organiser"), []
+    client.raise_request_exception = False
+    for route in {route for route, _name in routes() if "<int:" in route}:
+        path = "/" + re.sub("<.*?>", "csv", re.sub("<int:.*?>", str(10**30), route))
+        with transaction.atomic():
+            failed += [route] if client.get(path).status_code == 500 else []
+            transaction.set_rollback(True)
+    assert failed == []

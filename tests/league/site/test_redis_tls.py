@@ -10,7 +10,7 @@ from tests.harness.processes import Process, free_port
 CONNECT = """
 import asyncio, redis.asyncio
 from django.conf import settings
-from league.live import relay
+from league.live import changes
 from league.site.celery import app
 
 async def listen():
@@ -19,7 +19,7 @@ async def listen():
 
 for connect in (
     lambda: app.connection_for_write().ensure_connection(max_retries=0),
-    lambda: relay.Publisher(settings.REDIS_URL).client.ping(),
+    lambda: changes.Publisher(settings.REDIS_URL).client.ping(),
     lambda: asyncio.run(listen()),
 ):
     try:
