@@ -18,6 +18,11 @@ def ungrouped(text: str) -> str:
     return digits.replace(",", "") if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", digits) else digits
 
 
+def whole_number(text: str | None, *, max_digits: int = 18) -> int:
+    """An id or a page's number from a request. Anything else gives 0."""
+    return int(text) if text and text.isdecimal() and len(text) <= max_digits else 0
+
+
 class ChipsField(forms.IntegerField):
     """A text box. In a number box a scroll wheel changes the amount, and a Russian “1,000” is one chip."""
 

@@ -1,17 +1,19 @@
 """The lists of tournaments and of series, and the addresses of the pages that run them."""
 
 from datetime import datetime
-from functools import partial
+from functools import partial, wraps
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Case, F, Model, QuerySet, When
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
-from league.players.admin_base import RoleAdmin
+from league.players.admin_base import RoleAdmin, View
 from league.players.roles import Role
 from tournaments.desk.views import clocks, control_room, entries, scheduling, seasons, seating
 from tournaments.desk.views import series as pages
@@ -94,38 +96,46 @@ class TournamentAdmin(RoleAdmin):
     def players(self, tournament: Tournament) -> int:
         return int(vars(tournament)["field_size"])
 
+    def tournament_path(self, route: str, view: View, name: str, *roles: Role, **options: Any) -> URLPattern:
+        """A page of one tournament. Its view is given the tournament in place of the id."""
+
+        @wraps(view)
+        def page(request: HttpRequest, pk: int, **ids: int) -> HttpResponse:
+            return view(request, get_object_or_404(control_room.managed_tournaments(), pk=pk), **ids)
+
+        return self.role_path(f"<int:pk>/{route}", page, name, *roles, **options)
+
     def get_urls(self) -> list[URLPattern]:
         """Of Django's own pages only the list is kept, so nothing is written but by a use case."""
-        pause, resume = (partial(control_room.set_table_paused, paused=paused) for paused in (True, False))
-        plan_seating = partial(precompute_seating, due_only=False)
+        pause, resume = (partial(control_room.set_paused, paused=paused) for paused in (True, False))
         return [
             self.role_path("", self.changelist_view, "changelist", *DIRECTORS),
             self.role_path("add/", scheduling.settings_page, "add"),
-            self.role_path("<int:pk>/", control_room.control_room_page, "night", *DIRECTORS),
-            self.role_path("<int:pk>/change/", scheduling.settings_page, "change"),
-            self.role_path("<int:pk>/season/", seasons.move_page, "season"),
-            self.role_path("<int:pk>/enter/", scheduling.enter_page, "enter"),
-            self.role_path("<int:pk>/start/", control_room.start_page, "start", first=plan_seating),
-            self.role_path("<int:pk>/pause/", control_room.pause_tournament, "pause", *DIRECTORS),
-            self.role_path("<int:pk>/resume/", control_room.resume_tournament, "resume", *DIRECTORS),
-            self.role_path("<int:pk>/withdraw/<int:entry_id>/", control_room.withdraw_page, "withdraw"),
-            self.role_path("<int:pk>/cancel/", control_room.cancel_page, "cancel"),
-            self.role_path("<int:pk>/pause/<int:table_id>/", pause, "pause_table", *DIRECTORS),
-            self.role_path("<int:pk>/resume/<int:table_id>/", resume, "resume_table", *DIRECTORS),
-            self.role_path("<int:pk>/present/<int:entry_id>/", control_room.mark_present, "present"),
-            self.role_path("<int:pk>/announce/", control_room.post_announcement, "announce"),
-            self.role_path("<int:pk>/take-down/", control_room.remove_announcement, "take_down"),
-            self.role_path("<int:pk>/add-time/", clocks.add_time_page, "add_time"),
-            self.role_path("<int:pk>/end-round/<int:number>/", clocks.end_round_page, "end_round"),
-            self.role_path("<int:pk>/round-times/", clocks.round_times_page, "round_times"),
-            self.role_path("<int:pk>/move/<int:entry_id>/", entries.move_page, "move_player"),
-            self.role_path("<int:pk>/rebuy/<int:entry_id>/", entries.rebuy_page, "rebuy"),
-            self.role_path("<int:pk>/plan/", seating.plan_page, "plan"),
-            self.role_path("<int:pk>/plan/fix/", seating.fix_seating, "fix_plan"),
-            self.role_path("<int:pk>/plan/apart/", seating.set_pair_apart, "keep_apart"),
-            self.role_path("<int:pk>/plan/<int:number>/swap/", seating.swap_players, "swap"),
-            self.role_path("<int:pk>/check-in/", check_in_page, "check_in"),
-            self.role_path("<int:pk>/scorers/", scorers_page, "scorers"),
-            self.role_path("<int:pk>/confirm-round/", confirm_round_page, "confirm_round"),
-            self.role_path("<int:pk>/copy/", copy_page, "copy"),
+            self.tournament_path("", control_room.control_room_page, "night", *DIRECTORS),
+            self.tournament_path("change/", scheduling.settings_page, "change"),
+            self.tournament_path("season/", seasons.move_page, "season"),
+            self.tournament_path("enter/", scheduling.enter_page, "enter"),
+            self.tournament_path("start/", control_room.start_page, "start", first=precompute_seating),
+            self.tournament_path("pause/", pause, "pause", *DIRECTORS),
+            self.tournament_path("resume/", resume, "resume", *DIRECTORS),
+            self.tournament_path("withdraw/<int:entry_id>/", control_room.withdraw_page, "withdraw"),
+            self.tournament_path("cancel/", control_room.cancel_page, "cancel"),
+            self.tournament_path("pause/<int:table_id>/", pause, "pause_table", *DIRECTORS),
+            self.tournament_path("resume/<int:table_id>/", resume, "resume_table", *DIRECTORS),
+            self.tournament_path("present/<int:entry_id>/", control_room.mark_present, "present"),
+            self.tournament_path("announce/", control_room.post_announcement, "announce"),
+            self.tournament_path("take-down/", control_room.remove_announcement, "take_down"),
+            self.tournament_path("add-time/", clocks.add_time_page, "add_time"),
+            self.tournament_path("end-round/<int:number>/", clocks.end_round_page, "end_round"),
+            self.tournament_path("round-times/", clocks.round_times_page, "round_times"),
+            self.tournament_path("move/<int:entry_id>/", entries.move_page, "move_player"),
+            self.tournament_path("rebuy/<int:entry_id>/", entries.rebuy_page, "rebuy"),
+            self.tournament_path("plan/", seating.plan_page, "plan"),
+            self.tournament_path("plan/fix/", seating.fix_seating, "fix_plan"),
+            self.tournament_path("plan/apart/", seating.set_pair_apart, "keep_apart"),
+            self.tournament_path("plan/<int:number>/swap/", seating.swap_players, "swap"),
+            self.tournament_path("check-in/", check_in_page, "check_in"),
+            self.tournament_path("scorers/", scorers_page, "scorers"),
+            self.tournament_path("confirm-round/", confirm_round_page, "confirm_round"),
+            self.tournament_path("copy/", copy_page, "copy"),
         ]

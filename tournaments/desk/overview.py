@@ -88,7 +88,7 @@ def _real_cards(tournament: Tournament) -> NextStep:
 
 def notices(tournament: Tournament) -> list[str]:
     said = [tournament.get_holdup_display()] if tournament.holdup else []
-    deserted = Table.objects.filter(tournament=tournament, closed=False).exclude(deserted_at=None)
+    deserted = tournament.open_tables.exclude(deserted_at=None)
     for number in deserted.order_by("number").values_list("number", flat=True):
         message = _("Everyone at table %(number)s is away. Check the Wi-Fi, and ask them to tap “I'm back”.")
         said.append(message % {"number": number})

@@ -8,7 +8,12 @@ from league.seasons.models import Night
 from league.seasons.schemes import points_for
 from tournaments.disputes.drafts import DraftEffect, Kind, RulingDraft
 from tournaments.disputes.models import Dispute
-from tournaments.events.adjustments import chips_that_can_move, stack_to_give_back, stacks_to_adjust
+from tournaments.events.adjustments import (
+    chips_that_can_move,
+    chips_to_move,
+    stack_to_give_back,
+    stacks_to_adjust,
+)
 from tournaments.events.models import Adjustment, Entry, Tournament
 from tournaments.events.scores import Score, ScoreChange
 from tournaments.events.standings import Proposal
@@ -45,8 +50,10 @@ class PlayerChange(NamedTuple):
 
 def player_changes(tournament: Tournament, draft: RulingDraft, effect: DraftEffect) -> list[PlayerChange]:
     """A line for each player for whom something would change, in the new order."""
-    stacks = _stacks(tournament, draft, effect)
-    moved = chips_that_can_move(_to_move(draft, effect), stacks)
+    undone, stacks = draft.undone_adjustment, {}
+    if effect.round and tournament.format_rules.ruling_moves_stacks(effect.round):
+        stacks = stacks_to_adjust(effect.round, effect.amounts, undone)
+    moved = chips_that_can_move(chips_to_move(effect.amounts, undone), stacks)
     for pk, disqualified in effect.disqualified.items():
         if not disqualified and (taken := stack_to_give_back(tournament, pk)):
             stacks[pk], moved[pk] = 0, taken.amount
@@ -64,32 +71,19 @@ def player_changes(tournament: Tournament, draft: RulingDraft, effect: DraftEffe
 
 
 def adjustment_kind(draft: RulingDraft) -> str:
-    if draft.undoes and draft.undoes.adjustment:
-        return draft.undoes.adjustment.kind
+    if undone := draft.undone_adjustment:
+        return undone.kind
     kinds: dict[str, str] = {Kind.PENALTY: Adjustment.Kind.PENALTY, Kind.MOVE: Adjustment.Kind.MOVE}
     return kinds.get(draft.kind, Adjustment.Kind.CORRECTION)
 
 
 def _held_afterwards(tournament: Tournament, draft: RulingDraft) -> set[int]:
     still_open = set(tournament.disputes.filter(status=Dispute.Status.OPEN).values_list("pk", flat=True))
-    if draft.dispute and not draft.undoes:
+    if draft.dispute and draft.new_dispute_status == Dispute.Status.RULED:
         still_open.discard(draft.dispute.pk)
-    elif draft.dispute and draft.undoes and draft.undoes.kind == Kind.DISMISS:
+    elif draft.dispute and draft.new_dispute_status == Dispute.Status.OPEN:
         still_open.add(draft.dispute.pk)
     return set(Entry.objects.filter(involved_in__in=still_open).values_list("pk", flat=True))
-
-
-def _stacks(tournament: Tournament, draft: RulingDraft, effect: DraftEffect) -> dict[int, int]:
-    if effect.round is None or not tournament.format_rules.ruling_moves_stacks(effect.round):
-        return {}
-    return stacks_to_adjust(effect.round, effect.amounts, draft.undoes.adjustment if draft.undoes else None)
-
-
-def _to_move(draft: RulingDraft, effect: DraftEffect) -> dict[int, int]:
-    undone = draft.undoes.adjustment if draft.undoes else None
-    if undone is None:
-        return dict(effect.amounts)
-    return {line.entry_id: -line.moved for line in undone.lines.order_by("pk")}
 
 
 def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, PlayerPosition]:

@@ -43,6 +43,17 @@ class RulingDraft(NamedTuple):
     accept_difference: bool = False
     undoes: Ruling | None = None
 
+    @property
+    def undone_adjustment(self) -> Adjustment | None:
+        return self.undoes.adjustment if self.undoes else None
+
+    @property
+    def new_dispute_status(self) -> Dispute.Status | None:
+        """None if the ruling leaves its dispute as it is, or has none."""
+        if self.undoes:
+            return Dispute.Status.OPEN if self.undoes.kind == Kind.DISMISS else None
+        return Dispute.Status.RULED if self.dispute and self.dispute.is_open else None
+
 
 class DraftEffect(NamedTuple):
     round: Round | None = None
@@ -100,8 +111,8 @@ def _move(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
 
 def _penalty(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     entry = _player(tournament, draft.entry)
-    asked = tournament.format_rules.ruling_round(draft.round)
-    round = _round(tournament, asked, entry) if asked else None
+    off_the_total = draft.round is None and tournament.format_rules.uses("round_count")
+    round = None if off_the_total else _round(tournament, draft.round, entry)
     return DraftEffect(round, {entry.pk: -_amount(draft.amount)})
 
 
@@ -174,7 +185,8 @@ def _player(tournament: Tournament, entry: Entry | None) -> Entry:
 
 
 def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Round:
-    round = tournament.format_rules.ruling_round(round)
+    if not tournament.format_rules.uses("round_count"):
+        round = tournament.rounds.first()
     found = tournament.rounds.exclude(started_at=None).filter(pk=round.pk if round else 0).first()
     if found is None:
         raise Refused(_("Choose a round of this tournament that has started."), "bad_round")
@@ -182,8 +194,8 @@ def _round(tournament: Tournament, round: Round | None, *entries: Entry) -> Roun
         if not found.round_entries.filter(entry=entry).exclude(account=None).exists():
             message = _("%(player)s did not sit at a table in that round. Choose another.")
             raise Refused(message % {"player": entry}, "bad_round")
-        if reason := tournament.format_rules.why_no_chips_for(entry):
-            raise Refused(reason, "out")
+        if refusal := tournament.format_rules.chip_ruling_refusal(entry):
+            raise refusal
     return found
 
 

@@ -20,7 +20,7 @@ MAX_WITHDRAWN = 5
 
 
 def why_no_dispute(tournament: Tournament, entry: Entry, hand: Hand | None = None) -> Refused | None:
-    if tournament.kind == Tournament.Kind.PRACTICE or tournament.status == Tournament.Status.CANCELLED:
+    if tournament.is_practice or tournament.status == Tournament.Status.CANCELLED:
         return Refused(_("This game counts for nothing, so there is nothing to dispute."), "does_not_count")
     if entry.participant_id is None:
         return Refused(_("You can open a dispute once you have sat at a table."), "never_sat")

@@ -78,10 +78,8 @@ def rule(
     if ruling.hand_id:
         Hand.objects.filter(pk=ruling.hand_id or 0).update(voided_at=None if draft.undoes else ruling.at)
     if dispute := draft.dispute:
-        if draft.undoes and draft.undoes.kind == Kind.DISMISS:
-            set_status(tournament, dispute, Dispute.Status.OPEN)
-        elif dispute.is_open and not draft.undoes:
-            set_status(tournament, dispute, Dispute.Status.RULED)
+        if status := draft.new_dispute_status:
+            set_status(tournament, dispute, status)
         changed(f"player:{dispute.entry.player_id}")
     RulingEffect.objects.bulk_create(
         RulingEffect(
@@ -126,7 +124,7 @@ def _reload_draft(tournament: Tournament, draft: RulingDraft) -> RulingDraft:
 
 def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> RulingPreview:
     require_may_rule(by, tournament, draft.dispute)
-    if tournament.kind == Tournament.Kind.PRACTICE:
+    if tournament.is_practice:
         raise Refused(_("This game counts for nothing, so there is nothing to dispute."), "does_not_count")
     effect = effect_of(tournament, draft)
     require_may_rule(by, tournament, draft.dispute, _entries_concerned(tournament, effect))
@@ -139,12 +137,8 @@ def _preview(tournament: Tournament, draft: RulingDraft, by: Actor) -> RulingPre
     if tournament.is_running:
         moved = {line.entry.pk: (line.after.stack or 0) - (line.before.stack or 0) for line in lines}
         seen = [moved.get(pk, 0) for pk in effect.amounts]
-    state = (
-        tournament.pk,
-        tournament.status,
-        tournament.rulings.count(),
-        draft.dispute and draft.dispute.status,
-    )
+    dispute_status = draft.dispute and draft.dispute.status
+    state = (tournament.pk, tournament.status, tournament.rulings.count(), dispute_status)
     return RulingPreview(effect, lines, fingerprint_of(_draft_values(draft), state, seen))
 
 
@@ -174,8 +168,8 @@ def _require_within_the_case(draft: RulingDraft, effect: DraftEffect, user_id: i
 
 
 def _adjust(tournament: Tournament, draft: RulingDraft, effect: DraftEffect) -> Adjustment | None:
-    if draft.undoes is not None and draft.undoes.adjustment is not None:
-        return undo(tournament, draft.undoes.adjustment)
+    if undone := draft.undone_adjustment:
+        return undo(tournament, undone)
     if not effect.amounts:
         return None
     return adjust(tournament, effect.round, effect.amounts, kind=adjustment_kind(draft))

@@ -90,9 +90,7 @@ def apply_adjustments(locked: LockedRound) -> set[int]:
     held: set[int] = set()
     idle = {table.pk: table for table in locked.idle_tables()}
     for adjustment in locked.round.adjustments.filter(waiting=True).order_by("pk"):
-        round_entries = locked.round.round_entries.filter(entry__in=adjustment.lines.values("entry")).exclude(
-            account=None
-        )
+        round_entries = locked.round.round_entries.filter(entry__in=adjustment.lines.values("entry"))
         seated_at = Table.objects.filter(seats__account__round_entry__in=round_entries, closed=False)
         touched = set(seated_at.values_list("pk", flat=True))
         if touched - idle.keys() or touched & held:
@@ -108,9 +106,7 @@ def apply_adjustments(locked: LockedRound) -> set[int]:
 def _move_chips(tournament: Tournament, adjustment: Adjustment) -> None:
     assert adjustment.round is not None
     lines = list(adjustment.lines.order_by("pk"))
-    wanted = {line.entry_id: line.amount for line in lines}
-    if adjustment.undoes is not None:
-        wanted = {line.entry_id: -line.moved for line in adjustment.undoes.lines.order_by("pk")}
+    wanted = chips_to_move({line.entry_id: line.amount for line in lines}, adjustment.undoes)
     moved = chips_that_can_move(wanted, stacks_to_adjust(adjustment.round, wanted, adjustment.undoes))
     accounts = dict(
         adjustment.round.round_entries.filter(entry__in=list(moved)).values_list("entry_id", "account_id")
@@ -124,6 +120,11 @@ def _move_chips(tournament: Tournament, adjustment: Adjustment) -> None:
     for line in lines:
         line.moved = moved.get(line.entry_id, 0)
     AdjustmentLine.objects.bulk_update(lines, ["moved"])
+
+
+def chips_to_move(amounts: Mapping[int, int], undoes: Adjustment | None) -> Mapping[int, int]:
+    """An undoing takes back only what had reached the stacks."""
+    return {line.entry_id: -line.moved for line in undoes.lines.order_by("pk")} if undoes else amounts
 
 
 def chips_that_can_move(wanted: Mapping[int, int], stacks: Mapping[int, int]) -> dict[int, int]:

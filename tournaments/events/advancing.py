@@ -17,7 +17,7 @@ MISSED_AFTER = timedelta(minutes=10)
 
 def advance(tournament_id: int, *, shuffler: Shuffler | None = None) -> None:
     """Start the tournament or its next round when due, deal or close each idle table, and end the round."""
-    precompute_seating(tournament_id)
+    precompute_seating(tournament_id, due_only=True)
     with transaction.atomic():
         tournament = lock_tournament(tournament_id)
         if tournament.is_over or tournament.paused_at is not None:
@@ -73,7 +73,7 @@ def _may_start(tournament: Tournament, now: datetime) -> bool:
     return not tournament.holdup
 
 
-def precompute_seating(tournament_id: int, *, due_only: bool = True) -> None:
+def precompute_seating(tournament_id: int, *, due_only: bool = False) -> None:
     """Search for the next round's seating before the lock is taken, which on SQLite stops every table.
 
     If the tournament is about to start and no season is open, this opens one.

@@ -22,7 +22,7 @@ def seat_reinstated(locked: LockedRound) -> None:
     for round_entry in locked.round.round_entries.filter(
         account__balance__gt=0, entry__participant__seat=None
     ).order_by("pk"):
-        locked.seat_with_old_stack(round_entry, *_emptiest(locked))
+        locked.seat_again(round_entry, *_emptiest(locked))
 
 
 def _emptiest(locked: LockedRound) -> tuple[Table, int]:

@@ -53,10 +53,12 @@ def _lock_players(players: list[Player]) -> list[Player]:
     lock_club()
     stored = Player.objects.in_bulk([player.pk for player in players])
     if gone := [player for player in players if player.pk not in stored]:
-        raise Refused(
-            _("%(player)s is not an active member of the club.") % {"player": gone[0]}, "not_a_member"
-        )
+        raise not_a_member(gone[0])
     return [stored[player.pk] for player in players]
+
+
+def not_a_member(player: Player) -> Refused:
+    return Refused(_("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member")
 
 
 def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) -> Entry:
@@ -68,10 +70,8 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         )
     if entry.pk and entry.status in (Status.ENTERED, Status.WAITING):
         return entry
-    if player.retired or (player.is_guest and tournament.kind != Tournament.Kind.PRACTICE):
-        raise Refused(
-            _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
-        )
+    if player.retired or (player.is_guest and not tournament.is_practice):
+        raise not_a_member(player)
     # With real cards a withdrawal waits for the round's end, so until then it can be taken back.
     still_seated = entry.pk and (round_entry := real_cards_round_entry(entry)) and not round_entry.left
     if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=_is_organiser(by))):
@@ -86,7 +86,7 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
     ):
         message = _("You have withdrawn from this tournament %(most)s times. Ask at the desk to enter again.")
         raise Refused(message % {"most": MAX_REFUNDS}, "too_many")
-    entry.status = Status.ENTERED if returning or _has_room(tournament) else Status.WAITING
+    entry.status = Status.ENTERED if returning or has_room(tournament) else Status.WAITING
     entry.checked_in = checked_in or tournament.is_running
     if not returning:
         entry.entered_at = _last_in_line(tournament) if entry.status == Status.WAITING else timezone.now()
@@ -224,7 +224,7 @@ def fill_from_waiting_list(tournament: Tournament, *, present_only: bool = False
     waiting = [entry for entry in _waiting_list(tournament) if entry.checked_in or not present_only]
     lock_payers(tournament, (entry.player_id for entry in waiting))
     for entry in waiting:
-        if not _has_room(tournament):
+        if not has_room(tournament):
             break
         with suppress(Refused):
             pay_in(tournament, entry, Reason.BUY_IN, None)
@@ -243,9 +243,9 @@ def _last_in_line(tournament: Tournament) -> datetime:
     return ahead.entered_at + timedelta(microseconds=1) if ahead else timezone.now()
 
 
-def _has_room(tournament: Tournament) -> bool:
+def has_room(tournament: Tournament) -> bool:
     """Whether the field is below its limit. A player who played and left still counts."""
-    taken = tournament.entries.filter(status__in=[Status.ENTERED, Status.WITHDRAWN, Status.OUT])
+    taken = tournament.entries.filter(status__in=Entry.IN_THE_FIELD)
     return tournament.max_entries is None or taken.count() < tournament.max_entries
 
 

@@ -18,7 +18,9 @@ class Level(NamedTuple):
     rebuys_open: bool
 
 
-def current_level(tournament: Tournament) -> Level:
+def current_level(tournament: Tournament) -> Level | None:
+    if not (tournament.is_running and tournament.format_rules.uses("levels")):
+        return None
     number = max(tournament.level, 1)
     rebuys_open = tournament.max_rebuys > 0 and number <= tournament.open_until_level
     return Level(number, stake_at(tournament, number), stake_at(tournament, number + 1), rebuys_open)

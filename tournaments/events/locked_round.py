@@ -27,7 +27,7 @@ class LockedRound:
 
     def __init__(self, tournament: Tournament, round: Round, now: datetime, *, whole: bool) -> None:
         self.tournament, self.round, self.now = tournament, round, now
-        tables = Table.objects.filter(tournament=tournament, closed=False)
+        tables = tournament.open_tables
         # Given `hand=None`, SQLite would take that column's index, and walk every table ever played.
         self.tables = lock_tables(tables if whole else tables.exclude(hand__isnull=False))
         self.seats = seats_at(table.pk for table in self.tables)
@@ -118,15 +118,14 @@ class LockedRound:
     def seat_after_rebuy(self, round_entry: RoundEntry, table: Table, position: int) -> None:
         """Seat a player who has bought back in."""
         assert round_entry.account_id is not None
-        round_entry.table, round_entry.position, round_entry.left = table, position, False
-        round_entry.save()
+        round_entry.left = False
         # Cleared here, not at the rebuy, so that leaving before sitting down keeps the old finishing place.
         Entry.objects.filter(pk=round_entry.entry_id).update(out_order=None, out_stack=0)
         self._give_chips(f"rebuy:{round_entry.entry_id}:{round_entry.entry.rebuys}", [round_entry.account_id])
-        self._take_seats([round_entry])
+        self.seat_again(round_entry, table, position)
 
-    def seat_with_old_stack(self, round_entry: RoundEntry, table: Table, position: int) -> None:
-        """Seat a player with the stack that they stood up from."""
+    def seat_again(self, round_entry: RoundEntry, table: Table, position: int) -> None:
+        """Seat a player who has sat in this round before, with what their stack holds."""
         round_entry.table, round_entry.position = table, position
         round_entry.save()
         self._take_seats([round_entry])

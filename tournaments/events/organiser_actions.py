@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -54,7 +53,7 @@ def why_not_start(tournament: Tournament) -> str:
 def start_now(tournament: Tournament, *, by: Actor, shuffler: Shuffler | None = None) -> None:
     """Start the tournament, or its next round, without waiting for its time."""
     require_role(by, Role.ORGANISER)
-    precompute_seating(tournament.pk, due_only=False)
+    precompute_seating(tournament.pk)
     with transaction.atomic():
         tournament = lock_tournament(tournament.pk)
         if reason := why_not_start(tournament):
@@ -62,26 +61,26 @@ def start_now(tournament: Tournament, *, by: Actor, shuffler: Shuffler | None = 
         now = timezone.now()
         advance_round(tournament, begin_next_round(tournament, now), now, shuffler)
         save_tournament(tournament)
-        if tournament.kind != Tournament.Kind.PRACTICE:
+        if not tournament.is_practice:
             record(by, gettext_noop("Started a round"), tournament, round=tournament.round_number)
 
 
 def why_no_more_time(tournament: Tournament) -> str:
     """A sentence, or "" if there is a clock to add to."""
-    if not tournament.is_running:
-        return (
-            _("This tournament is over.") if tournament.is_over else _("This tournament has not started yet.")
-        )
+    if tournament.is_over:
+        return _("This tournament is over.")
+    if tournament.is_scheduled:
+        return _("This tournament has not started yet.")
     if not open_round(tournament) and next_start(tournament)[1]:
         return _("The next round has a set time. Change that instead.")
     if is_ending(tournament):
         return ""
-    tables = _open_tables(tournament).defer("record")
+    tables = tournament.open_tables.defer("record")
     if not tournament.real_cards and tables and all(table.dealt_all for table in tables):
         return _("Every table has reached its last hand, so more time would change nothing.")
     if running_clock(tournament):
         return ""
-    if tournament.format_rules.level():
+    if tournament.format_rules.uses("levels"):
         return _("This level ends by its number of hands, so it has no clock to add to.")
     return _("This round ends by its number of hands, so it has no clock to add to.")
 
@@ -113,7 +112,7 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
     if minutes and (clock := running_clock(tournament)):
         setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
         record(by, gettext_noop("Added time"), tournament, minutes=minutes)
-    for table in _lock_open_tables(tournament):
+    for table in table_locking.lock_tables(tournament.open_tables):
         if table.ends_at is not None:
             table.ends_at = max(table.ends_at, table.paused_at or now) + more
         table.ending = False
@@ -123,8 +122,8 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
 
 def why_not_end_round(tournament: Tournament, number: int | None = None) -> str:
     """A sentence, or "" if the open round can be cut short. With `number`, it must be that round."""
-    if reason := tournament.format_rules.why_not_end_early():
-        return reason
+    if not tournament.may_end_rounds_early:
+        return _("Only a round of Rounds or Swiss that the site is dealing can be ended.")
     if open_round(tournament) is None:
         return _("No round is being played.")
     if number not in (None, tournament.round_number):
@@ -142,7 +141,7 @@ def end_round_after_this_hand(tournament: Tournament, *, by: Actor, number: int 
     if reason := why_not_end_round(tournament, number):
         raise Refused(reason, "no_round")
     now = timezone.now()
-    for table in _lock_open_tables(tournament):
+    for table in table_locking.lock_tables(tournament.open_tables):
         table.ending = True
         if table.is_idle:
             table.next_deal_at = table.paused_at or now
@@ -190,12 +189,7 @@ def move_player(entry: Entry, table: Table, *, by: Actor, chips: int | None = No
 
 def correctable_move(entry: Entry) -> TableMove | None:
     """The player's last move with real cards, while neither table's result counts."""
-    move = (
-        TableMove.objects.filter(round_entry__entry=entry)
-        .select_related("source", "target")
-        .order_by("pk")
-        .last()
-    )
+    move = TableMove.objects.filter(round_entry__entry=entry).select_related("source", "target").last()
     return move if move and not (move.source.closed or move.target.closed) else None
 
 
@@ -237,7 +231,7 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_not_over(tournament)
-    now, tables = timezone.now(), _lock_open_tables(tournament)
+    now, tables = timezone.now(), table_locking.lock_tables(tournament.open_tables)
     seats = table_locking.seats_at(table.pk for table in tables)
     for table in tables:
         close(table, seats[table.pk])
@@ -247,13 +241,5 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
     stop(tournament, Tournament.Status.CANCELLED, now)
     tournament.revise(now)
     save_tournament(tournament)
-    if tournament.kind != Tournament.Kind.PRACTICE:
+    if not tournament.is_practice:
         record(by, gettext_noop("Cancelled a tournament"), tournament, reason=reason)
-
-
-def _open_tables(tournament: Tournament) -> QuerySet[Table]:
-    return Table.objects.filter(tournament=tournament, closed=False)
-
-
-def _lock_open_tables(tournament: Tournament) -> list[Table]:
-    return table_locking.lock_tables(_open_tables(tournament))

@@ -1,5 +1,7 @@
 """Pausing and resuming a tournament, or one of its tables."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,7 +13,7 @@ from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament, require_running, save_and_wake
 from tournaments.events.models import Tournament
-from tournaments.tables.locking import lock_tables, set_paused
+from tournaments.tables.locking import lock_tables, store
 from tournaments.tables.models import Table
 
 
@@ -28,7 +30,7 @@ def resume(tournament: Tournament, *, by: Actor, table: Table | None = None) -> 
 def pause_all() -> bool:
     """After a restore, when nobody is signed in to move. Returns whether anything was in play."""
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
-    paused = list(running.exclude(kind=Tournament.Kind.PRACTICE).order_by("pk"))
+    paused = list(running.without_practice().order_by("pk"))
     for tournament in paused:
         pause(tournament, by=None)
     return bool(paused)
@@ -39,21 +41,24 @@ def _set_paused(tournament: Tournament, only: Table | None, paused: bool, by: Ac
     require_role(by, Role.ORGANISER, Role.REFEREE)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
-    open_tables = Table.objects.filter(tournament=tournament, closed=False)
-    tables = lock_tables(open_tables.filter(pk=only.pk) if only else open_tables)
+    tables = lock_tables(tournament.open_tables.filter(pk=only.pk) if only else tournament.open_tables)
+    if only and not tables:
+        raise Refused(_("Play at that table is over."), "table_closed")
     now = timezone.now()
     outage = outage_start(now)
-    if only is not None:
-        if not tables:
-            raise Refused(_("Play at that table is over."), "table_closed")
-        set_paused(tables[0], now, outage, alone=paused)
-    else:
-        for table in tables:
-            set_paused(table, now, outage, with_all=paused)
-        if paused:
-            tournament.stop_clocks(now, outage)
-        else:
-            tournament.restart_clocks(now)
+    for table in tables:
+        setattr(table, "paused_alone" if only else "paused_with_all", paused)
+        _stop_or_restart(table, table.paused_alone or table.paused_with_all, now, outage)
+        store(table, tell_tournament=True)
+    if only is None:
+        _stop_or_restart(tournament, paused, now, outage)
     save_and_wake(tournament, now)
     act = gettext_noop("Paused play") if paused else gettext_noop("Resumed play")
     record(by, act, only or tournament)
+
+
+def _stop_or_restart(row: Table | Tournament, stop: bool, now: datetime, outage: datetime | None) -> None:
+    if stop:
+        row.stop_clocks(now, outage)
+    else:
+        row.restart_clocks(now)

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from tournaments.events.advancing import next_start
 from tournaments.events.announcements import shown_announcement
+from tournaments.events.levels import current_level
 from tournaments.events.models import Round, Tournament
-from tournaments.tables.models import Table
 
 COUNTDOWN_SECONDS = 3600
 
@@ -30,14 +30,12 @@ class Countdown(NamedTuple):
 
 
 def any_running() -> bool:
-    """Practice tables do not count."""
-    running = Tournament.objects.filter(status=Tournament.Status.RUNNING)
-    return running.exclude(kind=Tournament.Kind.PRACTICE).exists()
+    return Tournament.objects.without_practice().filter(status=Tournament.Status.RUNNING).exists()
 
 
 def is_ending(tournament: Tournament) -> bool:
     """Whether the organiser has ended the open round after the hands in play."""
-    return Table.objects.filter(tournament=tournament, closed=False, ending=True).exists()
+    return tournament.open_tables.filter(ending=True).exists()
 
 
 def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
@@ -47,15 +45,16 @@ def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:
     if tournament.is_scheduled:
         soon = (tournament.starts_at - timezone.now()).total_seconds() < COUNTDOWN_SECONDS
         return Countdown(_("Starts in"), tournament.starts_at) if soon else None
-    ends_at: datetime | None
-    stopped_at = tournament.paused_at
     if round and round.is_open:
-        label, ends_at = tournament.format_rules.clock()
-    else:
-        label, (ends_at, is_set) = _("Next round in"), next_start(tournament)
-        # A set time does not stop for a pause.
-        stopped_at = None if is_set else stopped_at
-    return Countdown(label, ends_at, stopped_at) if ends_at else None
+        clocks = [
+            (_("Last rebuys close in"), tournament.break_ends_at),
+            (_("Next level in"), tournament.level_ends_at),
+            (_("Round ends in"), tournament.round_ends_at),
+        ]
+        return next((Countdown(label, at, tournament.paused_at) for label, at in clocks if at), None)
+    at, is_set = next_start(tournament)
+    # A set time does not stop for a pause.
+    return Countdown(_("Next round in"), at, None if is_set else tournament.paused_at) if at else None
 
 
 def progress_context(tournament: Tournament) -> dict[str, Any]:
@@ -67,6 +66,6 @@ def progress_context(tournament: Tournament) -> dict[str, Any]:
         "round": round,
         "last_hand": last_hand,
         "countdown": None if last_hand else countdown(tournament, round),
-        "level": tournament.format_rules.level(),
+        "level": current_level(tournament),
         "announcement": shown_announcement(tournament),
     }

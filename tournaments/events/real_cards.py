@@ -18,6 +18,7 @@ from league.players.models import Player, User
 from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
 from tournaments.events.advancing import advance_round
+from tournaments.events.entries import not_a_member
 from tournaments.events.locking import lock_tournament, open_round, require_not_over, save_tournament
 from tournaments.events.models import Round, RoundEntry, TableResult, Tournament
 from tournaments.events.result_sheets import table_totals
@@ -44,9 +45,7 @@ def name_scorer(tournament: Tournament, player: Player, *, by: Actor) -> None:
     if not tournament.real_cards:
         raise Refused(_("Only a tournament with real cards has scorers."), "not_real_cards")
     if player.retired or player.is_guest:
-        raise Refused(
-            _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
-        )
+        raise not_a_member(player)
     if tournament.scorers.get_or_create(player=player)[1]:
         record(by, gettext_noop("Named a scorer"), tournament, player=player.pk)
         changed(tournament.topic)
@@ -244,7 +243,7 @@ def confirm_round(tournament: Tournament, *, by: Actor, seen: int | None = None)
         raise Refused(reason, "cannot_confirm")
     if seen is not None and seen != latest_result_id(round):
         raise Refused(_("A result has changed meanwhile. Look through them again."), "stale")
-    for emptied in lock_tables(Table.objects.filter(tournament=tournament, closed=False)):
+    for emptied in lock_tables(tournament.open_tables):
         close(emptied, {})
     now = timezone.now()
     end_round(tournament, round, now)

@@ -84,7 +84,7 @@ def finish(tournament: Tournament, now: datetime) -> None:
     _leave_out(tournament, list(never_sat), Entry.Status.CANCELLED)
     stop(tournament, Tournament.Status.FINISHED, now)
     tournament.disputes_until = now + timedelta(hours=current_club().dispute_hours)
-    if tournament.kind != Tournament.Kind.PRACTICE:
+    if not tournament.is_practice:
         tournament.settle_at = now
 
 

@@ -54,7 +54,7 @@ def schedule(*, by: Actor, season: SeasonChoice = OPEN_SEASON, **settings: Any) 
     set_season(tournament, season)
     tournament.wake_at = tournament.starts_at
     save_and_wake(tournament, timezone.now())
-    if tournament.kind != Tournament.Kind.PRACTICE:
+    if not tournament.is_practice:
         record(by, gettext_noop("Scheduled a tournament"), tournament)
         changed(CALENDAR_TOPIC)
     return tournament

@@ -13,7 +13,14 @@ from league.previews import fingerprint_of
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, KeepApart, Round, Tournament
-from tournaments.events.seating import clear_plan, plan_is_current, planned_round, ready_entries
+from tournaments.events.seating import (
+    byes_of,
+    clear_plan,
+    placed_ids,
+    plan_is_current,
+    planned_round,
+    ready_entries,
+)
 
 
 def why_no_plan(tournament: Tournament) -> str:
@@ -38,12 +45,11 @@ def coming_rounds(tournament: Tournament) -> list[Round]:
     field = ready_entries(tournament)
     if fixed := _fixed_rounds(tournament, field):
         return fixed
-    rounds = []
-    for number, tables in enumerate(tournament.format_rules.plan_seating(field), tournament.round_number + 1):
-        seated = {pk for table in tables for pk in table}
-        byes = [entry.pk for entry in field if entry.pk not in seated]
-        rounds.append(Round(tournament=tournament, number=number, seating=tables, byes=byes))
-    return rounds
+    plan = enumerate(tournament.format_rules.plan_seating(field), tournament.round_number + 1)
+    return [
+        Round(tournament=tournament, number=n, seating=tables, byes=byes_of(tables, field))
+        for n, tables in plan
+    ]
 
 
 def fingerprint(round: Round) -> str:
@@ -74,8 +80,7 @@ def swap_seats(
             raise Refused(_("Seats can be swapped only in a planned round that has not started."), "no_plan")
         if seen not in (None, fingerprint(round)):
             raise Refused(_("The plan has changed since you opened it. Look at it again."), "stale")
-        placed = {*round.byes, *(pk for table in round.seating for pk in table)}
-        if first == second or not {first, second} <= placed:
+        if first == second or not {first, second} <= placed_ids(round):
             raise Refused(_("Choose two different players of this round."), "bad_pair")
         other = {first: second, second: first}
         round.seating = [[other.get(pk, pk) for pk in table] for table in round.seating]

@@ -39,9 +39,17 @@ def clear_plan(tournament: Tournament) -> None:
 
 
 def plan_is_current(round: Round | None, field: Sequence[Entry]) -> bool:
-    if round is None or not round.seating:
-        return False
-    return {*round.byes, *(pk for table in round.seating for pk in table)} == {entry.pk for entry in field}
+    return round is not None and bool(round.seating) and placed_ids(round) == {entry.pk for entry in field}
+
+
+def placed_ids(round: Round) -> set[int]:
+    """The entries that the round's plan gives a seat or a bye."""
+    return set(round.byes).union(*round.seating)
+
+
+def byes_of(tables: list[list[int]], field: Sequence[Entry]) -> list[int]:
+    seated = {pk for table in tables for pk in table}
+    return [entry.pk for entry in field if entry.pk not in seated]
 
 
 def planned_round(tournament: Tournament, field: Sequence[Entry]) -> Round:
@@ -55,9 +63,7 @@ def planned_round(tournament: Tournament, field: Sequence[Entry]) -> Round:
     plan = [[_finalists(tournament)]] if is_final else tournament.format_rules.plan_seating(field)
     rounds = []
     for offset, tables in enumerate(plan):
-        seated = {pk for table in tables for pk in table}
-        byes = [] if is_final else [entry.pk for entry in field if entry.pk not in seated]
-        values = {"seating": tables, "byes": byes, "is_final": is_final}
+        values = {"seating": tables, "byes": [] if is_final else byes_of(tables, field), "is_final": is_final}
         rounds.append(tournament.rounds.update_or_create(number=number + offset, defaults=values)[0])
     return rounds[0]
 

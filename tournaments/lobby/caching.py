@@ -105,8 +105,8 @@ def cached_feed(feed: Feed) -> Feed:
             (feed.name, topic_id, viewer), lambda: feed.render(topic_id, [viewer])[viewer].html
         )
 
-    def draw(topic_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+    def render(topic_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
         version = version_now()
         return {viewer: Frame(version, html(topic_id, viewer)) for viewer in viewers}
 
-    return feed._replace(render=draw)
+    return feed._replace(render=render)

@@ -23,16 +23,15 @@ for name, topic_kind, context, min_interval in [
     feed = template_feed(name, topic_kind, f"lobby/live/{name}.html", context, min_interval=min_interval)
     register(cached_feed(feed) if name in CACHED_FEEDS else feed)
 
-register(
-    personal_feeds.personal_feed("your_table", "lobby/live/your_table.html", personal_feeds.seat_context)
-)
-register(
-    personal_feeds.personal_feed("next_step", "lobby/live/next_step.html", personal_feeds.next_step_context)
-)
-register(personal_feeds.personal_feed("my_disputes", "lobby/disputes/list.html", disputes.disputes_context))
-register(
-    personal_feeds.personal_feed("dispute_notice", "lobby/disputes/notice.html", disputes.notice_context)
-)
+
+for name, template, own_context in [
+    ("your_table", "lobby/live/your_table.html", personal_feeds.seat_context),
+    ("next_step", "lobby/live/next_step.html", personal_feeds.next_step_context),
+    ("my_disputes", "lobby/disputes/list.html", disputes.disputes_context),
+    ("dispute_notice", "lobby/disputes/notice.html", disputes.notice_context),
+]:
+    register(personal_feeds.personal_feed(name, template, own_context))
+
 register(entries.OWN_ENTRY_FEED)
 register(results.RESULTS_FEED)
 register(results.TABLE_RESULT_FEED)

@@ -41,7 +41,7 @@ def next_step_context(player_id: int) -> dict[str, Any]:
 def personal_feed(name: str, template: str, context: Callable[[int], dict[str, Any]]) -> Feed:
     """A feed on a player's topic, rendered for that player alone."""
 
-    def draw(player_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+    def render(player_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
         version, frames = version_now(), {}
         values = context(player_id)
         for viewer in viewers:
@@ -51,4 +51,4 @@ def personal_feed(name: str, template: str, context: Callable[[int], dict[str, A
                     frames[viewer] = Frame(version, html)
         return frames
 
-    return Feed(name, "player", draw, personal=True)
+    return Feed(name, "player", render, personal=True)

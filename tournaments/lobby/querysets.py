@@ -23,7 +23,7 @@ class PlayedNight(NamedTuple):
 
 def listed_tournaments() -> QuerySet[Tournament]:
     """Every tournament but practice tables, soonest first, each with its `field_size`."""
-    tournaments = Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
+    tournaments = Tournament.objects.without_practice()
     return tournaments.order_by(HELD_AT, "pk").annotate(field_size=FIELD_SIZE)
 
 

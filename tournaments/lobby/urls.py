@@ -21,6 +21,8 @@ from tournaments.lobby.views.disputes import arbiter_required
 from tournaments.lobby.views.players import follow_merges
 from tournaments.lobby.views.statement import statement_page
 
+ROUND = "tournaments/<int:pk>/rounds/<int:number>/"
+
 app_name = "lobby"
 urlpatterns = [
     path("", home.home_page, name="home"),
@@ -38,19 +40,9 @@ urlpatterns = [
     path("tournaments/<int:pk>/", tournament.standings_page, name="tournament"),
     path("tournaments/<int:pk>/seating/", tournament.seating_page, name="seating"),
     path("tournaments/<int:pk>/projector/", projector.projector_page, name="projector"),
-    path(
-        "tournaments/<int:pk>/rounds/<int:number>/list/",
-        rounds.sheet_page,
-        {"sheet": "list"},
-        name="seating_list",
-    ),
-    path(
-        "tournaments/<int:pk>/rounds/<int:number>/slips/",
-        rounds.sheet_page,
-        {"sheet": "slips"},
-        name="table_slips",
-    ),
-    path("tournaments/<int:pk>/rounds/<int:number>/banks/", rounds.banks_page, name="banks"),
+    path(ROUND + "list/", rounds.sheet_page, {"sheet": "list"}, name="seating_list"),
+    path(ROUND + "slips/", rounds.sheet_page, {"sheet": "slips"}, name="table_slips"),
+    path(ROUND + "banks/", rounds.banks_page, name="banks"),
     path("tournaments/<int:pk>/rules/", tournament.rules_page, name="tournament_rules"),
     path("hands/", hands.my_hands, name="my_hands"),
     path("hands/<int:pk>/", hands.hand_page, name="hand"),

@@ -1,6 +1,5 @@
 """A tournament's prizes beside what has been paid. Nothing here writes."""
 
-from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from tournaments.events.pool import Pool
 from tournaments.payouts.holds import held
 from tournaments.payouts.models import Payout
 from tournaments.payouts.prizes import Outcome, outcome
+from tournaments.planning.prizes import part_of_pool
 
 
 class PayoutRow(NamedTuple):
@@ -70,17 +70,12 @@ def paid(tournament: Tournament) -> dict[int, int]:
 def payout_sheet(tournament: Tournament, result: Outcome | None = None) -> PayoutSheet:
     result = result or outcome(tournament)
     paid_by_entry, holds = paid(tournament), held(tournament)
-    sharing = Counter(line.standing.place for line in result.lines if line.standing.place is not None)
-    shares = [Fraction(share) for share in result.shares[: sharing.total()]]
-    share_at: dict[int | None, Fraction] = {
-        place: 100 * sum(shares[place - 1 : place - 1 + tied], Fraction()) / tied / sum(shares)
-        for place, tied in sharing.items()
-    }
+    parts = part_of_pool(result.shares, [place for line in result.lines if (place := line.standing.place)])
     rows = [
         PayoutRow(
             line.entry,
             line.standing.place,
-            share_at.get(line.standing.place, Fraction()),
+            100 * parts.get(line.standing.place or 0, Fraction()),
             line.prize,
             paid_by_entry.get(line.entry.pk),
             holds.get(line.entry.pk, []),

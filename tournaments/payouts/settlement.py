@@ -36,16 +36,15 @@ def settle(tournament_id: int, *, by: Actor = None) -> None:
     It checks no role, as it only carries out what the results say. `by` is whoever changed them.
     """
     tournament = lock_tournament(tournament_id)
-    if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
+    if not tournament.is_finished or tournament.is_practice:
         return
     result = outcome(tournament)
     enter_in_season_table(tournament, result)
-    sheet, deadline = payout_sheet(tournament, result), tournament.disputes_until
-    still_open = deadline is not None and timezone.now() < deadline
+    sheet, still_open = payout_sheet(tournament, result), tournament.in_dispute_window
     automatic = current_club().pay_automatically and not still_open
     paying = sheet.rows if automatic and not any(row.holds for row in sheet.rows) else []
     _post_settlement(tournament, sheet, paying, by)
-    tournament.settle_at = deadline if still_open and sheet.payable + sheet.held else None
+    tournament.settle_at = tournament.disputes_until if still_open and sheet.payable + sheet.held else None
     save_tournament(tournament)
 
 
@@ -73,7 +72,7 @@ def pay(
     """
     require_role(by, Role.TREASURER)
     tournament = lock_tournament(tournament.pk)
-    if not tournament.is_finished or tournament.kind == tournament.Kind.PRACTICE:
+    if not tournament.is_finished or tournament.is_practice:
         raise Refused(_("Prizes can be paid once the tournament has finished."), "not_finished")
     sheet = payout_sheet(tournament)
     chosen = None if entries is None else {entry.pk for entry in entries}
@@ -121,10 +120,8 @@ def _post_settlement(tournament: Tournament, sheet: PayoutSheet, paying: list[Pa
     Payout.objects.bulk_create(
         Payout(settlement=settlement, entry=row.entry, amount=row.due) for row in (*corrected, *first)
     )
-    for act, rows in (
-        (gettext_noop("Corrected paid prizes"), corrected),
-        (gettext_noop("Paid prizes"), first),
-    ):
+    acts = {gettext_noop("Corrected paid prizes"): corrected, gettext_noop("Paid prizes"): first}
+    for act, rows in acts.items():
         if chips := [(row.entry.player_id, row.due) for row in rows if row.due]:
             record(by, act, tournament, chips=chips)
     changed(*(f"player:{row.entry.player_id}" for row in moving))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from league.ledger.models import Account, Transfer
 from league.seasons.models import Result
@@ -15,6 +15,9 @@ from tournaments.payouts.models import Payout, SeasonPayment, Settlement
 from tournaments.payouts.season_prizes import pool_key
 
 BATCH_SIZE = 50
+WRONG_BALANCE = gettext_lazy("The pool of %(tournament)s holds %(held)s, and should hold %(due)s.")
+WRONG_TOTAL = gettext_lazy("The prizes of %(tournament)s add up to %(prizes)s, and its pool is %(pool)s.")
+WRONG_POSTING = gettext_lazy("Posting %(id)s does not match the prizes recorded for it.")
 
 
 def _sums(rows: QuerySet, group: str, field: str = "amount") -> Counter[int]:
@@ -47,11 +50,9 @@ def _balance_problems(batch: list[Tournament]) -> Iterator[str]:
         posted = Pool(pool.paid_in, added[pk], fees[pk]) if is_unsettled else pool
         held, due = balances[pk], posted.total - paid_out[pk] - unclaimed[pk]
         if held != due:
-            message = _("The pool of %(tournament)s holds %(held)s, and should hold %(due)s.")
-            yield message % {"tournament": tournament, "held": held, "due": due}
+            yield WRONG_BALANCE % {"tournament": tournament, "held": held, "due": due}
         if not is_unsettled and (total := prizes[pk] + unclaimed[pk]) != pool.total:
-            message = _("The prizes of %(tournament)s add up to %(prizes)s, and its pool is %(pool)s.")
-            yield message % {"tournament": tournament, "prizes": total, "pool": pool.total}
+            yield WRONG_TOTAL % {"tournament": tournament, "prizes": total, "pool": pool.total}
 
 
 def _prizes(batch: list[Tournament]) -> Counter[int]:
@@ -83,7 +84,7 @@ def _payout_problems(batch: list[Tournament]) -> Iterator[str]:
         if source or target:
             differences[posting, source or target] += amount if source else -amount
     for posting in sorted({posting for (posting, _player), difference in differences.items() if difference}):
-        yield _("Posting %(id)s does not match the prizes recorded for it.") % {"id": posting}
+        yield WRONG_POSTING % {"id": posting}
 
 
 def season_prize_problems() -> Iterator[str]:
@@ -100,14 +101,8 @@ def season_prize_problems() -> Iterator[str]:
         amounts = [prize.amount for prize in payment.prizes.all()]
         paid[payment.season_id] += sum(amounts)
         if sorted(amounts) != sorted(posted[payment.posting_id]):
-            yield _("Posting %(id)s does not match the prizes recorded for it.") % {"id": payment.posting_id}
-        if paid[payment.season_id] != payment.pool:
-            message = _("The prizes of %(tournament)s add up to %(prizes)s, and its pool is %(pool)s.")
-            yield message % {
-                "tournament": payment.season,
-                "prizes": paid[payment.season_id],
-                "pool": payment.pool,
-            }
+            yield WRONG_POSTING % {"id": payment.posting_id}
+        if (total := paid[payment.season_id]) != payment.pool:
+            yield WRONG_TOTAL % {"tournament": payment.season, "prizes": total, "pool": payment.pool}
     for account in Account.objects.filter(key__in=map(pool_key, paid)).exclude(balance=0):
-        message = _("The pool of %(tournament)s holds %(held)s, and should hold %(due)s.")
-        yield message % {"tournament": account.label, "held": account.balance, "due": 0}
+        yield WRONG_BALANCE % {"tournament": account.label, "held": account.balance, "due": 0}

@@ -23,11 +23,12 @@ class Meetings(NamedTuple):
     """How often each pair meets that does so more than once: lower id first, most meetings first."""
 
 
+def pair_meetings(rounds: Iterable[Tables]) -> Counter[tuple[int, int]]:
+    return Counter(pair for tables in rounds for table in tables for pair in combinations(sorted(table), 2))
+
+
 def count_meetings(rounds: Iterable[Tables | PlayedRound]) -> Meetings:
-    met: Counter[tuple[int, int]] = Counter()
-    for round_ in rounds:
-        for table in round_.tables if isinstance(round_, PlayedRound) else round_:
-            met.update(combinations(sorted(table), 2))
+    met = pair_meetings(one.tables if isinstance(one, PlayedRound) else one for one in rounds)
     repeated = sorted((-times, pair) for pair, times in met.items() if times > 1)
     return Meetings(
         repeats=met.total() - len(met),

@@ -25,6 +25,16 @@ def default_shares(entries: int) -> list[int]:
     return next((list(shares) for least, shares in _DEFAULT_SHARES if entries >= least), [100])
 
 
+def part_of_pool(shares: Sequence[Decimal | Fraction | int], places: Sequence[int]) -> dict[int, Fraction]:
+    """What each player in a place gets. Ties share their places, and a small field scales the shares up."""
+    existing = [Fraction(share) for share in shares[: len(places)]]
+    total = sum(existing, Fraction())
+    return {
+        place: sum(existing[place - 1 : place - 1 + tied]) / total / tied
+        for place, tied in Counter(places).items()
+    }
+
+
 def split_pool(
     pool: int, shares: Sequence[Decimal | Fraction | int], places: Sequence[int], earlier: Sequence[int] = ()
 ) -> list[int]:
@@ -36,14 +46,7 @@ def split_pool(
         raise Refused(_("A prize pool cannot be below zero."))
     _check_shares(shares)
     _check_places(places)
-    if not places:
-        return []
-    existing = [Fraction(share) for share in shares[: len(places)]]
-    chips_per_percent = pool / sum(existing, Fraction())
-    due = {
-        place: chips_per_percent * sum(existing[place - 1 : place - 1 + tied]) / tied
-        for place, tied in Counter(places).items()
-    }
+    due = {place: pool * part for place, part in part_of_pool(shares, places).items()}
     prizes = [int(due[place]) for place in places]
     by_claim = sorted(range(len(places)), key=lambda entry: (-(due[places[entry]] % 1), places[entry]))
     for entry in by_claim[: pool - sum(prizes)]:

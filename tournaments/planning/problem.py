@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-from tournaments.planning.meetings import PlayedRound
+from tournaments.planning.meetings import PlayedRound, pair_meetings
 
 Round = list[list[int]]
 """Players by table. Inside the planner a bye is a table of one."""
@@ -67,7 +66,7 @@ class Problem:
 
     @cached_property
     def met(self) -> Counter[tuple[int, int]]:
-        return _meetings(self.history)
+        return pair_meetings(self.history)
 
     @cached_property
     def fair_turns(self) -> list[int]:
@@ -92,7 +91,7 @@ class Problem:
         return (sum(b * b for b in small_table_turns) - sum(b * b for b in self.fair_turns)) // 2
 
     def score(self, plan: Plan) -> PlanScore:
-        met = _meetings(plan)
+        met = pair_meetings(plan)
         named = sum(met[pair] for pair in self.apart)
         met.update(self.met)
         small_table_turns = self.turns_after(plan)
@@ -135,10 +134,6 @@ def make_problem(
         apart=sorted({(a, b) for a, b in named}),
         small_table_turns=[small_table_turns[player] for player in players],
     )
-
-
-def _meetings(plan: Sequence[Round]) -> Counter[tuple[int, int]]:
-    return Counter(pair for tables in plan for table in tables for pair in combinations(sorted(table), 2))
 
 
 def lower_bound(problem: Problem) -> PlanScore:

@@ -1,8 +1,7 @@
-"""Locking a table, reading its seats, pausing it and saving it."""
+"""Locking a table, reading its seats and saving it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -31,17 +30,9 @@ def _locked(table_id: int) -> QuerySet[Table]:
 @prepared
 def _seats(*table_ids: int) -> QuerySet[Seat]:
     seats = Seat.objects.filter(table_id__in=table_ids).select_related("participant__player", "account")
-    participant = (
-        f"participant__{name}" for name in ("reserve_ms", "timeouts", "away", "holder", "former_holder")
-    )
-    wanted = (
-        "table",
-        "position",
-        "account__balance",
-        "participant__player__label",
-        "participant__player__is_bot",
-    )
-    return seats.only(*wanted, *participant).order_by("position")
+    names = ("reserve_ms", "timeouts", "away", "holder", "former_holder", "player__label", "player__is_bot")
+    of_participant = (f"participant__{name}" for name in names)
+    return seats.only("table", "position", "account__balance", *of_participant).order_by("position")
 
 
 def lock_table(table_id: int) -> Table:
@@ -70,20 +61,3 @@ def store(table: Table, *, tell_tournament: bool = False) -> None:
     if table.paused_at is None:
         wake(TURN_TASK, table.pk, table.bot_at or table.deadline)
         wake(DEAL_TASK, table.pk, table.next_deal_at)
-
-
-def set_paused(
-    table: Table,
-    now: datetime,
-    outage_start: datetime | None,
-    *,
-    alone: bool | None = None,
-    with_all: bool | None = None,
-) -> None:
-    table.paused_alone = table.paused_alone if alone is None else alone
-    table.paused_with_all = table.paused_with_all if with_all is None else with_all
-    if table.paused_alone or table.paused_with_all:
-        table.stop_clocks(now, outage_start)
-    else:
-        table.restart_clocks(now)
-    store(table, tell_tournament=True)

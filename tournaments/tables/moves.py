@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from games import protocols
 from league.live.heartbeat import outage_start
 from league.prepared import prepared
-from league.refusals import Forbidden, Refused
+from league.refusals import Refused
 from tournaments.tables.locking import lock_table, seats_at
 from tournaments.tables.models import Move, Participant, Table
-from tournaments.tables.presence import Device, take_over
+from tournaments.tables.presence import Device, seat_of, take_over
 from tournaments.tables.turns import Turns, hand_in_play
 
 KEY = re.compile(r"[\x21-\x7e]{1,64}")
@@ -60,9 +60,7 @@ def make_move(
         if first[0] == table_id:
             return MoveResult(*first[2:])
     seats = seats_at([table_id])[table_id]
-    seat = next((seat for seat in seats.values() if seat.participant.player_id == player_id), None)
-    if seat is None:
-        raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    seat = seat_of(seats, player_id)
     if any(participant_id == seat.participant_id for _table_id, participant_id, *_answer in earlier):
         raise Refused(_("That key was used at another table. Give each move a new one."), "malformed_move")
     if table.is_idle or not table.turn_version <= version <= table.version:

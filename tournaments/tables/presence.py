@@ -21,6 +21,7 @@ from tournaments.tables.turns import hand_in_play
 NOTICE_HANDS = 2
 """A notice stays for the rest of its hand, and for this many more."""
 TOOK_OVER = gettext_noop("Took a seat over on another device")
+OPENED_LATE = gettext_noop("Opened a seat after a missed turn")
 
 
 class Device(NamedTuple):
@@ -44,16 +45,22 @@ def current_table(player_id: int) -> int | None:
     return seats.order_by("-table_id").values_list("table_id", flat=True).first()
 
 
-def _unclaimed_at_table(table_id: int, player_id: int) -> QuerySet[Participant]:
-    return Participant.objects.filter(
-        seat__table_id=table_id, seat__table__real_cards=False, player_id=player_id, holder=""
-    )
+def not_seated() -> Forbidden:
+    return Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+
+
+def seat_of(seats: Seats, player_id: int) -> Seat:
+    for seat in seats.values():
+        if seat.participant.player_id == player_id:
+            return seat
+    raise not_seated()
 
 
 def open_seat(table_id: int, device: Device | None) -> None:
     """Called when a device opens a table's page. It claims its player's seat, if that is unclaimed."""
     if device and device.login.player_id:
-        for participant in _unclaimed_at_table(table_id, device.login.player_id):
+        here = Participant.objects.filter(seat__table_id=table_id, seat__table__real_cards=False)
+        for participant in here.filter(player_id=device.login.player_id, holder=""):
             claim_seat(participant, device)
 
 
@@ -78,12 +85,7 @@ def _claim_late(participant: Participant, device: Device) -> None:
     table_id = Seat.objects.filter(participant=participant).values_list("table_id", flat=True).first()
     table = lock_table(table_id) if table_id else None
     if _if_unclaimed(participant).update(holder=device.id):
-        record(
-            device.login,
-            gettext_noop("Opened a seat after a missed turn"),
-            table,
-            player=participant.player_id,
-        )
+        record(device.login, OPENED_LATE, table, player=participant.player_id)
         if table:
             add_notice(table, Notice.OPENED_LATE, participant.player_id)
             store(table)
@@ -99,9 +101,8 @@ def take_over(table: Table, seats: Seats, participant: Participant, device: Devi
     participant.holder, participant.former_holder = device.id, participant.holder
     participant.save(update_fields=["holder", "former_holder"])
     changed(f"player:{participant.player_id}")
-    is_practice = {
-        seat.participant.player.is_bot for seat in seats.values() if seat.participant != participant
-    } == {True}
+    others = [seat.participant.player for seat in seats.values() if seat.participant != participant]
+    is_practice = others and all(player.is_bot for player in others)
     if not is_practice:
         add_notice(table, Notice.TAKEN_OVER, participant.player_id)
         record_repeatable(device.login, TOOK_OVER, table, player=participant.player_id)
@@ -130,9 +131,7 @@ def come_back(table_id: int, player_id: int, device: Device | None = None) -> No
     """The player taps "I'm back" or "Play on this device"."""
     table = lock_table(table_id)
     seats = seats_at([table_id])[table_id]
-    seat = next((seat for seat in seats.values() if seat.participant.player_id == player_id), None)
-    if seat is None:
-        raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+    seat = seat_of(seats, player_id)
     taken = take_over(table, seats, seat.participant, device)
     if taken and not table.is_idle and hand_in_play(table).to_act == seat.position:
         # A tap that is still on its way from the old device must not take the seat back.

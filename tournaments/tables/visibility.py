@@ -21,9 +21,8 @@ class PlayerView(NamedTuple):
     seat: int | None
     """The viewer's seat in this hand; None for a spectator, as for anyone who sat down after the deal."""
     view: Any
-    legal: protocols.LegalMoves
-    """Empty unless it is this viewer's turn."""
     default: protocols.SeatMove | None
+    """What a timeout would do. None unless it is this viewer's turn."""
 
 
 def visible_to(
@@ -38,9 +37,7 @@ def visible_to(
     view = state.view(seat)
     if seat is not None and not own_cards:
         view = state.view(None)._replace(viewer=seat, offers=view.offers)
-    if seat is None or seat != state.to_act:
-        return PlayerView(seat, view, {}, None)
-    return PlayerView(seat, view, state.legal_moves(), state.default_move())
+    return PlayerView(seat, view, state.default_move() if seat is not None and seat == state.to_act else None)
 
 
 class ShownHand:
@@ -49,10 +46,7 @@ class ShownHand:
     def __init__(self, hand: Hand, record: object = None) -> None:
         self.id, self.number, self.dealer_reason = hand.pk, hand.number, hand.dealer_reason
         self.players: list[int | None] = hand.players
-        parsed = read_record(record or hand.record)
-        self.dealer = parsed.dealer
-        self._state = replay(parsed)
-        self.to_act = self._state.to_act
+        self._state = replay(read_record(record or hand.record))
 
     def seen_by(self, player_id: int | None, *, own_cards: bool = False) -> PlayerView:
         return visible_to(self._state, self.players, player_id, own_cards=own_cards)

@@ -98,7 +98,7 @@ def test_a_scene_holds_no_record(night, table):
     deal_next(night)
     snapshot = read_snapshot(table.pk)
     assert snapshot.table.record is None
-    assert snapshot.hand.seen_by(to_act(table)).legal
+    assert snapshot.hand.seen_by(to_act(table)).view.offers
     assert snapshot.hand.seen_by(None)[::2] == (None, {})
 
 

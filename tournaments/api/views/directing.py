@@ -34,11 +34,7 @@ class AnnouncementSerializer(InputSerializer):
     made_at = s.DateTimeField(read_only=True)
 
 
-def plan_seating(tournament_id: int) -> None:
-    precompute_seating(tournament_id, due_only=False)
-
-
-@operation(ORGANISER, response=TournamentSerializer, needs_key=True, prepare=plan_seating)
+@operation(ORGANISER, response=TournamentSerializer, needs_key=True, prepare=precompute_seating)
 def start_tournament(call: Call, tournament_id: int) -> Tournament:
     """Start the tournament, or its next round, without waiting for its time."""
     organiser_actions.start_now(find(tournament_id), by=call.by)

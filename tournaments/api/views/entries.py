@@ -87,9 +87,8 @@ def enter(call: Call) -> Entry:
     tournament = querysets.get_for_field(querysets.tournaments(), "tournament", call.body["tournament"])
     if not (player_id := call.body.get("player", call.player_id)):
         raise s.ValidationError({"player": _("Say which player to enter.")})
-    return entries.enter(
-        tournament, querysets.get_for_field(querysets.players(), "player", player_id), by=call.by
-    )
+    player = querysets.get_for_field(querysets.players(), "player", player_id)
+    return entries.enter(tournament, player, by=call.by)
 
 
 @operation(ANYONE, response=EntrySerializer)
@@ -125,8 +124,6 @@ def reseat(call: Call, entry_id: int) -> None:
 
     With real cards they move at once, and `chips` is needed. Naming their new table again corrects it.
     """
-    entry, table = (
-        find(call, entry_id),
-        querysets.get_for_field(querysets.tables(), "table", call.body["table"]),
-    )
+    entry = find(call, entry_id)
+    table = querysets.get_for_field(querysets.tables(), "table", call.body["table"])
     organiser_actions.move_player(entry, table, by=call.by, chips=call.body.get("chips"))

@@ -1,3 +1,6 @@
+from functools import reduce
+from operator import or_
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
@@ -142,11 +145,8 @@ def get_season_standing(call: Call, season_id: int, player_id: int) -> SeasonLin
 @operation(ANYONE, response_item=RatingSerializer, filters=RatingFiltersSerializer)
 def list_ratings(call: Call) -> QuerySet[Rating]:
     """Ratings by game, best first, with the provisional after the rest."""
-    first, *others = map(rating_list, GAMES)
-    ratings = first
-    for other in others:
-        ratings |= other
-    return ratings.filter(**call.filters).order_by("game", *first.query.order_by)
+    ratings = reduce(or_, map(rating_list, GAMES))
+    return ratings.filter(**call.filters).order_by("game", *ratings.query.order_by)
 
 
 class OtherSeasonSerializer(InputSerializer):

@@ -5,8 +5,9 @@ from rest_framework import serializers as s
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ORGANISER, STAFF
 from tournaments.api.serializers import InputSerializer
-from tournaments.api.views.tournaments import SETTINGS, TournamentSettingsSerializer
+from tournaments.api.views.tournaments import TournamentSettingsSerializer
 from tournaments.events.models import Series, Tournament
+from tournaments.events.scheduling import SETTINGS
 from tournaments.events.series import lifecycle
 
 

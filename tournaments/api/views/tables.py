@@ -2,17 +2,16 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from league.players.restored_secrets import digest_of
-from league.refusals import Forbidden
 from tournaments.api import querysets
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, signed_in
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.api.views.hands import HandViewSerializer, Names, hand_view_data
+from tournaments.events.models import Round
 from tournaments.events.querysets import tables_hidden_from
 from tournaments.tables import moves, presence
 from tournaments.tables.models import Table
@@ -73,7 +72,7 @@ class TableFiltersSerializer(PagingSerializer):
 
 
 class NewMoveSerializer(InputSerializer):
-    move = s.CharField(max_length=12, help_text="One of the hand's `legal_moves`.")
+    move = s.CharField(source="name", max_length=12, help_text="One of the hand's `legal_moves`.")
     amount = s.IntegerField(min_value=0, max_value=10**15, allow_null=True, default=None)
     version = s.IntegerField(min_value=0, help_text="The table's, when the move was chosen.")
 
@@ -84,14 +83,10 @@ class MadeMoveSerializer(s.Serializer):
     version = s.IntegerField(help_text="The table's, once the move was made.")
 
 
-def tables_with_round() -> QuerySet[Table]:
-    return querysets.tables().annotate(round_number=F("round__number"))
-
-
 @operation(ANYONE, response_item=TableSerializer, filters=TableFiltersSerializer)
 def list_tables(call: Call) -> QuerySet[Table]:
     """The tables, oldest first."""
-    return tables_with_round().filter(**call.filters).order_by("pk")
+    return querysets.tables().annotate(round_number=F("round__number")).filter(**call.filters).order_by("pk")
 
 
 @operation(ANYONE, response=TableStateSerializer)
@@ -100,11 +95,11 @@ def get_table(call: Call, table_id: int) -> dict[str, Any]:
 
     If the caller sits there and nothing holds the seat yet, the caller does from now on.
     """
-    place = vars(get_object_or_404(tables_with_round(), pk=table_id))
+    round = get_object_or_404(Round.objects.only("number"), tables__in=querysets.tables().filter(pk=table_id))
     snapshot = read_snapshot(table_id)
     hidden = _own_cards_hidden(snapshot, call)
     return vars(snapshot.table) | {
-        "round_number": place["round_number"],
+        "round_number": round.number,
         "seats": list(snapshot.seats.values()),
         "own_cards_hidden": hidden,
         "notices": presence.notices_at(snapshot.table, snapshot.names),
@@ -146,15 +141,7 @@ def make_move(call: Call, table_id: int) -> moves.MoveResult:
     body, player_id = call.body, _player_at(call, table_id)
     # A move keeps its key for ever, but API keys expire. Adding the version lets an expired one be reused.
     key = digest_of(f"api:{body['version']}:{call.key}")
-    return moves.make_move(
-        table_id,
-        player_id,
-        body["move"],
-        body["amount"],
-        version=body["version"],
-        key=key,
-        device=call.device,
-    )
+    return moves.make_move(table_id, player_id, **body, key=key, device=call.device)
 
 
 @operation(SEATED)
@@ -166,5 +153,5 @@ def come_back(call: Call, table_id: int) -> None:
 def _player_at(call: Call, table_id: int) -> int:
     get_object_or_404(querysets.tables(), pk=table_id)
     if call.player_id is None:
-        raise Forbidden(_("You are not seated at this table. Find yours on the home page."), "not_seated")
+        raise presence.not_seated()
     return call.player_id

@@ -1,5 +1,6 @@
 """One's own tokens: on the site for a player, and in the admin for staff."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -39,40 +40,28 @@ class RevokeForm(forms.Form):
 def player_tokens(request: HttpRequest) -> HttpResponse:
     if request.user.is_staff:
         return redirect("staff_tokens")
-    return act_once(request, partial(_player_page, request))
-
-
-def _player_page(request: HttpRequest) -> HttpResponse:
-    if done := _revoke(request):
-        return done
-    context = _make(request)
-    page = render(request, "api/player_tokens.html", context)
-    return shown_once(page, then=request.path) if context["secret"] else page
+    return act_once(
+        request, lambda: _tokens_page(request, partial(render, request, "api/player_tokens.html"))
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def staff_tokens(request: HttpRequest) -> HttpResponse:
-    if done := _revoke(request):
-        return done
-    context, user = _make(request), actor(request)
-    if has_role(user, Role.ORGANISER):
-        context["others"] = working_tokens(Token.objects.exclude(user=user))
-    page = admin_page(request, "api/staff_tokens.html", _("API tokens"), **context)
-    return shown_once(page, then=request.path) if context["secret"] else page
+    def show(context: dict[str, Any]) -> HttpResponse:
+        if has_role(request.user, Role.ORGANISER):
+            context["others"] = working_tokens(Token.objects.exclude(user=actor(request)))
+        return admin_page(request, "api/staff_tokens.html", _("API tokens"), **context)
+
+    return _tokens_page(request, show)
 
 
-def _revoke(request: HttpRequest) -> HttpResponse | None:
-    form = RevokeForm(request.POST)
-    if not form.is_valid():
-        return None
-    revoke_token(get_object_or_404(Token, pk=form.cleaned_data["revoke"]), by=actor(request))
-    messages.success(request, _("The token is revoked. It no longer works."))
-    return redirect(request.path)
-
-
-def _make(request: HttpRequest) -> dict[str, Any]:
-    """Shows the secret in this response, since a redirect would have to store it in a cookie or session."""
-    user, secret = actor(request), ""
+def _tokens_page(request: HttpRequest, show: Callable[[dict[str, Any]], HttpResponse]) -> HttpResponse:
+    """Revoke or make a token. A new secret is in this response, since a redirect would have to store it."""
+    user, secret, revoking = actor(request), "", RevokeForm(request.POST)
+    if revoking.is_valid():
+        revoke_token(get_object_or_404(Token, pk=revoking.cleaned_data["revoke"]), by=user)
+        messages.success(request, _("The token is revoked. It no longer works."))
+        return redirect(request.path)
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -80,4 +69,5 @@ def _make(request: HttpRequest) -> dict[str, Any]:
             form = TokenForm()
         except Refused as refusal:
             form.add_error(None, refusal.message)
-    return {"form": form, "secret": secret, "tokens": working_tokens(user.api_tokens.all())}
+    page = show({"form": form, "secret": secret, "tokens": working_tokens(user.api_tokens.all())})
+    return shown_once(page, then=request.path) if secret else page

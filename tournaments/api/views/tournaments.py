@@ -23,16 +23,10 @@ from tournaments.events import scheduling
 from tournaments.events.formats import format_choices
 from tournaments.events.models import Tournament
 from tournaments.events.querysets import FIELD_SIZE
+from tournaments.events.scheduling import SETTINGS
 from tournaments.events.scheduling import copy_tournament as make_copy
 from tournaments.events.standings import Standing, standings
 
-SETTINGS = [
-    *("name", "season", "weight", "starts_at", "game", "preset", "house_rules", "format", "real_cards"),
-    *("table_size", "starting_chips", "round_count", "hands_per_round", "round_minutes", "break_seconds"),
-    *("turn_seconds", "reserve_seconds", "gap_seconds", "scoring", "absence_score", "tie_breaks"),
-    *("final_table", "levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys"),
-    *("self_entry", "max_entries", "check_in", "late_entry", "buy_in", "fee", "added_chips", "shares"),
-]
 PROGRESS = [
     *("status", "round_number", "level", "field_size", "started_at", "finished_at", "paused_at"),
     *("round_ends_at", "break_ends_at", "level_ends_at", "disputes_until"),
@@ -41,9 +35,8 @@ PROGRESS = [
 
 def with_season(body: dict[str, Any]) -> dict[str, Any]:
     if "season_id" in body:
-        body["season"] = querysets.get_for_optional_field(
-            Season.objects.all(), "season", {"season": body.pop("season_id")}
-        )
+        body["season"] = body.pop("season_id")
+        body["season"] = querysets.get_for_optional_field(Season.objects.all(), "season", body)
     return body
 
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from league.formatting import whole_number
 from league.hooks import Link
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.models import Player
@@ -36,8 +37,7 @@ def check_in_list_context(tournament_id: int) -> dict[str, Any]:
 
 
 @outside_transaction
-def check_in_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def check_in_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     require_not_over(tournament)
     problem, way_out, question = "", None, None
     if request.method == "POST":
@@ -73,14 +73,9 @@ def _link_for_refusal(refusal: Refused, request: HttpRequest) -> Link | None:
 
 
 def _member(number: str) -> Player:
-    member = (
-        Player.objects.members().filter(pk=number).first()
-        if number.isdecimal() and len(number) < 19
-        else None
-    )
-    if member is None:
-        raise Refused(_("Choose a member from the list."))
-    return member
+    if member := Player.objects.members().filter(pk=whole_number(number)).first():
+        return member
+    raise Refused(_("Choose a member from the list."))
 
 
 def _handle_post(request: HttpRequest, tournament: Tournament) -> None:

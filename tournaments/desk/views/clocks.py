@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -12,7 +12,11 @@ from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
-from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import (
+    confirm_action,
+    report_done,
+    tournament_url,
+)
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Round, Tournament
 from tournaments.events.organiser_actions import (
@@ -34,8 +38,7 @@ class MinutesForm(forms.Form):
     )
 
 
-def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def add_time_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if reason := why_no_more_time(tournament):
         raise Refused(reason)
     as_planned = can_go_on_as_planned(tournament)
@@ -47,8 +50,9 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
         form.fields["minutes"].widget = forms.HiddenInput()
     if form.is_valid():
         add_time(tournament, form.cleaned_data["minutes"], by=actor(request))
-        messages.success(request, _("The round goes on.") if ending else _("The time is added."))
-        return redirect(tournament_url(tournament))
+        return report_done(
+            request, tournament, _("The round goes on.") if ending else _("The time is added.")
+        )
     if tournament.break_ends_at:
         consequence = _("The break lasts longer.")
     elif as_planned:
@@ -64,22 +68,23 @@ def add_time_page(request: HttpRequest, pk: int) -> HttpResponse:
     return confirm_action(request, tournament, title, consequences, title, form=form)
 
 
-def end_round_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+def what_follows_round(tournament: Tournament) -> str:
+    is_last = tournament.round_number >= tournament.last_round
+    return _("This is the last round, so the tournament ends.") if is_last else _("Then the break begins.")
+
+
+def end_round_page(request: HttpRequest, tournament: Tournament, number: int) -> HttpResponse:
     """The address names the round, so that a page left open cannot end the one after it."""
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
     if reason := why_not_end_round(tournament, number):
         messages.error(request, reason)
         return redirect(tournament_url(tournament))
     if is_confirmed(request):
         end_round_after_this_hand(tournament, number=number, by=actor(request))
-        messages.success(request, _("The round ends when the hands in play are over."))
-        return redirect(tournament_url(tournament))
+        return report_done(request, tournament, _("The round ends when the hands in play are over."))
     consequences = [
         _("Each table finishes the hand in play, which counts, and deals no other."),
         _("Tables may have played different numbers of hands."),
-        _("This is the last round, so the tournament ends.")
-        if number >= tournament.last_round
-        else _("Then the break begins."),
+        what_follows_round(tournament),
         _("You can take this back at the tables that have not finished yet."),
     ]
     title = _("End round %(number)s after this hand?") % {"number": number}
@@ -95,8 +100,7 @@ class RoundTimesForm(forms.Form):
             self.fields[str(number)] = LocalTimeField(label=label, initial=times.get(number), required=False)
 
 
-def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def round_times_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     require_not_over(tournament)
     form = RoundTimesForm(request, tournament)
     if not form.fields:
@@ -110,8 +114,7 @@ def round_times_page(request: HttpRequest, pk: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(name, refusal.message)
         else:
-            messages.success(request, _("The start times are saved."))
-            return redirect(tournament_url(tournament))
+            return report_done(request, tournament, _("The start times are saved."))
     consequences = [
         _("A round with a time starts then, but never while a table is still playing."),
         _("A round with none starts after the break."),

@@ -23,15 +23,20 @@ from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.organiser_actions import start_now, why_not_start
 from tournaments.events.pausing import pause, resume
 from tournaments.events.seating import ready_entries
-from tournaments.tables.models import Table
 
 
 def managed_tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE)
+    return Tournament.objects.without_practice()
 
 
 def tournament_url(tournament: Tournament, page: str = "night") -> str:
     return reverse(f"admin:events_tournament_{page}", args=[tournament.pk])
+
+
+def report_done(request: HttpRequest, tournament: Tournament, message: str) -> HttpResponse:
+    """Go back to the control room, and say what was done."""
+    messages.success(request, message)
+    return redirect(tournament_url(tournament))
 
 
 def confirm_action(
@@ -49,25 +54,22 @@ def confirm_action(
     )
 
 
-def control_room_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
-    feed = "organiser_night" if has_role(request.user, Role.ORGANISER) else "referee_night"
-    if has_role(request.user, Role.ORGANISER) and has_role(request.user, Role.TREASURER):
-        feed = "paying_organiser_night"
+def control_room_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    feed = "referee_night"
+    if has_role(request.user, Role.ORGANISER):
+        feed = "paying_organiser_night" if has_role(request.user, Role.TREASURER) else "organiser_night"
     return admin_page(
         request, "desk/control_room/page.html", tournament.name, tournament=tournament, feed=feed
     )
 
 
-def start_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def start_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if reason := why_not_start(tournament):
         messages.error(request, reason)
         return redirect(tournament_url(tournament))
     if is_confirmed(request):
         start_now(tournament, by=actor(request))
-        messages.success(request, _("Play has started."))
-        return redirect(tournament_url(tournament))
+        return report_done(request, tournament, _("Play has started."))
     consequences = [_("The break ends, and the next round is seated.")]
     if tournament.is_scheduled:
         count = len(ready_entries(tournament))
@@ -80,28 +82,8 @@ def start_page(request: HttpRequest, pk: int) -> HttpResponse:
             consequences.append(_("It counts in “%(season)s”.") % {"season": season})
         if tournament.check_in:
             consequences.append(_("Whoever has not checked in is left out and refunded."))
-    return confirmation_page(
-        request,
-        title=_("Start “%(name)s” now?") % {"name": tournament},
-        consequences=consequences,
-        button=_("Start now"),
-        figures=[tournament.round_number],
-        back=tournament_url(tournament),
-    )
-
-
-@require_POST
-def pause_tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
-    pause(tournament, by=actor(request))
-    return redirect(tournament_url(tournament))
-
-
-@require_POST
-def resume_tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
-    resume(tournament, by=actor(request))
-    return redirect(tournament_url(tournament))
+    title, figures = _("Start “%(name)s” now?") % {"name": tournament}, [tournament.round_number]
+    return confirm_action(request, tournament, title, consequences, _("Start now"), figures=figures)
 
 
 class LeavingForm(forms.Form):
@@ -124,38 +106,30 @@ class LeavingForm(forms.Form):
 
 
 def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: RoundEntry) -> HttpResponse:
-    name, form = {"name": entry.player.full_label}, LeavingForm(request, round_entry)
+    tournament, name = entry.tournament, {"name": entry.player.full_label}
+    form = LeavingForm(request, round_entry)
     if form.is_valid():
         answer = form.cleaned_data["left_early"]
         withdraw(entry, by=actor(request), left_early=answer == "yes")
         if answer == "stays":
-            enter(entry.tournament, entry.player, by=actor(request))
+            enter(tournament, entry.player, by=actor(request))
         said = _("%(name)s is back in.") if answer == "stays" else _("%(name)s has been withdrawn.")
-        messages.success(request, said % name)
-        return redirect(tournament_url(entry.tournament))
+        return report_done(request, tournament, said % name)
     consequences = [
         _("%(round)s: their chips are entered with the rest of their table's.")
         % {"round": round_entry.round},
         _("Each later round that they miss gives the absence score."),
-        *([_("Their buy-in is not refunded.")] if entry.tournament.buy_in else []),
+        *([_("Their buy-in is not refunded.")] if tournament.buy_in else []),
     ]
     title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
     if entry.status == Entry.Status.WITHDRAWN:
         title, button = _("%(name)s has been withdrawn.") % name, _("Save")
     return confirm_action(
-        request,
-        entry.tournament,
-        title,
-        consequences,
-        button,
-        form=form,
-        danger=True,
-        figures=[round_entry.left],
+        request, tournament, title, consequences, button, form=form, danger=True, figures=[round_entry.left]
     )
 
 
-def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def withdraw_page(request: HttpRequest, tournament: Tournament, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     require_not_over(tournament)
     if round_entry := real_cards_round_entry(entry):
@@ -163,21 +137,14 @@ def withdraw_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     name = {"name": entry.player.full_label}
     if is_confirmed(request):
         withdraw(entry, by=actor(request), left_early=request.POST.get("left_early") == "yes" or None)
-        messages.success(request, _("%(name)s has been withdrawn.") % name)
-        return redirect(tournament_url(tournament))
+        return report_done(request, tournament, _("%(name)s has been withdrawn.") % name)
     if entry.participant_id is None:
         consequences = [_("They have not played yet, so any buy-in is refunded.")]
     else:
         consequences = tournament.format_rules.withdrawal_notes(own=False)
-    is_kept = tournament.buy_in and entry.participant_id is not None
-    return confirmation_page(
-        request,
-        title=_("Withdraw %(name)s?") % name,
-        consequences=[*consequences, *([_("Their buy-in is not refunded.")] if is_kept else [])],
-        button=_("Withdraw the player"),
-        back=tournament_url(tournament),
-        danger=True,
-    )
+        consequences += [_("Their buy-in is not refunded.")] if tournament.buy_in else []
+    title = _("Withdraw %(name)s?") % name
+    return confirm_action(request, tournament, title, consequences, _("Withdraw the player"), danger=True)
 
 
 class CancelForm(forms.Form):
@@ -189,56 +156,46 @@ class CancelForm(forms.Form):
     )
 
 
-def cancel_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def cancel_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     require_not_over(tournament)
     form = CancelForm(request.POST if is_confirmed(request) else None)
     if form.is_valid():
         cancel_tournament(tournament, by=actor(request), **form.cleaned_data)
-        messages.success(request, _("The tournament is cancelled."))
-        return redirect(tournament_url(tournament))
-    return confirmation_page(
-        request,
-        title=_("Cancel “%(name)s”?") % {"name": tournament},
-        consequences=[
-            _("Any play stops at once, and nobody gets a place or points."),
-            _("Every buy-in is refunded in full."),
-            _("This cannot be undone."),
-        ],
-        button=_("Cancel the tournament"),
-        figures=[tournament.status],
-        form=form,
-        back=tournament_url(tournament),
-        danger=True,
+        return report_done(request, tournament, _("The tournament is cancelled."))
+    consequences = [
+        _("Any play stops at once, and nobody gets a place or points."),
+        _("Every buy-in is refunded in full."),
+        _("This cannot be undone."),
+    ]
+    title, button = _("Cancel “%(name)s”?") % {"name": tournament}, _("Cancel the tournament")
+    return confirm_action(
+        request, tournament, title, consequences, button, form=form, danger=True, figures=[tournament.status]
     )
 
 
 @require_POST
-def set_table_paused(request: HttpRequest, pk: int, table_id: int, *, paused: bool) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
-    table = get_object_or_404(Table, pk=table_id, tournament=tournament)
+def set_paused(
+    request: HttpRequest, tournament: Tournament, table_id: int | None = None, *, paused: bool
+) -> HttpResponse:
+    table = None if table_id is None else get_object_or_404(tournament.tables, pk=table_id)
     (pause if paused else resume)(tournament, table=table, by=actor(request))
     return redirect(tournament_url(tournament))
 
 
 @require_POST
-def mark_present(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def mark_present(request: HttpRequest, tournament: Tournament, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     check_in(entry, present=request.POST.get("present") != "no", by=actor(request))
     return redirect(f"{tournament_url(tournament)}#entry-{entry.pk}")
 
 
 @require_POST
-def post_announcement(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def post_announcement(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     announce(tournament, request.POST.get("text", ""), by=actor(request))
-    messages.success(request, _("The message is on every player's page and on the projector."))
-    return redirect(tournament_url(tournament))
+    return report_done(request, tournament, _("The message is on every player's page and on the projector."))
 
 
 @require_POST
-def remove_announcement(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def remove_announcement(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     take_down_announcement(tournament, by=actor(request))
     return redirect(tournament_url(tournament))

@@ -10,9 +10,13 @@ from django.utils.translation import gettext as _
 from league.formatting import grouped
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
-from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import (
+    confirm_action,
+    report_done,
+    tournament_url,
+)
 from tournaments.events.entries import rebuy, why_no_rebuy
-from tournaments.events.models import Entry
+from tournaments.events.models import Entry, Tournament
 from tournaments.events.organiser_actions import correctable_move, move_player
 from tournaments.events.result_sheets import CountedChipsField
 from tournaments.tables.models import Table
@@ -21,7 +25,7 @@ from tournaments.tables.models import Table
 class MovePlayerForm(forms.Form):
     def __init__(self, request: HttpRequest, entry: Entry) -> None:
         super().__init__(request.POST if is_confirmed(request) else None)
-        playing = Table.objects.filter(tournament=entry.tournament, closed=False).defer("record")
+        playing = entry.tournament.open_tables.defer("record")
         others = (
             playing.exclude(seats__participant__entry=entry).annotate(taken=Count("seats")).order_by("number")
         )
@@ -43,8 +47,7 @@ class MovePlayerForm(forms.Form):
             self.fields["chips"] = CountedChipsField(label=_("Chips that they take along"))
 
 
-def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def move_page(request: HttpRequest, tournament: Tournament, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     name, form = {"name": entry.player.full_label}, MovePlayerForm(request, entry)
     if not form.tables:
@@ -62,8 +65,7 @@ def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
             said = _("%(name)s moves when the hand in play is over.")
             if tournament.real_cards:
                 said = _("%(name)s is at table %(number)s. Both tables' totals follow the chips.")
-            messages.success(request, said % {**name, "number": table.number})
-            return redirect(tournament_url(tournament))
+            return report_done(request, tournament, said % {**name, "number": table.number})
     consequences = [_("They move between hands, with their chips. Their page follows them.")]
     if tournament.real_cards:
         consequences = [
@@ -76,16 +78,14 @@ def move_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
     )
 
 
-def rebuy_page(request: HttpRequest, pk: int, entry_id: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def rebuy_page(request: HttpRequest, tournament: Tournament, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(tournament.entries, pk=entry_id)
     name = {"name": entry.player.full_label}
     if reason := why_no_rebuy(tournament, entry):
         raise Refused(reason)
     if is_confirmed(request):
         rebuy(entry, by=actor(request))
-        messages.success(request, _("%(name)s is back in.") % name)
-        return redirect(tournament_url(tournament))
+        return report_done(request, tournament, _("%(name)s is back in.") % name)
     consequences = [
         _("Club chips paid into the pool: %(amount)s.") % {"amount": grouped(tournament.buy_in)},
         _("They take the next free chair, with a stack of %(amount)s.")

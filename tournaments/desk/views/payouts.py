@@ -7,7 +7,6 @@ from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext as _
 
@@ -24,26 +23,24 @@ from tournaments.payouts.models import Hold
 from tournaments.payouts.payout_sheet import fingerprint, payout_sheet
 from tournaments.payouts.settlement import pay
 
+UNPAID = Q(in_pool__gt=0, status=Tournament.Status.FINISHED)
+
 
 def tournaments_with_pools() -> QuerySet[Tournament]:
     """Every tournament but practice tables, with what is `in_pool` and whether a prize `is_held`."""
-    return Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE).annotate(
+    return Tournament.objects.without_practice().annotate(
         in_pool=Coalesce("pool__balance", 0),
         is_held=Exists(Hold.objects.filter(tournament=OuterRef("pk"), released=False)),
     )
 
 
 def unpaid_tournaments() -> QuerySet[Tournament]:
-    return (
-        tournaments_with_pools()
-        .filter(Q(in_pool__gt=0), status=Tournament.Status.FINISHED)
-        .order_by("finished_at")
-    )
+    return tournaments_with_pools().filter(UNPAID).order_by("finished_at")
 
 
 def payouts_page(request: HttpRequest) -> HttpResponse:
 
-    others = tournaments_with_pools().exclude(Q(in_pool__gt=0) & Q(status=Tournament.Status.FINISHED))
+    others = tournaments_with_pools().exclude(UNPAID)
     page = Paginator(others.order_by("-started_at", "-pk"), 50).get_page(request.GET.get("page"))
     return admin_page(
         request, "desk/payouts/payouts.html", _("Prizes"), unpaid=unpaid_tournaments(), page=page
@@ -52,15 +49,14 @@ def payouts_page(request: HttpRequest) -> HttpResponse:
 
 def payout_page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(tournaments_with_pools(), pk=pk)
-    pool, deadline = pool_of(tournament), tournament.disputes_until
     return admin_page(
         request,
         "desk/payouts/payout.html",
         tournament.name,
         tournament=tournament,
-        pool=pool,
+        pool=pool_of(tournament),
         sheet=payout_sheet(tournament) if tournament.is_finished else None,
-        disputes_open=deadline is not None and timezone.now() < deadline,
+        disputes_open=tournament.in_dispute_window,
         automatic=current_club().pay_automatically
         and bool(tournament.settle_at or vars(tournament)["is_held"]),
         account=tournament.pool,
@@ -87,7 +83,7 @@ def pay_page(request: HttpRequest, pk: int, entry_id: int | None = None) -> Http
     consequences = [_("Each prize goes from the pool to the player's club chips.")]
     if any(row.holds and row.due > 0 for row in rows):
         consequences.append(_("Held prizes stay in the pool until the referee has ruled."))
-    if tournament.disputes_until and timezone.now() < tournament.disputes_until:
+    if tournament.in_dispute_window:
         consequences.append(
             _("Disputes may still be opened. A later ruling posts the differences by itself.")
         )

@@ -2,15 +2,22 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from league.formatting import whole_number
 from league.players.admin_base import actor, admin_page, is_confirmed
 from league.players.models import Player
 from league.refusals import Refused
-from tournaments.desk.views.control_room import confirm_action, managed_tournaments, tournament_url
+from tournaments.desk.views.clocks import what_follows_round
+from tournaments.desk.views.control_room import (
+    confirm_action,
+    report_done,
+    tournament_url,
+)
 from tournaments.events.locking import open_round
+from tournaments.events.models import Tournament
 from tournaments.events.real_cards import (
     confirm_round,
     drop_scorer,
@@ -25,8 +32,9 @@ class MemberForm(forms.Form):
     player = forms.ModelChoiceField(Player.objects.members())
 
 
-def scorers_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk, real_cards=True)
+def scorers_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if not tournament.real_cards:
+        raise Http404
     if request.method == "POST":
         form = MemberForm(request.POST)
         if not form.is_valid():
@@ -42,22 +50,17 @@ def scorers_page(request: HttpRequest, pk: int) -> HttpResponse:
     return admin_page(request, "desk/real_cards/scorers.html", _("Scorers"), tournament=tournament, **context)
 
 
-def confirm_round_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def confirm_round_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     round = open_round(tournament)
     if (reason := why_not_confirm(tournament)) or round is None:
         messages.error(request, reason)
         return redirect(tournament_url(tournament))
     if is_confirmed(request):
-        seen = request.POST.get("seen", "")
-        confirm_round(tournament, by=actor(request), seen=int(seen[:18]) if seen.isdecimal() else 0)
-        messages.success(request, _("The round is confirmed."))
-        return redirect(tournament_url(tournament))
+        confirm_round(tournament, by=actor(request), seen=whole_number(request.POST.get("seen")))
+        return report_done(request, tournament, _("The round is confirmed."))
     consequences = [
         _("After this, only a referee's ruling can change these results."),
-        _("This is the last round, so the tournament ends.")
-        if round.number >= tournament.last_round
-        else _("Then the break begins."),
+        what_follows_round(tournament),
     ]
     return confirm_action(
         request,

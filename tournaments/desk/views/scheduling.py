@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -12,7 +12,7 @@ from league.players.admin_base import actor, admin_page
 from league.players.models import Player
 from league.refusals import Refused
 from tournaments.desk.forms.tournament import TournamentForm
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import report_done, tournament_url
 from tournaments.events.entries import enter_all, why_entry_is_closed, why_no_return
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
@@ -20,12 +20,10 @@ from tournaments.events.scheduling import reschedule, schedule
 from tournaments.events.validation import BadSettings
 
 
-def settings_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    tournament = None if pk is None else get_object_or_404(managed_tournaments(), pk=pk)
-    if tournament:
-        require_not_over(tournament)
+def settings_page(request: HttpRequest, tournament: Tournament | None = None) -> HttpResponse:
     form = TournamentForm(request.POST if request.method == "POST" else None, tournament=tournament)
     if tournament:
+        require_not_over(tournament)
         merge_changes(form)
     if form.is_valid():
         try:
@@ -49,8 +47,7 @@ def warn_of_ignored_settings(request: HttpRequest, form: TournamentForm) -> None
 def _save(request: HttpRequest, form: TournamentForm, tournament: Tournament | None) -> HttpResponse:
     if tournament:
         reschedule(tournament, by=actor(request), **form.settings())
-        messages.success(request, _("The settings are saved."))
-        return redirect(tournament_url(tournament))
+        return report_done(request, tournament, _("The settings are saved."))
     tournament = schedule(by=actor(request), **form.settings())
     messages.success(request, _("“%(name)s” is scheduled. Now enter its players.") % {"name": tournament})
     return redirect(tournament_url(tournament, "enter"))
@@ -66,8 +63,7 @@ def _not_entered(tournament: Tournament) -> QuerySet[Player]:
     return players.order_by("name_key", "pk")
 
 
-def enter_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def enter_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if reason := why_entry_is_closed(tournament, at_desk=True):
         raise Refused(reason)
     # The page's script joins the ticks into one field.

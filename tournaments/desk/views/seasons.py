@@ -15,7 +15,7 @@ from league.previews import PROMISED, promise_of
 from league.refusals import Refused
 from league.seasons.models import Season
 from tournaments.desk.forms.tournament import SeasonField
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import report_done
 from tournaments.events.models import Tournament
 from tournaments.events.season_final import enter_finalists, qualifiers
 from tournaments.events.seasons import close_season, nights_ahead, open_seasons, why_not_close
@@ -134,16 +134,16 @@ class MoveToSeasonForm(forms.Form):
         self.fields["season"] = SeasonField(must_choose=True, other_than=own)
 
 
-def move_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def move_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     form, move = MoveToSeasonForm(request, tournament), None
     if form.is_valid():
         season = form.cleaned_data["season"]
         if is_confirmed(request):
             previewed = request.POST.get("previewed") or "nothing"
             move_to_season(tournament, season, by=actor(request), previewed=previewed)
-            messages.success(request, _("The tournament is moved, and the season tables are up to date."))
-            return redirect(tournament_url(tournament))
+            return report_done(
+                request, tournament, _("The tournament is moved, and the season tables are up to date.")
+            )
         try:
             move = preview_season_move(tournament, season, by=actor(request))
         except Refused as refusal:

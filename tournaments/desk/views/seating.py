@@ -5,13 +5,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.refusals import Refused
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import tournament_url
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.seat_changes import (
     coming_rounds,
@@ -27,8 +27,7 @@ from tournaments.planning.meetings import count_meetings
 MAX_PAIRS_LISTED = 30
 
 
-def plan_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def plan_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     in_order = tournament.entries.select_related("player").order_by("player__name_key", "pk")
     entries = {entry.pk: entry for entry in in_order}
     rounds = coming_rounds(tournament)
@@ -82,16 +81,14 @@ def _chosen_pair(request: HttpRequest, tournament: Tournament) -> tuple[Entry, E
 
 @outside_transaction
 @require_POST
-def fix_seating(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def fix_seating(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     fix_plan(tournament, by=actor(request))
     return redirect(tournament_url(tournament, "plan"))
 
 
 @outside_transaction
 @require_POST
-def swap_players(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def swap_players(request: HttpRequest, tournament: Tournament, number: int) -> HttpResponse:
     first, second = _chosen_pair(request, tournament)
     swap_seats(tournament, number, first.pk, second.pk, seen=request.POST.get("seen", ""), by=actor(request))
     names = {"first": first.player.full_label, "second": second.player.full_label}
@@ -101,8 +98,7 @@ def swap_players(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @outside_transaction
 @require_POST
-def set_pair_apart(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(managed_tournaments(), pk=pk)
+def set_pair_apart(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     keep_apart(*_chosen_pair(request, tournament), apart="together" not in request.POST, by=actor(request))
     messages.success(request, _("The rounds to come are planned anew."))
     return redirect(tournament_url(tournament, "plan"))

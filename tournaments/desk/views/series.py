@@ -20,7 +20,7 @@ from league.players.club import club_zone
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.forms.tournament import SeasonField, SeriesForm, season_value
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import managed_tournaments, report_done
 from tournaments.desk.views.scheduling import warn_of_ignored_settings
 from tournaments.events.auto_names import default_name, name_after_change
 from tournaments.events.models import Series, Tournament
@@ -41,8 +41,11 @@ WEEK = timedelta(weeks=1)
 DAYS_SHOWN = 12
 
 
-class CopyForm(forms.Form):
+class StartTimeForm(forms.Form):
     starts_at = LocalTimeField(label=gettext_lazy("start time"))
+
+
+class CopyForm(StartTimeForm):
     name = forms.CharField(
         label=gettext_lazy("name"),
         max_length=120,
@@ -57,8 +60,7 @@ def next_weekly_start(tournament: Tournament) -> datetime:
     return start + WEEK * max(1, (timezone.now() - start) // WEEK + 1)
 
 
-def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
-    source = get_object_or_404(managed_tournaments(), pk=pk)
+def copy_page(request: HttpRequest, source: Tournament) -> HttpResponse:
     initial = {"starts_at": next_weekly_start(source), "season": season_value(season_choice_of(source))}
     if name_after_change(source, source.game, next_weekly_start(source)) == source.name:
         # The copy keeps a name that was typed in, but not a generated one.
@@ -75,8 +77,7 @@ def copy_page(request: HttpRequest, pk: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, _("The copy is scheduled."))
-            return redirect(tournament_url(copy))
+            return report_done(request, copy, _("The copy is scheduled."))
     return admin_page(request, "desk/series/copy.html", _("Copy or repeat"), form=form, tournament=source)
 
 
@@ -85,10 +86,6 @@ class SeriesNightRow(NamedTuple):
     usual_start: datetime
     tournament: Tournament | None
     is_skipped: bool
-
-
-class MoveNightForm(forms.Form):
-    starts_at = LocalTimeField(label=gettext_lazy("start time"))
 
 
 def series_url(series: Series) -> str:
@@ -201,7 +198,7 @@ def move_page(request: HttpRequest, pk: int, day: str) -> HttpResponse:
     series, when = _series_and_day(pk, day)
     made = Tournament.objects.filter(series_night__series=series, series_night__day=when).first()
     initial = {"starts_at": made.starts_at if made else start_on(series, when, club_zone())}
-    form = MoveNightForm(request.POST or None, initial=initial)
+    form = StartTimeForm(request.POST or None, initial=initial)
     merge_changes(form)
     if form.is_valid():
         try:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from league.formatting import whole_number
 from league.ledger.models import Account
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
@@ -39,9 +40,9 @@ def explanation(kind: str) -> str:
 
 def consequences(tournament: Tournament, draft: RulingDraft, seen: RulingPreview) -> Iterator[str]:
     round, lines = seen.effect.round, seen.lines
-    if draft.undoes and draft.undoes.kind == Kind.DISMISS:
+    if draft.new_dispute_status == Dispute.Status.OPEN:
         yield _("The dispute opens again, and holds the prizes at its table.")
-    elif draft.dispute and draft.dispute.is_open and not draft.undoes:
+    elif draft.new_dispute_status == Dispute.Status.RULED:
         yield _("The dispute is closed, and the prizes that it holds are released.")
     if not lines:
         yield _("No stack, place, prize or season points change.")
@@ -105,7 +106,7 @@ def rule_on_dispute(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def rule_on_tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament.objects.exclude(kind=Tournament.Kind.PRACTICE), pk=pk)
+    tournament = get_object_or_404(Tournament.objects.without_practice(), pk=pk)
     return _ruling_page(request, tournament, None, reverse("admin:disputes_ruling_changelist"))
 
 
@@ -174,15 +175,8 @@ def _draft_from_query(
         rulings = rulings_with_related().filter(
             tournament=tournament, **{"dispute": dispute} if dispute else {}
         )
-        return start._replace(undoes=get_object_or_404(rulings, pk=_int_parameter(request, "ruling")))
+        return start._replace(undoes=get_object_or_404(rulings, pk=whole_number(request.GET.get("ruling"))))
     if start.kind == Kind.CORRECT:
-        asked = _int_parameter(request, "table") or (dispute and dispute.table_id)
-        return start._replace(
-            table=next((table for table in table_labels(tournament) if table.pk == asked), None)
-        )
+        asked = whole_number(request.GET.get("table")) or (dispute and dispute.table_id)
+        return start._replace(table=tournament.tables.defer("record").filter(pk=asked or 0).first())
     return start
-
-
-def _int_parameter(request: HttpRequest, name: str) -> int:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -11,7 +11,6 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from django.core.exceptions import ImproperlyConfigured
-from django.utils.translation import gettext as _
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
     from games.protocols import Game, RuleValue, Shuffler
     from league.refusals import Refused
-    from tournaments.events.levels import Level
     from tournaments.events.models import Adjustment, Entry, Round, RoundEntry, Tournament
     from tournaments.events.seating import SeatingPlan
     from tournaments.events.standings import Criterion, Proposal, Standing
@@ -70,7 +68,11 @@ class Format(ABC):
     # Its settings
 
     settings: ClassVar[tuple[str, ...]] = ()
-    """Those of `OPTIONAL_SETTINGS` that it uses. The others are hidden and ignored."""
+    """Those of `OPTIONAL_SETTINGS` that it uses. The others are hidden and ignored.
+
+    Without `round_count` there is one round, which pages do not name. With `hands_per_round` the organiser
+    may end a round early, and with `levels` pages show the level in play.
+    """
     refused_settings: ClassVar[Mapping[str, StrOrPromise]] = {}
     """Those that must be left empty, each with the reason."""
     help_texts: ClassVar[Mapping[str, StrOrPromise]] = {}
@@ -105,10 +107,6 @@ class Format(ABC):
         """Not counting a final table."""
         return self.setting("round_count") or 1
 
-    def round_heading(self, round: Round) -> str:
-        """Empty if pages should not name the round."""
-        return str(round)
-
     @abstractmethod
     def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         """The next round, and any later ones that can be known. Writes nothing."""
@@ -126,19 +124,9 @@ class Format(ABC):
     def between_hands(self, round: Round, now: datetime, shuffler: Shuffler | None) -> bool:
         """Under the tournament's lock, do all that is due at the idle tables. True if the round is over."""
 
-    def clock(self) -> tuple[str, datetime | None]:
-        """The label and the end of the countdown that is shown while a round is open."""
-        return _("Round ends in"), self.tournament.round_ends_at
-
-    def level(self) -> Level | None:
-        """The level in play, if the stakes rise."""
-        return None
-
     # How it ranks, and what counts as a match
 
     score_heading: ClassVar[StrOrPromise]
-    stakes_note: ClassVar[StrOrPromise] = ""
-    """Follows the house rules on the rules page."""
 
     @abstractmethod
     def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
@@ -179,9 +167,6 @@ class Format(ABC):
     def withdrawal_notes(self, *, own: bool) -> list[str]:
         """What leaving means for one who has played. `own` speaks to the player, and not to the desk."""
 
-    def why_not_end_early(self) -> str:
-        return _("Only a round of Rounds or Swiss that the site is dealing can be ended.")
-
     # What it allows: disputes and rulings
 
     late_ruling_note: ClassVar[StrOrPromise] = ""
@@ -195,10 +180,6 @@ class Format(ABC):
         """The hand that made the player's result, if one hand did."""
         return None
 
-    def ruling_round(self, asked: Round | None) -> Round | None:
-        """The round in which a ruling moves chips. With none, a penalty comes off the total."""
-        return asked
-
     def ruling_moves_stacks(self, round: Round) -> bool:
         """If not, it changes only scores."""
         return round.is_open and not self.tournament.real_cards
@@ -209,9 +190,6 @@ class Format(ABC):
         """Those whose stacks a ruling can change."""
         return round_entries
 
-    def why_no_chips_for(self, entry: Entry) -> str:
-        return ""
-
-    def chip_ruling_refusal(self) -> Refused | None:
-        """Once no ruling on chips can change the result, the refusal to give."""
+    def chip_ruling_refusal(self, entry: Entry | None = None) -> Refused | None:
+        """Why a ruling can move no chips of this entry or, with none, of anyone."""
         return None

@@ -17,7 +17,7 @@ from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
 from tournaments.events.entries import why_no_rebuy
 from tournaments.events.formats import Format, register
-from tournaments.events.levels import Level, current_level, level_rules, raise_level
+from tournaments.events.levels import level_rules, raise_level
 from tournaments.events.locked_round import (
     LockedRound,
     deal_unless_deserted,
@@ -54,7 +54,6 @@ class Knockout(Format):
     score_heading = gettext_lazy("Stack")
     keep_apart_note = gettext_lazy("They start at different tables. Later moves may bring them together.")
     move_note = gettext_lazy("If the tables then differ by two players, someone is moved to even them.")
-    stakes_note = gettext_lazy("These are the starting stakes. They rise with each level.")
     late_ruling_note = gettext_lazy(
         "The knockout stays finished. Those who have chips are placed by their stacks."
     )
@@ -72,9 +71,6 @@ class Knockout(Format):
                 yield "preset", message % {"rule": _(rule.label)}
         if not (tournament.level_minutes or tournament.level_hands):
             yield "level_minutes", _("Give a level a length in minutes, in hands, or both.")
-
-    def round_heading(self, round: Round) -> str:
-        return ""
 
     def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         return search_seating(self.tournament, field)
@@ -107,14 +103,6 @@ class Knockout(Format):
                 close(table, locked.seats[table.pk])
         locked.save_changed_tables()
         return over
-
-    def clock(self) -> tuple[str, datetime | None]:
-        if self.tournament.break_ends_at:
-            return _("Last rebuys close in"), self.tournament.break_ends_at
-        return _("Next level in"), self.tournament.level_ends_at
-
-    def level(self) -> Level | None:
-        return current_level(self.tournament) if self.tournament.is_running else None
 
     def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
         round_entries = RoundEntry.objects.filter(round__tournament=self.tournament)
@@ -162,9 +150,6 @@ class Knockout(Format):
         hands = Hand.objects.filter(table__tournament=self.tournament, seats__player=entry.player_id)
         return hands.order_by("pk").last()
 
-    def ruling_round(self, asked: Round | None) -> Round | None:
-        return self.tournament.rounds.first()
-
     def ruling_moves_stacks(self, round: Round) -> bool:
         """The stacks are the scores, even after the finish."""
         return True
@@ -176,12 +161,10 @@ class Knockout(Format):
         put_out = Q(entry__status=Entry.Status.OUT, entry__out_order=(undoes and undoes.posting_id) or 0)
         return round_entries.filter(Q(account__balance__gt=0) | put_out)
 
-    def why_no_chips_for(self, entry: Entry) -> str:
-        if entry.is_active or not self.tournament.is_running:
-            return ""
-        return _("%(player)s is out of the knockout, and can neither give nor get chips.") % {"player": entry}
-
-    def chip_ruling_refusal(self) -> Refused | None:
+    def chip_ruling_refusal(self, entry: Entry | None = None) -> Refused | None:
+        if entry and not entry.is_active and self.tournament.is_running:
+            message = _("%(player)s is out of the knockout, and can neither give nor get chips.")
+            return Refused(message % {"player": entry}, "out")
         message = _(
             "This knockout is over, and nobody who is out comes back, so chips can change nothing. "
             "Only a disqualification changes its places now."

@@ -24,7 +24,6 @@ from tournaments.events.seating import SeatingPlan, search_seating
 from tournaments.events.standings import Criterion, Proposal, Standing
 from tournaments.planning.places import places
 from tournaments.tables.dealing import close
-from tournaments.tables.models import Table
 
 TieBreak = Tournament.TieBreak
 
@@ -77,7 +76,7 @@ class Rounds(Format):
                 close(table, locked.seats[table.pk])
                 closed_any = True
         locked.save_changed_tables()
-        return closed_any and not Table.objects.filter(tournament=tournament, closed=False).exists()
+        return closed_any and not tournament.open_tables.exists()
 
     def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
         rounds = list(self.scored_rounds())
@@ -161,9 +160,6 @@ class Rounds(Format):
             return [_("You leave after the hand in play. Each round that you miss gives the absence score.")]
         return [_("They leave after the hand in play. Each round that they miss gives the absence score.")]
 
-    def why_not_end_early(self) -> str:
-        return super().why_not_end_early() if self.tournament.real_cards else ""
-
 
 def _let_leavers_go(locked: LockedRound) -> None:
     leaving = locked.tournament.entries.filter(~Q(status=Entry.Status.ENTERED) | Q(disqualified=True))
@@ -201,7 +197,7 @@ def _seat_reinstated(locked: LockedRound, round_entries: list[RoundEntry]) -> No
         table = tables.get(round_entry.table_id or 0)
         if table is not None and (chair := locked.free_chair(table)) is not None:
             own_is_free = round_entry.position not in locked.seats[table.pk]
-            locked.seat_with_old_stack(round_entry, table, round_entry.position if own_is_free else chair)
+            locked.seat_again(round_entry, table, round_entry.position if own_is_free else chair)
 
 
 def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:

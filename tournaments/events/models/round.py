@@ -39,8 +39,8 @@ class Round(models.Model):
 
     @property
     def heading(self) -> str:
-        """Empty if the format does not name its rounds."""
-        return self.tournament.format_rules.round_heading(self)
+        """Empty in a format that is all one round."""
+        return str(self) if self.tournament.format_rules.uses("round_count") else ""
 
     @property
     def is_open(self) -> bool:

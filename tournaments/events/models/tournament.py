@@ -17,6 +17,7 @@ from league.live.clocks import Clocked
 from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import Night, Season
 from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, get_format
+from tournaments.tables.models import Table
 
 MAX_CHIPS = 1_000_000_000
 HELD_AT = Coalesce("started_at", "starts_at")
@@ -34,6 +35,11 @@ def new_seed() -> int:
 
 def game_choices() -> list[tuple[str, Any]]:
     return [(game.name, _(game.label)) for game in GAMES.values()]
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def without_practice(self) -> "TournamentQuerySet":
+        return self.exclude(kind=Tournament.Kind.PRACTICE)
 
 
 class Tournament(Clocked):
@@ -207,6 +213,8 @@ class Tournament(Clocked):
     pool = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="tournament")
     """The account of its prize pool, once chips have been paid in."""
 
+    objects = TournamentQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("tournament")
         verbose_name_plural = _("tournaments")
@@ -275,6 +283,23 @@ class Tournament(Clocked):
     @property
     def is_over(self) -> bool:
         return not (self.is_scheduled or self.is_running)
+
+    @property
+    def is_practice(self) -> bool:
+        return self.kind == self.Kind.PRACTICE
+
+    @property
+    def in_dispute_window(self) -> bool:
+        """Whether it has finished, and disputes may still be opened."""
+        return self.disputes_until is not None and timezone.now() < self.disputes_until
+
+    @property
+    def open_tables(self) -> models.QuerySet[Table]:
+        return self.tables.filter(closed=False)
+
+    @property
+    def may_end_rounds_early(self) -> bool:
+        return self.format_rules.uses("hands_per_round") and not self.real_cards
 
     @property
     def last_round(self) -> int:

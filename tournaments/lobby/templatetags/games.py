@@ -42,7 +42,4 @@ def plain_words(tournament: Tournament) -> list[str]:
     return [sentence.render(_) for sentence in game.plain_words(game.parse_rules(tournament.rules))]
 
 
-@register.simple_tag
-def all_games() -> list[tuple[str, Any]]:
-    """Each game's name and label."""
-    return game_choices()
+register.simple_tag(game_choices, name="all_games")

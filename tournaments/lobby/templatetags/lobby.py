@@ -30,7 +30,7 @@ def dispute_hold(dispute: Dispute) -> str:
 def dispute_offer(context: Context, tournament: Tournament, hand_id: int | None = None) -> dict[str, Any]:
     """The button that leads to disputing a hand or a result, for a viewer who may do so."""
     user = context.get("user")
-    if user is None or tournament.kind == Tournament.Kind.PRACTICE:
+    if user is None or tournament.is_practice:
         return {}
     offer: dict[str, Any] = {"tournament": tournament}
     hand = Hand.objects.get(pk=hand_id) if hand_id else None

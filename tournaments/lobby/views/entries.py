@@ -24,6 +24,7 @@ from league.refusals import Refused
 from tournaments.events.entries import (
     check_in,
     enter,
+    has_room,
     rebuy,
     why_entry_is_closed,
     why_no_rebuy,
@@ -199,14 +200,12 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
     return found
 
 
-def draw(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+def render_own_entries(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
     """Most players are in the same state, so each state is rendered once for each language."""
     version, tournament = version_now(), Tournament.objects.get(pk=tournament_id)
     states = own_entries(tournament, {viewer.player_id for viewer in viewers if viewer.player_id})
     keys = {v: (states.get(v.player_id or 0, OwnEntry(signed_in=False)), v.language) for v in viewers}
-    taken = tournament.entries.filter(status__in=Entry.IN_THE_FIELD)
-    is_full = tournament.max_entries is not None and taken.count() >= tournament.max_entries
-    frames = {}
+    is_full, frames = not has_room(tournament), {}
     for own, language in set(keys.values()):
         with translation.override(language):
             context = {"tournament": tournament, "own": own, "is_full": is_full}
@@ -215,4 +214,4 @@ def draw(tournament_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]
     return {viewer: frames[key] for viewer, key in keys.items()}
 
 
-OWN_ENTRY_FEED = Feed("own_entry", "tournament", draw, personal=True, min_interval=1.5)
+OWN_ENTRY_FEED = Feed("own_entry", "tournament", render_own_entries, personal=True, min_interval=1.5)

@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from league.formatting import whole_number
 from league.players.models import Player
 from tournaments.events.models import Round, Tournament
 from tournaments.events.querysets import hands_with_ids, played_hand_ids, tables_hidden_from
-from tournaments.lobby.views.table import get_round_or_404, table_number
+from tournaments.lobby.views.table import get_round_or_404, table_context
 from tournaments.tables.models import Hand, Table
 from tournaments.tables.presence import browser_of
 from tournaments.tables.rendering.replay import render_replay
@@ -38,8 +39,7 @@ class HandRow(NamedTuple):
 @never_cache
 @require_safe
 def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
-    round = get_round_or_404(request, pk)
-    context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
+    context = table_context(request, pk)
     finished = Hand.objects.filter(table=pk).exclude(ended_at=None)
     listing = _page_context(request, finished.order_by("pk").values_list("pk", flat=True))
     return render(request, "lobby/hands/table.html", context | listing)
@@ -50,9 +50,8 @@ def table_hands(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def my_hands(request: HttpRequest) -> HttpResponse:
     """`?tournament=` narrows it to one."""
-    asked, tournament = request.GET.get("tournament", ""), None
-    if asked.isdecimal() and len(asked) < 10:
-        tournament = get_object_or_404(Tournament, pk=asked)
+    asked = whole_number(request.GET.get("tournament"), max_digits=9)
+    tournament = get_object_or_404(Tournament, pk=asked) if asked else None
     narrowed = {"table__tournament": tournament} if tournament else {}
     ids = played_hand_ids(getattr(request.user, "player_id", None) or 0, **narrowed)
     return render(request, "lobby/hands/mine.html", {"tournament": tournament} | _page_context(request, ids))
@@ -72,17 +71,8 @@ def _page_context(request: HttpRequest, ids: QuerySet[Any, int]) -> dict[str, An
         names = {at: labels[pk] for at, pk in enumerate(hand.players) if pk in labels}
         result = " ".join(line.render(_, names) for line in seen.view.result)
         net = None if seen.seat is None else seen.view.seats[seen.seat].net
-        lines.append(
-            HandRow(
-                hand.pk,
-                hand.number,
-                hand.started_at,
-                rounds[hand.table_id],
-                result,
-                net,
-                bool(hand.voided_at),
-            )
-        )
+        round, void = rounds[hand.table_id], bool(hand.voided_at)
+        lines.append(HandRow(hand.pk, hand.number, hand.started_at, round, result, net, void))
     return {"page": page, "lines": lines}
 
 

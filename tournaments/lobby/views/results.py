@@ -144,7 +144,7 @@ def tables_context(tournament_id: int) -> dict[str, Any]:
     return {"tournament": tournament, "round": round, "sheets": sheets}
 
 
-def draw_result(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
+def render_result(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
     version, frames = version_now(), {}
     sheet = next(iter(sheets_of(Round.objects.get(tables=table_id), table_id=table_id)), None)
     sender = sheet and sheet.result and sheet.result.entered_by
@@ -159,4 +159,4 @@ def draw_result(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Fram
 RESULTS_FEED = template_feed(
     "results", "tournament", "lobby/results/tables.html", tables_context, min_interval=1
 )
-TABLE_RESULT_FEED = Feed("table_result", "table", draw_result, personal=True)
+TABLE_RESULT_FEED = Feed("table_result", "table", render_result, personal=True)

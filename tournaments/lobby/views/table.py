@@ -13,18 +13,19 @@ from tournaments.tables.models import Table
 from tournaments.tables.presence import browser_of, current_table, open_seat
 
 
-def table_number(table_id: int) -> int:
-    """Only the number: the row also holds the decks, which no template may reach."""
-    return get_object_or_404(Table.objects.only("number"), pk=table_id).number
-
-
 def get_round_or_404(request: HttpRequest, table_id: int) -> Round:
     """The table's round, with its tournament. A practice table is found only by its own player."""
     rounds = Round.objects.select_related("tournament").defer("seating", "byes")
     round = get_object_or_404(rounds, tables=table_id)
-    if round.tournament.kind == Tournament.Kind.PRACTICE:
+    if round.tournament.is_practice:
         get_object_or_404(round.tournament.entries, player=getattr(request.user, "player_id", None))
     return round
+
+
+def table_context(request: HttpRequest, table_id: int) -> dict[str, Any]:
+    """It leaves out the table's row, which holds the decks."""
+    round, number = get_round_or_404(request, table_id), Table.objects.only("number").get(pk=table_id).number
+    return {"table_id": table_id, "number": number, "round": round, "tournament": round.tournament}
 
 
 def news_context(tournament_id: int) -> dict[str, Any]:
@@ -43,8 +44,6 @@ def own_table(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def table_page(request: HttpRequest, pk: int) -> HttpResponse:
-    round = get_round_or_404(request, pk)
+    context = table_context(request, pk)
     open_seat(pk, browser_of(request))
-    context = {"table_id": pk, "number": table_number(pk), "round": round, "tournament": round.tournament}
-    context["practice"] = round.tournament.kind == Tournament.Kind.PRACTICE
-    return render(request, "lobby/table.html", context)
+    return render(request, "lobby/table.html", context | {"practice": context["tournament"].is_practice})

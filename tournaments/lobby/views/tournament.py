@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from league.formatting import whole_number
 from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.progress import progress_context
@@ -105,8 +106,7 @@ def seating_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _int_parameter(request: HttpRequest, name: str) -> int:
-    asked = request.GET.get(name, "")
-    return int(asked) if asked.isdecimal() and len(asked) < 6 else 0
+    return whole_number(request.GET.get(name), max_digits=5)
 
 
 def _later_page(feed: str, context: Callable[..., dict[str, Any]], *which: int) -> str:

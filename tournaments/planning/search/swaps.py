@@ -114,10 +114,8 @@ class SwapState:
         rounds = self._rounds_met[pair]
         rounds.remove(round_)
         after = len(rounds) + self._played.get(pair, 0)
-        pair_cost, staying = (
-            self.joining[a][b] - self._pair_cost[after + 1] + self._pair_cost[after],
-            self.staying,
-        )
+        pair_cost = self.joining[a][b] - self._pair_cost[after + 1] + self._pair_cost[after]
+        staying = self.staying
         if after:
             self._repeats -= 1
             self._pairs_by_meetings[after] += 1
