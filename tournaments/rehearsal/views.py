@@ -59,7 +59,7 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, pk: int) -> HttpResponse:
     own = Entry.objects.filter(player=getattr(request.user, "player_id", None) or 0)
-    entry = get_object_or_404(own, tournament=pk, tournament__kind=Tournament.Kind.PRACTICE)
+    entry = get_object_or_404(own, tournament__pk=pk, tournament__kind=Tournament.Kind.PRACTICE)
     if entry.tournament.is_running:
         leave_practice(entry.player)
     return redirect("lobby:game", entry.tournament.game)

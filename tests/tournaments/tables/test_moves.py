@@ -93,13 +93,14 @@ def test_only_the_player_to_act_may_move(table):
     assert refusal(table.pk, outsider, "pass", version=table.version, key="k") == "not_seated"
 
 
-def test_a_scene_holds_no_record(night, table):
+def test_a_snapshot_holds_no_record(night, table):
     play(table, "pass")
     deal_next(night)
     snapshot = read_snapshot(table.pk)
     assert snapshot.table.record is None
     assert snapshot.hand.seen_by(to_act(table)).view.offers
-    assert snapshot.hand.seen_by(None)[::2] == (None, {})
+    spectator = snapshot.hand.seen_by(None)
+    assert (spectator.seat, spectator.view.offers, spectator.default) == (None, (), None)
 
 
 @pytest.mark.parametrize(("game", "dealers"), [("bank", [0, 1, 2, 3, 1]), ("seka", [0, 3, 2, 1, 3])])

@@ -226,6 +226,13 @@ def test_a_table_that_does_not_exist_is_not_found(client):
     assert client.get(f"/tables/{10**30}/").status_code == 404
 
 
+def test_an_id_too_large_for_the_database_is_not_found(client, organiser):
+    client.force_login(organiser)
+    assert client.get(f"/tables/{10**30}/hands/").status_code == 404
+    assert client.get(f"/tables/{10**30}/result/").status_code == 404
+    assert client.post(f"/practice/leave/{10**30}/").status_code == 404
+
+
 def test_drawing_takes_two_queries_for_any_number_of_viewers(django_assert_num_queries):
     table = table_of(start_night(10, game="seka", table_size=10))
     with django_assert_num_queries(2):

@@ -76,7 +76,7 @@ def _sheet(round: Round, table_id: int) -> ResultSheet:
 @never_cache
 @login_required
 def table_result_page(request: HttpRequest, pk: int) -> HttpResponse:
-    round = get_object_or_404(Round, tables=pk, tournament__real_cards=True)
+    round = get_object_or_404(Round, tables__pk=pk, tournament__real_cards=True)
     tournament, user = round.tournament, actor(request)
     try:
         sheet = _sheet(round, pk)
@@ -146,7 +146,7 @@ def tables_context(tournament_id: int) -> dict[str, Any]:
 
 def render_result(table_id: int, viewers: Collection[Viewer]) -> dict[Viewer, Frame]:
     version, frames = version_now(), {}
-    sheet = next(iter(sheets_of(Round.objects.get(tables=table_id), table_id=table_id)), None)
+    sheet = next(iter(sheets_of(Round.objects.get(tables__pk=table_id), table_id=table_id)), None)
     sender = sheet and sheet.result and sheet.result.entered_by
     for viewer in viewers:
         is_own = bool(sender and sender.player_id == viewer.player_id)

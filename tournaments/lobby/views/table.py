@@ -16,7 +16,7 @@ from tournaments.tables.presence import browser_of, current_table, open_seat
 def get_round_or_404(request: HttpRequest, table_id: int) -> Round:
     """The table's round, with its tournament. A practice table is found only by its own player."""
     rounds = Round.objects.select_related("tournament").defer("seating", "byes")
-    round = get_object_or_404(rounds, tables=table_id)
+    round = get_object_or_404(rounds, tables__pk=table_id)
     if round.tournament.is_practice:
         get_object_or_404(round.tournament.entries, player=getattr(request.user, "player_id", None))
     return round
