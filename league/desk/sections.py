@@ -1,6 +1,6 @@
 """The sections of the desk. Each adds links to the menu, and items to “Waiting for you” on its home page."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.template.defaultfilters import filesizeformat
@@ -32,17 +32,21 @@ class Waiting(NamedTuple):
 
 
 class Section(NamedTuple):
-    """`links` and `waiting` are called for every member of staff, so each checks the role itself."""
-
     position: int
     """Lower ones come first."""
     title: "StrOrPromise"
     """Sections with the same title share a heading in the menu."""
-    models: tuple[str, ...] = ()
-    """Admin lists, as `app.model`, or as `app` for those of the app that no section names."""
-    links: Callable[[User], Iterable[Link]] = lambda user: ()
-    """Other pages. It is called on every admin page, so it should make no query."""
+    roles: tuple[Role, ...] = ()
+    """Who is shown its `pages` and what is `waiting`. With none, all staff are."""
+    pages: Mapping[str, "StrOrPromise"] = {}
+    """The menu's labels, by the name of each page's address."""
     waiting: Callable[[User], Iterable[Waiting]] = lambda user: ()
+    models: tuple[str, ...] = ()
+    """Admin lists, for whoever may view them: `app.model`, or `app` for those that no section names."""
+    not_for: tuple[Role, ...] = ()
+
+    def is_for(self, user: User) -> bool:
+        return (not self.roles or has_role(user, *self.roles)) and not has_role(user, *self.not_for)
 
 
 _sections: list[Section] = []
@@ -56,18 +60,7 @@ def all_sections() -> list[Section]:
     return sorted(_sections, key=lambda section: section.position)
 
 
-def treasury_links(user: User) -> Iterator[Link]:
-    if has_role(user, Role.TREASURER):
-        yield Link(_("Balances"), reverse("treasury:balances"))
-        yield Link(_("Journal"), reverse("treasury:journal"))
-        yield Link(_("The books"), reverse("treasury:books"))
-        if not has_role(user, Role.ORGANISER):
-            yield Link(_("Compare with a list"), reverse("roster:import"))
-
-
 def treasury_waiting(user: User) -> Iterator[Waiting]:
-    if not has_role(user, Role.TREASURER):
-        return
     if (check := last_check()) and check.problem_count:
         link = Link(_("Open"), reverse("treasury:books"))
         yield Waiting(_("The books do not agree"), check.problems[0], link, urgent=True)
@@ -77,47 +70,45 @@ def treasury_waiting(user: User) -> Iterator[Waiting]:
         yield Waiting(title, _("They cannot pay a buy-in until the debt is made good."), link)
 
 
-def joining_links(user: User) -> Iterator[Link]:
-    if has_role(user, Role.ORGANISER):
-        yield Link(_("Requests to join"), reverse("membership:requests"))
-
-
 def joining_waiting(user: User) -> Iterator[Waiting]:
-    for link in joining_links(user):
-        if names := list(JoinRequest.objects.values_list("name", flat=True)):
-            shown = ", ".join(names[:MAX_REQUESTS_NAMED]) + ("…" if len(names) > MAX_REQUESTS_NAMED else "")
-            yield Waiting(f"{link.label}: {len(names)}", shown, Link(_("Answer"), link.url))
-
-
-def backups_links(user: User) -> Iterator[Link]:
-    if has_role(user, Role.ORGANISER):
-        yield Link(_("Backups"), reverse("backups:list"))
+    if names := list(JoinRequest.objects.values_list("name", flat=True)):
+        shown = ", ".join(names[:MAX_REQUESTS_NAMED]) + ("…" if len(names) > MAX_REQUESTS_NAMED else "")
+        link = Link(_("Answer"), reverse("membership:requests"))
+        yield Waiting(f"{_('Requests to join')}: {len(names)}", shown, link)
 
 
 def backups_waiting(user: User) -> Iterator[Waiting]:
-    for link in backups_links(user):
-        if (free := free_bytes()) < LOW_DISK_BYTES:
-            detail = _("Only %(size)s is left. Free some space: play stops while the disk is full.")
-            yield Waiting(_("The disk is nearly full"), detail % {"size": filesizeformat(free)}, link, True)
-        if old := scheduled.with_secrets():
-            names = ", ".join(path.name for path in old[-MAX_BACKUPS_NAMED:]) + (
-                ", …" if old[MAX_BACKUPS_NAMED:] else ""
-            )
-            detail = _("Whoever finds one can sign in with it: %(names)s") % {"names": names}
-            yield Waiting(_("Older backups hold sign-in links"), detail, link)
-        if listing.list_backups(listing.Occasion.DAILY) and scheduled.daily_is_due(scheduled.DAY):
-            detail = _("None has been made for two days. Make one now to see what is wrong.")
-            yield Waiting(_("The daily backup is late"), detail, link)
+    link = Link(_("Backups"), reverse("backups:list"))
+    if (free := free_bytes()) < LOW_DISK_BYTES:
+        detail = _("Only %(size)s is left. Free some space: play stops while the disk is full.")
+        yield Waiting(_("The disk is nearly full"), detail % {"size": filesizeformat(free)}, link, True)
+    if old := scheduled.with_secrets():
+        names = ", ".join(path.name for path in old[-MAX_BACKUPS_NAMED:]) + (
+            ", …" if old[MAX_BACKUPS_NAMED:] else ""
+        )
+        detail = _("Whoever finds one can sign in with it: %(names)s") % {"names": names}
+        yield Waiting(_("Older backups hold sign-in links"), detail, link)
+    if listing.list_backups(listing.Occasion.DAILY) and scheduled.daily_is_due(scheduled.DAY):
+        detail = _("None has been made for two days. Make one now to see what is wrong.")
+        yield Waiting(_("The daily backup is late"), detail, link)
 
 
-def trail_links(user: User) -> Iterator[Link]:
-    if has_role(user, *Role):
-        yield Link(_("Audit trail"), reverse("trail:list"))
-
-
+CHIPS, PEOPLE, CLUB = gettext_lazy("Club chips"), gettext_lazy("People"), gettext_lazy("The club")
+ORGANISER, TREASURER = (Role.ORGANISER,), (Role.TREASURER,)
+TREASURY_PAGES = {
+    "treasury:balances": gettext_lazy("Balances"),
+    "treasury:journal": gettext_lazy("Journal"),
+    "treasury:books": gettext_lazy("The books"),
+}
 add_sections(
-    Section(50, gettext_lazy("Club chips"), links=treasury_links, waiting=treasury_waiting),
-    Section(70, gettext_lazy("People"), ("players.player", "players"), joining_links, joining_waiting),
-    Section(80, gettext_lazy("The club"), ("players.club", "audit"), backups_links, backups_waiting),
-    Section(90, gettext_lazy("The club"), links=trail_links),
+    Section(50, CHIPS, TREASURER, TREASURY_PAGES, treasury_waiting),
+    # An organiser reaches this page from the list of players.
+    Section(51, CHIPS, TREASURER, {"roster:import": gettext_lazy("Compare with a list")}, not_for=ORGANISER),
+    Section(70, PEOPLE, models=("players.player", "players")),
+    Section(
+        71, PEOPLE, ORGANISER, {"membership:requests": gettext_lazy("Requests to join")}, joining_waiting
+    ),
+    Section(80, CLUB, models=("players.club",)),
+    Section(81, CLUB, ORGANISER, {"backups:list": gettext_lazy("Backups")}, backups_waiting),
+    Section(90, CLUB, tuple(Role), {"trail:list": gettext_lazy("Audit trail")}),
 )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.contrib import admin
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
@@ -49,7 +50,9 @@ class DeskSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         user = request.user
         assert user.is_authenticated
-        waiting = [item for section in all_sections() for item in section.waiting(user)]
+        waiting = [
+            item for section in all_sections() if section.is_for(user) for item in section.waiting(user)
+        ]
         waiting.sort(key=lambda item: not item.urgent)
         steps = hooks.first_night_checklist(user)
         next_step = next((step for step in steps if not step.done), None)
@@ -74,7 +77,9 @@ def build_menu(user: User, apps: Iterable[Mapping[str, Any]]) -> list[MenuGroup]
             for label in list(unplaced)
             if label == name or (label not in named and label.startswith(f"{name}."))
         ]
-        groups.setdefault(str(section.title), []).extend([*links, *section.links(user)])
+        if section.is_for(user):
+            links += [Link(label, reverse(name)) for name, label in section.pages.items()]
+        groups.setdefault(str(section.title), []).extend(links)
     groups[str(_("More"))] = list(unplaced.values())
     return [MenuGroup(title, links) for title, links in groups.items() if links]
 

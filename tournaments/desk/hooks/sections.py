@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from league import hooks
-from league.desk.sections import Section, Waiting, add_sections
+from league.desk.sections import CHIPS, ORGANISER, TREASURER, Section, Waiting, add_sections
 from league.hooks import ChecklistItem, Link
 from league.live.heartbeat import outage_start
 from league.players.models import Player, User
@@ -77,14 +77,7 @@ def clocks_waiting(user: User) -> Iterator[Waiting]:
                 yield Waiting(tournament.name, describe(failure), link, urgent=True)
 
 
-def nights_links(user: User) -> Iterator[Link]:
-    if has_role(user, Role.ORGANISER):
-        yield Link(_("Schedule a tournament"), reverse("admin:events_tournament_add"))
-
-
 def nights_waiting(user: User) -> Iterator[Waiting]:
-    if not has_role(user, Role.ORGANISER):
-        return
     ahead = managed_tournaments().filter(finished_at=None).order_by("starts_at")
     on_time = Q(status=Tournament.Status.SCHEDULED, holdup="")
     for tournament in ahead.exclude(on_time):
@@ -114,8 +107,6 @@ def _coming(tournament: Tournament, entered: int) -> Waiting:
 
 def disputes_waiting(user: User) -> Iterator[Waiting]:
     """A referee sees the disputes that they may rule on. The organiser sees those that no referee may."""
-    if not has_role(user, Role.REFEREE, Role.ORGANISER):
-        return
     disputes = list(disputes_with_related().filter(status=Dispute.Status.OPEN).order_by("pk"))
     if not disputes:
         return
@@ -139,14 +130,7 @@ def disputes_waiting(user: User) -> Iterator[Waiting]:
             yield Waiting(title, _("The club has no referee who may rule on it."), link)
 
 
-def prizes_links(user: User) -> Iterator[Link]:
-    if has_role(user, Role.TREASURER):
-        yield Link(_("Prizes"), reverse("payouts:payouts"))
-
-
 def prizes_waiting(user: User) -> Iterator[Waiting]:
-    if not has_role(user, Role.TREASURER):
-        return
     for tournament in unpaid_tournaments()[:MAX_UNPAID]:
         detail = _("Prizes still in the pool: %(in_pool)s.") % vars(tournament)
         if vars(tournament)["is_held"]:
@@ -155,11 +139,7 @@ def prizes_waiting(user: User) -> Iterator[Waiting]:
         yield Waiting(tournament.name, detail, link)
 
 
-def seasons_waiting(user: User) -> Iterator[Waiting]:
-    if has_role(user, Role.ORGANISER):
-        yield from islice(_undecided_nights(), MAX_SEASON_ITEMS)
-    if not has_role(user, Role.TREASURER):
-        return
+def season_prizes_waiting(user: User) -> Iterator[Waiting]:
     closed = Season.objects.filter(closed_at__isnull=False, pool__isnull=False).order_by("-closed_at")
     for season in closed[:MAX_SEASON_ITEMS]:
         if season_prizes(season).is_due:
@@ -199,11 +179,20 @@ def season_links(season: Season, user: User) -> list[Link]:
     return links
 
 
-SEASON_MODELS = ("seasons.season", "seasons.night", "seasons.openingpoints")
+NIGHTS, SEASONS = gettext_lazy("Club nights"), gettext_lazy("Seasons")
+NIGHT_PAGES = {"admin:events_tournament_add": gettext_lazy("Schedule a tournament")}
 add_sections(
     Section(10, gettext_lazy("Clocks"), waiting=clocks_waiting),
-    Section(20, gettext_lazy("Club nights"), ("events.tournament", "events"), nights_links, nights_waiting),
-    Section(30, gettext_lazy("Refereeing"), ("disputes.dispute", "disputes"), waiting=disputes_waiting),
-    Section(40, gettext_lazy("Club chips"), links=prizes_links, waiting=prizes_waiting),
-    Section(60, gettext_lazy("Seasons"), SEASON_MODELS, waiting=seasons_waiting),
+    Section(20, NIGHTS, ORGANISER, NIGHT_PAGES, nights_waiting, models=("events.tournament", "events")),
+    Section(
+        30,
+        gettext_lazy("Refereeing"),
+        (Role.REFEREE, Role.ORGANISER),
+        waiting=disputes_waiting,
+        models=("disputes.dispute", "disputes"),
+    ),
+    Section(40, CHIPS, TREASURER, {"payouts:payouts": gettext_lazy("Prizes")}, prizes_waiting),
+    Section(60, SEASONS, models=("seasons.season", "seasons.night", "seasons.openingpoints")),
+    Section(61, SEASONS, ORGANISER, waiting=lambda user: islice(_undecided_nights(), MAX_SEASON_ITEMS)),
+    Section(62, SEASONS, TREASURER, waiting=season_prizes_waiting),
 )
