@@ -1,6 +1,7 @@
 import pytest
 from django.core.cache import cache
 from django.test import Client
+from django.urls import reverse
 
 from league.desk import joining as join_views
 from league.ledger.accounts import club_balance
@@ -63,3 +64,9 @@ def test_a_flood_is_refused_and_what_was_typed_is_kept(client, monkeypatch, modu
     client.post("/join/", ASKED)
     assert 'value="Second"' in client.post("/join/", {"name": "Second"}).text
     assert JoinRequest.objects.count() == 1
+
+
+def test_a_visitor_who_has_asked_is_offered_the_rules(client, club):
+    change_club(by=None, open_to_requests=True)
+    page = client.post("/join/", {"name": "Ann Lee", "email": "ann@example.org"}, follow=True)
+    assert f'href="{reverse("lobby:games")}">Meanwhile, learn the games' in page.text
