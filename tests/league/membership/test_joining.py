@@ -66,7 +66,6 @@ def test_a_flood_is_refused_and_what_was_typed_is_kept(client, monkeypatch, modu
     assert JoinRequest.objects.count() == 1
 
 
-def test_a_visitor_who_has_asked_is_offered_the_rules(client, club):
-    change_club(by=None, open_to_requests=True)
-    page = client.post("/join/", {"name": "Ann Lee", "email": "ann@example.org"}, follow=True)
+def test_a_visitor_who_has_asked_is_offered_the_rules(client):
+    page = client.post("/join/", ASKED, follow=True)
     assert f'href="{reverse("lobby:games")}">Meanwhile, learn the games' in page.text
