@@ -81,10 +81,20 @@ def plan_points(
             plan.steps.append(PointsStep(player, opening, before))
         except Refused as refusal:
             plan.problems.append(RowProblem(lines[0].row, refusal.message))
-    placed = Result.objects.filter(night__season=season, night__played_on_site=False)
     rows = {player.pk: lines[0].row for player, lines in rows_of.values()}
-    _ask_about_counting_twice(plan, rows, set(placed.values_list("player_id", flat=True)))
+    _ask_about_counting_twice(plan, rows, players_of_past_nights(season))
     return plan
+
+
+def players_of_past_nights(season: Season) -> set[int]:
+    placed = Result.objects.filter(night__season=season, night__played_on_site=False)
+    return set(placed.values_list("player_id", flat=True))
+
+
+def counted_twice_message(players: Collection[Player]) -> str:
+    names = sorted(one.full_label for one in players)
+    message = _("Both opening points and past nights would count for: %(names)s.")
+    return message % {"names": ", ".join(names[:10] + ["…"] * (len(names) > 10))}
 
 
 def _ask_about_counting_twice(
@@ -98,9 +108,7 @@ def _ask_about_counting_twice(
     if not doubtful:
         return
     players = {one for step in doubtful for one in step.players if one.pk in counted}
-    names, row = sorted(one.full_label for one in players), min(rows[one.pk] for one in players)
-    subject = _("Both opening points and past nights would count for: %(names)s.")
-    subject %= {"names": ", ".join(names[:10] + ["…"] * (len(names) > 10))}
+    subject, row = counted_twice_message(players), min(rows[one.pk] for one in players)
     options = [Option(BOTH, _("They are different games: count both")), Option(SKIP, _("Skip"))]
     if plan.ask(Question("counted-twice", row, subject, options, subject)) != BOTH:
         left_out = set(map(id, doubtful))
@@ -235,12 +243,21 @@ def save_typed_night(night: PastNight, text: str, decisions: Decisions = NO_DECI
     lock_club()
     plan: ImportPlan[NightStep] = ImportPlan(MemberMatcher(), decisions.answers, [])
     try:
-        placed = _place_players(read_typed_night(text, knows=plan.matcher.knows), plan)
+        lines = sorted(read_typed_night(text, knows=plan.matcher.knows), key=lambda line: line.place)
+        placed = _place_players(lines, plan)
         for number, problem in plan.problems:
             raise Refused(_("Line %(number)s: %(problem)s") % {"number": number, "problem": problem})
         if not placed:
             raise Refused(_("Say below who these players are, and save again."), "which_member")
         plan.steps.append(NightStep(night, placed, ADDED))
+        if night.season:
+            rows = {one.player.pk: line.row for one, line in zip(placed, lines, strict=True)}
+            # A correction is not asked again about those whom the night already counts for.
+            agreed = Result.objects.filter(night=night.replaces, night__season=night.season)
+            counted = opening_points_of(night.season).keys() - set(agreed.values_list("player_id", flat=True))
+            _ask_about_counting_twice(plan, rows, counted)
+        if not plan.steps:
+            raise Refused(_("Opening points may already include this night. Answer below."), "counted_twice")
         plan.add_newcomers(allowed=decisions.add_new, by=by)
         return save_past_night(plan.steps[0].to_save(), by=by)
     except Refused as refusal:

@@ -108,7 +108,10 @@ class ParsedSheet(Generic[T]):
 
     @property
     def column_choices(self) -> list[tuple[str, str]]:
-        return [(column.value, str(column.label)) for column in self.wanted]
+        labels = {column.value: str(column.label) for column in self.wanted}
+        if self.is_ambiguous_grid and self.options.grid_holds_points:
+            labels[Column.PLACE.value] = str(Column.POINTS.label)
+        return list(labels.items())
 
     @property
     def columns(self) -> list[ColumnPreview]:

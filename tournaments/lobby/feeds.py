@@ -27,6 +27,7 @@ for name, topic_kind, context, min_interval in [
 for name, template, own_context in [
     ("your_table", "lobby/live/your_table.html", personal_feeds.seat_context),
     ("next_step", "lobby/live/next_step.html", personal_feeds.next_step_context),
+    ("withdrawn", "lobby/live/withdrawn.html", table.withdrawn_context),
     ("my_disputes", "lobby/disputes/list.html", disputes.disputes_context),
     ("dispute_notice", "lobby/disputes/notice.html", disputes.notice_context),
 ]:

@@ -19,6 +19,7 @@ from league.players.forms import MemberField
 from league.players.models import Player
 from league.players.roles import Role
 from league.refusals import Refused
+from league.seasons.importing import counted_twice_message, players_of_past_nights
 from league.seasons.lifecycle import EDITABLE_FIELDS, only_open_season, reopen_season, save_season
 from league.seasons.models import OpeningPoints, Season
 from league.seasons.opening_points import Opening, set_opening_points
@@ -104,13 +105,28 @@ class SeasonAdmin(RoleAdmin):
         )
 
 
+class OpeningPointsForm(forms.ModelForm):
+    count_both = forms.BooleanField(
+        label=_("They are different games: count both"), required=False, widget=forms.HiddenInput
+    )
+
+    def clean(self) -> None:
+        super().clean()
+        season, player = self.cleaned_data.get("season"), self.cleaned_data.get("player")
+        if season and player and player.pk in players_of_past_nights(season):
+            self.fields["count_both"].widget = forms.CheckboxInput()
+            if not self.cleaned_data["count_both"]:
+                raise forms.ValidationError(counted_twice_message([player]))
+
+
 @admin.register(OpeningPoints)
 class OpeningPointsAdmin(RoleAdmin):
     view_roles = change_roles = delete_roles = (Role.ORGANISER,)
     list_display = ["member", "shown_points", "played", "season"]
     list_select_related = ["player", "season"]
     ordering = ["-season__starts_on", "season", "-points"]
-    fields = ["season", "player", "points", "played"]
+    form = OpeningPointsForm
+    fields = ["season", "player", "points", "played", "count_both"]
     change_list_template = "admin/seasons/opening_list.html"
 
     @admin.display(description=_("player"), ordering="player__name_key")

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -192,6 +193,7 @@ def test_the_preview_says_how_it_read_a_grid_and_lets_the_organiser_switch(
     assert "The numbers are read as places" in client.get(url).text
     seen = client.post(url, {"grid": "points", "again": "yes"})
     assert "The numbers are read as points" in seen.text
+    assert re.findall(r'<option value="place" selected>(\w+)', seen.text) == ["Points", "Points"]
     client.post(url, {"grid": "points", "confirmed": "yes", "previewed": seen.context["plan"].fingerprint})
     winners = Night.objects.filter(results__place=1).values_list("results__player__name", flat=True)
     assert list(winners) == ["Анна Пикова", "Ben"]
@@ -221,7 +223,12 @@ def test_opening_points_are_typed_in_and_deleted(client, season, organiser):
     night(season, 1, A=1, B=2)
     client.force_login(organiser)
     form = {"season": season.pk, "player": member("B").pk, "points": "2.5", "played": 0}
-    assert "2.5" in client.post(reverse("admin:seasons_openingpoints_add"), form, follow=True).text
+    add = reverse("admin:seasons_openingpoints_add")
+    asked = client.post(add, form).text
+    assert "would count for: B." in asked
+    assert 'type="checkbox" name="count_both"' in asked
+    assert not season.opening_points.exists()
+    assert "2.5" in client.post(add, form | {"count_both": "on"}, follow=True).text
     assert table(season)[0] == (1, "B", 3.5)
     delete = reverse("admin:seasons_openingpoints_delete", args=[season.opening_points.get().pk])
     client.post(delete, {"post": "yes"})
@@ -242,6 +249,22 @@ def test_points_and_nights_of_one_player_count_together_only_if_agreed(
     second(later, season, Decisions({"counted-twice": answer}), by=None)
     assert [line[2] for line in table(season)] == [total, total]
     assert not first(earlier, season, by=None).questions
+
+
+def test_a_typed_night_asks_once_about_each_player_who_has_opening_points(client, season, members, organiser):
+    member("Cora")
+    import_points(read_points(b"Name,Points\nBen,3\nCora,3"), season, by=None)
+    client.force_login(organiser)
+    form = {"day": "2025-03-14", "game": "bank", "season": season.pk, "weight": 1, "buy_in": 0}
+    add, typed = reverse("admin:seasons_night_add"), form | {"results": "2. Ben\n1. Сова"}
+    [asked] = client.post(add, typed).context["questions"]
+    assert (asked.row, asked.subject.endswith(": Ben."), Night.objects.count()) == (1, True, 0)
+    client.post(add, typed | {"answer-counted-twice": "both"})
+
+    change = reverse("admin:seasons_night_change", args=[Night.objects.get().pk])
+    client.post(change, form | {"results": "Ben\nСова"})
+    assert table(season)[0] == (1, "Ben", 5)
+    assert "would count for: Cora." in client.post(change, form | {"results": "Ben\nСова\nCora"}).text
 
 
 def test_the_question_about_counting_twice_names_the_players_row(season, members):

@@ -98,6 +98,23 @@ def test_a_player_who_left_and_entered_again_is_shown_in_no_chair(client, organi
         assert leaver.player.name not in client.get(reverse(f"lobby:{sheet}", args=[night.pk, 1])).text
 
 
+def test_only_the_player_who_is_withdrawn_during_a_hand_is_told_at_the_table(client, organiser):
+    night = start_night(3, "Kh Td 9c 8s 9d")
+    leaver, address = night.entries.first(), reverse("lobby:table", args=[table_of(night).pk])
+
+    def is_told(entry):
+        client.force_login(login_for(entry.player))
+        return "You have been withdrawn" in client.get(address).text
+
+    withdraw(leaver, by=organiser)
+    assert [entry for entry in night.entries.all() if is_told(entry)] == [leaver]
+    play_hand(table_of(night), Random(1))
+    deal_next(night)
+    assert is_told(leaver)
+    enter(night, leaver.player, by=organiser)
+    assert not is_told(leaver)
+
+
 def test_a_slip_on_end_the_round_is_taken_back_with_no_time_added(client, organiser, clock):
     client.force_login(organiser)
     night = start_night(2, PLAYER_LOSES, round_minutes=20, round_count=1)
@@ -148,11 +165,12 @@ def test_only_a_prize_that_is_still_due_is_shown_as_held(client, treasurer):
     deal_next(night)
     address = reverse("payouts:payout", args=[night.pk])
     holds = hold(night, night.entries.all(), "Dispute 1")
-    assert client.get(address).text.count("Dispute 1") == 1
+    export = reverse("payouts:payout_export", args=[night.pk, "csv"])
+    assert [client.get(page).text.count("Dispute 1") for page in (address, export)] == [1, 1]
     release(holds)
     pay(night, by=treasurer)
     hold(night, night.entries.all(), "Dispute 2")
-    assert "Dispute 2" not in client.get(address).text
+    assert "Dispute 2" not in client.get(address).text + client.get(export).text
 
 
 @pytest.mark.parametrize("real_cards", [True, False])

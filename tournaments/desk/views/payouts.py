@@ -112,7 +112,7 @@ def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse
             round(float(row.share), 2),
             row.prize,
             row.paid or 0,
-            "; ".join(row.holds),
+            "; ".join(row.holds) if row.due > 0 else "",
         )
         for row in payout_sheet(tournament).rows
     ]

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.events.models import Round, Tournament
+from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.progress import progress_context
 from tournaments.tables.models import Table
 from tournaments.tables.presence import browser_of, current_table, open_seat
@@ -30,6 +30,13 @@ def table_context(request: HttpRequest, table_id: int) -> dict[str, Any]:
 
 def news_context(tournament_id: int) -> dict[str, Any]:
     return progress_context(Tournament.objects.get(pk=tournament_id))
+
+
+def withdrawn_context(player_id: int) -> dict[str, Any]:
+    """Whether the player was withdrawn from the running tournament in which they sat down last."""
+    seated = Entry.objects.filter(player=player_id, participant__isnull=False, tournament__finished_at=None)
+    status = seated.order_by("participant_id").values_list("status", flat=True).last()
+    return {"withdrawn": status == Entry.Status.WITHDRAWN}
 
 
 @never_cache
