@@ -23,7 +23,6 @@ STATUSES = {
 }
 """Any other refusal is a 409: the request is valid, but conflicts with the current state."""
 
-NOT_FOUND = "not_found", gettext_noop("There is nothing at this address. Check the id and the closing slash.")
 FRAMEWORK_ERRORS: dict[type[Exception], tuple[str, str]] = {
     exceptions.NotAuthenticated: (
         "not_signed_in",
@@ -67,7 +66,8 @@ def exception_handler(error: Exception, _context: object = None) -> Response | N
             status = 403 if isinstance(error, PermissionDenied) else STATUSES.get(error.code, 409)
             return Response({"code": error.code, "message": error.message}, status)
         case Http404():
-            return Response({"code": NOT_FOUND[0], "message": _(NOT_FOUND[1])}, 404)
+            message = _("There is nothing at this address. Check the id and the closing slash.")
+            return Response({"code": "not_found", "message": message}, 404)
         case TooManyFieldsSent():
             return _invalid({"query": _("There are too many parameters.")})
         case exceptions.APIException() if type(error) in FRAMEWORK_ERRORS:

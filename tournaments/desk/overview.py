@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from league.live.heartbeat import outage_start
 from tournaments.clock.failures import describe, lasting_failures
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import tournament_url
 from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.models import Dispute
 from tournaments.events.entries import why_entry_is_closed, why_no_rebuy
@@ -152,7 +152,7 @@ def _leaving(tournament: Tournament) -> dict[int, bool]:
 
 def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[str, Any]:
     """`directs` is for the organiser, and `pays` for one who is also treasurer. A referee can only pause."""
-    tournament = managed_tournaments().get(pk=tournament_id)
+    tournament = Tournament.objects.without_practice().get(pk=tournament_id)
     context = progress_context(tournament)
     tables = _tables(context["round"])
     rows = _rows(tournament, tables)

@@ -39,11 +39,8 @@ def undo(tournament: Tournament, adjustment: Adjustment) -> Adjustment:
     """Reverse an adjustment: scores in full, and stacks by as much as they had moved."""
     amounts = {line.entry_id: -line.amount for line in adjustment.lines.all()}
     undoing = adjust(tournament, adjustment.round, amounts, kind=adjustment.kind, undoes=adjustment)
-    if (
-        tournament.is_finished
-        and undoing.round
-        and tournament.format_rules.ruling_moves_stacks(undoing.round)
-    ):
+    round = undoing.round
+    if tournament.is_finished and round and tournament.format_rules.ruling_moves_stacks(round):
         _move_chips(tournament, undoing)
     return undoing
 

@@ -68,22 +68,19 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         raise Refused(
             _("%(player)s is disqualified from this tournament.") % {"player": player}, "disqualified"
         )
-    if entry.pk and entry.status in (Status.ENTERED, Status.WAITING):
+    if entry.pk and entry.status in Entry.CURRENT:
         return entry
     if player.retired or (player.is_guest and not tournament.is_practice):
         raise not_a_member(player)
+    at_desk = by is None or has_role(by, Role.ORGANISER)
     # With real cards a withdrawal waits for the round's end, so until then it can be taken back.
     still_seated = entry.pk and (round_entry := real_cards_round_entry(entry)) and not round_entry.left
-    if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=_is_organiser(by))):
+    if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=at_desk)):
         raise Refused(reason, "entry_closed")
     if reason := why_no_return(tournament, entry):
         raise Refused(reason, "entry_closed")
     returning = entry.participant_id is not None
-    if (
-        entry.pk
-        and not _is_organiser(by)
-        and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS
-    ):
+    if entry.pk and not at_desk and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS:
         message = _("You have withdrawn from this tournament %(most)s times. Ask at the desk to enter again.")
         raise Refused(message % {"most": MAX_REFUNDS}, "too_many")
     entry.status = Status.ENTERED if returning or has_room(tournament) else Status.WAITING
@@ -125,7 +122,7 @@ def check_in(entry: Entry, *, by: Actor, present: bool = True) -> Entry:
     require_not_over(tournament)
     if entry.status == Status.NO_SHOW and present:
         entry = _enter(tournament, entry.player, by, checked_in=True)
-    elif entry.status not in (Status.ENTERED, Status.WAITING):
+    elif entry.status not in Entry.CURRENT:
         raise Refused(_("Enter the tournament first, then check in."), "not_entered")
     elif not present and tournament.is_running:
         raise Refused(_("Play has started. Withdraw the player instead."), "started")
@@ -151,7 +148,7 @@ def withdraw(entry: Entry, *, by: Actor, left_early: bool | None = None) -> Entr
     require_not_over(tournament)
     if left_early is not None:
         _set_left_early(tournament, entry, left_early, by)
-    if entry.status not in (Status.ENTERED, Status.WAITING):
+    if entry.status not in Entry.CURRENT:
         return entry
     entry.status = Status.CANCELLED if entry.participant_id is None else Status.WITHDRAWN
     entry.checked_in, entry.move_to = False, None
@@ -247,10 +244,6 @@ def has_room(tournament: Tournament) -> bool:
     """Whether the field is below its limit. A player who played and left still counts."""
     taken = tournament.entries.filter(status__in=Entry.IN_THE_FIELD)
     return tournament.max_entries is None or taken.count() < tournament.max_entries
-
-
-def _is_organiser(by: Actor) -> bool:
-    return by is None or has_role(by, Role.ORGANISER)
 
 
 def _notify_and_record(by: Actor, act: str, entry: Entry) -> None:

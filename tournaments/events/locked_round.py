@@ -145,9 +145,7 @@ class LockedRound:
             )
             for s in round_entries
         )
-        tables = {
-            round_entry.table.pk: round_entry.table for round_entry in round_entries if round_entry.table
-        }
+        tables = {one.table.pk: one.table for one in round_entries if one.table}
         self.seats.update(seats_at(tables))
         for table in tables.values():
             self._seats_changed(table)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from league.live.changes import changed
 from league.players.club import current_club
@@ -24,9 +24,7 @@ def start_tournament(tournament: Tournament, now: datetime) -> None:
     tournament.revise(now)
     if tournament.check_in:
         lock_payers(tournament, tournament.entries.values_list("player_id", flat=True))
-        _leave_out(
-            tournament, list(tournament.entries.active().filter(checked_in=False)), Entry.Status.NO_SHOW
-        )
+        _leave_out(tournament, tournament.entries.active().filter(checked_in=False), Entry.Status.NO_SHOW)
         fill_from_waiting_list(tournament, present_only=True)
     tournament.status, tournament.started_at = Tournament.Status.RUNNING, now
     tournament.house_rules = tournament.rules
@@ -78,10 +76,7 @@ def end_round(tournament: Tournament, round: Round, now: datetime) -> None:
 
 
 def finish(tournament: Tournament, now: datetime) -> None:
-    never_sat = tournament.entries.filter(
-        participant=None, status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]
-    )
-    _leave_out(tournament, list(never_sat), Entry.Status.CANCELLED)
+    _leave_out(tournament, tournament.entries.current().filter(participant=None), Entry.Status.CANCELLED)
     stop(tournament, Tournament.Status.FINISHED, now)
     tournament.disputes_until = now + timedelta(hours=current_club().dispute_hours)
     if not tournament.is_practice:
@@ -98,6 +93,6 @@ def stop(tournament: Tournament, status: Tournament.Status, now: datetime) -> No
     changed(CALENDAR_TOPIC, *(f"player:{pk}" for pk in players))
 
 
-def _leave_out(tournament: Tournament, entries: list[Entry], status: Entry.Status) -> None:
-    refund(tournament, entries, None)
-    Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(status=status)
+def _leave_out(tournament: Tournament, entries: QuerySet[Entry], status: Entry.Status) -> None:
+    refund(tournament, list(entries), None)
+    entries.update(status=status)

@@ -15,7 +15,7 @@ from league.seasons.table import table_lines
 from league.seasons.update_table import lock_seasons
 from tournaments.events.entries import enter_all
 from tournaments.events.locking import lock_tournament
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.models import Tournament
 from tournaments.events.scheduling import reschedule
 from tournaments.planning.lot import Lot
 
@@ -46,7 +46,7 @@ def enter_finalists(
     lock_seasons([season.pk])
     if not tournament.is_scheduled or tournament.kind != Tournament.Kind.REAL:
         raise Refused(_("Choose a tournament that has not started."), "started")
-    if tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]).exists():
+    if tournament.entries.current().exists():
         raise Refused(_("This tournament has entries. Withdraw them, or schedule a new one."), "has_entries")
     chosen = qualifiers(season, tournament, max(top, 0), max(alternates, 0))
     if len(chosen.finalists) < 2:

@@ -35,7 +35,7 @@ _locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _locks_lock = threading.Lock()
 
 
-def cached(name: object, make: Callable[[], T], keep: Callable[[T], bool] = lambda answer: True) -> T:
+def cached(name: object, make: Callable[[], T], keep: Callable[[T], bool]) -> T:
     """`make` only reads, and depends only on `name`, the language, the club's settings and its queries."""
     key = _digest((name, get_language(), model_to_dict(current_club())))
     with _locks_lock:
@@ -80,12 +80,8 @@ def cached_view(*parameters: str) -> Callable[[View], View]:
             query.update({name: request.GET[name] for name in parameters if name in request.GET})
             visitor: Any = copy(request)
             visitor.user, visitor.GET = AnonymousUser(), query
-            name = (
-                request.build_absolute_uri(request.path),
-                query,
-                request.method,
-                PUBLISHING in request.META,
-            )
+            address = request.build_absolute_uri(request.path)
+            name = (address, query, request.method, PUBLISHING in request.META)
             return cached(name, lambda: view(visitor, **arguments), lambda made: made.status_code == 200)
 
         return wrapper

@@ -23,7 +23,7 @@ def _coming_entries(player_id: int) -> QuerySet[Entry]:
         ~Q(tournament__kind=Tournament.Kind.PRACTICE),
         player_id=player_id,
         disqualified=False,
-        status__in=[Entry.Status.ENTERED, Entry.Status.WAITING],
+        status__in=Entry.CURRENT,
         tournament__finished_at=None,
     )
     return entries.select_related("tournament").order_by("tournament__starts_at")

@@ -155,3 +155,14 @@ def test_an_announcement_does_not_outlast_the_play(desk, clock):
     desk.post(url("announce", night), {"text": "Tea now"})
     clock.shift(timedelta(seconds=1))
     assert "Tea now" not in desk.post(url("cancel", night), CONFIRMED, follow=True).text
+
+
+def test_each_role_is_offered_its_own_part_in_refereeing(client, organiser, referee):
+    night = start_night(4)
+    for user, offered, withheld in [
+        (referee, "Make a ruling", "Open a dispute for a player"),
+        (organiser, "Open a dispute for a player", "Make a ruling"),
+    ]:
+        client.force_login(user)
+        page = client.get(f"/admin/events/tournament/{night.pk}/").text
+        assert offered in page and withheld not in page

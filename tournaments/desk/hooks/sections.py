@@ -20,7 +20,7 @@ from league.players.roles import Role, has_role
 from league.seasons.models import Season
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.overview import notices
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import tournament_url
 from tournaments.desk.views.payouts import unpaid_tournaments
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
@@ -40,7 +40,10 @@ MAX_SEASON_ITEMS = 3
 @hooks.first_night_checklist.register
 def first_night_checklist(user: User) -> list[ChecklistItem]:
     """The steps from an empty club to its first night, shown until a tournament has started."""
-    if not has_role(user, Role.ORGANISER) or managed_tournaments().exclude(started_at=None).exists():
+    if (
+        not has_role(user, Role.ORGANISER)
+        or Tournament.objects.without_practice().exclude(started_at=None).exists()
+    ):
         return []
     return [
         ChecklistItem(
@@ -53,7 +56,7 @@ def first_night_checklist(user: User) -> list[ChecklistItem]:
             _("Schedule your first tournament"),
             _("Choose the game and the time, and tick who plays. It starts by itself."),
             Link(_("Schedule it"), reverse("admin:events_tournament_add")),
-            managed_tournaments().filter(finished_at=None).exists(),
+            Tournament.objects.without_practice().filter(finished_at=None).exists(),
         ),
         ChecklistItem(
             _("Print the sign-in cards"),
@@ -78,7 +81,7 @@ def clocks_waiting(user: User) -> Iterator[Waiting]:
 
 
 def nights_waiting(user: User) -> Iterator[Waiting]:
-    ahead = managed_tournaments().filter(finished_at=None).order_by("starts_at")
+    ahead = Tournament.objects.without_practice().filter(finished_at=None).order_by("starts_at")
     on_time = Q(status=Tournament.Status.SCHEDULED, holdup="")
     for tournament in ahead.exclude(on_time):
         yield _under_way(tournament)

@@ -16,21 +16,17 @@ from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.models import Player
 from league.players.roles import Role, has_role
 from league.refusals import Refused
-from tournaments.desk.views.control_room import managed_tournaments, tournament_url
+from tournaments.desk.views.control_room import tournament_url
 from tournaments.events.entries import check_in
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.walk_in import AmbiguousName, walk_in
 from tournaments.tables.models import Seat
 
-LISTED_STATUSES = (Entry.Status.ENTERED, Entry.Status.WAITING)
-
 
 def check_in_list_context(tournament_id: int) -> dict[str, Any]:
-    tournament = managed_tournaments().get(pk=tournament_id)
-    listed = tournament.entries.filter(status__in=LISTED_STATUSES).select_related(
-        "player", "participant__seat__table"
-    )
+    tournament = Tournament.objects.without_practice().get(pk=tournament_id)
+    listed = tournament.entries.current().select_related("player", "participant__seat__table")
     entries = list(listed.defer("participant__seat__table__record").order_by("player__name_key", "pk"))
     here = sum(entry.checked_in or entry.participant_id is not None for entry in entries)
     return {"tournament": tournament, "entries": entries, "here": here}
@@ -50,7 +46,7 @@ def check_in_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             problem, way_out = refusal.message, _link_for_refusal(refusal, request)
     # Read this before the lists: any member who is missing from them then has a higher id.
     newest = Player.objects.aggregate(newest=Max("pk", default=0))["newest"]
-    entered = tournament.entries.filter(status__in=LISTED_STATUSES).values("player_id")
+    entered = tournament.entries.current().values("player_id")
     others = Player.objects.active().exclude(pk__in=entered).order_by("name_key", "pk")
     rows = others.values_list("pk", "search_key", "full_label", "nickname")
     context = {
@@ -85,9 +81,7 @@ def _handle_post(request: HttpRequest, tournament: Tournament) -> None:
         return
     who = _member(sent["player"]) if "player" in sent else sent.get("name", "")
     newest = int(sent["newest"][:18]) if sent.get("newest", "").isdecimal() else None
-    here = set(
-        tournament.entries.filter(status__in=LISTED_STATUSES, checked_in=True).values_list("pk", flat=True)
-    )
+    here = set(tournament.entries.current().filter(checked_in=True).values_list("pk", flat=True))
     entry = walk_in(tournament, who, by=by, is_new="new" in sent, newest_seen=newest)
     if entry.pk in here:
         messages.info(request, _("%(name)s was already checked in.") % {"name": entry.player.full_label})

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -13,7 +12,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
-from league.players.roles import Role, has_role
+from league.players.roles import Role, roles_of
 from tournaments.desk.forms.fields import DescribedRadios
 from tournaments.disputes.opening import cancel_tournament
 from tournaments.events.announcements import announce, take_down_announcement
@@ -23,10 +22,6 @@ from tournaments.events.models import Entry, RoundEntry, Tournament
 from tournaments.events.organiser_actions import start_now, why_not_start
 from tournaments.events.pausing import pause, resume
 from tournaments.events.seating import ready_entries
-
-
-def managed_tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.without_practice()
 
 
 def tournament_url(tournament: Tournament, page: str = "night") -> str:
@@ -55,12 +50,11 @@ def confirm_action(
 
 
 def control_room_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    feed = "referee_night"
-    if has_role(request.user, Role.ORGANISER):
-        feed = "paying_organiser_night" if has_role(request.user, Role.TREASURER) else "organiser_night"
-    return admin_page(
-        request, "desk/control_room/page.html", tournament.name, tournament=tournament, feed=feed
-    )
+    feed, roles = "referee_night", roles_of(request.user)
+    if Role.ORGANISER in roles:
+        feed = "paying_organiser_night" if Role.TREASURER in roles else "organiser_night"
+    context = {"tournament": tournament, "feed": feed, "roles": roles}
+    return admin_page(request, "desk/control_room/page.html", tournament.name, **context)
 
 
 def start_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:

@@ -54,9 +54,7 @@ def _save(request: HttpRequest, form: TournamentForm, tournament: Tournament | N
 
 
 def _not_entered(tournament: Tournament) -> QuerySet[Player]:
-    taken = Q(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING, Entry.Status.OUT]) | Q(
-        disqualified=True
-    )
+    taken = Q(status__in=[*Entry.CURRENT, Entry.Status.OUT]) | Q(disqualified=True)
     withdrawn = tournament.entries.filter(status=Entry.Status.WITHDRAWN)
     taken |= Q(pk__in=[entry.pk for entry in withdrawn if why_no_return(tournament, entry)])
     players = Player.objects.active().exclude(pk__in=tournament.entries.filter(taken).values("player_id"))

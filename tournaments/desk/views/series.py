@@ -20,7 +20,7 @@ from league.players.club import club_zone
 from league.refusals import Refused
 from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.forms.tournament import SeasonField, SeriesForm, season_value
-from tournaments.desk.views.control_room import managed_tournaments, report_done
+from tournaments.desk.views.control_room import report_done
 from tournaments.desk.views.scheduling import warn_of_ignored_settings
 from tournaments.events.auto_names import default_name, name_after_change
 from tournaments.events.models import Series, Tournament
@@ -112,7 +112,7 @@ def settings_page(request: HttpRequest, pk: int | None = None, like_id: int | No
     series = None if pk is None else get_object_or_404(Series, pk=pk)
     like = sample_night(series) if series else None
     if like_id is not None:
-        like = get_object_or_404(managed_tournaments(), pk=like_id)
+        like = get_object_or_404(Tournament.objects.without_practice(), pk=like_id)
         like.name, like.starts_at, like.status = "", next_weekly_start(like), Tournament.Status.SCHEDULED
     form = SeriesForm(request.POST or None, like=like, series=series)
     if series:

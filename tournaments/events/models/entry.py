@@ -13,6 +13,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         """The entries that hold a place in the field and have not left it."""
         return self.filter(status=Entry.Status.ENTERED, disqualified=False)
 
+    def current(self) -> "EntryQuerySet":
+        return self.filter(status__in=Entry.CURRENT)
+
     def in_order(self) -> "EntryQuerySet":
         return self.order_by("entered_at", "pk")
 
@@ -26,6 +29,8 @@ class Entry(models.Model):
         WITHDRAWN = "withdrawn", pgettext_lazy("entry", "Withdrew")
         OUT = "out", pgettext_lazy("entry", "Out")
 
+    CURRENT = (Status.ENTERED, Status.WAITING)
+    """Entered or waiting, and not yet gone."""
     IN_THE_FIELD = (Status.ENTERED, Status.WITHDRAWN, Status.OUT)
 
     tournament = models.ForeignKey(

@@ -17,7 +17,7 @@ from league.players.club import club_zone
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament
-from tournaments.events.models import Entry, Series, SeriesNight, Tournament
+from tournaments.events.models import Series, SeriesNight, Tournament
 from tournaments.events.organiser_actions import cancel
 from tournaments.events.scheduling import SETTINGS, reschedule
 from tournaments.events.seasons import OPEN_SEASON, require_open, require_season_choice, set_season
@@ -156,7 +156,7 @@ def _update_nights(series: Series, before: Series, by: Actor) -> list[UnchangedN
 
 
 def _drop(night: SeriesNight, tournament: Tournament, by: Actor) -> None:
-    if tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]).exists():
+    if tournament.entries.current().exists():
         raise Refused(_("Players have entered, so it stays in the calendar. Hold it, move it or cancel it."))
     night.delete()
     if tournament.event_id:

@@ -96,7 +96,7 @@ def check_in_view(request: HttpRequest, tournament: Tournament, player: Player) 
 def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) -> HttpResponse | None:
     require_not_over(tournament)
     entry = _entry(tournament, player)
-    if entry.status not in (Entry.Status.ENTERED, Entry.Status.WAITING):
+    if entry.status not in Entry.CURRENT:
         return None
     if is_confirmed(request):
         withdraw(entry, by=actor(request))

@@ -114,13 +114,8 @@ def _games(player: Player) -> list[dict[str, Any]]:
         if steps := history.get(name):
             values = [shown_rating(RatingState().mu), *(shown for _day, shown in steps)]
             chart = line_chart([day for day, _shown in steps], [(_("Rating"), values)])
-            about = {
-                "name": name,
-                "label": _(game.label),
-                "rating": ratings.get(name),
-                "best": max(values[1:]),
-            }
-            games.append(about | {"chart": chart, "figures": figures.get(name)})
+            rating = {"rating": ratings.get(name), "best": max(values[1:]), "chart": chart}
+            games.append({"name": name, "label": _(game.label), "figures": figures.get(name), **rating})
     return games
 
 
