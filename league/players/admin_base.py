@@ -14,6 +14,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from league.concurrent_edits import SHOWN, merge_changes
 from league.players.club import lock_club
@@ -25,6 +26,18 @@ from league.refusals import Refused
 
 View = Callable[..., HttpResponse]
 ByRow = Callable[[int], object]
+
+RETRANSLATED = (
+    gettext_noop("Save and add another"),
+    gettext_noop("Save and continue editing"),
+    gettext_noop("The {name} “{obj}” was added successfully."),
+    gettext_noop("The {name} “{obj}” was added successfully. You may add another {name} below."),
+    gettext_noop("The {name} “{obj}” was changed successfully."),
+    gettext_noop("The {name} “{obj}” was changed successfully. You may add another {name} below."),
+    gettext_noop("The {name} “{obj}” was changed successfully. You may edit it again below."),
+    gettext_noop("The %(name)s “%(obj)s” was deleted successfully."),
+)
+"""Django's strings that our catalogue overrides: its Russian takes every object for a masculine noun."""
 """Takes the `pk` in a page's address."""
 ALL_STAFF = tuple(Role)
 

@@ -231,7 +231,9 @@ def test_opening_points_are_typed_in_and_deleted(client, season, organiser):
     assert "2.5" in client.post(add, form | {"count_both": "on"}, follow=True).text
     assert table(season)[0] == (1, "B", 3.5)
     delete = reverse("admin:seasons_openingpoints_delete", args=[season.opening_points.get().pk])
-    client.post(delete, {"post": "yes"})
+    client.cookies["django_language"] = "ru"
+    deleted = client.post(delete, {"post": "yes"}, follow=True).text
+    assert "Удалено: начальные очки" in deleted
     assert table(season)[0] == (1, "A", 2)
 
 
