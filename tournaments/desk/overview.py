@@ -56,6 +56,8 @@ def next_step(
         return NextStep(text, _("Let the round go on"), tournament_url(tournament, "add_time"))
     if tournament.real_cards:
         return _real_cards(tournament)
+    if playing and all(table.deserted_at for table in playing):
+        return NextStep(_("Play is waiting for the players to come back."))
     return NextStep(_("Play goes on by itself. You need press nothing."))
 
 
@@ -157,6 +159,7 @@ def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[s
     tables = _tables(context["round"])
     rows = _rows(tournament, tables)
     active = [row.entry for row in rows if row.entry.is_active]
+    played = [row.entry for row in rows if row.entry.participant_id]
     playing = [desk.table for desk in tables if not desk.table.closed]
     failure = lasting_failures().filter(tournament=tournament).last()
     disputes = Dispute.objects.filter(tournament=tournament, status=Dispute.Status.OPEN)
@@ -177,7 +180,7 @@ def overview(tournament_id: int, *, directs: bool, pays: bool = False) -> dict[s
         "tables": tables,
         "playing": playing,
         "rows": rows,
-        "active": len(active),
+        "player_count": len(played if tournament.is_finished else active),
         "checked_in": sum(entry.checked_in for entry in active),
         "waiting": sum(row.entry.status == Entry.Status.WAITING for row in rows),
         "away": [row for row in rows if row.seat and row.seat.participant.away],

@@ -29,6 +29,7 @@ from tournaments.lobby.views.projector import slides
 from tournaments.payouts.holds import hold, release
 from tournaments.payouts.settlement import pay
 from tournaments.rehearsal.bots import play_hand
+from tournaments.tables.models import Participant
 
 
 def pages_with_a_clock(client, night):
@@ -113,6 +114,27 @@ def test_only_the_player_who_is_withdrawn_during_a_hand_is_told_at_the_table(cli
     assert is_told(leaver)
     enter(night, leaver.player, by=organiser)
     assert not is_told(leaver)
+
+
+def test_the_control_room_does_not_say_that_play_goes_on_while_everyone_is_away(client, organiser):
+    client.force_login(organiser)
+    night = start_night(2, PLAYER_LOSES)
+    play(table_of(night), "bet 10", "stand")
+    Participant.objects.update(away=True)
+    deal_next(night)
+    page = client.get(reverse("admin:events_tournament_night", args=[night.pk])).text
+    assert "Play is waiting for the players" in page
+    assert "Play goes on by itself" not in page
+
+
+def test_the_control_room_of_a_finished_night_counts_all_who_played(client, organiser):
+    client.force_login(organiser)
+    night = start_night(2, PLAYER_LOSES, round_count=1, hands_per_round=1)
+    withdraw(night.entries.first(), by=organiser)
+    play(table_of(night), "bet 10", "stand")
+    deal_next(night)
+    page = client.get(reverse("admin:events_tournament_night", args=[night.pk])).text
+    assert 'Players <span class="badge">2</span>' in page
 
 
 def test_a_slip_on_end_the_round_is_taken_back_with_no_time_added(client, organiser, clock):
