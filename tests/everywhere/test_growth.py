@@ -17,7 +17,7 @@ from tests.nights import make_night, make_players, table_of
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.disputes.cases import TwoTables
 from tests.tournaments.events.test_real_cards import logins, night_of, send
-from tournaments.api import idempotency
+from tournaments.api import operations
 from tournaments.api.models import Token
 from tournaments.api.tokens import make_token, revoke_token, use_token
 from tournaments.disputes.evidence import look_at_cards
@@ -80,7 +80,7 @@ def test_old_revoked_tokens_are_deleted_and_working_ones_never(club):
 
 
 def test_a_member_holds_only_so_many_idempotency_keys(clock, monkeypatch):
-    monkeypatch.setattr(idempotency, "MAX_KEYS", 2)
+    monkeypatch.setattr(operations, "MAX_KEYS", 2)
     night, [player] = make_night(0, self_entry=True), make_players(1)
     caller, asked = Caller(player), {"tournament": night.pk, "player": player.pk}
     assert [caller.send("post", "entries/", asked).status_code for _time in range(3)] == [201, 201, 409]

@@ -18,7 +18,7 @@ from rest_framework.views import APIView
 
 from league.players.club import current_club
 from league.refusals import Refused
-from tournaments.api import idempotency
+from tournaments.api import operations as api_operations
 from tournaments.api.errors import ErrorSerializer, exception_handler
 from tournaments.api.operations import Operation
 from tournaments.api.parsers import BoundedJSONParser
@@ -51,7 +51,7 @@ def schema_decorator(operation: Operation, method: str) -> Any:
     parameters: list[Any] = [operation.query_serializer] if operation.query_serializer().fields else []
     if method != "get":
         key = OpenApiParameter(
-            idempotency.HEADER,
+            api_operations.HEADER,
             {"type": "string", "pattern": "^[!-~]{1,64}$"},
             OpenApiParameter.HEADER,
             required=operation.needs_key,

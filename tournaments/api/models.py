@@ -13,8 +13,8 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     ending = models.CharField(max_length=4)
     """The secret's last characters, to tell tokens apart by."""
-    seal = models.CharField(max_length=64)
-    """`login_hash` when the token was made. A new password, or revoking a player's link, ends the token."""
+    login_hash = models.CharField(max_length=64)
+    """As it was when the token was made. A new password, or revoking a player's link, ends the token."""
     read_only = models.BooleanField(default=False)
     made_at = models.DateTimeField(default=timezone.now)
     used_on = models.DateField(null=True)
@@ -25,10 +25,14 @@ class Token(models.Model):
 
     @property
     def works(self) -> bool:
-        return self.revoked_at is None and may_hold_tokens(self.user) and self.seal == login_hash(self.user)
+        return (
+            self.revoked_at is None
+            and may_hold_tokens(self.user)
+            and self.login_hash == login_hash_of(self.user)
+        )
 
 
-def login_hash(user: User) -> str:
+def login_hash_of(user: User) -> str:
     return digest_of(f"{user.password}:{None if user.is_staff else user.player_id}")
 
 

@@ -1,25 +1,59 @@
 """`@operation`: declares the permission and serializers of an API function, and runs it with them."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from django.http import Http404
+from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
+from rest_framework.utils.encoders import JSONEncoder
 
-from league.players.models import User
+from league.players.double_submit import receipt_for
+from league.players.models import Receipt, User
+from league.players.restored_secrets import digest_of
 from league.players.roles import Role, has_role
-from tournaments.api import idempotency
+from league.refusals import Refused
 from tournaments.api.models import Token
 from tournaments.api.pagination import PagingSerializer, page_serializer, paginate
 from tournaments.api.permissions import Permission, is_member
 from tournaments.api.serializers import MAX_ID, FiltersSerializer, InputSerializer
+from tournaments.tables.moves import KEY
 from tournaments.tables.presence import Device, browser_of
 
+HEADER = "Idempotency-Key"
+REPLAYED = "Idempotency-Replayed"
+MAX_KEYS = 1000
+"""The most keys stored for one member. A move's own key does not count."""
 PAGING = ("limit", "offset")
+
+
+def read_key(request: Request, *, required: bool) -> str:
+    key = request.headers.get(HEADER, "")
+    if (key or required) and not KEY.fullmatch(key):
+        message = _("Send a new Idempotency-Key header of 1 to 64 Latin letters, digits or signs.")
+        raise Refused(message, "bad_idempotency_key")
+    return key
+
+
+def run_once(request: Request, user: User, key: str, work: Callable[[], Any]) -> tuple[Any, bool]:
+    """Return the answer, and whether it is an earlier one. A refusal stores nothing, and frees the key."""
+    asked = digest_of(json.dumps([request.method, request.path, dict(request.data)], sort_keys=True))
+    with receipt_for(user.pk, key, asked) as receipt:
+        new = not receipt.answer
+        if receipt.request != asked:
+            message = _("This Idempotency-Key was used for a different request. Send a new one.")
+            raise Refused(message, "idempotency_key_reused")
+        if new and not user.is_staff and Receipt.objects.filter(user=user).count() > MAX_KEYS:
+            message = _("You have used %(most)s keys in two days. Wait until the oldest are forgotten.")
+            raise Refused(message % {"most": MAX_KEYS}, "too_many")
+        if new:
+            receipt.answer = json.dumps(work(), cls=JSONEncoder)
+    return json.loads(receipt.answer), not new
 
 
 @dataclass(frozen=True)
@@ -97,10 +131,8 @@ class Operation:
 
         if self.prepare:
             self.prepare(**ids)
-        answer, replayed = (
-            idempotency.run_once(request, call.by, call.key, work) if call.key else (work(), False)
-        )
-        return Response(answer, self.status, headers={idempotency.REPLAYED: "true"} if replayed else None)
+        answer, replayed = run_once(request, call.by, call.key, work) if call.key else (work(), False)
+        return Response(answer, self.status, headers={REPLAYED: "true"} if replayed else None)
 
     def _validate(self, request: Request) -> Call:
         query = self.query_serializer(data=request.query_params.dict())
@@ -108,7 +140,7 @@ class Operation:
         filters = {name: value for name, value in query.validated_data.items() if name not in PAGING}
         if request.method in ("GET", "HEAD"):
             return Call(request, {}, filters, "")
-        key = idempotency.read_key(request, required=self.needs_key)
+        key = read_key(request, required=self.needs_key)
         body = (self.request or InputSerializer)(data=dict(request.data), partial=request.method == "PATCH")
         body.is_valid(raise_exception=True)
         return Call(request, dict(body.validated_data), filters, key)

@@ -14,7 +14,7 @@ from league.players.restored_secrets import digest_of
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Forbidden, Refused
 from league.spelling import tidy
-from tournaments.api.models import Token, login_hash, may_hold_tokens
+from tournaments.api.models import Token, login_hash_of, may_hold_tokens
 
 PREFIX = "trikon_"
 MAX_TOKENS = 20
@@ -26,7 +26,7 @@ def make_token(user: User, name: str, *, read_only: bool = False, by: Actor) -> 
     """Return the token and its secret, which is not stored."""
     if by is not None and by.pk != user.pk:
         raise Forbidden(_("Everyone makes their own tokens."))
-    # Lock only. `seal` must hash the password that the caller signed in with, even if it has just changed.
+    # Lock only. The token must hash the password that the caller signed in with, even if it has just changed.
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if not may_hold_tokens(user):
         raise Forbidden(_("Only staff and active members can have a token."))
@@ -39,7 +39,11 @@ def make_token(user: User, name: str, *, read_only: bool = False, by: Actor) -> 
     Token.objects.filter(pk__in=list(ended[MAX_TOKENS:])).delete()
     secret = PREFIX + secrets.token_hex(24)
     token = user.api_tokens.create(
-        name=name, digest=digest_of(secret), ending=secret[-4:], seal=login_hash(user), read_only=read_only
+        name=name,
+        digest=digest_of(secret),
+        ending=secret[-4:],
+        login_hash=login_hash_of(user),
+        read_only=read_only,
     )
     if by is None or by.is_staff:
         record(by, gettext_noop("Made an API token"), user, token=token.pk)

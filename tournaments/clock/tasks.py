@@ -14,7 +14,7 @@ from tournaments.events.locking import ADVANCE_TASK
 from tournaments.events.models import Tournament
 from tournaments.events.series.nights import extend_all
 from tournaments.payouts import settlement
-from tournaments.tables import timeouts
+from tournaments.tables import moves
 from tournaments.tables.locking import DEAL_TASK, TURN_TASK
 from tournaments.tables.models import Table
 
@@ -29,7 +29,7 @@ def sweep() -> None:
 @shared_task(name=TURN_TASK)
 def end_turn(table_id: int) -> None:
     with counting_failures(TURN_TASK, table_id, Q(tables=table_id)):
-        timeouts.end_turn(table_id)
+        moves.end_turn(table_id)
 
 
 @shared_task(name=DEAL_TASK)

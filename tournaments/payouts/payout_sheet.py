@@ -1,15 +1,16 @@
 """A tournament's prizes beside what has been paid. Nothing here writes."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
 
 from django.db.models import Sum
 
 from league.previews import fingerprint_of
-from tournaments.events.models import Entry, Tournament
+from tournaments.events.models import Entry, Payment, Tournament
 from tournaments.events.pool import Pool
 from tournaments.payouts.holds import held
-from tournaments.payouts.models import Payout
+from tournaments.payouts.models import Payout, Settlement
 from tournaments.payouts.prizes import Outcome, outcome
 from tournaments.planning.prizes import part_of_pool
 
@@ -83,3 +84,10 @@ def payout_sheet(tournament: Tournament, result: Outcome | None = None) -> Payou
         for line in result.lines
     ]
     return PayoutSheet(result.pool, rows)
+
+
+def tournaments_of(posting_ids: Collection[int]) -> dict[int, int]:
+    """The tournament, by id, of each posting that is a buy-in, a refund or a payout."""
+    payments = Payment.objects.filter(posting__in=posting_ids).values_list("posting", "entry__tournament")
+    settlements = Settlement.objects.filter(posting__in=posting_ids).values_list("posting", "tournament")
+    return dict(payments) | dict(settlements)

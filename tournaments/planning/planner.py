@@ -5,8 +5,7 @@ from collections.abc import Callable
 from tournaments.planning.constructions import designs
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Problem
-from tournaments.planning.search.filling import fill, leave_out
-from tournaments.planning.search.relabelling import relabel
+from tournaments.planning.search.reuse import fill, leave_out, relabel
 from tournaments.planning.search.symmetric import try_symmetric_plans
 from tournaments.planning.search.tracker import PlanTracker
 

@@ -9,8 +9,7 @@ from tournaments.events.advancing import advance
 from tournaments.events.models import RoundEntry
 from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Hand, Move, Table
-from tournaments.tables.moves import make_move
-from tournaments.tables.timeouts import end_turn
+from tournaments.tables.moves import end_turn, make_move
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

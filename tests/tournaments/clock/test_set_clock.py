@@ -20,7 +20,7 @@ from tournaments.events.entries import enter
 from tournaments.events.models import Tournament
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Participant
-from tournaments.tables.timeouts import end_turn
+from tournaments.tables.moves import end_turn
 
 STEPS = [-60, -3600, 60, 3600]
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from league.live.heartbeat import record_web_heartbeat
 from tests.nights import run_for, start_night, table_of, tick
 from tournaments.tables.models import Move
-from tournaments.tables.timeouts import end_turn
+from tournaments.tables.moves import end_turn
 
 
 @pytest.fixture

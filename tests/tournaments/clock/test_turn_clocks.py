@@ -19,8 +19,8 @@ from tournaments.clock.sweep import due_rows
 from tournaments.desk.overview import notices
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Participant
+from tournaments.tables.moves import end_turn
 from tournaments.tables.presence import come_back
-from tournaments.tables.timeouts import end_turn
 
 
 def seconds_left(table):

@@ -8,7 +8,7 @@ from tournaments.planning.lot import Lot
 from tournaments.planning.meetings import PlayedRound, count_meetings
 from tournaments.planning.planner import best_plan
 from tournaments.planning.problem import Problem, lower_bound, make_problem
-from tournaments.planning.search.filling import fill
+from tournaments.planning.search.reuse import fill
 from tournaments.planning.search.swaps import Costs, SwapState
 from tournaments.planning.search.symmetric import BaseRoundSearch
 from tournaments.planning.search.symmetry import symmetries

@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tournaments.planning.first_seats import order_seats
 from tournaments.planning.lot import Lot
 from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.problem import table_sizes
-from tournaments.planning.seating import plan_rounds
+from tournaments.planning.seating import order_seats, plan_rounds
 
 
 def meetings(plan):

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 from league.players.admin_base import actor, admin_page
 from league.players.double_submit import act_once, shown_once
 from league.players.roles import Role, has_role
-from league.refusals import Refused
+from league.refusals import refusal_on
 from tournaments.api.models import Token
 from tournaments.api.tokens import MAX_NAME_LENGTH, make_token, revoke_token, working_tokens
 
@@ -64,10 +64,8 @@ def _tokens_page(request: HttpRequest, show: Callable[[dict[str, Any]], HttpResp
         return redirect(request.path)
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             secret = make_token(user, **form.cleaned_data, by=user)[1]
             form = TokenForm()
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
     page = show({"form": form, "secret": secret, "tokens": working_tokens(user.api_tokens.all())})
     return shown_once(page, then=request.path) if secret else page

@@ -17,8 +17,8 @@ from tournaments.desk.views.payouts import tournaments_with_pools
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.querysets import affecting_players
 from tournaments.events.models import Entry, Tournament
-from tournaments.payouts.causes import tournaments_of
 from tournaments.payouts.models import SeasonPayment, Settlement
+from tournaments.payouts.payout_sheet import tournaments_of
 from tournaments.payouts.verify import pool_problems, season_prize_problems
 from tournaments.tables.models import Hand
 from tournaments.tables.verify import all_hands

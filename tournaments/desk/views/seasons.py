@@ -12,7 +12,7 @@ from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.roles import Role, has_role
 from league.previews import PROMISED, promise_of
-from league.refusals import Refused
+from league.refusals import Refused, refusal_on
 from league.seasons.models import Season
 from tournaments.desk.forms.tournament import SeasonField
 from tournaments.desk.views.control_room import report_done
@@ -76,12 +76,10 @@ def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = PoolForm(request.POST if request.method == "POST" else None, instance=rules)
     merge_changes(form)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             set_season_pool(season, by=actor(request), **form.cleaned_data)
             messages.success(request, _("The season's prizes are set."))
             return redirect(request.path)
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
     return admin_page(
         request,
         "desk/seasons/prizes.html",

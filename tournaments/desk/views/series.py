@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.club import club_zone
-from league.refusals import Refused
+from league.refusals import Refused, refusal_on
 from tournaments.desk.forms.fields import LocalTimeField
 from tournaments.desk.forms.tournament import SeasonField, SeriesForm, season_value
 from tournaments.desk.views.control_room import report_done
@@ -70,13 +70,10 @@ def copy_page(request: HttpRequest, source: Tournament) -> HttpResponse:
     if form.is_valid():
         starts_at = form.cleaned_data["starts_at"]
         name = form.cleaned_data["name"] or default_name(source.game, starts_at)
-        try:
+        with refusal_on(form):
             copy = copy_tournament(
                 source, starts_at, name=name, season=form.cleaned_data["season"], by=actor(request)
             )
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
-        else:
             return report_done(request, copy, _("The copy is scheduled."))
     return admin_page(request, "desk/series/copy.html", _("Copy or repeat"), form=form, tournament=source)
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, confirmation_page, is_confirmed
-from league.refusals import Refused
+from league.refusals import refusal_on
 from tournaments.disputes.forms import LabelledChoiceField, entry_labels
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
@@ -55,12 +55,9 @@ def open_dispute_page(request: HttpRequest, pk: int) -> HttpResponse:
         ),
     }
     if form.is_valid():
-        try:
-            return redirect(
-                case_url(request, "case", open_dispute(**form.cleaned_data, by=actor(request)).pk)
-            )
-        except Refused as refusal:
-            form.add_error(None, refusal.message)
+        with refusal_on(form):
+            dispute = open_dispute(**form.cleaned_data, by=actor(request))
+            return redirect(case_url(request, "case", dispute.pk))
     return confirmation_page(
         request,
         title=_("Open a dispute for a player"),

@@ -14,15 +14,17 @@ from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
 from league.refusals import Refused
 from tournaments.events.adjustments import apply_adjustments
-from tournaments.events.balancing import break_and_balance, seat_arrivals, seat_reinstated
 from tournaments.events.entries import why_no_rebuy
 from tournaments.events.formats import Format, register
 from tournaments.events.levels import level_rules, raise_level
 from tournaments.events.locked_round import (
     LockedRound,
+    break_and_balance,
     deal_unless_deserted,
     is_due,
     make_requested_moves,
+    seat_arrivals,
+    seat_reinstated,
     stop_waiting_to_deal,
 )
 from tournaments.events.models import Adjustment, Entry, Round, RoundEntry

@@ -10,8 +10,8 @@ from league.ledger.models import Reason
 from league.ledger.statements import PeriodForm, Statement, account_of
 from league.players.admin_base import actor
 from tournaments.disputes.querysets import rulings_by_posting
-from tournaments.payouts.causes import tournaments_of
 from tournaments.payouts.models import SeasonPayment
+from tournaments.payouts.payout_sheet import tournaments_of
 
 
 @never_cache

@@ -6,7 +6,7 @@ from itertools import chain, combinations
 
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, Round
-from tournaments.planning.search.filling import leave_out
+from tournaments.planning.search.reuse import leave_out
 from tournaments.planning.search.swaps import Costs
 from tournaments.planning.search.symmetry import Move, Symmetry, symmetries
 from tournaments.planning.search.tracker import PlanTracker

@@ -2,7 +2,7 @@
 
 from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, PlanScore, Problem, lower_bound
-from tournaments.planning.search.filling import fill
+from tournaments.planning.search.reuse import fill
 from tournaments.planning.search.swaps import Costs, improve
 
 _INFINITY = 1 << 60
