@@ -54,7 +54,12 @@ ACTS = [
     Act("admin:seasons_season_reopen closed_season", {"reason": "A night was left out"}),
     Act(
         "admin:seasons_night_add",
-        {"season": "{season}", "day": "2025-03-01", "results": "Пётр Ёлкин\nАнна Белова"},
+        {
+            "season": "{season}",
+            "day": "2025-03-01",
+            "results": "Пётр Ёлкин\nАнна Белова",
+            "answer-counted-twice": "both",
+        },
     ),
     Act("admin:seasons_night_change past_night", {"weight": "2"}),
     Act("admin:seasons_night_delete past_night"),
