@@ -23,11 +23,11 @@ from django.urls import reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 django.setup()
 
-from league.live import alarms, changes, heartbeat, stream
+from league.live import alarms, changes, clocks, stream
 from league.live.hub import hub
 from league.live.stream import Message, Receive, Send
 from league.site.lanes import Lanes
-from league.site.request_limits import receive_body
+from league.site.middleware import receive_body
 from league.site.staticfiles import AssetCache, is_plain_asset
 
 logger = logging.getLogger(__name__)
@@ -98,7 +98,7 @@ async def send_heartbeats() -> None:
     after_gap = True
     while True:
         try:
-            note = partial(heartbeat.record_web_heartbeat, separate_workers=True, after_gap=after_gap)
+            note = partial(clocks.record_web_heartbeat, separate_workers=True, after_gap=after_gap)
             # Send no heartbeat while table renders are backed up, since players cannot see their turn.
             await hub.urgent_worker.catch_up()
             await hub.urgent_worker.run(note)
@@ -106,4 +106,4 @@ async def send_heartbeats() -> None:
         except Error as error:
             logger.warning("Cannot use the database.", exc_info=error)
             after_gap = True
-        await asyncio.sleep(heartbeat.WEB_BEAT_INTERVAL.total_seconds())
+        await asyncio.sleep(clocks.WEB_BEAT_INTERVAL.total_seconds())

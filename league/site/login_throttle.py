@@ -45,7 +45,6 @@ class ThrottledLoginForm(AdminAuthenticationForm):
 @login_not_required
 def staff_sign_in(request: HttpRequest) -> HttpResponse:
     """The admin's own page, which also marks the browser as known."""
-    admin.site.login_form = ThrottledLoginForm
     response = admin.site.login(request)
     if request.method == "POST" and response.status_code == 302 and request.user.is_staff:
         response.set_signed_cookie(

@@ -81,7 +81,7 @@ MIDDLEWARE = [
     "league.site.middleware.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "league.site.middleware.content_security_policy",
-    "league.site.request_limits.limit_size",
+    "league.site.middleware.limit_size",
     "league.site.middleware.CompressText",
     "league.site.staticfiles.AssetMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -94,7 +94,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
-# `league.site.request_limits` has refused what is too large before Django counts.
+# `league.site.middleware` has refused what is too large before Django counts.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
 
 ROOT_URLCONF = "league.site.urls"

@@ -1,9 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from league.site.login_throttle import staff_sign_in
+from league.site.login_throttle import ThrottledLoginForm, staff_sign_in
 
 handler500 = "league.site.error_views.server_error"
+admin.site.login_form = ThrottledLoginForm
 
 urlpatterns = [
     path("", include("league.players.urls")),

@@ -20,8 +20,8 @@ from tests.tournaments.events.test_real_cards import logins, night_of, send
 from tournaments.api import operations
 from tournaments.api.models import Token
 from tournaments.api.tokens import make_token, revoke_token, use_token
-from tournaments.disputes.evidence import look_at_cards
 from tournaments.disputes.opening import withdraw_dispute
+from tournaments.disputes.permissions import look_at_cards
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.real_cards import latest_result_id
 

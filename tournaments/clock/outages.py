@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from league.live.heartbeat import STALE_AFTER, is_stale
+from league.live.clocks import STALE_AFTER, is_stale
 from league.live.models import Heartbeat
 from tournaments.clock.models import Failure
 from tournaments.events import locking as tournament_locking

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from league.live.alarms import SWEEP_TASK, periodic_task, send
-from league.live.heartbeat import outage_start
+from league.live.clocks import outage_start
 from tournaments.clock.failures import counting_failures
 from tournaments.clock.outages import beat
 from tournaments.clock.sweep import SETTLE_TASK, due_rows

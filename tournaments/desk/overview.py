@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from league.live.heartbeat import outage_start
+from league.live.clocks import outage_start
 from tournaments.clock.failures import describe, lasting_failures
 from tournaments.desk.views.control_room import tournament_url
 from tournaments.desk.views.payouts import unpaid_tournaments

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.live.heartbeat import outage_start
+from league.live.clocks import outage_start
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from tournaments.events.locking import lock_tournament, require_running, save_and_wake

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from league.formatting import grouped
 from league.ledger.accounts import club_balance
-from league.live.heartbeat import outage_start
+from league.live.clocks import outage_start
 from league.membership.joining import admit_member
 from league.players.club import lock_club
 from league.players.matching import MAX_CANDIDATES, MemberMatcher

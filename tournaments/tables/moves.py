@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from games import protocols
 from games.catalogue import GAMES
 from league.live.alarms import wake
-from league.live.heartbeat import WEB_BEAT_INTERVAL, outage_start, served_until
+from league.live.clocks import WEB_BEAT_INTERVAL, outage_start, served_until
 from league.prepared import prepared
 from league.refusals import Refused
 from tournaments.tables.locking import TURN_TASK, lock_table, seats_at

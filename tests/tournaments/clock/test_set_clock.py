@@ -10,7 +10,7 @@ from django.test import RequestFactory
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from league.live.heartbeat import record_web_heartbeat
+from league.live.clocks import record_web_heartbeat
 from league.players.ratelimit import ratelimit
 from league.refusals import Refused
 from league.site.celery import Scheduler, app

@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from league.live.heartbeat import record_web_heartbeat
+from league.live.clocks import record_web_heartbeat
 from tests.nights import run_for, start_night, table_of, tick
 from tournaments.tables.models import Move
 from tournaments.tables.moves import end_turn

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from league.live.heartbeat import record_web_heartbeat
+from league.live.clocks import record_web_heartbeat
 from tests.nights import (
     make_night,
     make_players,

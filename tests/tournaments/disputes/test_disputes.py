@@ -6,9 +6,8 @@ from league.audit.models import AuditEntry
 from league.players.sign_in import login_for
 from tests.nights import make_players, run_for
 from tests.tournaments.disputes.cases import TwoTables, refusal
-from tournaments.disputes.evidence import hand_record, look_at_cards
 from tournaments.disputes.opening import open_dispute, withdraw_dispute
-from tournaments.disputes.permissions import name_arbiter, why_not_rule
+from tournaments.disputes.permissions import hand_record, look_at_cards, name_arbiter, why_not_rule
 from tournaments.payouts.settlement import pay
 
 

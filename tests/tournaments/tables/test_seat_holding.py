@@ -15,8 +15,8 @@ from tests.harness.streams import tokens_in
 from tests.nights import deal_next, play, play_until, start_night, table_of, to_act
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.tables.test_table_page import FIRST, SEKA_DECK, buttons, cards, frame, phone
-from tournaments.disputes.evidence import look_at_cards
 from tournaments.disputes.opening import open_dispute
+from tournaments.disputes.permissions import look_at_cards
 from tournaments.events.entries import withdraw
 from tournaments.rehearsal.practice import start_practice
 from tournaments.tables.feeds import render_table

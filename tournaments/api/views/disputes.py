@@ -11,7 +11,8 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ORGANISER, signed_in
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
-from tournaments.disputes import evidence, opening, permissions
+from tournaments.disputes import opening, permissions
+from tournaments.disputes import permissions as disputes_permissions
 from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
 from tournaments.events.models import Round
 from tournaments.events.querysets import played_hands
@@ -121,4 +122,4 @@ def name_arbiter(call: Call, dispute_id: int) -> Dispute:
 @operation(signed_in("whoever may rule on it"), response=HandRecordSerializer)
 def get_hand_record(call: Call, dispute_id: int) -> dict[str, Any]:
     """The disputed hand with its hidden cards, while the dispute is open. The look is recorded."""
-    return {"record": evidence.hand_record(find(call, dispute_id), by=call.by)}
+    return {"record": disputes_permissions.hand_record(find(call, dispute_id), by=call.by)}

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from league import hooks
 from league.desk.sections import CHIPS, ORGANISER, TREASURER, Section, Waiting, add_sections
 from league.hooks import ChecklistItem, Link
-from league.live.heartbeat import outage_start
+from league.live.clocks import outage_start
 from league.players.models import Player, User
 from league.players.roles import Role, has_role
 from league.seasons.models import Season

@@ -11,10 +11,9 @@ from django.views.decorators.http import require_POST
 from league.ledger.models import Transfer
 from league.players.admin_base import actor, admin_page
 from league.players.roles import Role, has_role
-from tournaments.disputes.evidence import hand_record, look_at_cards, why_cards_are_hidden
 from tournaments.disputes.forms import available_kinds
 from tournaments.disputes.models import Dispute
-from tournaments.disputes.permissions import why_not_rule
+from tournaments.disputes.permissions import hand_record, look_at_cards, why_cards_are_hidden, why_not_rule
 from tournaments.disputes.querysets import disputes_with_related, rulings_with_related
 from tournaments.events.standings import Standing
 from tournaments.payouts.payout_sheet import paid

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
 from league.ledger.accounts import club_balance
-from league.ledger.merge import merged_into
+from league.membership.merging import merged_into
 from league.players.models import Player
 from league.seasons import player_stats
 from league.seasons.models import Rating, Result, shown_rating

@@ -15,7 +15,7 @@ from league import hooks
 from league.backups import scheduled
 from league.commands import TrikonCommand
 from league.database import lock_data_folder, open_database
-from league.live.heartbeat import record_web_heartbeat
+from league.live.clocks import record_web_heartbeat
 from league.live.site_url import is_this_machine_only, room_host
 from league.players import setup
 from league.refusals import Refused
