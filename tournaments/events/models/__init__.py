@@ -3,20 +3,3 @@ from tournaments.events.models.entry import Entry, KeepApart, Payment
 from tournaments.events.models.round import Round, RoundEntry, Scorer, TableMove, TableResult
 from tournaments.events.models.series import Series, SeriesNight
 from tournaments.events.models.tournament import Announcement, Tournament
-
-__all__ = [
-    "Adjustment",
-    "AdjustmentLine",
-    "Announcement",
-    "Entry",
-    "KeepApart",
-    "Payment",
-    "Round",
-    "RoundEntry",
-    "Scorer",
-    "Series",
-    "SeriesNight",
-    "TableMove",
-    "TableResult",
-    "Tournament",
-]
