@@ -6,14 +6,15 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock, Timeout
 
 from league.backups.listing import newest_sound, require_no_lost_club
-from league.backups.schema import require_known_migrations
+from league.backups.schema import create_tables, require_known_migrations
 from league.disk import PRIVATE, disk_is_full, full_disk_message, make_home_private
 from league.refusals import Refused
 
@@ -22,7 +23,7 @@ MIGRATION_LOCK_KEY = 7_460_001
 
 
 def open_database(*, create: bool) -> None:
-    """Apply any pending migrations. With `create`, an empty database is accepted too."""
+    """Apply any pending migrations. With `create`, an empty database is given its tables."""
     make_home_private(settings.TRIKON_HOME)
     embedded = connection.vendor == "sqlite"
     if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
@@ -41,7 +42,12 @@ def open_database(*, create: bool) -> None:
         # Other commands may open a damaged file: `backup` saves what it can, and `verify` reports it.
         if (create or plan) and (damage := find_damage()):
             raise Refused(damaged_database_message(damage), "damaged_database")
-        if plan:
+        if not has_tables():
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                create_tables([(migration.app_label, migration.name) for migration, _backwards in plan])
+                # This adds the triggers and the permissions.
+                emit_post_migrate_signal(0, False, connection.alias)
+        elif plan:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 

@@ -13,7 +13,6 @@ from django.core.exceptions import ValidationError
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils.translation import gettext as _
 
 from league.backups import archive, schema
@@ -42,7 +41,7 @@ def restore(header: dict[str, Any], lines: Iterator[Any]) -> RestoreSummary:
     # SQLite changes tables only with its foreign keys off, and turns them off only outside a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _clear_empty_site()
-        tables = _create_tables(migrations)
+        tables = schema.create_tables(migrations)
         try:
             rows = _load(tables, with_new_links(lines, hashes))
             connection.check_constraints()
@@ -72,19 +71,6 @@ def _clear_empty_site() -> None:
     with connection.cursor() as cursor:
         for table in [*schema.tables_after(applied), "django_migrations"]:
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
-
-
-def _create_tables(migrations: list[schema.Migration]) -> schema.Tables:
-    """Create the tables in the shape that these migrations leave. Running each one would take seconds."""
-    tables, recorder = schema.tables_after(migrations), MigrationRecorder(connection)
-    with connection.schema_editor() as editor:
-        for model in tables.values():
-            # A many-to-many table is created with its owner.
-            if not model._meta.auto_created:
-                editor.create_model(model)
-    for migration in migrations:
-        recorder.record_applied(*migration)
-    return tables
 
 
 def _migrate() -> None:

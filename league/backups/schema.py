@@ -46,6 +46,19 @@ def tables_after(migrations: Iterable[Migration]) -> Tables:
     }
 
 
+def create_tables(migrations: list[Migration]) -> Tables:
+    """Create the tables in the shape that these migrations leave. Running each one would take seconds."""
+    tables, recorder = tables_after(migrations), MigrationRecorder(connection)
+    with connection.schema_editor() as editor:
+        for model in tables.values():
+            # A many-to-many table is created with its owner.
+            if not model._meta.auto_created:
+                editor.create_model(model)
+    for migration in migrations:
+        recorder.record_applied(*migration)
+    return tables
+
+
 def holds_data() -> bool:
     tables = set(connection.introspection.table_names()) - HOUSEKEEPING - {"django_migrations"}
     with connection.cursor() as cursor:

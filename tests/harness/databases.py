@@ -11,7 +11,7 @@ from filelock import FileLock
 from tests.harness.processes import ROOT
 from tests.harness.sites import Site
 
-MIGRATE = "from league.commands import open_database; open_database(create=True)"
+MIGRATE = "from django.core.management import call_command; call_command('migrate', skip_checks=True)"
 SCHEMA_SOURCES = ("**/migrations/*.py", "**/models.py", "**/models/*.py", "**/triggers.py", "**/settings.py")
 
 
@@ -32,6 +32,7 @@ def migrated_home(pytestconfig, tmp_path_factory):
             for stale in cache.glob("home-*"):
                 shutil.rmtree(stale)
             site = Site(tmp_path_factory.mktemp("migrated"))
+            site.home.mkdir(mode=0o700)
             site.python(MIGRATE)
             shutil.copytree(site.home, cache / "home-unfinished").rename(home)
         # A copy, which another run on a changed schema cannot remove.
