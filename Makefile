@@ -10,7 +10,7 @@ PEERS := $(VENV)/.peers-installed
 NODE_BIN := .lint/node_modules/.bin
 NODE_TOOLS := .lint/node_modules/.installed
 
-.PHONY: run demo bench wheel try-wheel faults kept-backup test lint format messages constraints
+.PHONY: run demo bench wheel try-wheel faults kept-backup test test-long lint format messages constraints
 
 run: $(SITE)
 	@exec $(BIN)/trikon serve $(ARGS)
@@ -21,6 +21,10 @@ demo: $(SITE)
 # With bytecode kept, no worker or scratch site compiles the source again.
 test: $(TOOLS)
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+# The same tests, with seeded runs and the walk of every page at their full length.
+test-long: export LONG_TESTS = 1
+test-long: test
 
 # Needs Node 18 or later and npm, as `format` does. No other target needs them.
 lint: $(TOOLS) $(NODE_TOOLS)

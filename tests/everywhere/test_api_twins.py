@@ -58,8 +58,28 @@ def two_real_tables(_built, django_db_blocker):
     return {"two_real_tables": night.pk, "carrier": carrier.pk, "real_target": smaller.pk}
 
 
+@pytest.fixture(scope="module")
+def credentials(_built, django_db_blocker):
+    """Each person's session and token. They too are rolled back with the sample club."""
+    with django_db_blocker.unblock():
+        players = {"player": _built["member"], "player who is out": _built["out_player"]}
+        players |= {
+            "player to act": to_act(Table.objects.get(pk=_built["table"])),
+            "bystander": _built["twin"],
+        }
+        logins = {who: login_for(Player.objects.get(pk=pk)) for who, pk in players.items()}
+        logins |= {role: User.objects.get(pk=_built[role]) for role in STAFF}
+        browsers = {who: Client() for who in logins}
+        for who, login in logins.items():
+            browsers[who].force_login(login)
+        return {
+            "sessions": {who: browser.session.session_key for who, browser in browsers.items()},
+            "tokens": {who: make_token(login, "Twin", by=None)[1] for who, login in logins.items()},
+        }
+
+
 @pytest.fixture
-def things(things, two_real_tables, monkeypatch):
+def things(things, two_real_tables, credentials, monkeypatch):
     """The sample club, with time stopped and the same luck for both ways in."""
     entries, table = Entry.objects.order_by("pk"), Table.objects.get(pk=things["table"])
     real_entry, other_real_entry = entries.filter(tournament=things["real"])
@@ -67,13 +87,6 @@ def things(things, two_real_tables, monkeypatch):
     others = Table.objects.filter(tournament=table.tournament_id).exclude(
         seats__participant__entry=things["seated"]
     )
-    players = {"player": things["member"], "player who is out": things["out_player"]}
-    players |= {"player to act": to_act(table), "bystander": things["twin"]}
-    logins = {who: login_for(Player.objects.get(pk=pk)) for who, pk in players.items()}
-    logins |= {role: User.objects.get(pk=things[role]) for role in STAFF}
-    browsers = {who: Client() for who in logins}
-    for who, login in logins.items():
-        browsers[who].force_login(login)
     # No preset means the first, which is how a form then stores it.
     Tournament.objects.filter(game="bank", preset="").update(preset="traditional")
     Tournament.objects.filter(pk=things["real"]).update(season=None, season_chosen=True)
@@ -85,6 +98,7 @@ def things(things, two_real_tables, monkeypatch):
         yield (
             things
             | two_real_tables
+            | credentials
             | {
                 "real_entry": real_entry.pk,
                 "other_real_entry": other_real_entry.pk,
@@ -93,8 +107,6 @@ def things(things, two_real_tables, monkeypatch):
                 "entered_player": entries.get(pk=things["entry"]).player_id,
                 "smaller_table": others.get().pk,
                 "version": table.version,
-                "sessions": {who: browser.session.session_key for who, browser in browsers.items()},
-                "tokens": {who: make_token(login, "Twin", by=None)[1] for who, login in logins.items()},
                 "luck": luck,
             }
         )

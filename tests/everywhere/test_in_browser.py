@@ -1,5 +1,7 @@
 """Every public and player page, on a phone and a desktop, in both languages, light and dark."""
 
+from itertools import cycle
+
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 
@@ -7,12 +9,14 @@ from tests.everywhere.addresses import name_of, path_of, routes
 from tests.everywhere.club import build_club
 from tests.everywhere.site_pages import NOT_PAGES, PAGES
 from tests.harness.browsers import DESKTOP, PHONE
+from tests.harness.selection import short_or_long
 
 AXE = Axe().axe_script
-FAULTS = """async (withAxe) => {
+FAULTS = """async ([language, withAxe]) => {
     document.getAnimations().filter(a => a.effect.getTiming().iterations < Infinity).forEach(a => a.finish());
     const page = document.documentElement;
     const faults = page.scrollWidth > page.clientWidth ? [`scrolls sideways to ${page.scrollWidth}`] : [];
+    if (page.lang !== language) faults.push(`is in ${page.lang}`);
     for (const part of document.querySelectorAll("main :is([data-live], .notice, .card, .btn-primary)")) {
         const onPurpose = part.closest("[hidden], details:not([open]), .print-only");
         const text = part.textContent.trim();
@@ -28,11 +32,11 @@ FAULTS = """async (withAxe) => {
     const found = (await axe.run(options)).violations.filter(v => ["serious", "critical"].includes(v.impact));
     return faults.concat(found.map(v => `${v.id}: ${v.nodes[0].target} ${v.nodes[0].failureSummary}`));
 }"""
-# Axe is slow, so it takes each page's first look in a language: between them, both sizes and both schemes.
+# Axe is slow, so it takes only a language's first look: between them, both sizes and both schemes.
 LOOKS = {"ru": [(PHONE, "light"), (DESKTOP, "dark")], "en": [(DESKTOP, "dark"), (PHONE, "light")]}
 
 
-def faults_of(page, path, language):
+def faults_of(page, path, language, with_axe):
     for number, (size, scheme) in enumerate(LOOKS[language]):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=scheme)
@@ -40,23 +44,26 @@ def faults_of(page, path, language):
             response = page.goto(path)
             if response.status != 200 or response.request.redirected_from:
                 yield f"{path} gave {response.status} at {page.url}"
-            assert page.get_attribute("html", "lang") == language, path
-        for fault in page.evaluate(FAULTS, number == 0):
+            if with_axe:
+                page.evaluate(AXE)
+        for fault in page.evaluate(FAULTS, [language, with_axe and number == 0]):
             yield f"{path} ({language}, {size['width']}, {scheme}): {fault}"
 
 
 def walk(site, new_page, things, pages):
     faults, requested = [], set()
     for language in LOOKS:
+        # In the short form axe sees each page once, and the two languages take turns.
+        turns = cycle(short_or_long([language == "ru", language == "en"], [True]))
         page = new_page(site, language=language, reduced_motion="reduce")
-        page.add_init_script(AXE)
         page.on("request", lambda request: requested.add(request.url))
         for who, addresses in pages.items():
             if session := things["sessions"].get(who):
                 cookie = {"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site.url}
                 page.context.add_cookies([cookie])
             for address in addresses:
-                faults += faults_of(page, path_of(address, things | {"language": language}), language)
+                path = path_of(address, things | {"language": language})
+                faults += faults_of(page, path, language, next(turns))
         page.close()
     return faults + [f"asked for {url}" for url in requested if not url.startswith((f"{site.url}/", "data:"))]
 

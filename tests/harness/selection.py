@@ -18,6 +18,11 @@ IMPLIED_BY_FIXTURE = {
 }
 
 
+def short_or_long(short, long):
+    """How far a test goes under `make test`, and under `make test-long`."""
+    return long if os.environ.get("LONG_TESTS") else short
+
+
 def pytest_configure(config):
     for name, meaning in MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")

@@ -22,6 +22,7 @@ from league.seasons.models import Result
 from league.seasons.opening_points import opening_points_of
 from league.sheets.nights import read_nights
 from league.sheets.reading import read_points, read_roster
+from tests.harness.selection import short_or_long
 from tests.league.players.samples import ROSTERS
 
 COUNT_BOTH = {"counted-twice": "both"}
@@ -260,7 +261,7 @@ class Club:
         self.note([player for step in saved.steps for player in step.players], people)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(short_or_long(5, 20)))
 def test_no_sequence_of_imports_moves_anything_between_people_without_a_question(seed):
     club, results, cards = Club(seed), Counter(), {}
     for day in range(1, 9):

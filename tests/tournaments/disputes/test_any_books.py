@@ -11,6 +11,7 @@ from league.ledger.opening_balances import give_opening_chips
 from league.ledger.verify import verify
 from league.refusals import Refused
 from league.seasons.models import Result
+from tests.harness.selection import short_or_long
 from tests.nights import make_night, make_players, open_tables, scores
 from tests.tournaments.disputes.books_model import ModelNight
 from tests.tournaments.disputes.cases import ruled
@@ -181,7 +182,7 @@ class Night:
 @pytest.mark.slow
 def test_the_books_agree_with_a_model_and_verify_at_every_step(clock):
     done = Counter()
-    for seed in range(2):
+    for seed in range(short_or_long(1, 2)):
         rng, players = Random(seed), make_players(5)
         balances = Counter({player.pk: 120 for player in players})
         give_opening_chips(balances, by=None)

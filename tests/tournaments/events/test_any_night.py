@@ -9,6 +9,7 @@ from django.db.models import Count
 from league.ledger.opening_balances import give_opening_chips
 from league.ledger.verify import verify
 from league.refusals import Refused
+from tests.harness.selection import short_or_long
 from tests.nights import make_night, make_players, open_tables, run_for, tick
 from tournaments.clock import tasks
 from tournaments.events import entries, organiser_actions, pausing
@@ -89,7 +90,7 @@ class Night:
                 assert self.ended.setdefault(round.number, played).items() <= played.items()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(short_or_long(3, 6)))
 def test_nobody_has_two_seats_played_rounds_never_change_and_the_night_ends(clock, monkeypatch, seed):
     night = Night(clock, seed)
     monkeypatch.setattr("tournaments.tables.dealing.SystemRandom", lambda: night.rng)

@@ -14,6 +14,7 @@ from league.refusals import Refused
 from league.seasons.models import Figures, Night, Rating, Season
 from league.seasons.plackett_luce import RatingState, rate_night
 from league.seasons.schemes import points_for
+from tests.harness.selection import short_or_long
 from tests.nights import make_night, make_players, open_tables
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import rule
@@ -41,7 +42,10 @@ SCHEMES = [
     Season(scheme="fixed_table", place_points="10/6/6/1", turning_up_points=2),
     Season(scheme="square_root"),
 ]
-SEEDS = range(2)
+ALL_RUNS = [(name, scoring, seed) for name, scoring in NIGHTS for seed in range(2)]
+# Every format, and the nights on which undoing and disqualifying meet the hardest cases.
+SHORT_RUNS = [("rounds", "place", 1), ("rounds", "chips", 0)]
+SHORT_RUNS += [("swiss", "chips", 0), ("final", "place", 0), ("knockout", "chips", 0)]
 
 
 class RandomNight:
@@ -226,8 +230,7 @@ def check_undoing_gives_everything_back(night):
             assert was_running or after[1] == before[1]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(("name", "scoring"), NIGHTS)
+@pytest.mark.parametrize(("name", "scoring", "seed"), short_or_long(SHORT_RUNS, ALL_RUNS))
 def test_any_night_is_fair_after_every_hand_and_once_it_is_paid(club, clock, name, scoring, seed):
     night = RandomNight(clock, name, scoring, seed)
     for _stop in night.between_hands():

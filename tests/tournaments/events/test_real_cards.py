@@ -9,6 +9,7 @@ from league.ledger.verify import verify
 from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
 from tests.harness.racing import race
+from tests.harness.selection import short_or_long
 from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.addresses import url
@@ -247,7 +248,7 @@ def test_a_program_moves_and_withdraws_as_the_desk_does(organiser):
     assert [scores(night)[entry.player_id] for entry in (mover, stayer, leaver)] == [-60, 40, -60]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(short_or_long(2, 6)))
 def test_the_order_in_which_results_are_typed_and_players_withdrawn_changes_nothing(clock, seed):
     rng = Random(seed)
     night = night_of(

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from league.ledger.verify import verify
 from league.players.models import Player
+from tests.harness.selection import short_or_long
 from tests.nights import make_night
 from tournaments.events.models import Tournament
 
@@ -73,7 +74,10 @@ def test_a_site_with_a_real_tournament_is_left_alone(club, capsys):
         rehearse(capsys, "--game", "bank", "--players", 4, "--keep")
 
 
-@pytest.mark.parametrize("players", [2, 5, 11, *(pytest.param(n, marks=pytest.mark.slow) for n in (13, 41))])
+LARGE_FIELDS = [pytest.param(players, marks=pytest.mark.slow) for players in (13, 41)]
+
+
+@pytest.mark.parametrize("players", short_or_long([2, 11], [2, 5, 11, *LARGE_FIELDS]))
 @pytest.mark.parametrize("format", ["rounds", "swiss", "knockout"])
 @pytest.mark.parametrize("game", ["bank", "seka"])
 def test_every_format_finishes_for_any_field_and_the_books_agree(db, capsys, game, format, players):
