@@ -20,6 +20,8 @@ del os.environ["TRIKON_THROWAWAY"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads share it and lock it as they do in the running site.
     DATABASES["default"]["TEST"] = {"NAME": str(TRIKON_HOME / "test.sqlite3")}
+    # One connection runs every query of the site, and would otherwise compile each again and again.
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 4096
 
 SECRET_KEY = "only for tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

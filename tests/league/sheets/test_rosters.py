@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from league.refusals import Refused
 from league.sheets.nights import read_nights
 from league.sheets.reading import ReadOptions, read_points, read_roster
+from tests.harness.selection import short_or_long
 from tests.league.players.samples import TABLE, THIRTEEN, sample, workbook
 
 FILES = Path(__file__).with_name("files")
@@ -325,7 +326,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=short_or_long(100, 300), derandomize=True, deadline=None)
 @given(
     st.binary(max_size=60)
     | st.lists(st.sampled_from([*PIECES, *",;\t| \n\n\r\x00"]), max_size=25).map(
