@@ -39,7 +39,7 @@ def restore_cards(tmp_path):
     hashes = []
     with make_backup(tmp_path / "club").path.open("rb") as file:
         list(credentials.with_new_links(archive.read(file)[1], hashes))
-    credentials.keep_hashes(hashes)
+    RestoredSecret.objects.bulk_create(hashes, ignore_conflicts=True)
     for player in Player.objects.all():
         Player.objects.filter(pk=player.pk).update(link_token=new_link_token())
 
