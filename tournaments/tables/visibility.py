@@ -113,7 +113,7 @@ class OpenedHand(NamedTuple):
 
 
 def open_hand(hand: Hand) -> OpenedHand:
-    """Show every card. Only for `disputes.evidence`, which checks the viewer's role and records the look."""
+    """Show every card. Only for `disputes.permissions`, which checks the role and records the look."""
     *earlier, last = _past_states(hand)
     views = []
     for state in earlier:
