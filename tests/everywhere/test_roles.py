@@ -13,7 +13,7 @@ from tests.everywhere.acts import ACTS
 from tests.everywhere.addresses import name_of, path_of, routes
 from tests.everywhere.desk_addresses import DESK, LIST_ACTIONS, PEOPLE, SENT_BY, STAFF, UNGUARDED
 
-WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)', re.IGNORECASE)
+WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|(?<!KEY )UPDATE|DELETE FROM) "?(\w+)', re.IGNORECASE)
 LINK = re.compile(r'(?:href|formaction)="([^"?#]+)')
 AGREED = {"confirmed": "yes", "post": "yes", "reason": "Sample reason"}
 

@@ -109,7 +109,7 @@ def test_a_worker_without_redis_says_so(new_site):
 
 def test_in_server_mode_the_site_is_healthy_only_while_beat_and_a_worker_run(server_site):
     site = server_site(workers=1).wait_until_healthy()
-    assert site.python("from league.live.heartbeat import *; print(read_heartbeat().served_at)") != "None\n"
+    assert site.python("from league.live.clocks import *; print(read_heartbeat().served_at)") != "None\n"
     site.beat.kill()
     wait_until(lambda: site.get("/healthz").status_code == 503, "the sweep to go stale")
     assert (site.stop(), site.workers[0].stop()) == (0, 0)

@@ -12,6 +12,7 @@ from league.ledger.accounts import club_balance
 from league.ledger.models import Account, Reason
 from league.ledger.treasury import ChipOrder, post_order, reverse_posting
 from league.ledger.verify import verify
+from league.players.models import Club
 from league.refusals import Refused
 from tests.harness.racing import race
 from tests.nights import make_night, make_players
@@ -58,7 +59,7 @@ def overtake(monkeypatch, locked):
                 patch.setattr(
                     QuerySet,
                     "select_for_update",
-                    lambda rows, **how: rows if rows.model is lock_on else lock(rows, **how),
+                    lambda rows, **how: rows if issubclass(rows.model, lock_on) else lock(rows, **how),
                 )
             return race(first, overtaking, expected=(Refused, IntegrityError))
 
@@ -76,7 +77,7 @@ def blocks_another():
 def test_two_treasurers_who_press_pay_at_once_pay_once(overtake, locked, treasurer):
     night = finished_night()
     pay = partial(settlement.pay, night, by=treasurer, entries=entries(night)[1:2])
-    overtake(pay, pay, lock_on=Tournament, writer=(settlement, "_post"))
+    overtake(pay, pay, lock_on=Tournament, writer=(settlement, "_post_settlement"))
     assert balances(night) == ([0, 300, 0, 0] if locked else [0, 600, 0, 0])
     assert verify().ok == locked
 
@@ -84,7 +85,7 @@ def test_two_treasurers_who_press_pay_at_once_pay_once(overtake, locked, treasur
 def test_a_ruling_made_during_a_payment_is_not_lost(overtake, locked):
     night = finished_night()
     pay, rule = partial(settlement.pay, night, by=None), partial(rescore, night, (30, 40, 20, 10))
-    overtake(pay, rule, lock_on=Tournament, writer=(settlement, "_post"))
+    overtake(pay, rule, lock_on=Tournament, writer=(settlement, "_post_settlement"))
     assert balances(night) == ([300, 500, 200, 0] if locked else [500, 300, 200, 0])
     assert verify().ok == locked
 
@@ -93,7 +94,7 @@ def test_chips_for_one_buy_in_enter_one_of_two_tournaments(overtake, locked):
     players = make_players(1)
     issue(players, 100)
     enter = [partial(enter_all, make_night(0, buy_in=100), players, by=None) for _ in range(2)]
-    overtake(*enter, lock_on=Account, writer=(posting, "_write"))
+    overtake(*enter, lock_on=(Club, Account), writer=(posting, "_write"))
     assert (Entry.objects.count(), club_balance(players[0].pk)) == (1 if locked else 2, 0)
     assert verify().ok == locked
 

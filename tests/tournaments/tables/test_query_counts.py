@@ -59,7 +59,7 @@ def test_arriving_at_a_table_by_link(club, client):
         landing = client.post(link).url
     with at_most(4):
         assert client.get(landing).url == f"/tables/{table.pk}/"
-    with at_most(15):
+    with at_most(14):
         assert client.get(f"/tables/{table.pk}/").status_code == 200
 
 

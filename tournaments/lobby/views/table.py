@@ -7,6 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from tournaments.events.announcements import shown_announcement
+from tournaments.events.levels import current_level
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.progress import progress_context
 from tournaments.tables.models import Table
@@ -29,7 +31,11 @@ def table_context(request: HttpRequest, table_id: int) -> dict[str, Any]:
 
 
 def news_context(tournament_id: int) -> dict[str, Any]:
-    return progress_context(Tournament.objects.get(pk=tournament_id))
+    """With no level to show it reads only the announcement, since a whole room opens this page at once."""
+    tournament = Tournament.objects.get(pk=tournament_id)
+    if current_level(tournament):
+        return progress_context(tournament)
+    return {"announcement": shown_announcement(tournament)}
 
 
 def withdrawn_context(player_id: int) -> dict[str, Any]:
