@@ -1,7 +1,7 @@
 """Nothing that a viewer can read depends on a card that they may not see.
 
 Everything is read twice, and between the readings the hidden cards and the decks are changed in the database.
-Which cards a viewer may see is worked out here from the rules, and not from `tables.seeing`.
+Which cards a viewer may see is worked out here from the rules, and not from `tables.visibility`.
 """
 
 import pytest
