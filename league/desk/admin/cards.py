@@ -1,7 +1,5 @@
 """Showing, printing and revoking sign-in links. Only an organiser reaches these."""
 
-from urllib.parse import urlsplit
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.live.site_url import is_this_machine_only, site_url
+from league.live.site_url import link_reach, site_url
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.models import Player, RestoredSecret
 from league.players.sign_in import revoke_link, sign_in_path
@@ -29,7 +27,7 @@ def _render_cards(
         {"player": player, "link": site + sign_in_path(player), "code": group_digits(card_code(player))}
         for player in players
     ]
-    unreachable = is_this_machine_only(urlsplit(site).hostname or "")
+    unreachable = link_reach(site) == "computer"
     # Whoever sees a card can sign in with it.
     record(actor(request), gettext_noop("Opened sign-in cards"), players=[player.pk for player in players])
     restored = RestoredSecret.objects.filter(player__in=players).exists()

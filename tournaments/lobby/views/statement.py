@@ -26,9 +26,10 @@ def statement_page(request: HttpRequest, extension: str = "") -> HttpResponse:
     if extension:
         return statement.download(extension, public=True)
     page, lines = statement.page(request.GET.get("page"))
-    found = tournaments_of({line.transfer.posting_id for line in lines})
+    posting_ids = {line.transfer.posting_id for line in lines}
+    found = tournaments_of(posting_ids)
     urls = {posting: reverse("lobby:tournament", args=[pk]) for posting, pk in found.items()}
-    seasons = SeasonPayment.objects.filter(posting__in=[line.transfer.posting_id for line in lines])
+    seasons = SeasonPayment.objects.filter(posting__in=posting_ids)
     urls |= {one.posting_id: reverse("lobby:season", args=[one.season_id]) for one in seasons}
     corrections = [line.transfer.posting_id for line in lines if line.transfer.reason == Reason.RULING]
     rulings = rulings_by_posting(player_id, corrections)
