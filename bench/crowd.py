@@ -5,7 +5,7 @@ import json
 import time
 from bisect import bisect_left
 from collections import defaultdict
-from contextlib import aclosing
+from collections.abc import AsyncGenerator
 from random import Random
 
 from bench.deal_values import FIRST_LOCK_SECONDS
@@ -15,6 +15,7 @@ SECONDS_A_MOVE = 3.0
 REACTION_SECONDS = (0.3, 1.3)
 TIMED_OUT = 0.01
 """The share of turns that a player lets run out."""
+Frames = AsyncGenerator[Frame, None]
 
 
 class Crowd:
@@ -68,12 +69,12 @@ class Crowd:
         phone = LightPhone(self.port)
         table = await phone.sign_in(link)
         self.signed_in += 1
+        stream = phone.watch(table)
         if table == "/":
-            async with aclosing(phone.watch("/")) as home:
-                table = await anext(found[1] async for frame in home if (found := GO.search(frame.html)))
+            table, stream = await self._wait_for_table(phone, stream)
         frames = self.seen[table][phone] = []
         turn, letting_run_out, timed_out_last, first_lock_is_timed = "", None, False, False
-        async for frame in phone.watch(table):
+        async for frame in stream:
             if frame.feed != "table":
                 continue
             frames.append((frame.version, frame.at))
@@ -97,6 +98,16 @@ class Crowd:
                     letting_run_out = frame.data["table"]["clock"]["deadline"] / 1000
                 else:
                     self._spawn(self._move(phone, table, frame))
+        raise ConnectionError("The stream ended.")
+
+    async def _wait_for_table(self, phone: LightPhone, home: Frames) -> tuple[str, Frames]:
+        """The table's address and stream. The home page's turns to it, or else the table's page is loaded."""
+        async for frame in home:
+            if frame.feed == "next":
+                return frame.data["url"], home
+            if found := GO.search(frame.html):
+                await home.aclose()
+                return found[1], phone.watch(found[1])
         raise ConnectionError("The stream ended.")
 
     async def _give_value(self, phone: LightPhone, table: str, delay: float) -> None:

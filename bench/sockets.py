@@ -7,7 +7,8 @@ import json
 import re
 import secrets
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing
 from random import Random
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -16,6 +17,7 @@ from bench.deal_values import DealValues
 
 TOKEN = re.compile(r'data-live="([^"]+)"')
 ASSET = re.compile(r'(?:src|href)="(/static/[^"]+)"')
+SHELL = re.compile(r'data-table-shell="([^"]+)" data-faces="([^"]+)"')
 GO = re.compile(r'data-go="([^"]+)"')
 
 
@@ -93,19 +95,36 @@ class LightPhone:
         assert signed.status == 302, f"Signing in gave {signed.status}."
         return (await self.request(signed.location)).location
 
-    async def watch(self, path: str) -> AsyncIterator[Frame]:
-        """Load a page, open its stream, and yield each frame."""
+    async def watch(self, path: str) -> AsyncGenerator[Frame, None]:
+        """Load a page, open its stream, and yield each frame.
+
+        As `table-shell.js` does, a waiting player's page then fetches the table's shell and opens its stream
+        again. The server's turn to the table is yielded as a frame of the feed "next".
+        """
         page = await self.load(path)
-        query = urlencode([("t", html.unescape(token)) for token in TOKEN.findall(page.text)])
+        query = [("t", html.unescape(token)) for token in TOKEN.findall(page.text)]
+        if waiting := SHELL.search(page.text):
+            async with aclosing(self._frames(query)) as frames:
+                await anext(frames)
+                shell = await self.load(waiting[1])
+                await self.request(waiting[2])
+            query += [("n", html.unescape(token)) for token in TOKEN.findall(shell.text)]
+        async with aclosing(self._frames(query)) as frames:
+            async for frame in frames:
+                yield frame
+
+    async def _frames(self, query: list[tuple[str, str]]) -> AsyncGenerator[Frame, None]:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         try:
-            writer.write(self._message(f"/live/stream?{query}", None))
+            writer.write(self._message(f"/live/stream?{urlencode(query)}", None))
             status, _headers = await self._read_head(reader)
             assert status == 200, f"The stream gave {status}."
             async for chunk in _chunks(reader):
                 at = time.time()
                 for event in chunk.split(b"\n\n"):
-                    if event.startswith(b"event: frame"):
+                    if event.startswith(b"event: next"):
+                        yield Frame("next", 0, "", json.loads(event.partition(b"data: ")[2]), at)
+                    elif event.startswith(b"event: frame"):
                         frame = json.loads(event.partition(b"data: ")[2])
                         feed = frame["key"].split(":")[0]
                         if feed == "table":

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from league.live.feeds import FEEDS, Feed, Frame, Viewer, is_members_only
+from league.live.next_page import Turn, Waiter, find_turns
 from league.live.rendering import EncodedFrame, RenderJob, RenderWorker, event
 from league.live.tokens import StreamToken, current_session_hashes
 
@@ -29,6 +30,8 @@ class Stream:
         self.shown: dict[str, int] = {}
         self.ready = asyncio.Event()
         self.closed = False
+        self.waiter: Waiter | None = None
+        """Set if the page has fetched its next page ahead."""
 
     def offer(self, key: str, data: bytes) -> None:
         if not self.closed:
@@ -40,6 +43,12 @@ class Stream:
         if self.shown.get(key) != rendered.digest:
             self.shown[key] = rendered.digest
             self.offer(key, rendered.event)
+
+    def turn(self, turn: Turn) -> None:
+        """Serve the next page from now on. The event that says so goes with the first frame."""
+        self.tokens, self.waiter = turn.tokens, None
+        self.session_hashes |= {token.session_hash for token in turn.tokens if token.session_hash}
+        self.unsent, self.shown = {"next": turn.event}, {}
 
     def close(self) -> None:
         self.closed = True
@@ -112,6 +121,9 @@ class Hub:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.streams: set[Stream] = set()
         self.topics: dict[str, dict[str, Channel]] = {}
+        self.waiting: dict[str, set[Stream]] = {}
+        """By topic, the streams that its change may turn to their next page."""
+        self.turning: set[asyncio.Task[None]] = set()
         self.closing = False
         self.urgent_worker = RenderWorker("live-urgent")
         self.normal_worker = RenderWorker("live-normal", max_batch=64)
@@ -119,16 +131,30 @@ class Hub:
     def join(self, stream: Stream) -> None:
         """Subscribe before the first rendering, so that no change can be missed."""
         self.loop = asyncio.get_running_loop()
+        self.subscribe(stream)
+        self.refresh_parts((stream, token) for token in stream.tokens)
+
+    def subscribe(self, stream: Stream) -> None:
         self.streams.add(stream)
+        if stream.waiter:
+            self.waiting.setdefault(stream.waiter.topic, set()).add(stream)
         for token in stream.tokens:
             channels = self.topics.setdefault(topic_of(token), {})
             if token.feed not in channels:
                 channels[token.feed] = Channel(self, FEEDS[token.feed], token.topic_id)
             channels[token.feed].watchers.add((stream, token))
-            channels[token.feed].refresh([(stream, token)])
+
+    def refresh_parts(self, parts: Iterable[Watcher]) -> None:
+        for stream, token in parts:
+            if stream in self.streams:
+                self.topics[topic_of(token)][token.feed].refresh([(stream, token)])
 
     def leave(self, stream: Stream) -> None:
         self.streams.discard(stream)
+        if stream.waiter:
+            self.waiting[stream.waiter.topic].discard(stream)
+            if not self.waiting[stream.waiter.topic]:
+                del self.waiting[stream.waiter.topic]
         for token in stream.tokens:
             channels = self.topics[topic_of(token)]
             channels[token.feed].watchers.discard((stream, token))
@@ -150,9 +176,40 @@ class Hub:
         return channel.latest.get(token.viewer) if channel and is_busy else None
 
     def refresh(self, topics: Iterable[str]) -> None:
+        changed = list(topics)
+        self.refresh_channels(topic for topic in changed if topic not in self.waiting)
+        if awaited := [topic for topic in changed if topic in self.waiting]:
+            task = asyncio.create_task(self.turn_pages(awaited))
+            self.turning.add(task)
+            task.add_done_callback(self.turning.discard)
+
+    def refresh_channels(self, topics: Iterable[str], but_for: Collection[Stream] = ()) -> None:
         for topic in topics:
             for channel in self.topics.get(topic, {}).values():
-                channel.refresh(channel.watchers)
+                channel.refresh(watcher for watcher in channel.watchers if watcher[0] not in but_for)
+
+    async def turn_pages(self, topics: list[str]) -> None:
+        """Turn the streams whose next page is known now, and only then render for the pages that stay."""
+        waiters = {one: one.waiter for topic in topics for one in self.waiting.get(topic, ()) if one.waiter}
+        try:
+            turns = await self.normal_worker.run(find_turns, set(waiters.values()))
+        except Exception:
+            logger.exception("Could not find the next pages. They will be loaded in the usual way.")
+            turns = {}
+        turned = {}
+        for stream, waiter in waiters.items():
+            if waiter in turns and stream.waiter and stream in self.streams and not stream.closed:
+                self.leave(stream)
+                stream.turn(turns[waiter])
+                self.subscribe(stream)
+                turned[stream] = stream.tokens
+        self.refresh_channels(topics, but_for=turned)
+        parts = [(stream, token) for stream, tokens in turned.items() for token in tokens]
+        self.refresh_parts(part for part in parts if FEEDS[part[1].feed].urgent)
+        # A clock is running at every table, so the other parts wait until those frames are out.
+        await asyncio.sleep(0)
+        await self.urgent_worker.catch_up()
+        self.refresh_parts(part for part in parts if not FEEDS[part[1].feed].urgent)
 
     def refresh_all(self) -> None:
         self.refresh(self.topics)

@@ -13,7 +13,9 @@ from django.http import parse_cookie
 
 from league.live import polling, tokens
 from league.live.hub import Hub, Stream
+from league.live.next_page import waiter_for
 from league.live.rendering import event
+from league.live.site_url import OUTSIDE
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -50,6 +52,11 @@ async def serve_stream(hub: Hub, scope: Message, receive: Receive, send: Send) -
 
     wanted = [tokens.read(signed) for signed in signed_tokens]
     stream = Stream({token for token in wanted if token} if all(wanted) else (), session_key(scope))
+    if not poll:
+        ahead = [tokens.read(signed) for signed in query.get("n", [])[:MAX_FEEDS]]
+        if all(ahead):
+            valid = {token for token in ahead if token}
+            stream.waiter = waiter_for(valid, stream.session_key, outside=OUTSIDE in scope)
     stream.offer("beat", beat())
     if not stream.tokens:
         stream.end()

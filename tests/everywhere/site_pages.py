@@ -49,6 +49,8 @@ NOT_PAGES = {
         "tournament_file, season_file, results_file, statement_export, calendar_feed, arbiter_record",
     ),
     *_list("lobby:", "tournament_picture, season_picture, logo, colours"),
+    # Fetched by the home page's script
+    "lobby:table_shell",
     # Buttons, which lead to a page that is listed above
     *_list("lobby:", "withdraw_dispute, arbiter_cards, enter, check_in, confirm_result"),
     *_list(

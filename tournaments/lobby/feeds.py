@@ -8,8 +8,10 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from league.live.feeds import Feed, Frame, Viewer, register, template_feed, version_now
+from league.live.next_page import FINDERS
 from tournaments.events.chair_changes import changes_to_show
 from tournaments.events.models import Entry, Tournament
+from tournaments.lobby.arrival import find_tables
 from tournaments.lobby.caching import cached_feed
 from tournaments.lobby.moments import MOMENT_FEED
 from tournaments.lobby.views import (
@@ -116,6 +118,7 @@ for name, template, own_contexts in [
 ]:
     register(personal_feed(name, template, own_contexts))
 
+FINDERS["table"] = find_tables
 register(MOMENT_FEED)
 register(eliminations.BOARD_FEED)
 register(entries.OWN_ENTRY_FEED)

@@ -36,6 +36,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/standings.<slug:extension>", sharing.tournament_file, name="tournament_file"),
     path("tournaments/<int:pk>/picture.png", pictures.tournament_picture, name="tournament_picture"),
     path("tournaments/<int:pk>/seating/", tournament.seating_page, name="seating"),
+    path("tournaments/<int:pk>/table-shell/", table.table_shell, name="table_shell"),
     path("tournaments/<int:pk>/projector/", projector.projector_page, name="projector"),
     path(ROUND + "list/", rounds.sheet_page, {"sheet": "list"}, name="seating_list"),
     path(ROUND + "slips/", rounds.sheet_page, {"sheet": "slips"}, name="table_slips"),

@@ -1,5 +1,6 @@
 """Where a player is, which of their devices holds the seat, and coming back from being away."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db import transaction
@@ -77,6 +78,26 @@ def claim_seat(participant: Participant, device: Device) -> bool:
             return True
         participant.refresh_from_db(fields=["holder"])
     return participant.holder == device.id
+
+
+def claim_free_seats(devices: Mapping[int, tuple[str, bool]]) -> set[int]:
+    """As `open_seat`, for many. `devices` gives a device's id and whether it is outside, by participant.
+
+    Returns the participants whose seats are now held, by any device. It leaves a claim that is late, or that
+    would wait for a lock, to `open_seat`.
+    """
+    participants = Participant.objects.filter(pk__in=list(devices))
+    free = participants.filter(holder="", timeouts=0, away=False)
+    if free.exists():
+        with transaction.atomic():
+            claimed = list(free.select_for_update(no_key=True, skip_locked=True).only("pk"))
+            for participant in claimed:
+                participant.holder = devices[participant.pk][0]
+            Participant.objects.bulk_update(claimed, ["holder"], batch_size=100)
+            for outside in (False, True):
+                alike = [one.pk for one in claimed if devices[one.pk][1] == outside]
+                Participant.objects.filter(pk__in=alike).update(outside=outside)
+    return set(participants.exclude(holder="").values_list("pk", flat=True))
 
 
 def _if_unclaimed(participant: Participant) -> QuerySet[Participant]:

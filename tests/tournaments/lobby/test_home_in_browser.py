@@ -1,5 +1,6 @@
 """What a phone that waits on Home is shown, and where it is taken."""
 
+from collections import Counter
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,7 +8,6 @@ from playwright.sync_api import expect
 
 from league.players.models import Club
 from league.players.sign_in import sign_in_path
-from tests.harness.processes import wait_until
 from tests.nights import make_night, make_players, play_until, start_night
 from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.permissions import name_arbiter
@@ -63,7 +63,11 @@ def test_players_on_home_are_taken_to_their_tables_when_two_tournaments_start_to
     site = new_site()
     links = site.call(two_nights_soon)
     site.start()
-    pages = [signed_in(new_page(site), link) for link in links]
+    pages = [new_page(site) for _link in links]
+    for page, link in zip(pages, links, strict=True):
+        # With no shell, they load the table's page.
+        page.route("**/table-shell/", lambda route: route.fulfill(body="", status=204))
+        signed_in(page, link)
     # The table's page is slow to come, so that Home hears of the second tournament on the way there.
     held = []
     for page in pages:
@@ -80,16 +84,59 @@ def test_players_on_home_are_taken_to_their_tables_when_two_tournaments_start_to
         expect(page.locator(".dock")).to_be_visible()
 
 
-def test_a_waiting_phone_has_the_tables_files_before_its_round_starts(new_site, new_page):
+def waiting_with_shell(page, link):
+    with page.expect_request(lambda request: "/live/stream" in request.url and "&n=" in request.url):
+        signed_in(page, link)
+    page.wait_for_selector("html[data-connected]")
+    return page
+
+
+def a_night_soon():
+    Club.objects.create(pk=1, name="Sample club")
+    night = make_night(2, starts_at=timezone.now() + timedelta(hours=1), turn_seconds=600)
+    return [sign_in_path(entry.player) for entry in night.entries.all()]
+
+
+def renamed_and_due():
+    Tournament.objects.update(name="<b>Late</b> cup")
+    both_are_due()
+
+
+def test_a_waiting_phone_reaches_its_table_with_no_request_and_plays_there(new_site, new_page):
     site = new_site()
-    link, _other = site.call(two_nights_soon)
-    page = signed_in(new_page(site.start()), link)
-    files = "performance.getEntriesByType('resource').filter((file) => file.name.includes('/static/'))"
-    wait_until(
-        lambda: page.evaluate(f"{files}.some((file) => file.name.includes('faces.svg'))"), "the last file"
-    )
-    site.call(both_are_due)
-    expect(page.locator(".dock")).to_be_visible()
-    sizes = dict(page.evaluate(f"{files}.map((file) => [file.name, file.transferSize])"))
-    assert len(sizes) > 20
-    assert [name for name, size in sizes.items() if size and "/tables/" in name] == []
+    links = site.call(a_night_soon)
+    site.start()
+    pages, asked = [waiting_with_shell(new_page(site), link) for link in links], []
+    for page in pages:
+        page.on("request", lambda request: asked.append(request.url))
+    site.call(renamed_and_due)
+    for page in pages:
+        expect(page.locator(".dock")).to_be_visible()
+        expect(page.get_by_role("heading", level=1)).to_contain_text("<b>Late</b> cup")
+        expect(page.locator(".masthead, .dock-elsewhere, [data-seat-free]")).to_have_count(0)
+    assert [url for url in asked if "/static/" not in url and not url.endswith("/value/")] == []
+    files = pages[0].evaluate("performance.getEntriesByType('resource').map((f) => [f.name, f.transferSize])")
+    downloads = Counter(name for name, size in files if size and "/static/tables/" in name)
+    assert len(downloads) > 20 and set(downloads.values()) == {1}
+
+    mover, other = pages if pages[0].locator(".is-my-turn").count() else pages[::-1]
+    turn = other.locator(".game").get_attribute("data-turn")
+    # The stream that opens after a break must be the table's.
+    other.evaluate("Live.reconnect()")
+    mover.locator("[data-move]:not([data-unread])").first.click()
+    expect(other.locator(".game")).not_to_have_attribute("data-turn", turn)
+
+    def described():
+        parts = "document.querySelector('#play').dataset, document.querySelector('[name=next]').value"
+        styles = "[...document.styleSheets].filter((one) => !one.media.length).map((one) => one.href)"
+        texts = "document.querySelector('.table-bar').textContent.split(/\\s+/).join(' ')"
+        found = other.evaluate(f"((play, next) => [{{...play, csrf: ''}}, next, {styles}, {texts}])({parts})")
+        return [*found, other.title().split(" · ")[-3:]]
+
+    turned_to = described()
+    other.reload()
+    expect(other.locator(".dock")).to_be_visible()
+    assert described() == turned_to
+    for page in pages:
+        page.go_back()
+        expect(page.get_by_role("link", name="Go to your table")).to_be_visible()

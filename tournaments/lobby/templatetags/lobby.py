@@ -58,8 +58,10 @@ def prizes_of(tournament: Tournament) -> dict[str, object]:
 
 @register.filter
 def shows_own_table(request: HttpRequest) -> bool:
-    """Whether this page is the table at which the signed-in player sits."""
+    """Whether this page is the table at which the signed-in player sits, or will."""
     player_id, match = getattr(request.user, "player_id", None), request.resolver_match
+    if match and match.view_name == "lobby:table_shell":
+        return True
     if not (player_id and match and match.view_name == "lobby:table"):
         return False
     table_id = current_table(player_id)

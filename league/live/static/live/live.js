@@ -8,6 +8,10 @@ const RETRY_MS = [300, 1000, 2000, 3000];
 const OFFLINE_AFTER_MS = 1000;
 const PRESSED_RETRY_MS = 50;
 
+/** @typedef {{key: string, version: number, html?: string, data?: object}} Frame */
+/** @typedef {{url: string, title: string, html: Record<string, string>, was: string, key: string, token: string}} NextPage */
+/** @typedef {(url: string) => () => Promise<void>} Swap Shows the page, and returns what starts its scripts. */
+
 const root = document.documentElement;
 const liveParts = () => Dom.all("[data-live]");
 /** @type {WeakMap<HTMLElement, string>} */
@@ -22,6 +26,11 @@ let offlineTimer = 0;
 let failures = 0;
 let expired = false;
 let navigating = false;
+let shownPath = location.pathname;
+/** @type {{page: Document, swap: Swap} | null} A page that was fetched ahead. */
+let expected = null;
+/** @type {{next: NextPage, frames: Frame[], timer: number} | null} Set from `next` until that page is shown. */
+let turning = null;
 let polling = Date.now() < Number(withStorage((storage) => storage.getItem("live:poll-until")));
 
 export const Live = {
@@ -31,6 +40,7 @@ export const Live = {
   /** @param {HTMLElement} part A part that a script draws. */
   data: (part) => latestData.get(part),
   reconnect: connect,
+  expect,
   reload: () => navigate(() => location.reload()),
 };
 window.Live = Live;
@@ -67,9 +77,14 @@ function connect() {
   const parts = liveParts();
   if (!parts.length || document.hidden || expired) return;
   const query = new URLSearchParams(parts.map((part) => ["t", Dom.data(part, "live")]));
+  // Each poll may reach another process, which would not know that the stream had turned.
+  for (const part of expected && !polling ? Dom.all("[data-live]", expected.page) : []) {
+    query.append("n", Dom.data(part, "live"));
+  }
   source = new (polling ? PolledSource : EventSource)(`${parts[0].dataset.stream}?${query}`);
   source.addEventListener("beat", (event) => event instanceof MessageEvent && onHeartbeat(event));
   source.addEventListener("frame", (event) => event instanceof MessageEvent && onFrame(event));
+  source.addEventListener("next", (event) => event instanceof MessageEvent && onNext(event));
   source.addEventListener("end", onExpired);
   source.addEventListener("error", () => reconnectBy(false));
   root.toggleAttribute("data-polling", polling);
@@ -92,6 +107,8 @@ function reconnectBy(byPolling) {
 function disconnect() {
   clearTimeout(silenceTimer);
   clearTimeout(retryTimer);
+  clearTimeout(turning?.timer);
+  turning = null;
   source?.close();
   source = null;
   root.removeAttribute("data-connected");
@@ -130,12 +147,57 @@ function onHeartbeat(event) {
 
 /** @param {MessageEvent<string>} event */
 function onFrame(event) {
-  /** @type {{key: string, version: number, html?: string, data?: object}} */
+  /** @type {Frame} */
   const frame = JSON.parse(event.data);
   markConnected();
+  if (!turning) return showInParts(frame);
+  turning.frames.push(frame);
+  if (frame.key === turning.next.key) showNextPage();
+}
+
+/** @param {Frame} frame */
+function showInParts(frame) {
   for (const part of liveParts()) {
     if (part.dataset.liveKey === frame.key) show(part, frame.version, frame.data ?? frame.html ?? "");
   }
+}
+
+/**
+ * Lets the stream turn to a page that was fetched ahead.
+ * @param {Document} page
+ * @param {Swap} swap
+ */
+function expect(page, swap) {
+  expected = { page, swap };
+  if (!polling) connect();
+}
+
+/**
+ * The stream now serves the next page. This one stays in view until the awaited part's first frame.
+ * @param {MessageEvent<string>} event
+ */
+function onNext(event) {
+  turning = { next: JSON.parse(event.data), frames: [], timer: setTimeout(connect, SILENCE_MS) };
+}
+
+function showNextPage() {
+  if (!turning || !expected || navigating) return;
+  const [{ next, frames, timer }, { page, swap }] = [turning, expected];
+  clearTimeout(timer);
+  [turning, expected] = [null, null];
+  history.pushState(null, "", next.url);
+  shownPath = location.pathname;
+  withStorage((storage) => storage.setItem("live:arrived", location.href));
+  document.title = next.title;
+  for (const [id, html] of Object.entries(next.html)) Dom.get(`#${id}`, page).innerHTML = html;
+  Object.assign(Dom.get(`[data-live-key="${next.was}"]`, page).dataset, {
+    live: next.token,
+    liveKey: next.key,
+  });
+  const start = swap(next.url);
+  scrollTo({ top: 0, behavior: "instant" });
+  frames.forEach(showInParts);
+  start().catch(Live.reload);
 }
 
 // The page's tokens have expired. Reloading gets new ones, or the sign-in page.
@@ -206,6 +268,8 @@ liveParts().forEach(followRedirect);
 // Browsers allow six connections to a host, so a hidden page closes its own.
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", (event) => event.persisted && connect());
+// Back from a page that the stream turned to changes only the address.
+addEventListener("popstate", () => location.pathname === shownPath || location.reload());
 addEventListener("pagehide", disconnect);
 addEventListener("online", connect);
 addEventListener("offline", () => source && reconnectLater());

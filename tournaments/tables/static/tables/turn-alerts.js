@@ -38,7 +38,7 @@ function announceTurn() {
   // A player who has just moved and moves again, or who chose ahead, needs no alert.
   const isAnswered = Dom.find("[data-chosen-ahead]", part);
   if (performance.now() - movedAt > OWN_MOVE_MS && !isAnswered) playAlert("turn");
-  if (document.activeElement === document.body) ownDock.focus({ preventScroll: true });
+  if (document.activeElement?.matches("body, #table-title")) ownDock.focus({ preventScroll: true });
 }
 
 part.addEventListener("click", ({ target }) => {
