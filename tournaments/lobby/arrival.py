@@ -30,7 +30,8 @@ def find_tables(waiters: Collection[Waiter]) -> dict[Waiter, NextPage]:
         return {}
     rounds = Round.objects.select_related("tournament").defer("seating", "byes")
     pages = TablePages(rounds.in_bulk({round_id for *_seat, round_id in newest.values()}))
-    found, devices = {}, {}
+    found = {}
+    devices: dict[int, tuple[str, bool]] = {}
     for waiter in waiters:
         if seat := newest.get(waiter.token.player_id):
             participant_id, table_id, number, round_id = seat
