@@ -15,6 +15,8 @@ from league.players.models import DeskCode
 PUBLIC_PATHS = ("/i18n/", "/setup/", "/static/", "/favicon.ico", "/robots.txt")
 PUBLISHING = "trikon.publishing"
 """Marks the requests of `trikon publish`. No header can set it."""
+READ_ONCE = "trikon.read_once"
+"""With `PUBLISHING`: the function behind `tournaments.lobby.caching.for_all_languages`."""
 MOVED_COOKIE = "moved"
 MOVED_COOKIE_AGE = 12 * 60 * 60
 
@@ -52,8 +54,12 @@ class ClubMiddleware:
         return redirect("players:sign_in_help")
 
 
+def is_publishing(request: HttpRequest) -> bool:
+    return PUBLISHING in request.META
+
+
 def club_context(request: HttpRequest) -> dict[str, object]:
-    return {"club": current_club(), "demo": settings.TRIKON_DEMO, "static_site": PUBLISHING in request.META}
+    return {"club": current_club(), "demo": settings.TRIKON_DEMO, "static_site": is_publishing(request)}
 
 
 class MovedDeviceMiddleware:

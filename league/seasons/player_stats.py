@@ -3,14 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from league.players.models import Player
-from league.seasons.models import MatchRank, Night, Result, TableLine, shown_rating
+from league.seasons.models import MatchRank, Night, Result, Season, TableLine, shown_rating
+from league.seasons.table import FINAL_PLACE
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class Rivalry(NamedTuple):
@@ -25,7 +30,7 @@ class Rivalry(NamedTuple):
 
 class PlayerStat(NamedTuple):
     key: str
-    label: str
+    label: "StrOrPromise"
     value: int
 
 
@@ -47,6 +52,19 @@ def seasons_of(player: Player) -> QuerySet[TableLine]:
     )
     lines = lines.select_related("season").defer("scores")
     return lines.order_by("-season__starts_on", "-season_id")
+
+
+class SeasonLine(NamedTuple):
+    season: Season
+    place: int | None
+    points: Fraction
+
+
+def final_places_of(player: Player) -> list[SeasonLine]:
+    """As `seasons_of`, with no place in an open season. It reads nothing that others' nights change."""
+    rows = list(seasons_of(player).values_list("season", FINAL_PLACE, "total"))
+    seasons = Season.objects.in_bulk([pk for pk, _place, _total in rows])
+    return [SeasonLine(seasons[pk], place, Fraction(total)) for pk, place, total in rows]
 
 
 def rating_history(player: Player) -> dict[str, list[tuple[datetime, int]]]:

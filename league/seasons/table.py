@@ -3,11 +3,15 @@
 from bisect import insort
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Prefetch, QuerySet
+from django.db.models import Case, Count, F, Prefetch, QuerySet, When
 
+from league.players.models import Player
 from league.seasons.models import Night, Season, TableLine
+
+FINAL_PLACE = Case(When(season__closed_at__isnull=False, then="place"))
+"""A line's place once its season has closed. Until then, any night may change it."""
 
 
 class NightScore(NamedTuple):
@@ -23,6 +27,17 @@ def table_lines(season: Season) -> QuerySet[TableLine]:
     """The table's lines, best first and unplaced last. Add `.defer(None)` to read their long `scores` too."""
     lines = season.lines.select_related("player").defer("scores")
     return lines.order_by(F("place").asc(nulls_last=True), "pk")
+
+
+def own_line(season: Season, player: Player) -> TableLine | None:
+    """An unsaved copy of a player's line, without what other players' nights change."""
+    own = season.lines.filter(player=player).values(
+        "total", "opening", "played", "wins", "scores", final=FINAL_PLACE
+    )
+    for fields in own:
+        values: dict[str, Any] = dict(fields)
+        return TableLine(season=season, player=player, place=values.pop("final"), **values)
+    return None
 
 
 def scores_of(lines: Sequence[TableLine]) -> list[list[NightScore]]:

@@ -22,7 +22,7 @@ from django.utils.translation import get_language
 from league.audit.snapshot import snapshot
 from league.live.feeds import Feed, Frame, Viewer, version_now
 from league.players.club import current_club
-from league.players.middleware import PUBLISHING
+from league.players.middleware import READ_ONCE, is_publishing
 from league.previews import fingerprint_of
 
 T = TypeVar("T")
@@ -77,7 +77,7 @@ def cached_view(*parameters: str) -> Callable[[View], View]:
             visitor: Any = copy(request)
             visitor.user, visitor.GET = AnonymousUser(), query
             # The static copy keeps its own pages, and would only push the visitors' out.
-            if PUBLISHING in request.META:
+            if is_publishing(request):
                 return view(visitor, **arguments)
             name = (request.build_absolute_uri(request.path), query, request.method)
             return cached(name, lambda: view(visitor, **arguments), lambda made: made.status_code == 200)
@@ -85,6 +85,13 @@ def cached_view(*parameters: str) -> Callable[[View], View]:
         return wrapper
 
     return decorate
+
+
+def for_all_languages(request: HttpRequest, read: Callable[[], T]) -> T:
+    """The static copy calls `read` once for a page in all its languages, so any words in it must be lazy."""
+    read_once = request.META.get(READ_ONCE)
+    answer: T = read_once(request.get_full_path(), read) if read_once else read()
+    return answer
 
 
 def cached_html(name: object, render: Callable[[], str]) -> str:

@@ -18,7 +18,7 @@ class Point(NamedTuple):
 
 
 class Curve(NamedTuple):
-    name: str
+    name: object
     path: str
     dots: list[Point]
     last: float
@@ -34,7 +34,7 @@ class Chart(NamedTuple):
     last_day: datetime
 
 
-def line_chart(days: Sequence[datetime], series: Sequence[tuple[str, Sequence[float]]]) -> Chart | None:
+def line_chart(days: Sequence[datetime], series: Sequence[tuple[object, Sequence[float]]]) -> Chart | None:
     """Each series has a value at the start and one after each day. A long run is thinned evenly."""
     if not (days and series):
         return None

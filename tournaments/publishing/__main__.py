@@ -19,4 +19,4 @@ if __name__ == "__main__":
 
     # The process of a Trikon that was killed may still be at work.
     with copy_lock("host"):
-        make_copy("host", sys.argv[1], standings_only="--standings-only" in sys.argv)
+        make_copy("host", sys.argv[1], standings_first="--standings-first" in sys.argv)

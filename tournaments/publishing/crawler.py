@@ -13,13 +13,14 @@ from django.test import Client
 from django.urls import Resolver404, resolve
 from lxml import html
 
-from league.players.middleware import PUBLISHING
+from league.players.middleware import PUBLISHING, READ_ONCE
 
 LIVE_ONLY_PAGES = {
     *("table", "projector", "seating_list", "table_slips", "banks"),
     *("hand", "table_hands", "my_hands", "share_tournament", "share_season"),
+    *("player_results", "player_rivals"),
 }
-"""Public pages that make no sense without the running site, and hands, of which a season has thousands."""
+"""Public pages that make no sense without the running site, and those that each night has too many of."""
 PLAIN_QUERY = re.compile(r"((page|game|round)=\w{1,20}(&|$)){0,2}", re.ASCII)
 """Any other query is a search, an order or a choice, and following those might never end."""
 LIVE_ONLY_PARTS = (
@@ -93,9 +94,9 @@ def page_at(language: str, link: str) -> Page | None:
     return Page("" if is_asset(address) else language, address) if address else None
 
 
-def new_visitor(link_to: Callable[[str], str]) -> Client:
+def new_visitor(link_to: Callable[[str], str], read_once: Callable[[str, Callable[[], Any]], Any]) -> Client:
     """`link_to` gives an address's place in the copy, for files whose links `relink` cannot rewrite."""
-    extra: dict[str, Any] = {PUBLISHING: link_to}
+    extra: dict[str, Any] = {PUBLISHING: link_to, READ_ONCE: read_once}
     return Client(headers={"host": "localhost"}, **extra)
 
 

@@ -11,7 +11,7 @@ from league.online.secrets import delete_secret, get_secret, set_secret
 from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.publishing.models import Destination
+from tournaments.publishing.models import ASKED_TO_PUBLISH, Destination
 from tournaments.publishing.static_copy import forget_copy
 
 PASSWORD = "publishing.password"
@@ -53,7 +53,7 @@ def publish_now(*, by: Actor) -> None:
     destination = _lock(by)
     destination.is_removing = False
     _try_now(destination)
-    record(by, gettext_noop("Asked to publish now"))
+    record(by, ASKED_TO_PUBLISH)
 
 
 @transaction.atomic

@@ -1,5 +1,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+
+ASKED_TO_PUBLISH = gettext_noop("Asked to publish now")
 
 
 class Destination(models.Model):

@@ -136,7 +136,9 @@ def _copies_for(destination: Destination) -> Iterator[Copy]:
     else:
         # Standings go first, unless old records must go at once, or each send costs one of the host's builds.
         if destination.published_privacy == privacy() and destination.kind != Kind.GIT:
-            yield _make_apart(destination.address, "--standings-only")
+            yield (first := _make_apart(destination.address, "--standings-first"))
+            if first.is_complete:
+                return
         yield _make_apart(destination.address)
 
 

@@ -1,12 +1,12 @@
 """Making the static copy, of which only the pages whose data has changed are made again.
 
 Each page is kept with the queries that made it and a digest of their rows, as in `lobby.caching`. So no
-write has to announce itself, and a page cannot keep a name that the database no longer has.
+write has to announce itself, and a page cannot keep a name that the database no longer has. `changes` says
+which players' and nights' pages need not even be checked.
 """
 
 import hashlib
 import pickle
-import re
 import shutil
 import zlib
 from collections import deque
@@ -26,14 +26,20 @@ from filelock import BaseFileLock, FileLock
 from league.audit.snapshot import snapshot
 from league.disk import PRIVATE
 from league.players.club import current_club
-from league.players.models import Club
+from league.players.models import Club, Player
 from league.progress import progress
+from tournaments.publishing.changes import (
+    State,
+    Tables,
+    changed_subjects,
+    read_state,
+    subject_of,
+    tables_read,
+)
 from tournaments.publishing.crawler import PREVIEW_IMAGE, Fetched, Page, fetch, new_visitor, relink
 
 DEPEND_ON_THE_TIME = {"/", "/calendar/", "/calendar.ics"}
 """They are made every time."""
-PLAYERS_RECORD = re.compile(r"/players/\d")
-"""One night changes hundreds of these pages, and only a few dozen others."""
 Query = tuple[str, tuple[Any, ...]]
 
 
@@ -41,6 +47,8 @@ class Copy(NamedTuple):
     digests: Mapping[str, str]
     """The SHA-256 of each file, by its name."""
     read: Callable[[str], bytes]
+    is_complete: bool = True
+    """False if players' records were left for another run."""
 
     @classmethod
     def of(cls, files: Mapping[str, bytes]) -> "Copy":
@@ -77,7 +85,7 @@ def forget_copy(name: str) -> None:
 def last_copy(name: str) -> Copy:
     """What `make_copy` last made, perhaps in another process."""
     folder = store(name)
-    digests: dict[str, str] = pickle.loads((folder / "names").read_bytes())
+    digests, is_complete = pickle.loads((folder / "names").read_bytes())
 
     def read(file: str) -> bytes:
         path = folder / "files" / digests[file]
@@ -88,21 +96,25 @@ def last_copy(name: str) -> Copy:
             path.unlink()
             raise OSError(0, str(error), str(path)) from error
 
-    return Copy(digests, read)
+    return Copy(digests, read, is_complete)
 
 
-def make_copy(name: str, url: str, *, standings_only: bool = False) -> Copy:
-    """`url` is where it will be online, if known. `standings_only` leaves players' records as they were."""
+def make_copy(name: str, url: str, *, standings_first: bool = False) -> Copy:
+    """`url` is where it will be online, if known.
+
+    `standings_first` leaves players' records as they were, if every one of them would have to be checked.
+    """
     folder = store(name)
     (folder / "files").mkdir(parents=True, exist_ok=True)
     with snapshot():
         stamp = _digest(repr((url, list(Club.objects.values_list()), _release())).encode())
-        run = _Run(folder / "files", _load(folder / "pages", stamp), url, standings_only)
+        run = _Run(folder / "files", *_load(folder / "pages", stamp), url, standings_first)
         deque(progress(run.crawl(), _("Pages")), maxlen=0)
         run.finish()
+        state = run.final_state()
     digests = {page.file(run.language): made.digest for page, made in run.pages.items() if made.digest}
-    _write(folder / "pages", stamp.encode() + pickle.dumps(run.pages))
-    _write(folder / "names", pickle.dumps(digests))
+    _write(folder / "pages", stamp.encode() + pickle.dumps((run.pages, state)))
+    _write(folder / "names", pickle.dumps((digests, run.is_complete)))
     for unused in run.stored - set(digests.values()):
         (run.files / unused).unlink(missing_ok=True)
     return last_copy(name)
@@ -111,17 +123,24 @@ def make_copy(name: str, url: str, *, standings_only: bool = False) -> Copy:
 class _Run:
     """All of it reads one snapshot, so a query's rows are digested only once."""
 
-    def __init__(self, files: Path, earlier: dict[Page, Made], url: str, standings_only: bool) -> None:
-        self.standings_only = standings_only
+    def __init__(
+        self, files: Path, earlier: dict[Page, Made], before: State | None, url: str, standings_first: bool
+    ) -> None:
+        self.state = before and read_state(before.tables)
+        self.changed = changed_subjects(before, self.state) if before and self.state else None
+        self.standings_first, self.is_complete = standings_first, True
         self.files, self.earlier, self.url = files, earlier, url
         self.language = current_club().language
         self.stored = {path.name for path in files.iterdir()}
-        self.visitor = new_visitor(self._link_to)
+        self.visitor = new_visitor(self._link_to, self._read_once)
         self.pages: dict[Page, Made] = {}
         self.drafts: dict[Page, bytes] = {}
         """Compressed pages, whose links wait until it is known which pages there are."""
         self.rows: dict[Query, bytes] = {}
         self.shared: dict[Any, Any] = {}
+        self.noted: list[Query] = []
+        """The queries of the page that is being made."""
+        self.last_read: tuple[str, Any, list[Query]] = ("", None, [])
 
     def crawl(self) -> Iterator[Page]:
         queue = deque([Page("", PREVIEW_IMAGE)])
@@ -129,10 +148,16 @@ class _Run:
             queue += [Page(language, "/"), Page(language, reverse("lobby:embed_season", args=[language]))]
         seen = set(queue)
         while queue:
-            page = queue.popleft()
+            if (page := queue.popleft()) in self.pages:
+                continue
             made = self.pages[page] = self._still_good(page) or self._make(page)
-            queue += (new := [link for link in made.followed if link not in seen])
-            seen.update(new)
+            for link in made.followed:
+                # Its other languages come next, while `_read_once` has what they share.
+                if link.address == page.address:
+                    queue.appendleft(link)
+                elif link not in seen:
+                    seen.add(link)
+                    queue.append(link)
             yield page
 
     def finish(self) -> None:
@@ -146,27 +171,45 @@ class _Run:
                 content = relink(zlib.decompress(draft), page, missing, self.language, self.url)
                 self.pages[page] = made._replace(digest=self._store(content), missing=missing)
 
+    def final_state(self) -> State | None:
+        """What the next run compares the club with. None has it check every page."""
+        if not self.is_complete:
+            return None
+        known: Tables = self.state.tables if self.state else frozenset()
+        tables = known | tables_read(
+            (subject[0], sql)
+            for page, made in self.pages.items()
+            if not (known and made is self.earlier.get(page)) and (subject := subject_of(page.address))
+            for sql, _params in made.queries
+        )
+        return self.state if self.state and tables == known else read_state(tables)
+
     def _still_good(self, page: Page) -> Made | None:
         made = self.earlier.get(page)
         if not made or page.address in DEPEND_ON_THE_TIME or (made.digest and made.digest not in self.stored):
             return None
-        if self.standings_only and PLAYERS_RECORD.search(page.address):
-            return made
+        if subject := subject_of(page.address):
+            if self.changed is not None and subject not in self.changed:
+                return made
+            if self.changed is None and self.standings_first and subject[0] is Player:
+                self.is_complete = False
+                return made
         is_same = all(self._rows(query) == rows for query, rows in zip(made.queries, made.rows, strict=True))
         return made if is_same else None
 
     def _make(self, page: Page) -> Made:
-        queries: dict[Query, None] = {}
+        self.noted = []
 
         def note(execute: Callable[..., Any], sql: str, params: Any, *rest: Any) -> Any:
             # The club's row is part of the stamp.
             if f'FROM "{Club._meta.db_table}"' not in sql:
-                queries[self._share((self._share(sql), tuple(params or ())))] = None
+                self.noted.append(self._share((self._share(sql), tuple(params or ()))))
             return execute(sql, params, *rest)
 
         with connection.execute_wrapper(note):
             fetched: Fetched | None = fetch(self.visitor, page)
-        made = Made(tuple(queries), tuple(map(self._rows, queries)))
+        queries = tuple(dict.fromkeys(self.noted))
+        made = Made(queries, tuple(map(self._rows, queries)))
         if fetched is None:
             return made
         if not fetched.is_html:
@@ -174,6 +217,14 @@ class _Run:
         self.drafts[page] = zlib.compress(fetched.content, 1)
         links, followed = (tuple(map(self._share, found)) for found in (fetched.links, fetched.followed))
         return made._replace(links=links, followed=followed)
+
+    def _read_once(self, address: str, read: Callable[[], Any]) -> Any:
+        if self.last_read[0] == address:
+            self.noted += self.last_read[2]
+        else:
+            start = len(self.noted)
+            self.last_read = (address, read(), self.noted[start:])
+        return self.last_read[1]
 
     def _link_to(self, address: str) -> str:
         """Empty if it is not known where the copy will be."""
@@ -207,12 +258,12 @@ def _release() -> list[tuple[str, int, int]]:
     return sorted((str(path), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in paths)
 
 
-def _load(path: Path, stamp: str) -> dict[Page, Made]:
+def _load(path: Path, stamp: str) -> tuple[dict[Page, Made], State | None]:
     try:
         content = path.read_bytes()
-        return pickle.loads(content[len(stamp) :]) if content.startswith(stamp.encode()) else {}
+        return pickle.loads(content[len(stamp) :]) if content.startswith(stamp.encode()) else ({}, None)
     except (FileNotFoundError, EOFError, pickle.UnpicklingError):
-        return {}
+        return {}, None
 
 
 def _write(path: Path, content: bytes) -> None:

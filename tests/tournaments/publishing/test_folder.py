@@ -6,7 +6,9 @@ from bs4 import BeautifulSoup
 from django.core.management import CommandError, call_command
 
 from league.players.club import change_club
+from league.players.members import change_player
 from league.refusals import Refused
+from league.seasons.lifecycle import close_season
 from tests.nights import play_until, start_night
 from tournaments.publishing import folder, static_copy
 from tournaments.publishing.folder import MANIFEST
@@ -99,26 +101,37 @@ def test_a_damaged_record_cannot_reach_outside_the_folder(tmp_path):
     assert (tmp_path / "outside").exists()
 
 
+def whole_copy(name="folder"):
+    copy = make_copy(name, "https://example.org/")
+    # A workbook holds the time of its zip file's making.
+    return {file: b"" if file.endswith(".xlsx") else copy.read(file) for file in copy.digests}
+
+
 @pytest.mark.slow
-def test_one_more_night_makes_only_what_it_changes_and_gives_the_same_copy_as_making_all(
+def test_only_what_has_changed_is_made_and_it_gives_the_same_copy_as_making_all(
     clock, night, players, monkeypatch
 ):
-    def files():
-        copy = make_copy("folder", "https://example.org/")
-        # A workbook holds the time of its zip file's making.
-        return {name: b"" if name.endswith(".xlsx") else copy.read(name) for name in copy.digests}
-
-    files()
-    later = start_night(players[:2], name="Later", round_count=1, hands_per_round=1)
-    play_until(later)
     fetch, made = static_copy.fetch, set()
     monkeypatch.setattr(
         static_copy, "fetch", lambda visitor, page: made.add(page.address) or fetch(visitor, page)
     )
-    make_copy("folder", "https://example.org/", standings_only=True)
+    whole_copy()
+    made.clear()
+    later = start_night(players[:2], name="Later", round_count=1, hands_per_round=1)
+    play_until(later)
+    assert make_copy("folder", "https://example.org/", standings_first=True).is_complete
+    assert {f"/tournaments/{later.pk}/", f"/season/{later.season_id}/players/{players[0].pk}/"} <= made
+    left_alone = (f"/tournaments/{night.pk}/", f"/players/{players[2].pk}/", "/games/")
+    assert not [address for address in made if any(part in address for part in left_alone)]
+    assert whole_copy() == whole_copy("afresh")
+
+    change_player(players[2], name="Renamed", by=None)
+    close_season(later.season, by=None)
+    made.clear()
+    assert not make_copy("folder", "https://example.org/", standings_first=True).is_complete
     assert f"/season/{later.season_id}/" in made and f"/players/{players[0].pk}/" not in made
-    updated = files()
-    assert f"/tournaments/{later.pk}/" in made
-    assert not [address for address in made if address.startswith((f"/tournaments/{night.pk}/", "/games/"))]
-    forget_copy("folder")
-    assert updated == files()
+    forget_copy("afresh")
+    updated = whole_copy()
+    assert b"Renamed" in updated[f"ru/players/{players[0].pk}/index.html"]
+    assert b"Champion" in b"".join(updated[f"players/{player.pk}/index.html"] for player in players[:3])
+    assert updated == whole_copy("afresh")

@@ -6,9 +6,11 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from league.players.middleware import is_publishing
 from league.seasons.models import Night, Season
 from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
+from tournaments.lobby.history_pages import history_page
 from tournaments.lobby.querysets import (
     latest_nights,
     listed_tournaments,
@@ -57,7 +59,13 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
         .filter(status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED])
         .reverse()
     )
-    page = Paginator(over, PAGE_SIZE).get_page(request.GET.get("page"))
+    number = request.GET.get("page")
+    # In the published copy, later pages stay as they are when a night is added.
+    page = (
+        history_page(over, PAGE_SIZE, number)
+        if is_publishing(request)
+        else Paginator(over, PAGE_SIZE).get_page(number)
+    )
     return render(
         request,
         "lobby/tournaments/list.html",

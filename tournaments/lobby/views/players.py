@@ -1,6 +1,6 @@
 """The list of players, each one's record, and the rating lists."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -9,16 +9,18 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
 from league.ledger.accounts import club_balance
 from league.membership.merging import merged_into
+from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.seasons import player_stats
-from league.seasons.models import Rating, Result, shown_rating
+from league.seasons.models import Rating, Result, TableLine, shown_rating
 from league.seasons.plackett_luce import RatingState
 from league.seasons.ratings import rating_list
+from tournaments.lobby.caching import for_all_languages
 from tournaments.lobby.charts import line_chart
 from tournaments.lobby.history_pages import history_page
 from tournaments.lobby.querysets import night_urls, upcoming_tournaments
@@ -62,10 +64,14 @@ def players_page(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/players/list.html", context)
 
 
-def player_page(request: HttpRequest, pk: int) -> HttpResponse:
+def _record(pk: int, *, is_published: bool) -> dict[str, Any]:
+    """A published record leaves out what others' nights change, so it is made only when its player plays."""
     player = _member(pk)
-    seasons = list(player_stats.seasons_of(player))
-    context: dict[str, Any] = {
+    lines = [] if is_published else list(player_stats.seasons_of(player))
+    seasons: Sequence[TableLine | player_stats.SeasonLine] = (
+        player_stats.final_places_of(player) if is_published else lines
+    )
+    return {
         "player": player,
         "totals": player_stats.totals_of(player),
         "results": _with_urls(player_stats.results_of(player)[:MAX_LATEST]),
@@ -73,9 +79,13 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
         "games": _games(player),
         "seasons": seasons,
         "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
+        "points_chart": points_chart(lines[0].season, lines[:1]) if lines else None,
     }
-    if seasons:
-        context["points_chart"] = points_chart(seasons[0].season, seasons[:1])
+
+
+def player_page(request: HttpRequest, pk: int) -> HttpResponse:
+    context = for_all_languages(request, lambda: _record(pk, is_published=is_publishing(request)))
+    player = context["player"]
     if getattr(request.user, "player_id", None) == player.pk:
         context |= {
             "is_own": True,

@@ -5,18 +5,19 @@ from sys import maxsize
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 
+from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.players.roles import Role, has_role
 from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import Season, TableLine
 from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
-from league.seasons.table import archive, running_totals, scores_of, table_lines
-from tournaments.lobby.caching import cached_html
+from league.seasons.table import archive, own_line, running_totals, scores_of, table_lines
+from tournaments.lobby.caching import cached_html, for_all_languages
 from tournaments.lobby.charts import Chart, line_chart
 from tournaments.lobby.querysets import latest_nights, night_urls
 from tournaments.payouts.season_prizes import season_prizes
@@ -86,21 +87,31 @@ def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def player_points_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
+    context = for_all_languages(request, lambda: _points_context(request, pk, player_id))
+    return render(request, "lobby/seasons/player_points.html", context)
+
+
+def _points_context(request: HttpRequest, pk: int, player_id: int) -> dict[str, Any]:
     season = get_object_or_404(Season, pk=pk)
-    line = get_object_or_404(table_lines(season), player=player_id, player__in=Player.objects.members())
+    player = get_object_or_404(Player.objects.members(), pk=player_id)
+    # A published record changes only when its player plays.
+    is_own_only = is_publishing(request)
+    line = own_line(season, player) if is_own_only else table_lines(season).filter(player=player).first()
+    if line is None:
+        raise Http404
     page = Paginator(scores_of([line])[0][::-1], PAGE_SIZE).get_page(request.GET.get("page"))
     results = line.player.results.filter(night__in=[score.night for score in page])
     urls = night_urls(score.night for score in page)
     held = {result.night_id: result for result in results}
-    context: dict[str, Any] = {
+    return {
         **rules_context(season),
         "line": line,
         "page": page,
         "rows": [(score, held.get(score.night.pk), urls[score.night.pk]) for score in page],
+        "is_unplaced": max(line.played, bool(line.opening_points)) < season.least_played,
         "short_by": season.least_played - line.played,
-        "chart": points_chart(season, [line]),
+        "chart": None if is_own_only else points_chart(season, [line]),
     }
-    return render(request, "lobby/seasons/player_points.html", context)
 
 
 def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
