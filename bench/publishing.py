@@ -43,6 +43,13 @@ def finish_the_night() -> None:
     settle(night.pk)
 
 
+def add_a_member() -> None:
+    """Runs inside the site."""
+    from league.players.members import add_player
+
+    add_player("Sample newcomer", by=None)
+
+
 def publish() -> None:
     """Runs inside the site, and prints the seconds that passed and the CPU's."""
     from tournaments.publishing.destinations import publish_now
@@ -82,6 +89,8 @@ def main(members: int = MEMBERS, nights: int = NIGHTS) -> int:
         figures = [turn("The first copy"), turn("Nothing has changed")]
         site.call(inside.finish_the_night)
         figures.append(turn("One more night", TARGET_SECONDS))
+        site.call(inside.add_a_member)
+        figures.append(turn("A staff act after which every page is checked"))
     return show(f"Publishing a club of {members} members and {nights} nights", figures)
 
 

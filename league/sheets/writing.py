@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from django.http import Http404, HttpResponse
 from django.utils import timezone
@@ -18,10 +19,11 @@ from openpyxl.utils import get_column_letter
 
 Rows = Iterable[Sequence[object]]
 """Numbers and dates stay what they are, None is an empty cell, and anything else is written as text."""
+Plain = str | int | float | Decimal | date | None
 FORMULA = re.compile(r"\s*'*[-=+@]|[\t\r]")
 
 
-def _plain(value: object) -> str | int | float | Decimal | date | None:
+def _plain(value: object) -> Plain:
     if isinstance(value, datetime):
         local = timezone.localtime(value) if timezone.is_aware(value) else value
         return local.replace(tzinfo=None, microsecond=0)
@@ -55,14 +57,21 @@ def write_xlsx(headings: Sequence[object], rows: Rows, title: str = "") -> bytes
     for column in range(len(headings)):
         longest = max(len(str(row[column] or "")) for row in table[:500] if column < len(row))
         sheet.column_dimensions[get_column_letter(column + 1)].width = min(60, longest + 3)
-    for number, row in enumerate(table):
-        cells: list[Cell] = [WriteOnlyCell(sheet, value) for value in row]  # type: ignore[arg-type]
-        for cell, value in zip(cells, row, strict=True):
-            if isinstance(value, str):
-                cell.data_type, cell.number_format = "s", "@"
-            if number == 0:
-                cell.font = Font(bold=True)
-        sheet.append(cells)
+
+    def new_cell(value: Plain) -> Cell:
+        cell: Cell = WriteOnlyCell(sheet, value)  # type: ignore[arg-type]
+        if isinstance(value, str):
+            cell.data_type, cell.number_format = "s", "@"
+        return cell
+
+    top = list(map(new_cell, table[0]))
+    for cell in top:
+        cell.font = Font(bold=True)
+    sheet.append(top)
+    # A cell is written as it is appended, so one can serve wherever its value comes again.
+    cell_for = lru_cache(maxsize=10_000, typed=True)(new_cell)
+    for row in table[1:]:
+        sheet.append(list(map(cell_for, row)))
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

@@ -70,6 +70,7 @@ def results_sheet(season: Season) -> Export:
     lines = list(table_lines(season).defer(None))
     scores = [(one, line.player) for line, own in zip(lines, scores_of(lines), strict=True) for one in own]
     scores.sort(key=lambda pair: (pair[0].night.held_at, pair[0].night.pk, pair[0].place or inf))
+    zone, yes, no = timezone.get_current_timezone(), _("Yes"), _("No")
     return Export(
         [
             _("Date"),
@@ -81,12 +82,12 @@ def results_sheet(season: Season) -> Export:
         ],
         [
             [
-                timezone.localdate(score.night.held_at),
+                timezone.localdate(score.night.held_at, zone),
                 score.night.name,
                 player.label,
                 score.place,
                 _as_number(score.points),
-                _("Yes") if score.counts else _("No"),
+                yes if score.counts else no,
             ]
             for score, player in scores
         ],
