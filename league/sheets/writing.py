@@ -68,10 +68,10 @@ def write_xlsx(headings: Sequence[object], rows: Rows, title: str = "") -> bytes
     for cell in top:
         cell.font = Font(bold=True)
     sheet.append(top)
-    # A cell is written as it is appended, so one can serve wherever its value comes again.
+    # A cell is written as it is appended, so one can serve wherever its text or date comes again.
     cell_for = lru_cache(maxsize=10_000, typed=True)(new_cell)
     for row in table[1:]:
-        sheet.append(list(map(cell_for, row)))
+        sheet.append([cell_for(value) if isinstance(value, str | date) else value for value in row])
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
