@@ -20,3 +20,5 @@ if __name__ == "__main__":
     # The process of a Trikon that was killed may still be at work.
     with copy_lock("host"):
         make_copy("host", sys.argv[1], standings_first="--standings-first" in sys.argv)
+    # Nor need it go through them as the process ends.
+    gc.freeze()

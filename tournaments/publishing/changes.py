@@ -14,7 +14,7 @@ from zlib import crc32
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import Max, Model
+from django.db.models import Count, Max, Model
 from django.utils import timezone
 
 from league.audit.models import AuditEntry
@@ -36,6 +36,7 @@ DEPEND_ON_OTHERS: dict[type[Model], set[str]] = {TableLine: {"place", "movement"
 class State(NamedTuple):
     day: date
     last_act: int
+    act_count: int
     tables: Tables
     history: dict[Subject, int]
     """Checksums of what any page may show: each member, season and night."""
@@ -78,17 +79,23 @@ def read_state(tables: Tables) -> State:
             for row, checksum in zip(rows, checksums, strict=True):
                 by_id[row[position]] += checksum
             sums.update({(kind, pk): total for pk, total in by_id.items()})
-    last_act = AuditEntry.objects.aggregate(last=Max("pk"))["last"] or 0
-    return State(timezone.localdate(timezone=club_zone()), last_act, tables, dict(history), dict(own))
+    acts = AuditEntry.objects.aggregate(last=Max("pk", default=0), count=Count("pk"))
+    return State(
+        timezone.localdate(timezone=club_zone()),
+        acts["last"],
+        acts["count"],
+        tables,
+        dict(history),
+        dict(own),
+    )
 
 
 def changed_subjects(before: State, now: State) -> Collection[Subject] | None:
     """None if any page may have changed."""
-    if (
-        before.day != now.day
-        or before.last_act > now.last_act
-        or before.history.items() - now.history.items()
-    ):
+    if before.day != now.day or before.history.items() - now.history.items():
+        return None
+    # On PostgreSQL an act may be committed after one with a higher id.
+    if AuditEntry.objects.filter(pk__lte=before.last_act).count() != before.act_count:
         return None
     acted_on = set(_tournaments_acted_on(before.last_act))
     if None in acted_on:

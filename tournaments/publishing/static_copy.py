@@ -12,6 +12,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -200,11 +201,18 @@ class _Run:
     def _make(self, page: Page) -> Made:
         self.noted = []
 
-        def note(execute: Callable[..., Any], sql: str, params: Any, *rest: Any) -> Any:
+        def note(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
+            cursor = context["cursor"]
+            if isinstance(cursor.cursor, _ReadCursor):
+                cursor.cursor = cursor.cursor.real
+            result = execute(sql, params, many, context)
             # The club's row is part of the stamp.
             if f'FROM "{Club._meta.db_table}"' not in sql:
-                self.noted.append(self._share((self._share(sql), tuple(params or ()))))
-            return execute(sql, params, *rest)
+                self.noted.append(query := self._share((self._share(sql), tuple(params or ()))))
+                if query not in self.rows:
+                    rows = cursor.fetchall()
+                    self.rows[query], cursor.cursor = _rows_digest(rows), _ReadCursor(cursor.cursor, rows)
+            return result
 
         with connection.execute_wrapper(note):
             fetched: Fetched | None = fetch(self.visitor, page)
@@ -235,7 +243,7 @@ class _Run:
         if query not in self.rows:
             with connection.cursor() as cursor:
                 cursor.execute(*query)
-                self.rows[query] = hashlib.sha256(repr(cursor.fetchall()).encode()).digest()[:12]
+                self.rows[query] = _rows_digest(cursor.fetchall())
         return self.rows[query]
 
     def _share(self, value: Any) -> Any:
@@ -248,6 +256,32 @@ class _Run:
             _write(self.files / digest, zlib.compress(content, 1))
             self.stored.add(digest)
         return digest
+
+
+class _ReadCursor:
+    """Hands out the rows that were read for their digest, so that the query runs only once."""
+
+    def __init__(self, real: Any, rows: list[Any]) -> None:
+        self.real, self.rows = real, iter(rows)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
+
+    def __iter__(self) -> Iterator[Any]:
+        return self.rows
+
+    def fetchone(self) -> Any:
+        return next(self.rows, None)
+
+    def fetchmany(self, size: int = 1) -> list[Any]:
+        return list(islice(self.rows, size))
+
+    def fetchall(self) -> list[Any]:
+        return list(self.rows)
+
+
+def _rows_digest(rows: list[Any]) -> bytes:
+    return hashlib.sha256(repr(rows).encode()).digest()[:12]
 
 
 def _release() -> list[tuple[str, int, int]]:

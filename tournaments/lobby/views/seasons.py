@@ -99,7 +99,9 @@ def _points_context(request: HttpRequest, pk: int, player_id: int) -> dict[str, 
     line = own_line(season, player) if is_own_only else table_lines(season).filter(player=player).first()
     if line is None:
         raise Http404
-    page = Paginator(scores_of([line])[0][::-1], PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(scores_of([line])[0][::-1], maxsize if is_own_only else PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     results = line.player.results.filter(night__in=[score.night for score in page])
     urls = night_urls(score.night for score in page)
     held = {result.night_id: result for result in results}
