@@ -16,7 +16,7 @@ from typing import Any
 import django
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import Error
+from django.db import Error, connection
 from django.template.loader import get_template
 from django.urls import reverse
 
@@ -38,7 +38,10 @@ logger = logging.getLogger(__name__)
 # After each query a move waits this long for a thread that is computing. Python's own 5 ms add up to seconds.
 sys.setswitchinterval(0.001)
 alarms.enabled.set()
-lanes = Lanes(WSGIHandler(), hub.urgent_worker.pending)
+# SQLite takes one move at a time anyway. On the thread that renders the tables, moves and frames do not
+# fight for the GIL, and share a connection, whose cache any other connection's write would empty.
+move_thread = hub.urgent_worker.thread if connection.vendor == "sqlite" else None
+lanes = Lanes(WSGIHandler(), hub.urgent_worker.pending, move_thread)
 assets = AssetCache(lanes.page)
 # Django would load every view and template tag at the first request, while the players' clocks ran.
 reverse("admin:index")

@@ -9,7 +9,7 @@ import asyncio
 import re
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -50,9 +50,9 @@ class LaneResponse(NamedTuple):
 class Lane:
     """A thread pool that buffers each response, so that a slow client never holds a thread."""
 
-    def __init__(self, application: Wsgi, name: str) -> None:
+    def __init__(self, application: Wsgi, name: str, threads: Executor | None = None) -> None:
         self.application = application
-        self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix=name)
+        self.threads = threads or ThreadPoolExecutor(THREADS, thread_name_prefix=name)
         self.pending: set[asyncio.Future[LaneResponse]] = set()
 
     def start(self, scope: Message, body: bytes) -> asyncio.Future[LaneResponse]:
@@ -77,9 +77,14 @@ class Lane:
 
 
 class Lanes:
-    def __init__(self, application: Wsgi, pending_renders: Callable[[], list[asyncio.Future[Any]]]) -> None:
+    def __init__(
+        self,
+        application: Wsgi,
+        pending_renders: Callable[[], list[asyncio.Future[Any]]],
+        move_threads: Executor | None = None,
+    ) -> None:
         """`pending_renders` returns the table renders that are queued or running."""
-        self.moves, self.pages = Lane(application, "moves"), Lane(application, "pages")
+        self.moves, self.pages = Lane(application, "moves", move_threads), Lane(application, "pages")
         self.costly = Lane(application, "costly")
         # Staff download backups, which are too large to buffer.
         self.desk: Any = WSGIMiddleware(application, workers=THREADS)

@@ -21,6 +21,8 @@ FIXED_FIELDS = ("id", "tournament", "round", "game", "number", "label", "chairs"
 CHANGING_FIELDS = tuple(
     field.name for field in Table._meta.fields if field.name not in (*FIXED_FIELDS, "notices")
 )
+TURN_FIELDS = ("version", "turn_version", "record", "shuffle", "clock_set_at", *Table.TURN_CLOCKS)
+"""All that a move in mid-hand changes. None has an index, which the database would write again."""
 
 
 @prepared
@@ -64,10 +66,10 @@ def seats_at(table_ids: Iterable[int]) -> defaultdict[int, Seats]:
     return found
 
 
-def store(table: Table, *, tell_tournament: bool = False) -> None:
+def store(table: Table, *, tell_tournament: bool = False, fields: tuple[str, ...] = CHANGING_FIELDS) -> None:
     """Save a new version of a locked table. After the commit, refresh its pages and schedule its tasks."""
     table.version += 1
-    update_row(table, CHANGING_FIELDS)
+    update_row(table, fields)
     changed(table.topic, *([table.tournament_topic] if tell_tournament else []))
     if table.paused_at is None:
         wake(TURN_TASK, table.pk, table.bot_at or table.deadline)

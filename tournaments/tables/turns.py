@@ -1,6 +1,8 @@
 """Applying moves to a hand, and starting the next turn or ending the hand. The table must be locked."""
 
+import json
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from games import protocols
 from games.catalogue import GAMES
@@ -9,7 +11,7 @@ from league.ledger.models import Reason
 from league.ledger.posting import Leg, post
 from league.prepared import insert_rows, update_row
 from tournaments.tables.commitments import commit_to_next_hand
-from tournaments.tables.locking import Seats, store
+from tournaments.tables.locking import CHANGING_FIELDS, TURN_FIELDS, Seats, store
 from tournaments.tables.models import Hand, Move, Table
 
 BOT_DELAY_SHARE = 0.35
@@ -17,7 +19,13 @@ BOT_DELAY_SHARE = 0.35
 
 
 def hand_in_play(table: Table) -> protocols.HandState:
-    return replay(read_record(table.record))
+    return replayed(json.dumps(table.record))
+
+
+@lru_cache(maxsize=2048)
+def replayed(record: str) -> protocols.HandState:
+    """From JSON. A hand is read for its frames and again for its next move, and the last hand beside it."""
+    return replay(read_record(json.loads(record)))
 
 
 class Turns:
@@ -61,7 +69,9 @@ class Turns:
             self._end_hand()
         else:
             self._start_turn(seat)
-        store(table, tell_tournament=tell_tournament or seat is None)
+        in_mid_hand = seat is not None and len(self.made) < len(self.record["moves"])
+        fields = TURN_FIELDS if in_mid_hand else CHANGING_FIELDS
+        store(table, tell_tournament=tell_tournament or seat is None, fields=fields)
 
     def _start_turn(self, seat: int) -> None:
         table, participant = self.table, self.seats[seat].participant

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games import protocols
 from games.catalogue import GAMES
-from games.record import read_record, replay, replay_steps
+from games.record import read_record, replay_steps
 from games.text import Text
 from games.view import HandView, OwnView
 from league.players.models import Player
@@ -19,6 +19,7 @@ from league.refusals import Refused
 from tournaments.tables.commitments import announced, shuffle_of
 from tournaments.tables.locking import Seats, seats_at
 from tournaments.tables.models import Hand, Table
+from tournaments.tables.turns import replayed
 
 
 class PlayerView(NamedTuple):
@@ -49,14 +50,9 @@ def _seat_of(players: Sequence[int | None], player_id: int | None) -> int | None
 
 
 @lru_cache(maxsize=1024)
-def _stored_state(record: str) -> protocols.HandState:
-    """A table's last hand is read again after every move of the next."""
-    return replay(read_record(json.loads(record)))
-
-
-@lru_cache(maxsize=1024)
 def _stored_view(record: str) -> HandView:
-    return _stored_state(record).view(None)
+    """A table's last hand is shown again after every move of the next."""
+    return replayed(record).view(None)
 
 
 class ShownHand:
@@ -66,7 +62,7 @@ class ShownHand:
         self.id, self.number, self.dealer_reason = hand.pk, hand.number, hand.dealer_reason
         self.players: list[int | None] = hand.players
         self._stored = None if record else json.dumps(hand.record)
-        self._state = _stored_state(self._stored) if self._stored else replay(read_record(record))
+        self._state = replayed(self._stored or json.dumps(record))
         self.decks_used = self._state.decks_used
 
     def seen_by(self, player_id: int | None, *, own_cards: bool = False) -> PlayerView:
