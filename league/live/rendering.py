@@ -98,7 +98,7 @@ class QueuedJob(NamedTuple):
 class RenderWorker:
     """A queue of jobs, and the thread that renders them in batches. Call it on the event loop only."""
 
-    def __init__(self, name: str, max_batch: int = 8) -> None:
+    def __init__(self, name: str, max_batch: int = 4) -> None:
         """No job's frames are sent until its whole batch is rendered."""
         self.max_batch = max_batch
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
