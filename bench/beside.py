@@ -6,8 +6,8 @@ Waiting phones: they sign in and wait on the home page of one process. The figur
 start until the last has its table's first frame. Those who are there already play meanwhile.
 
 The limit: the room of `bench.load` grows by whole tables, on one site, until 95% of moves take over 250 ms in
-two windows running, or there is an error. No turn runs out. Each later room starts where the commit's
-embedded one last held.
+two windows running, or there is an error. No turn runs out. Every room starts at the same size, since
+the tables of one that starts large deal in step, and it fails early.
 """
 
 import argparse
@@ -68,10 +68,10 @@ def wait_for_tables(checkout: Checkout, phones: int) -> float:
     return result["seconds"]
 
 
-def most_held(checkout: Checkout, mode: str, first: int, options: argparse.Namespace) -> int:
+def most_held(checkout: Checkout, mode: str, options: argparse.Namespace) -> int:
     """0 if the first room was too large."""
     most = 0
-    for step in checkout.run("growing", mode, first, options.step, options.most, options.seconds):
+    for step in checkout.run("growing", mode, options.first, options.step, options.most, options.seconds):
         print(
             f"{checkout.name}, {mode}, {step['players']} players: {1000 * step['delay']:.0f} ms, "
             f"{step['moves_a_second']:.0f} moves a second, {step['cpu']:.0%} of a core, "
@@ -103,16 +103,15 @@ def main(arguments: list[str]) -> int:
             f"{now:.1f} s, against {was:.1f} s",
         )
         figures.append(Figure(what, measured, "a quarter", now <= was * SHARE_OF_THE_WAIT))
-    first = options.first
     for mode in [options.mode] if options.mode else available_modes():
-        held = most_held(earlier, mode, first, options)
+        held = most_held(earlier, mode, options)
         if not held:
-            sys.exit(f"{earlier.name} does not hold {first} players. Give a smaller --first.")
-        holds = most_held(today, mode, held, options)
+            sys.exit(f"{earlier.name} does not hold {options.first} players. Give a smaller --first.")
+        holds = most_held(today, mode, options)
         target, met = "more", holds > held
         if mode == "embedded":
-            first, target, met = held, f"{TIMES_THE_PLAYERS} times", holds >= held * TIMES_THE_PLAYERS
-        measured = f"{holds or f'under {held}'}, against {held}"
+            target, met = f"{TIMES_THE_PLAYERS} times", holds >= held * TIMES_THE_PLAYERS
+        measured = f"{holds or f'under {options.first}'}, against {held}"
         figures.append(Figure(f"Players within 250 ms, {mode}", measured, target, met))
     return show(f"Beside {earlier.name}", figures)
 
