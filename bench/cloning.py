@@ -15,7 +15,10 @@ from tournaments.events.models import Entry, Round, Tournament
 from tournaments.tables.models import Hand
 
 APPS = ("audit", "ledger", "seasons", "tables", "events", "payouts")
-WORKED_OUT_AFTERWARDS = (seasons.TableLine, seasons.Rating, seasons.RatingStep, seasons.RatingLock)
+WORKED_OUT_AFTERWARDS = (
+    *(seasons.TableLine, seasons.Award),
+    *(seasons.Rating, seasons.RatingStep, seasons.RatingLock),
+)
 LISTS_OF_IDS = {(Hand, "players"): Player, (Round, "seating"): Entry, (Round, "byes"): Entry}
 NAMED_FOR_THE_TOURNAMENT = {
     "key": ("pool:{}", "issuer:table:{}"),

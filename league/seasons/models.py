@@ -89,6 +89,10 @@ class Night(models.Model):
     field_size = models.PositiveIntegerField()
     is_rehearsal = models.BooleanField(default=False)
     """Bots played it in the members' names, so it is no part of anyone's record."""
+    is_final = models.BooleanField(default=False)
+    """A season's final, which only its leaders may play."""
+    awaits_awards = models.BooleanField(default=False)
+    """It was stored before there were awards, and a task has yet to count it for them."""
 
     class Meta:
         verbose_name = _("past night")
@@ -154,6 +158,40 @@ class Figures(models.Model):
 
     def __str__(self) -> str:
         return f"{self.night}: {self.player}"
+
+
+class AwardKind(models.TextChoices):
+    TRIKONS = "trikons", _("Most trikons")
+    BANK = "bank", _("Longest bank")
+    COMEBACK = "comeback", _("Best comeback")
+    ATTENDANCE = "attendance", _("Never missed a night")
+
+
+class Feat(models.Model):
+    """A player's longest bank or comeback in one night, from which the season's awards are picked."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="feats")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="feats")
+    kind = models.CharField(max_length=20, choices=AwardKind)
+    value = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.night}: {self.player} {self.kind} {self.value}"
+
+
+class Award(models.Model):
+    """One holder of a season's award. It is written again after each change, until the season closes."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="awards")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="awards")
+    kind = models.CharField(max_length=20, choices=AwardKind)
+    value = models.PositiveIntegerField()
+    night_id = models.BigIntegerField(null=True)
+    """Where a feat was done. With a foreign key, each new holder would look like a correction of two old
+    nights, and have the whole published copy checked."""
+
+    def __str__(self) -> str:
+        return f"{self.season}: {self.player} {self.kind}"
 
 
 class OpeningPoints(models.Model):

@@ -6,6 +6,7 @@ from league.ledger.models import Posting
 from league.players.models import Player
 from league.seasons.models import Season
 from tournaments.events.models import Entry, Tournament
+from tournaments.events.models.tournament import MAX_CHIPS
 
 
 class SeasonPool(models.Model):
@@ -20,6 +21,13 @@ class SeasonPool(models.Model):
         validators=[MinValueValidator(0), MaxValueValidator(100)],
         help_text=_("Of the club's fees from this season's tournaments, those already played included."),
     )
+    added_chips = models.PositiveIntegerField(
+        _("fixed sum"),
+        default=0,
+        blank=True,
+        validators=[MaxValueValidator(MAX_CHIPS)],
+        help_text=_("Added by the club: these chips are newly issued when the treasurer pays the prizes."),
+    )
     shares = models.CharField(
         _("prize shares"),
         max_length=300,
@@ -31,6 +39,16 @@ class SeasonPool(models.Model):
 
     def __str__(self) -> str:
         return str(self.season)
+
+
+class SeasonFinal(models.Model):
+    """A tournament into which a season's leaders were entered. It need not count in that season."""
+
+    season = models.ForeignKey(Season, models.PROTECT, related_name="finals")
+    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="season_final")
+
+    def __str__(self) -> str:
+        return f"{self.season}: {self.tournament}"
 
 
 class SeasonPayment(models.Model):
