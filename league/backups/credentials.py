@@ -51,7 +51,8 @@ def without_secrets(lines: Iterable[Any], secret_key: str, *, quick: bool = Fals
             continue
         elif table == PLAYERS:
             player = dict(zip(columns, line, strict=True))
-            if not player["is_guest"]:
+            # Earlier releases called that column `is_guest`.
+            if not player.get("is_practice_only", player.get("is_guest")):
                 links[player["id"]] = player["link_token"]
             line = list((player | {"link_token": None}).values())
         elif table == LOGINS:

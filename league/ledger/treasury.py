@@ -64,7 +64,9 @@ def clean_reason(reason: str) -> str:
 def _legs(order: ChipOrder) -> list[Leg]:
     if type(order.amount) is not int or not 0 < order.amount <= MAX_ORDER_AMOUNT:
         raise bad_amount(MAX_ORDER_AMOUNT)
-    if not order.players or any(player and player.is_guest for player in (*order.players, order.payer)):
+    if not order.players or any(
+        player and player.is_practice_only for player in (*order.players, order.payer)
+    ):
         raise Refused(_("Tick at least one member."), "no_players")
     other = _other_side(order).pk
     accounts = sorted(member_accounts(player.pk for player in order.players).values())

@@ -18,7 +18,7 @@ ASKED = "asked_to_join"
 
 def await_answer(request: HttpRequest, asked: JoinRequest) -> None:
     """Whoever is signed in is asking for a friend, and stays who they are."""
-    if not request.user.is_authenticated or _is_guest(request):
+    if not request.user.is_authenticated or _is_no_member(request):
         request.session[ASKED] = [asked.pk, promised_link(asked)]
 
 
@@ -26,9 +26,9 @@ def is_waiting(request: HttpRequest) -> bool:
     return ASKED in request.session
 
 
-def _is_guest(request: HttpRequest) -> bool:
+def _is_no_member(request: HttpRequest) -> bool:
     player = getattr(request.user, "player", None)
-    return player is not None and player.is_guest
+    return player is not None and not player.is_member
 
 
 def sign_in_once_approved(get_response: View) -> View:
@@ -38,7 +38,7 @@ def sign_in_once_approved(get_response: View) -> View:
         if not (opens_page and is_waiting(request)):
             return get_response(request)
         request_id, link = request.session[ASKED]
-        is_someone_else = request.user.is_authenticated and not _is_guest(request)
+        is_someone_else = request.user.is_authenticated and not _is_no_member(request)
         if is_someone_else or not JoinRequest.objects.filter(pk=request_id).exists():
             del request.session[ASKED]
             if not is_someone_else and sign_in_by_link(request, link):

@@ -32,7 +32,7 @@ def channel_for(player: Player, services: Services, *, secret: bool = False) -> 
     What is `secret` never goes to an address that another member has too.
     """
     contact = contact_of(player)
-    if contact.stopped or player.retired or player.is_guest or player.is_bot:
+    if contact.stopped or player.retired or player.is_practice_only or player.is_bot:
         return ""
     if services.bot_name and contact.telegram_id:
         return TELEGRAM

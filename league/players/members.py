@@ -134,9 +134,9 @@ def organiser_or_site(user_id: int | None) -> Actor:
     return user if user and has_role(user, Role.ORGANISER) else None
 
 
-def add_guest(name: str, is_bot: bool = False) -> Player:
-    """Add a guest for a practice table. It needs no role: a guest is in no list and has no club chips."""
-    guest = clean_player(Player(name=name, is_bot=is_bot, is_guest=True))
+def add_practice_player(name: str, is_bot: bool = False) -> Player:
+    """Add a visitor or a bot for a practice table. It needs no role: they are in no list."""
+    guest = clean_player(Player(name=name, is_bot=is_bot, is_practice_only=True))
     guest.label = guest.full_label = guest.name
     guest.label_key = guest.name_key
     guest.save()

@@ -142,8 +142,15 @@ class Logo(models.Model):
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):
+    def people(self) -> Self:
+        """Members and the guests of events: all who may have a result."""
+        return self.filter(is_practice_only=False)
+
     def members(self) -> Self:
-        return self.filter(is_guest=False)
+        return self.people().filter(is_event_guest=False)
+
+    def guests(self) -> Self:
+        return self.filter(is_event_guest=True)
 
     def active(self) -> Self:
         """Members who have not retired."""
@@ -179,8 +186,12 @@ class Player(models.Model):
     anonymised = models.BooleanField(default=False, editable=False)
     is_bot = models.BooleanField(default=False, editable=False)
     """The clock makes this player's moves."""
-    is_guest = models.BooleanField(default=False, editable=False)
+    is_practice_only = models.BooleanField(default=False, editable=False)
     """Exists only for a practice table, and is in no list of members."""
+    is_event_guest = models.BooleanField(default=False, editable=False)
+    """Plays in the events that they signed up for, and is in no list of members, season or ratings."""
+    guest_until = models.DateTimeField(null=True, editable=False)
+    """For a guest who joined: their last night in a season that had closed by then, which stays as it was."""
     face = models.CharField(max_length=12, blank=True, editable=False)
     """A key of `league.players.faces.FACES`. Empty until they choose one."""
     link_token = models.CharField(max_length=32, unique=True, default=new_link_token, editable=False)
@@ -211,6 +222,10 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def is_member(self) -> bool:
+        return not (self.is_practice_only or self.is_event_guest)
 
 
 class FormerName(models.Model):

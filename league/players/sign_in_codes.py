@@ -57,7 +57,7 @@ def issue_desk_code(player: Player, *, by: Actor) -> DeskCode:
     """Any earlier code of the player's stops working."""
     require_role(by, Role.ORGANISER)
     lock_club()
-    if player.retired or player.is_guest:
+    if player.retired or player.is_practice_only:
         raise Refused(
             _("%(player)s is not an active member of the club.") % {"player": player}, "not_a_member"
         )

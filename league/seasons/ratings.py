@@ -13,6 +13,7 @@ from games.catalogue import GAMES
 from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.models import Job
+from league.players.models import Player
 from league.seasons.models import PROVISIONAL_MATCHES, MatchRank, Rating, RatingLock, RatingStep, Season
 from league.seasons.plackett_luce import Match, RatingState, rate_night
 from league.seasons.update_table import lock_seasons, update_season_table

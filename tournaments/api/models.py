@@ -38,4 +38,6 @@ def login_hash_of(user: User) -> str:
 
 def may_hold_tokens(user: User) -> bool:
     player = user.player
-    return user.is_active and (user.is_staff or not (player is None or player.retired or player.is_guest))
+    return user.is_active and (
+        user.is_staff or not (player is None or player.retired or not player.is_member)
+    )

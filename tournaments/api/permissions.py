@@ -44,8 +44,8 @@ ORGANISER, REFEREE, TREASURER = staff(Role.ORGANISER), staff(Role.REFEREE), staf
 
 
 def is_member(user: User | AnonymousUser) -> bool:
-    """A guest at a practice table has a login, but is a visitor here."""
-    return user.is_authenticated and (user.is_staff or bool(user.player and not user.player.is_guest))
+    """A guest of an event, or a visitor at a practice table, has a login, but is a visitor here."""
+    return user.is_authenticated and (user.is_staff or bool(user.player and user.player.is_member))
 
 
 def check_permission(request: Request, permission: Permission) -> None:

@@ -74,7 +74,7 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         )
     if entry.pk and entry.status in Entry.CURRENT:
         return entry
-    if player.retired or (player.is_guest and not tournament.is_practice):
+    if player.retired or (player.is_practice_only and not tournament.is_practice):
         raise not_a_member(player)
     struck_out = Seat.objects.filter(participant__player=player, participant__entry=None)
     if entry.pk and struck_out.filter(table__tournament=tournament).exists():

@@ -45,7 +45,7 @@ def name_scorer(tournament: Tournament, player: Player, *, by: Actor) -> None:
     require_not_over(tournament)
     if not tournament.real_cards:
         raise Refused(_("Only a tournament with real cards has scorers."), "not_real_cards")
-    if player.retired or player.is_guest:
+    if player.retired or not player.is_member:
         raise not_a_member(player)
     if tournament.scorers.get_or_create(player=player)[1]:
         record(by, gettext_noop("Named a scorer"), tournament, player=player.pk)

@@ -13,7 +13,7 @@ from games.view import Hint
 from league.audit.triggers import allowing_deletion
 from league.ledger.models import Account, Posting, Transfer
 from league.players.club import lock_club
-from league.players.members import add_guest
+from league.players.members import add_practice_player
 from league.players.models import Player, User
 from league.refusals import Forbidden, Refused
 from tournaments.events.entries import enter_all
@@ -52,7 +52,7 @@ def _require_may_practise(player: Player) -> None:
     ):
         raise Refused(_("That is many tries in a short time. Wait a few minutes."), "too_often")
     if _running().exclude(entries__player=player).count() >= (
-        MAX_TABLES_FOR_GUESTS if player.is_guest else MAX_TABLES
+        MAX_TABLES_FOR_GUESTS if player.is_practice_only else MAX_TABLES
     ):
         raise Refused(_("All practice tables are taken. Try again in a few minutes."), "busy")
 
@@ -66,7 +66,9 @@ def start_practice(player: Player, game: str) -> Table:
     leave_practice(player)
     names = [_("Bot %(suit)s") % {"suit": suit} for suit in BOT_SUITS]
     bots = [
-        Player.objects.filter(is_guest=True, is_bot=True, name=n).first() or add_guest(n, True) for n in names
+        Player.objects.filter(is_practice_only=True, is_bot=True, name=n).first()
+        or add_practice_player(n, True)
+        for n in names
     ]
     tournament = schedule(
         by=None,
@@ -129,7 +131,7 @@ def delete_ended() -> None:
         with transaction.atomic():
             for tournament in ended.filter(pk=pk).select_for_update(no_key=True):
                 _delete(tournament)
-    guests = Player.objects.filter(is_guest=True, is_bot=False, entries=None)
+    guests = Player.objects.filter(is_practice_only=True, is_bot=False, entries=None)
     gone = guests.exclude(logins__last_login__gt=now - GUEST_KEPT_FOR).values_list("pk", flat=True)
     if gone.exists():
         with transaction.atomic():

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.catalogue import GAMES
-from league.players.members import add_guest
+from league.players.members import add_practice_player
 from league.players.models import User
 from league.players.ratelimit import ratelimit
 from league.players.sign_in import sign_in
@@ -45,14 +45,14 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
         if known is None:
             ratelimit(request, "guest", most=MAX_GUESTS_PER_TEN_MINUTES, seconds=600)
         with transaction.atomic():
-            player = known or add_guest(_("Guest"))
+            player = known or add_practice_player(_("Guest"))
             table = start_practice(player, game)
     except Refused as refusal:
         messages.error(request, refusal.message)
         return redirect("lobby:game", game)
     if known is None:
         sign_in(request, player)
-    if player.is_guest:
+    if player.is_practice_only:
         request.session.set_expiry(GUEST_KEPT_FOR)
     return redirect("lobby:table", table.pk)
 

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from league.audit.models import AuditEntry
-from league.players.members import add_guest, add_player
+from league.players.members import add_player, add_practice_player
 from league.players.models import Club, Player, User
 from league.players.roles import roles_of
 from league.players.sign_in import login_for
@@ -80,7 +80,7 @@ def test_a_change_is_audited_without_the_details_themselves(desk, ann, organiser
 @pytest.mark.parametrize("text", ["ЕЛКИНА", "Ann@example", "89000000101"])
 def test_the_list_is_searched_by_name_or_contact(desk, ann, text):
     add_player("Bob", by=None)
-    add_guest("Ёлкина")
+    add_practice_player("Ёлкина")
     assert list(desk.get(at("player_changelist"), {"q": text}).context["cl"].result_list) == [ann]
 
 

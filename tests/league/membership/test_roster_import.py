@@ -14,7 +14,7 @@ from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
 from league.membership.roster_import import import_roster, plan_roster
 from league.players.import_plan import Decisions
-from league.players.members import add_guest, add_player
+from league.players.members import add_player, add_practice_player
 from league.players.models import Player
 from league.refusals import Forbidden, Refused
 from league.sheets.reading import read_roster
@@ -54,7 +54,7 @@ def test_nothing_is_saved_until_problems_are_mended_or_skipped():
 
 
 def test_namesakes_are_never_merged():
-    add_guest("Ann")
+    add_practice_player("Ann")
     text = "Name;Nick;Email\nAnn;;a@example.org\nAnn;;b@example.org\nAnn;;\nAnn;Owl;"
     players = load(text)
     assert [player.label for player in players] == ["Ann #1", "Ann #2", "Ann #3", "Ann (Owl)"]

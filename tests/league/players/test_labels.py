@@ -9,7 +9,7 @@ from league.membership.anonymising import anonymise
 from league.membership.merging import merge
 from league.players.club import cached_club, change_club, current_club
 from league.players.labels import NUMBERS, relabel
-from league.players.members import add_guest, add_player, change_player
+from league.players.members import add_player, add_practice_player, change_player
 from league.players.models import FormerName, Player
 from league.refusals import Forbidden, Refused
 
@@ -104,7 +104,7 @@ def test_search_ignores_case_and_yo(club, text):
 def test_guests_and_the_retired_are_left_out_of_lists(club):
     playing = add_player("Ann", by=None)
     retired = change_player(add_player("Bob", by=None), retired=True, by=None)
-    assert add_guest("Ann").label == "Ann"
+    assert add_practice_player("Ann").label == "Ann"
     assert list(Player.objects.members()) == [playing, retired]
     assert list(Player.objects.active()) == [playing]
 

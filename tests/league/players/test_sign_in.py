@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import include, path, reverse
 
 from league.players.club import change_club
-from league.players.members import add_guest, add_player, change_player
+from league.players.members import add_player, add_practice_player, change_player
 from league.players.models import User
 from league.players.sign_in import login_for, revoke_link, sign_in_path
 
@@ -50,7 +50,7 @@ def test_revoking_ends_that_players_sessions_and_no_others(ann, organiser):
 
 
 def test_the_link_of_a_retired_player_or_a_guest_does_not_work(client, ann):
-    for player in (change_player(ann, retired=True, by=None), add_guest("Guest")):
+    for player in (change_player(ann, retired=True, by=None), add_practice_player("Guest")):
         assert "no longer works" in client.post(sign_in_path(player)).text
     assert not get_user(client).is_authenticated
 

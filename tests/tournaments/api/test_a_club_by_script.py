@@ -3,7 +3,7 @@
 from games.record import read_record, replay
 from league.audit.models import AuditEntry
 from league.players.club import change_club
-from league.players.members import add_guest, add_player
+from league.players.members import add_player, add_practice_player
 from league.players.models import Player
 from tests.nights import (
     PLAYER_LOSES,
@@ -219,7 +219,9 @@ def test_nicknames_only_keeps_real_names_out_of_answers_and_searches(organiser):
 
 
 def test_practice_tables_and_guests_are_in_no_list(treasurer):
-    night = start_night([add_guest("Guest"), add_guest("Bot")], PLAYER_LOSES, kind="practice", season=None)
+    night = start_night(
+        [add_practice_player("Guest"), add_practice_player("Bot")], PLAYER_LOSES, kind="practice", season=None
+    )
     table, caller = table_of(night), Caller(treasurer)
     play(table, "bet 20", "stand")
     for path in (

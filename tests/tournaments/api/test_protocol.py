@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
 from league.players.club import change_club
-from league.players.members import add_guest, add_player
+from league.players.members import add_player, add_practice_player
 from league.players.sign_in import login_for
 from tests.conftest import make_staff
 from tests.nights import make_players, start_night, table_of
@@ -43,7 +43,7 @@ def test_a_members_only_club_shuts_every_route_to_visitors_and_guests_but_not_to
     change_club(members_only=True, by=None)
     visitor, guest = Caller(), Caller()
     guest.client = Client()
-    guest.client.force_login(login_for(add_guest("Guest")))
+    guest.client.force_login(login_for(add_practice_player("Guest")))
     for path, method, _about in operations():
         for caller in (visitor, guest):
             assert caller.refusal(method, address(path)) == (401, "not_signed_in")

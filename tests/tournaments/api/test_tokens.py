@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.core.serializers import serialize
 
 from league.audit.models import AuditEntry
-from league.players.members import add_guest, add_player, change_player
+from league.players.members import add_player, add_practice_player, change_player
 from league.players.sign_in import login_for, revoke_link
 from league.players.staff import change_staff, set_staff_password
 from league.refusals import Refused
@@ -103,7 +103,7 @@ def test_a_read_only_token_changes_nothing(organiser):
 
 def test_nobody_makes_a_token_for_another_or_for_a_guest_or_without_end(anna, organiser):
     user = login_for(anna)
-    for owner, by in ((user, organiser), (login_for(add_guest("Guest")), None)):
+    for owner, by in ((user, organiser), (login_for(add_practice_player("Guest")), None)):
         with pytest.raises(Refused):
             make_token(owner, "Script", by=by)
     for _ in range(MAX_TOKENS):

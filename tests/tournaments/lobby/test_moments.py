@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from league.live.feeds import Viewer
-from league.players.members import add_guest
+from league.players.members import add_practice_player
 from tests.nights import deal_next, open_tables, play, play_until, start_night, table_of, to_act
 from tournaments.events.entries import withdraw
 from tournaments.events.organiser_actions import cancel
@@ -106,7 +106,7 @@ def test_leaving_and_a_cancellation_are_explained():
 
 
 def test_the_summary_of_a_practice_counts_hands_chips_and_the_moves_that_a_hint_would_advise():
-    guest = add_guest("Guest")
+    guest = add_practice_player("Guest")
     table = start_practice(guest, "seka")
     moves = 0
     while table.last_hand_id is None:

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from league.ledger.opening_balances import give_opening_chips
 from league.players.labels import relabel
-from league.players.members import add_guest, add_player
+from league.players.members import add_player, add_practice_player
 from league.players.models import User
 from league.seasons.lifecycle import close_season, save_season
 from tests.league.seasons.past import member, night
@@ -60,7 +60,7 @@ def test_search_ignores_case_and_yo_and_guests_have_no_page(client, club):
     assert [row[0].name for row in client.get(reverse("lobby:players"), {"q": "ПЕТР"}).context["rows"]] == [
         "Пётр"
     ]
-    assert client.get(reverse("lobby:player", args=[add_guest("Guest").pk])).status_code == 404
+    assert client.get(reverse("lobby:player", args=[add_practice_player("Guest").pk])).status_code == 404
 
 
 def test_a_total_opens_into_its_working(client, season):

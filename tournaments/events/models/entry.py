@@ -80,6 +80,8 @@ class Payment(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="payments")
     reason = models.CharField(max_length=12, choices=Reason)
     amount = models.BigIntegerField()
+    from_club = models.BigIntegerField(default=0)
+    """The part of it that the club issued for a guest, or took back at the refund."""
     posting = models.OneToOneField(Posting, models.PROTECT, related_name="payment")
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ from tournaments.tables.models import Table
 class Round(models.Model):
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="rounds")
     number = models.PositiveSmallIntegerField()
+    is_semi_final = models.BooleanField(default=False)
     is_final = models.BooleanField(default=False)
     seating = models.JSONField(default=list)
     """Entry ids by table and seat: a plan until the round starts, and then how it began."""

@@ -149,6 +149,9 @@ class Tournament(Clocked):
         ),
     )
     tie_breaks = models.JSONField(_("tie-breaks"), default=list, blank=True)
+    semi_finalists = models.PositiveSmallIntegerField(
+        _("players in the semi-finals"), null=True, blank=True, validators=between(4, 200)
+    )
     final_table = models.PositiveSmallIntegerField(
         _("players at the final table"),
         null=True,

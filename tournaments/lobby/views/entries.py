@@ -50,7 +50,7 @@ def own_entry_view(act: EntryAction) -> Callable[[HttpRequest, int], HttpRespons
     def view(request: HttpRequest, pk: int) -> HttpResponse:
         tournament = get_object_or_404(listed_tournaments(), pk=pk)
         player = getattr(request.user, "player", None)
-        if player is None or player.is_guest:
+        if player is None or player.is_practice_only:
             return redirect("players:sign_in_help")
         back = redirect("lobby:tournament", pk)
         try:
@@ -226,7 +226,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
     queue = {pk: place for place, pk in enumerate(waiting.values_list("pk", flat=True), 1)}
     scorers = set(tournament.scorers.values_list("player_id", flat=True)) if tournament.real_cards else set()
     chairs = _own_seats(tournament, player_ids)
-    members = Player.objects.filter(pk__in=player_ids, is_guest=False)
+    members = Player.objects.filter(pk__in=player_ids, is_practice_only=False)
     found = {
         pk: OwnEntry(signed_in=True, is_scorer=pk in scorers, lacks=chips_lacking(tournament, balance))
         for pk, balance in members.values_list("pk", club_balance_subquery())
