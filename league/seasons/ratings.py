@@ -23,7 +23,7 @@ MAX_ROWS_AT_ONCE = 1000
 
 def rating_list(game: str) -> QuerySet[Rating]:
     """Active members, best first, with the provisional after the rest."""
-    ratings = Rating.objects.filter(game=game, player__retired=False, player__is_guest=False)
+    ratings = Rating.objects.filter(game=game, player__in=Player.objects.active())
     provisional = Case(When(matches__lt=PROVISIONAL_MATCHES, then=1), default=0)
     return ratings.select_related("player").order_by(provisional, "-mu", "player_id")
 

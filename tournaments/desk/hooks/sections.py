@@ -59,7 +59,9 @@ def first_night_checklist(user: User) -> list[ChecklistItem]:
             _("Print the sign-in cards"),
             _("Each player scans their card with a phone, and is signed in."),
             Link(_("Print cards"), reverse("admin:players_player_cards")),
-            User.objects.filter(is_staff=False, player__is_guest=False, last_login__isnull=False).exists(),
+            User.objects.filter(
+                is_staff=False, player__in=Player.objects.members(), last_login__isnull=False
+            ).exists(),
         ),
     ]
 

@@ -18,7 +18,7 @@ from icalendar import Calendar, Event, Timezone, vUri
 from league.live.site_url import site_url
 from league.players.club import current_club
 from league.players.middleware import PUBLISHING
-from league.players.models import User
+from league.players.models import Player, User
 from league.players.restored_secrets import calendar_key, calendar_key_owner, event_id, first_event_id_key
 from league.spelling import tidy
 from tournaments.events.models import Tournament
@@ -48,7 +48,7 @@ def feed_url(request: HttpRequest) -> str:
 def _is_member_key(key: str) -> bool:
     if (user_id := calendar_key_owner(key)) is None:
         return False
-    belongs = Q(is_staff=True) | Q(player__retired=False, player__is_guest=False)
+    belongs = Q(is_staff=True) | Q(player__in=Player.objects.active())
     return User.objects.filter(belongs, pk=user_id, is_active=True).exists()
 
 
