@@ -22,8 +22,11 @@ MIGRATION_LOCK_KEY = 7_460_001
 """The key of PostgreSQL's advisory lock, so that two machines starting at once migrate in turn."""
 
 
-def open_database(*, create: bool) -> None:
-    """Apply any pending migrations. With `create`, an empty database is given its tables."""
+def open_database(*, create: bool, to_restore: bool = False) -> None:
+    """Apply any pending migrations. With `create`, an empty database is given its tables.
+
+    With `to_restore`, a damaged or lost database gives way to an empty one, for the set-up page to fill.
+    """
     make_home_private(settings.TRIKON_HOME)
     embedded = connection.vendor == "sqlite"
     if embedded and not create and not (Path(connection.settings_dict["NAME"]).is_file() and has_tables()):
@@ -33,8 +36,11 @@ def open_database(*, create: bool) -> None:
             % {"folder": settings.TRIKON_HOME}
         )
     with migration_lock():
+        if to_restore and find_damage():
+            set_damaged_database_aside()
         require_known_migrations()
-        require_no_lost_club()
+        if not to_restore:
+            require_no_lost_club()
         if not create and not has_tables():
             raise Refused(_("There is no club in this database; set DATABASE_URL to the club's database."))
         executor = MigrationExecutor(connection)
@@ -163,7 +169,8 @@ def lock_data_folder() -> BaseFileLock:
     except Timeout as error:
         raise Refused(
             _("Trikon is already running on %(folder)s; use that one, or stop it first.")
-            % {"folder": settings.TRIKON_HOME}
+            % {"folder": settings.TRIKON_HOME},
+            "already_running",
         ) from error
     except OSError as error:
         raise _unwritable_folder(settings.TRIKON_HOME, error) from error

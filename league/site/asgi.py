@@ -29,6 +29,7 @@ from league.live.stream import Message, Receive, Send
 from league.outside import checking
 from league.outside.address import serving
 from league.site.lanes import Lanes
+from league.site.laptop_tasks import stop_when_asked
 from league.site.middleware import receive_body
 from league.site.outside_listener import keep_outside
 from league.site.staticfiles import AssetCache, is_plain_asset
@@ -74,6 +75,8 @@ async def lifespan(receive: Receive, send: Send) -> None:
         tasks.append(asyncio.create_task(send_heartbeats()))
     if serving.is_possible:
         tasks.append(asyncio.create_task(keep_outside(application)))
+    if serving.is_possible and not settings.REDIS_URL:
+        tasks.append(asyncio.create_task(stop_when_asked()))
     # Freeze what is loaded, or each full garbage collection would pause every table to scan it.
     gc.collect()
     gc.freeze()

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import locale
 import os
 import sys
 from argparse import ArgumentParser
@@ -27,6 +26,9 @@ from league.database import database_error_message
 from league.disk import disk_is_full, file_refusal
 from league.refusals import Refused
 from league.site import environment
+from league.site.launcher.window import failures_shown, user_language
+
+FIRST = ("open", "serve")
 
 
 def load_django() -> None:
@@ -42,6 +44,11 @@ def load_django() -> None:
 
 
 def main() -> None:
+    with failures_shown(sys.argv[1:]):
+        run_program()
+
+
+def run_program() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
     for stream in (sys.stdout, sys.stderr):
         # Names are Cyrillic, whatever the console's code page.
@@ -52,7 +59,7 @@ def main() -> None:
     try:
         with chosen_database(sys.argv[1:]):
             load_django()
-            with translation.override(terminal_language()):
+            with translation.override(user_language()):
                 run(sys.argv[1:])
     except (Refused, environment.BadSetting) as error:
         sys.exit(str(error))
@@ -130,12 +137,6 @@ def use_folder(folder: str, flag: str) -> None:
         os.environ.pop(name, None)
 
 
-def terminal_language() -> str:
-    names = [environment.text(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
-    chosen = next(filter(None, names), None) or locale.getlocale()[0] or ""
-    return "ru" if chosen.lower().startswith("ru") else "en"
-
-
 def overview() -> str:
     ours = {
         name: command.help.strip().partition("\n")[0]
@@ -144,7 +145,7 @@ def overview() -> str:
         and isinstance(command := load_command_class(app, name), TrikonCommand)
     }
     width = max(map(len, ours))
-    rows = [f"  {name:{width}}  {ours[name]}" for name in sorted(ours, key=lambda name: name != "serve")]
+    rows = [f"  {name:{width}}  {ours[name]}" for name in sorted(ours, key=lambda name: name not in FIRST)]
     return "\n".join(
         [
             _("Trikon runs a card club's tournaments and leagues in Bank and Seka."),
@@ -170,3 +171,7 @@ def own_version() -> str:
         return f"Trikon {version('trikon')}"
     except PackageNotFoundError:
         return "Trikon (not installed)"
+
+
+if __name__ == "__main__":
+    main()

@@ -2,7 +2,7 @@ import io
 import signal
 import socket
 import sys
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Any
@@ -16,6 +16,7 @@ from league import hooks
 from league.backups import scheduled
 from league.commands import TrikonCommand
 from league.database import lock_data_folder, open_database
+from league.laptop import running as running_site
 from league.live.clocks import record_web_heartbeat
 from league.live.site_url import is_this_machine_only, room_host
 from league.outside.address import current_access, home_url, serving
@@ -38,6 +39,8 @@ class Command(TrikonCommand):
         parser.add_argument("--demo", action="store_true", help="a sample club, in a folder of its own")
         parser.add_argument("--workers", type=int, default=1, help="web processes; several need REDIS_URL")
         parser.add_argument("--outside-port", type=int, help="a second port, on loopback, for a tunnel")
+        # Given by `trikon open`.
+        parser.add_argument("--no-terminal", action="store_true", help=SUPPRESS)
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
         check_options(host, port, workers)
@@ -52,6 +55,7 @@ class Command(TrikonCommand):
                 serving.listener = running.enter_context(listen_outside(outside_port, port))
             if not settings.REDIS_URL:
                 running.callback(lock_data_folder().release)
+                running_site.forget_site()
                 also_log_to(settings.TRIKON_HOME / "trikon.log")
             setup_path = prepare_site()
             running.callback(checkpoint)
@@ -64,6 +68,8 @@ class Command(TrikonCommand):
                 running.enter_context(scheduled.daily_backups(hooks.is_tournament_running))
             serving.room_port = listener.getsockname()[1]
             home = home_url() if serving.is_possible and current_access().address else None
+            if not settings.REDIS_URL:
+                running.enter_context(running_site.announced(local_url(host, serving.room_port)))
             connections.close_all()
             running.callback(ignore_signals)
             self.announce(host, listener.getsockname()[1], setup_path, home)
@@ -71,10 +77,9 @@ class Command(TrikonCommand):
 
     def announce(self, host: str, port: int, setup_path: str | None, home: str | None) -> None:
         room = room_host(host)
-        here = "127.0.0.1" if host == "0.0.0.0" else "[::1]" if host in ("::", "::1") else room or host
-        address = settings.TRIKON_PUBLIC_URL or f"http://{here}:{port}"
+        address = settings.TRIKON_PUBLIC_URL or local_url(host, port)
         lines = [_("Data folder: %(folder)s") % {"folder": settings.TRIKON_HOME}]
-        lines.append(_("Trikon is running at %(address)s") % {"address": f"http://{here}:{port}/"})
+        lines.append(_("Trikon is running at %(address)s") % {"address": f"{local_url(host, port)}/"})
         if settings.TRIKON_PUBLIC_URL or room:
             phones = f"{settings.TRIKON_PUBLIC_URL or f'http://{room}:{port}'}/"
             lines += [_("On phones, open %(address)s") % {"address": phones}, self.qr_code(phones)]
@@ -104,6 +109,11 @@ class Command(TrikonCommand):
             return drawing.getvalue()
         # White on black whatever the terminal's theme, or the code would come out in negative.
         return "".join(f"\x1b[97;40m{row}\x1b[0m\n" for row in drawing.getvalue().splitlines())
+
+
+def local_url(host: str, port: int) -> str:
+    here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{here}]:{port}" if ":" in here else f"http://{here}:{port}"
 
 
 def check_options(host: str, port: int, workers: int) -> None:
