@@ -22,6 +22,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.players.sign_in import revoke_link
 from league.refusals import Refused
+from league.seasons.divisions.merging import merge_placements
 from league.seasons.models import Night, Season
 from league.seasons.ratings import lock_ratings, recompute_ratings
 from league.seasons.update_table import lock_seasons
@@ -86,6 +87,7 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     lock_ratings()
     chips = merge_balances(keep.pk, drop.pk, by=by)
     merge_contacts(keep, drop)
+    merge_placements(keep, drop)
     revoke_link(drop, by=by)
     remove_link_login(drop)
     for field in player_foreign_keys():

@@ -11,6 +11,7 @@ from games.catalogue import GAMES
 from league.players.models import Player
 from league.seasons.schemes import DEFAULT_SCHEME, SCHEMES, check_place_points, scheme_choices
 
+MAX_DIVISIONS = 12
 MAX_NIGHTS = 1000
 MAX_POINTS = 10**9
 PROVISIONAL_MATCHES = 10
@@ -57,6 +58,10 @@ class Season(models.Model):
         help_text=_("Whoever has played fewer is listed without a place."),
     )
     closed_at = models.DateTimeField(_("closed"), null=True, editable=False)
+    next_season = models.OneToOneField(
+        "self", models.SET_NULL, null=True, editable=False, related_name="previous_season"
+    )
+    """The season that took over its divisions when it closed."""
 
     class Meta:
         verbose_name = _("season")
@@ -75,12 +80,64 @@ class Season(models.Model):
         return str(SCHEMES[self.scheme].explanation)
 
 
+class Division(models.Model):
+    """Nights, lines and placements name it by its number, which means the same in the next season."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="divisions")
+    number = models.PositiveSmallIntegerField()
+    """From 1, the highest, with no gaps."""
+    name = models.CharField(_("name"), max_length=40)
+    going_up = models.PositiveSmallIntegerField(_("go up"), default=0, validators=[MaxValueValidator(500)])
+    going_down = models.PositiveSmallIntegerField(
+        _("go down"), default=0, validators=[MaxValueValidator(500)]
+    )
+    prize_share = models.PositiveSmallIntegerField(
+        _("share of prizes, %"), null=True, blank=True, validators=[MaxValueValidator(100)]
+    )
+    """Of the season's pool. If no division has one, they share equally."""
+
+    class Meta:
+        verbose_name = _("division")
+        ordering = ["season_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["season", "number"], name="one_division_a_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Placement(models.Model):
+    """A player's division in a season. Whoever has none is in the lowest."""
+
+    class Reason(models.TextChoices):
+        WON_TIE = "won_tie", _("Level on points, ahead on countback")
+        LOST_TIE = "lost_tie", _("Level on points, behind on countback")
+        LEVEL = "level", _("Level on points and countback, so the tie goes in their favour")
+        RETIRED = "retired", _("Has left the club")
+        BY_HAND = "by_hand", _("The organiser's decision")
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="placements")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="placements")
+    division = models.PositiveSmallIntegerField()
+    next_division = models.PositiveSmallIntegerField(null=True)
+    """Where the season's last closing sent them."""
+    reason = models.CharField(max_length=10, choices=Reason, blank=True)
+    """Why it did, where their place alone does not say."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["season", "player"], name="one_division_a_season")]
+
+    def __str__(self) -> str:
+        return f"{self.season}: {self.player}"
+
+
 class Night(models.Model):
     """One finished tournament, as far as points and ratings need to know it."""
 
     played_on_site = models.BooleanField(default=False)
     """If so, a tournament points to it. If not, its results were typed in or imported."""
     season = models.ForeignKey(Season, models.PROTECT, null=True, related_name="nights")
+    division = models.PositiveSmallIntegerField(null=True)
+    """The number of the division that it belongs to. If its season has no such one, it feeds them all."""
     name = models.CharField(_("name"), max_length=200)
     game = models.CharField(max_length=20)
     held_at = models.DateTimeField()
@@ -224,6 +281,8 @@ class TableLine(models.Model):
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="lines")
     player = models.ForeignKey(Player, models.PROTECT, related_name="table_lines")
+    division = models.PositiveSmallIntegerField(null=True)
+    """Its number, in a season that has divisions. `place` and `movement` are then within it."""
     place = models.PositiveIntegerField(null=True)
     """None until the player has played the season's least number of tournaments."""
     movement = models.IntegerField(null=True)

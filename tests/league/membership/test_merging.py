@@ -42,6 +42,7 @@ def test_every_key_to_a_player_that_could_clash_is_prepared_for():
         "events.Entry.player",
         "events.Scorer.player",
         "messaging.Contact.player",
+        "seasons.Placement.player",
         "seasons.Result.player",
     }
     assert "tables.Hand.dealer" in map(str, player_foreign_keys())

@@ -11,6 +11,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from games.catalogue import GAMES
+from league.desk.division_field import offer_divisions
 from league.formatting import ChipsField
 from league.seasons.models import Season
 from tournaments.desk.forms.fields import (
@@ -127,6 +128,7 @@ class TournamentForm(forms.Form):
         self.fields["season"] = SeasonField(must_choose=self.asks_season)
         # The question does not hold up a change to something else: the desk goes on asking it.
         self.fields["season"].required = self.asks_season and tournament is None
+        offer_divisions(self, open_seasons())
         self.fields.update(levels=LevelsField(), tie_breaks=TieBreaksField())
         if SavedStructure.objects.exists():
             self.fields["saved_structure"] = SavedStructureField()

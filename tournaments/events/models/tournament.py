@@ -15,7 +15,7 @@ from games.protocols import Game, RuleValue
 from league.ledger.models import Account
 from league.live.clocks import Clocked
 from league.seasons.lifecycle import latest_open_season
-from league.seasons.models import Night, Season
+from league.seasons.models import MAX_DIVISIONS, Night, Season
 from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, get_format
 from tournaments.tables.models import Table
 
@@ -91,6 +91,10 @@ class Tournament(Clocked):
     )
     season_chosen = models.BooleanField(default=False, editable=False)
     """Whether `season`, or having none, was chosen by hand. If not, it is settled when play starts."""
+    division = models.PositiveSmallIntegerField(
+        _("division"), null=True, blank=True, validators=between(1, MAX_DIVISIONS)
+    )
+    """As `Night.division`."""
     weight = models.DecimalField(
         _("season points multiplier"),
         max_digits=5,
