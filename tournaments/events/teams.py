@@ -1,0 +1,49 @@
+"""Whom each entry plays for, and a night's team table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from league.live.changes import changed
+from league.players.models import Team
+from league.seasons.team_table import TeamStanding, rank_teams
+from tournaments.events.models import Tournament
+from tournaments.events.seating import clear_plan
+from tournaments.events.standings import Standing, standings
+
+
+def follow_players_teams(tournament: Tournament) -> None:
+    """Under its lock, before the start: entries take their players' teams, unless set for this night."""
+    entries = tournament.entries.filter(team_chosen=False).select_related("player")
+    if stale := [entry for entry in entries if entry.team_id != entry.player.team_id]:
+        for entry in stale:
+            entry.team_id = entry.player.team_id
+        tournament.entries.bulk_update(stale, ["team"], batch_size=500)
+        teams_changed(tournament)
+
+
+def teams_changed(tournament: Tournament) -> None:
+    """Under its lock, have the rounds that have not started planned again."""
+    if tournament.teams_apart:
+        clear_plan(tournament)
+    changed(tournament.topic)
+
+
+def team_standings(tournament: Tournament, rows: Sequence[Standing] | None = None) -> list[TeamStanding]:
+    """Empty unless the night has a team table.
+
+    A player brings a point, and one for each player below them. A tie counts half. These points come from
+    places, which every format has and a final table settles.
+    """
+    if not tournament.team_best:
+        return []
+    rows = standings(tournament) if rows is None else rows
+    placed = [(row.entry, row.place) for row in rows if row.place is not None]
+    sharing = Counter(place for _entry, place in placed)
+    teams = Team.objects.in_bulk({entry.team_id for entry, _place in placed if entry.team_id})
+    scores = (
+        (teams[entry.team_id], entry.player, len(placed) + 1 - place - Fraction(sharing[place] - 1, 2))
+        for entry, place in placed
+        if entry.team_id in teams
+    )
+    return rank_teams(scores, tournament.team_best)
