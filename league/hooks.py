@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, ParamSpec, TypeVar
 
 from django.db.models import Model, QuerySet
 
-from league.players.models import Player, User
+from league.players.models import Player, Team, User
 from league.players.roles import Actor
 from league.seasons.models import Season
 
@@ -70,6 +70,11 @@ lock_tournaments_of: Hook[[list[Player]], None] = Hook()
 why_entries_clash: Hook[[Player, Player], str] = Hook()
 prepare_merge: Hook[[Player, Player], None] = Hook()
 free_text_fields: Hook[[], list[tuple[type[Model], str]]] = Hook()
+
+# Transfers, and merging and deleting teams: teams.py.
+follow_teams: Hook[[Collection[int]], None] = Hook()
+night_with_team_table: Hook[[Team], str] = Hook()
+replace_team: Hook[[Team, Team | None, Actor], None] = Hook()
 
 # A page's address in the published copy, or "" if there is none: tournaments/publishing/hooks.py.
 published_link: Hook[[str], str] = Hook()

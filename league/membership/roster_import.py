@@ -1,5 +1,6 @@
 """Importing a roster: first a plan, which writes nothing, and then the plan carried out."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from more_itertools import chunked
 
+from league.players.team_names import TeamFinder
+from league.membership.teams import set_teams_by_name
 from league.audit.trail import record
 from league.formatting import grouped
 from league.ledger.models import Account
@@ -34,7 +37,7 @@ from league.players.import_plan import (
 from league.players.labels import RELABEL_BATCH_SIZE
 from league.players.matching import Identity, MemberMatcher
 from league.players.members import DETAILS, add_players, change_players, organiser_or_site
-from league.players.models import Player
+from league.players.models import Player, Team
 from league.players.roles import Actor, Role, require_role
 from league.previews import require_as_previewed
 from league.refusals import Refused
@@ -66,6 +69,8 @@ class MemberStep(NamedTuple):
     difference: Difference | None = None
     family: Sequence[Player] = ()
     """The members with whom a new one shares a contact."""
+    team: Team | None = None
+    """The team that they will join, if it is not theirs already. A new one is not saved yet."""
 
     @property
     def players(self) -> list[Player]:
@@ -73,7 +78,9 @@ class MemberStep(NamedTuple):
 
     @property
     def facts(self) -> object:
-        return self.line, self.player.pk, self.changes, self.opening, self.difference and self.difference[:2]
+        difference, team = self.difference and self.difference[:2], self.team and self.team.name
+        return self.line, self.player.pk, self.changes, self.opening, difference, team
+
 
     @property
     def replaced(self) -> list[tuple[str, str]]:
@@ -81,7 +88,8 @@ class MemberStep(NamedTuple):
         return [(getattr(self.player, name), new) for name, new in self.changes.items()]
 
     def summary(self) -> dict[str, object]:
-        return {name: getattr(self.line.person, name) for name in DETAILS} | {"chips": self.line.chips or 0}
+        details = {name: getattr(self.line.person, name) for name in DETAILS}
+        return details | {"chips": self.line.chips or 0} | ({"team": self.line.team} if self.line.team else {})
 
 
 def read_members(data: bytes, choices: ReadOptions) -> ParsedSheet[MemberRow]:
@@ -95,13 +103,16 @@ def plan_roster(roster: ParsedSheet[MemberRow], answers: Mapping[str, str]) -> I
     opened, figures = already_opened(), opening_figures()
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     people = plan.identify([(line.row, line.person) for line in roster.records])
+    teams = TeamFinder()
+    # A new team takes the spelling that the list uses most.
+    named = {name: teams.find(name) for name, _count in Counter(r.team for r in roster.records).most_common() if name}
     for line, found in zip(roster.records, people, strict=True):
         if found is None:
             continue
-        player, chips = found.player, line.chips
+        player, chips, team = found.player, line.chips, named.get(line.team)
         if player.pk is None:
             family = plan.matcher.sharing_a_contact(player)
-            plan.steps.append(MemberStep(line, player, ADDED, opening=chips or 0, family=family))
+            plan.steps.append(MemberStep(line, player, ADDED, opening=chips or 0, family=family, team=team))
             continue
         try:
             changes = _changes(unsaved_player(line.person), found, plan.matcher)
@@ -118,8 +129,10 @@ def plan_roster(roster: ParsedSheet[MemberRow], answers: Mapping[str, str]) -> I
                 difference = Difference(balance, chips, balance)
             elif not started.agrees_with(chips):
                 difference = Difference(started.total, chips, balance)
-        outcome = UPDATED if changes or opening else DIFFERS if difference else UNCHANGED
-        plan.steps.append(MemberStep(line, player, outcome, changes, opening, difference))
+        if found.merged_id or player.anonymised or (team and team.pk and team.pk == player.team_id):
+            team = None
+        outcome = UPDATED if changes or opening or team else DIFFERS if difference else UNCHANGED
+        plan.steps.append(MemberStep(line, player, outcome, changes, opening, difference, team=team))
     return plan
 
 
@@ -160,6 +173,9 @@ def summary_text(plan: ImportPlan[MemberStep]) -> str:
     if welcome and any(not step.opening for step in plan.those(ADDED)):
         said = _("Welcome chips for each new member who brings none: %(chips)s.")
         words += " " + said % {"chips": grouped(welcome)}
+    if new_teams := Counter(step.team.name for step in plan.steps if step.team and not step.team.pk):
+        listed = ", ".join(f"{name} ({count})" for name, count in sorted(new_teams.items()))
+        words += " " + _("New teams: %(teams)s.") % {"teams": listed}
     if differing := sum(bool(step.difference) for step in plan.steps):
         words += " " + _("Balances that differ from the list and were left: %(count)s.") % {
             "count": differing
@@ -184,7 +200,7 @@ def save_roster(
             for batch in chunked(_rows([*updated, *added]), RELABEL_BATCH_SIZE):
                 jobs.add_job(Job.Kind.ROSTER, by=by and by.pk, rows=batch)
         else:
-            _save([(step.player, step.changes, step.opening) for step in (*updated, *added)], by)
+            _save([(step.player, _details(step), step.opening) for step in (*updated, *added)], by)
         if due := _ticked_differences(plan, decisions):
             correct_opening_chips(due, by=by)
             plan.steps = [
@@ -198,13 +214,19 @@ def save_roster(
 
 
 def _save(rows: list[tuple[Player, dict[str, str], int]], by: Actor) -> None:
-    """Each row is a player, the changes to their details, and their opening chips."""
+    """Each row is a player, the changes to their details and team, and their opening chips."""
+    teams = [(player, changes.pop("team", "")) for player, changes, _opening in rows]
     new = list({id(player): player for player, _changes, _opening in rows if player.pk is None}.values())
     change_players([(player, changes) for player, changes, _opening in rows if player.pk], by=by)
     add_players(new, by=by)
+    set_teams_by_name({player.pk: name for player, name in teams if name}, by=by)
     openings = {player.pk: opening for player, _changes, opening in rows if opening}
     give_opening_chips(openings, by=by)
     give_welcome_chips([player.pk for player in new if player.pk not in openings], by=by)
+
+
+def _details(step: MemberStep) -> dict[str, str]:
+    return step.changes | ({"team": step.team.name} if step.team else {})
 
 
 def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str], int]]:
@@ -212,7 +234,7 @@ def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str],
     rows: dict[int, tuple[int | None, dict[str, str], int]] = {}
     for step in steps:
         player = step.player
-        details = step.changes if player.pk else {name: getattr(player, name) for name in DETAILS}
+        details = _details(step) | {name: getattr(player, name) for name in DETAILS if not player.pk}
         _pk, earlier, opening = rows.get(id(player), (None, {}, 0))
         rows[id(player)] = (player.pk, earlier | details, step.opening or opening)
     return rows.values()
@@ -220,7 +242,7 @@ def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str],
 
 def run_import_job(job: Job) -> Iterator[None]:
     rows: list[tuple[Player, dict[str, str], int]] = [
-        (Player(pk=pk), details, opening) if pk else (Player(**details), {}, opening)
+        (Player(pk=pk), details, opening) if pk else (Player(**{name: details[name] for name in DETAILS}), details, opening)
         for pk, details, opening in job.arguments["rows"]
     ]
     with transaction.atomic():

@@ -141,6 +141,24 @@ class Logo(models.Model):
         return f"{len(self.png)} bytes"
 
 
+class Team(models.Model):
+    """A team, or the home club of a visitor."""
+
+    name = models.CharField(_("name"), max_length=60)
+    key = models.TextField(unique=True, editable=False)
+    """The same for every spelling of the name: see `league.players.team_names`."""
+    former_keys = models.JSONField(default=list, editable=False)
+    """Of its names before a change or a merge, which the club's sheets may still use."""
+
+    class Meta:
+        verbose_name = _("team")
+        verbose_name_plural = _("teams")
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class PlayerQuerySet(models.QuerySet["Player"]):
     def people(self) -> Self:
         """Members and the guests of events: all who may have a result."""
@@ -181,6 +199,9 @@ class Player(models.Model):
     nickname = models.CharField(_("nickname"), max_length=60, blank=True, validators=[validate_nickname])
     email = models.EmailField(_("e-mail"), blank=True)
     phone = models.CharField(_("phone"), max_length=40, blank=True)
+    team = models.ForeignKey(
+        Team, models.PROTECT, null=True, blank=True, related_name="players", verbose_name=_("team")
+    )
     joined = models.DateField(_("member since"), default=timezone.localdate)
     retired = models.BooleanField(pgettext_lazy("member", "retired"), default=False)
     anonymised = models.BooleanField(default=False, editable=False)

@@ -23,6 +23,7 @@ EDITABLE_FIELDS = (
     "turning_up_points",
     "best_results",
     "least_played",
+    "team_best",
 )
 
 

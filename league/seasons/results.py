@@ -1,7 +1,7 @@
 """Saving a night's results, which updates the season's table and the ratings."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,12 +9,17 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from league.players.models import Player
 from league.seasons.models import Forfeit, MatchRank, Night, RatingStep, Result
 from league.seasons.ratings import lock_ratings, rate_since
 from league.seasons.update_table import lock_seasons, update_season_table
 
 Matches = Sequence[Sequence[tuple[int, int]]]
 """Each match is its `(player id, rank)` pairs."""
+
+
+Teams = Mapping[int, int | None]
+"""The id of each player's team, by player id."""
 
 
 class Finish(NamedTuple):
@@ -33,23 +38,30 @@ class NightWriter:
     were_rated: set[int] = field(default_factory=set)
     unrated: list[int] = field(default_factory=list)
 
-    def write(self, night: Night, finishes: Sequence[Finish], matches: Matches) -> Night:
-        """Save the night, and replace its earlier results if it has an id."""
+    def write(self, night: Night, finishes: Sequence[Finish], matches: Matches, teams: Teams | None = None) -> Night:
+        """Save the night, and replace its earlier results if it has an id.
+
+        Without `teams`, whoever it already lists keeps the team of that day, and the rest take their own.
+        """
         sharing = Counter(finish.place for finish in finishes if finish.place is not None)
         ranks = {(number, pk, rank) for number, match in enumerate(matches) for pk, rank in match}
         night.field_size = len(finishes)
         earlier = Night.objects.filter(pk=night.pk).first() if night.pk else None
         night.save()
+        if teams is None:
+            players = Player.objects.filter(pk__in=[finish.player_id for finish in finishes])
+            teams = dict(players.values_list("pk", "team_id"))
+            teams |= dict(night.results.values_list("player_id", "team_id")) if earlier else {}
         night.results.all().delete()
         Result.objects.bulk_create(
-            Result(night=night, player_id=pk, place=place, shared_by=sharing[place], chips_won=chips_won)
+            Result(night=night, player_id=pk, place=place, shared_by=sharing[place], chips_won=chips_won, team_id=teams.get(pk))
             for pk, place, chips_won in finishes
             if place is not None
         )
         if earlier:
             night.forfeits.all().delete()
         Forfeit.objects.bulk_create(
-            Forfeit(night=night, player_id=pk, chips_won=chips_won)
+            Forfeit(night=night, player_id=pk, chips_won=chips_won, team_id=teams.get(pk))
             for pk, place, chips_won in finishes
             if place is None and chips_won
         )
@@ -94,7 +106,7 @@ def writing_nights(*season_ids: int | None) -> Iterator[NightWriter]:
             rate_since(game, since, writer.were_rated)
 
 
-def record_night(night: Night, finishes: Sequence[Finish], matches: Matches) -> Night:
+def record_night(night: Night, finishes: Sequence[Finish], matches: Matches, teams: Teams | None = None) -> Night:
     """Save the results of a tournament played on the site, and update the season table and the ratings.
 
     A closed season's table shows a correction only once it is reopened.
@@ -102,4 +114,4 @@ def record_night(night: Night, finishes: Sequence[Finish], matches: Matches) -> 
     night.played_on_site = True
     left = Night.objects.filter(pk=night.pk).values_list("season_id", flat=True)
     with writing_nights(night.season_id, *left) as writer:
-        return writer.write(night, finishes, () if night.is_rehearsal else matches)
+        return writer.write(night, finishes, () if night.is_rehearsal else matches, teams)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from league.seasons.team_scores import store_team_scores
 from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.changes import changed
@@ -113,6 +114,7 @@ def _build_lines(season: Season) -> list[TableLine]:
 def _store(season: Season, lines: list[TableLine]) -> None:
     season.lines.all().delete()
     TableLine.objects.bulk_create(lines, batch_size=500)
+    store_team_scores(season, lines)
     changed(f"season:{season.pk}")
 
 

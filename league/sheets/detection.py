@@ -43,6 +43,7 @@ TITLE = re.compile(
     r"\b(список|состав|клуба?|игроки|участники|члены|сезон|турнир|лига|отчет"
     r"|list|roster|club|members|players|season|tournament|league|report|export)\b"
 )
+YES_OR_NO = re.compile(r"yes|no|true|false|да|нет|\+", re.I)
 ROUND = re.compile(r"(round|night|week|game|r|тур|вечер|этап|игра) ?№?\d+|\d+(-?й)? (тур|вечер|этап)", re.I)
 
 
@@ -55,6 +56,7 @@ CELL_TESTS: dict[str, Callable[[str], object]] = {
     Column.DATE: lambda cell: DATE.search(cell) or SERIAL_DATE.fullmatch(cell),
     Column.PLACE: lambda cell: parse_place(cell) or is_number(cell),
     Column.GAME: is_words,
+    Column.TEAM: lambda cell: not (is_date(cell) or "@" in cell or PHONE.fullmatch(cell) or YES_OR_NO.fullmatch(cell)),
     Column.TITLE: lambda cell: not is_date(cell),
 }
 
@@ -186,6 +188,9 @@ def _assign_by_headings(layout: Layout, values: list[list[str]], wanted: Sequenc
             looseness, meaning = heading
             if meaning == Column.GAME and _mostly(cells, is_number):
                 meaning = Column.TITLE
+            if meaning == Column.TEAM and len(set(cells)) == len(cells) and _mostly(cells, is_number):
+                # “Club no.” is each member's own number.
+                continue
             if is_export or not cells or _mostly(cells, CELL_TESTS.get(meaning, bool), share=0.25):
                 # Beside “Points” for one night, “Total” is the season's.
                 is_total = re.search("total|итог|всего|сумма", fold(title))

@@ -18,6 +18,7 @@ class Column(models.TextChoices):
     NICKNAME = "nickname", _("Nickname")
     EMAIL = "email", _("E-mail")
     PHONE = "phone", _("Phone")
+    TEAM = "team", _("Team")
     CHIPS = "chips", _("Chips")
     ID = "id", "Trikon ID"
     DATE = "date", _("Date")
@@ -41,7 +42,7 @@ HEADINGS = {
     "given names, forename, first, imya",
     PATRONYMIC: "отчество, middle name, patronymic",
     PERSON: "игрок, игроки, участник, участники, член клуба, члены клуба, кто, player, players, member, "
-    "members, participant, participants, person, who, row labels, названия строк",
+    "members, club member, team member, participant, participants, person, who, row labels, названия строк",
     Column.NICKNAME: "ник, никнейм, ник нейм, псевдоним, прозвище, кличка, позывной, игровое имя, "
     "nickname, nick name, nick, alias, handle, screen name, display name, known as, aka, username, user "
     "name, имя пользователя",
@@ -51,6 +52,10 @@ HEADINGS = {
     "tel, mobile, mob, cell, cellphone, whatsapp, whats app",
     Column.CHIPS: "фишки, фишек, баланс, остаток, счет, на счету, на счете, сальдо, chips, chip, balance, "
     "bankroll",
+    Column.TEAM: "команда, команды, клуб, название команды, название клуба, домашний клуб, родной клуб, "
+    "из клуба, от клуба, за команду, играет за, команда клуб, клуб команда, команда или клуб, клуб или "
+    "команда, team, teams, club, team name, club name, home club, team club, club team, team or club, "
+    "club or team, squad, plays for, komanda, klub",
     Column.ID: "trikon id",
     Column.DATE: "дата, день, число, когда, дата игры, date, day, when, game date, played on, data",
     Column.PLACE: "место, места, занятое место, позиция, place, places, position, pos, rank, finish, placing",

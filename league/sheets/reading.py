@@ -25,9 +25,14 @@ from league.sheets.workbooks import MAX_ROWS, too_long
 from league.spelling import fold, split_contacts
 
 PERSON_COLUMNS = [Column.IGNORED, Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE]
-ROSTER_COLUMNS = [*PERSON_COLUMNS, Column.CHIPS, Column.ID]
+ROSTER_COLUMNS = [*PERSON_COLUMNS, Column.TEAM, Column.CHIPS, Column.ID]
 POINTS_COLUMNS = [*PERSON_COLUMNS, Column.POINTS, Column.PLAYED]
 LIST_MARK = re.compile(r"^(\d{1,5}[.)]\s*|[•·▪]\s*|[-–—*]\s+)(?=[^\W\d])")
+MAX_TEAM_LENGTH = 60
+NO_TEAM = re.compile(
+    r"[-–—?.\s]*|0|#?n/a|null|none|no|no (team|club)|unattached|independent|individual|tb[adc]"
+    r"|нет|без (команды|клуба)|нет (команды|клуба)|лично|личник|б/к"
+)
 T = TypeVar("T")
 IsMemberName = Callable[[str], object]
 """Whether a name is a member's. Such a name is taken however odd it looks."""
@@ -70,6 +75,7 @@ class MemberRow(NamedTuple):
     row: int
     person: Person
     chips: int | None
+    team: str = ""
 
 
 class PointsRow(NamedTuple):
@@ -249,6 +255,19 @@ def read_person(record: Cells, knows: IsMemberName) -> Person:
     return Person(name, nickname, email, phone)
 
 
+def read_team(cell: str) -> str:
+    """The name of a team, or "" for the ways in which people say that there is none."""
+    if NO_TEAM.fullmatch(fold(cell)):
+        return ""
+    if "\ufffd" in cell or "???" in cell:
+        message = _("The letters of “%(value)s” were lost. Save the original as XLSX or as CSV UTF-8.")
+        raise values.cell_error(message, cell)
+    if len(cell) > MAX_TEAM_LENGTH or values.FORMULA_ERROR.fullmatch(cell) or any(split_contacts(cell)[1:]):
+        message = _("“%(value)s” is not the name of a team. Type one of up to 60 letters, or leave it empty.")
+        raise values.cell_error(message, cell)
+    return cell
+
+
 def read_roster(
     data: bytes, options: ReadOptions = DEFAULT_OPTIONS, *, knows: IsMemberName = no_members
 ) -> ParsedSheet[MemberRow]:
@@ -264,7 +283,8 @@ def read_roster(
                     email=values.read_email(person.email), phone=values.read_phone(person.phone)
                 )
             chips = values.read_chips(record.get(Column.CHIPS, ""), mark)
-            parsed.records.append(MemberRow(row.number, person, chips))
+            team = read_team(record.get(Column.TEAM, ""))
+            parsed.records.append(MemberRow(row.number, person, chips, team))
     if parsed.layout.body and not (rows or parsed.problems):
         parsed.fail_missing(Column.NAME)
     return parsed.finish(len(rows), _("There are no players under the headings. Add a row for each."))

@@ -13,6 +13,7 @@ from league.audit.trail import record
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
+from tournaments.events.teams import teammates_of
 from tournaments.events.acts import note_act
 from tournaments.events.chair_changes import last_chairs, note_chair_changes
 from tournaments.events.locked_round import LockedRound
@@ -83,7 +84,11 @@ def _kept_apart_at(entry: Entry, new: Seat, old: Seat) -> list[str]:
     there = Entry.objects.filter(participant__seat__table=new.table_id).exclude(participant=new.participant)
     pairs = KeepApart.objects.filter(Q(first=entry, second__in=there) | Q(second=entry, first__in=there))
     message = _("You asked to keep %(first)s and %(second)s apart. They will share a table.")
+    of_a_team = _("%(first)s and %(second)s are teammates. They will share a table.")
     return [
+        of_a_team % {"first": entry.player.full_label, "second": mate.player.full_label}
+        for mate in teammates_of(entry).filter(pk__in=there).order_by("pk")
+    ] + [
         message % {"first": pair.first.player.full_label, "second": pair.second.player.full_label}
         for pair in pairs.order_by("pk")
     ]

@@ -94,6 +94,8 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
     before = {"status": entry.status if entry.pk else Status.CANCELLED, "checked_in": entry.checked_in}
     entry.status = Status.ENTERED if returning or has_room(tournament) else Status.WAITING
     entry.checked_in = checked_in or tournament.is_running
+    if not (returning or entry.team_chosen):
+        entry.team_id = player.team_id
     if not returning:
         entry.entered_at = _last_in_line(tournament) if entry.status == Status.WAITING else timezone.now()
     entry.save()

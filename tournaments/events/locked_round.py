@@ -1,5 +1,6 @@
 """The tables of an open round, locked: who sits at them, and seating, moving and dealing between hands."""
 
+from functools import cached_property
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from random import Random
@@ -11,6 +12,7 @@ from league.ledger.accounts import issuer, open_accounts
 from league.ledger.models import Account, Reason
 from league.ledger.posting import Leg, post
 from league.live.changes import changed
+from tournaments.planning.teams import spread_movers
 from tournaments.events.models import Entry, Round, RoundEntry, Tournament
 from tournaments.events.pool import purchase_key
 from tournaments.tables.dealing import close, deal
@@ -147,6 +149,20 @@ class LockedRound:
         self._give_chips(f"stacks:{accounts[0].pk}", [account.pk for account in accounts])
         self._take_seats(round_entries)
 
+    @cached_property
+    def _teams(self) -> dict[int, int]:
+        """By player id. It is read only when someone needs a chair."""
+        if not self.tournament.teams_apart:
+            return {}
+        return dict(self.tournament.entries.exclude(team=None).values_list("player_id", "team_id"))
+
+    def teams_at(self, table: Table) -> list[int | None]:
+        return [self._teams.get(seat.participant.player_id) for seat in self.seats[table.pk].values()]
+
+    def teammates_at(self, table: Table, player_id: int) -> int:
+        """How many at the table are in this player's team, themselves included."""
+        return self.teams_at(table).count(self._teams[player_id]) if player_id in self._teams else 0
+
     def give_byes(self, entries: Sequence[Entry]) -> None:
         """A bye is a round like any other: it gives the player a score, and so a place."""
         self._add_participants(entries)
@@ -282,9 +298,9 @@ def seat_arrivals(locked: LockedRound) -> None:
     arrivals = locked.tournament.entries.active().filter(participant__seat=None).in_order()
     for entry in arrivals:
         if round_entry := locked.round.round_entries.filter(entry=entry).first():
-            locked.seat_after_rebuy(round_entry, *_emptiest(locked))
+            locked.seat_after_rebuy(round_entry, *_emptiest(locked, entry))
         else:
-            locked.sit_down([(entry, *_emptiest(locked))])
+            locked.sit_down([(entry, *_emptiest(locked, entry))])
 
 
 def seat_reinstated(locked: LockedRound) -> None:
@@ -292,35 +308,54 @@ def seat_reinstated(locked: LockedRound) -> None:
     for round_entry in locked.round.round_entries.filter(
         account__balance__gt=0, entry__participant__seat=None
     ).order_by("pk"):
-        locked.seat_again(round_entry, *_emptiest(locked))
+        locked.seat_again(round_entry, *_emptiest(locked, round_entry.entry))
 
 
-def _emptiest(locked: LockedRound) -> tuple[Table, int]:
-    """A table and a free chair at it."""
-    table = min(locked.open_tables(), key=locked.size, default=None)
-    if table is None or locked.free_chair(table) is None:
+def _emptiest(locked: LockedRound, entry: Entry) -> tuple[Table, int]:
+    """A table and a free chair at it. Between equally empty tables, teammates decide."""
+    with_room = [table for table in locked.open_tables() if locked.free_chair(table) is not None]
+    table = min(
+        with_room, key=lambda table: (locked.size(table), locked.teammates_at(table, entry.player_id)), default=None
+    )
+    if table is None:
         [table] = locked.add_tables(1)
     chair = locked.free_chair(table)
     assert chair is not None
     return table, chair
 
 
-def break_and_balance(locked: LockedRound, pick: Callable[[Table], Seat] | None = None) -> None:
+def break_and_balance(locked: LockedRound, pick: Callable[[Table, dict[int, Seat]], Seat] | None = None) -> None:
     """Close surplus tables and even out the rest. A table in mid-hand gives up players once it is idle.
 
-    Who moves to even them is drawn by lot, unless `pick` says.
+    Of the moves that even them, those that best part teammates are drawn by lot, unless `pick` says.
     """
     while _fits_in_fewer(locked) and (sources := _tables_to_take_from(locked)):
         broken = min(sources, key=lambda table: (locked.size(table), -table.number))
         others = [table for table in locked.open_tables() if table is not broken]
-        for seat in list(locked.seats[broken.pk].values()):
-            locked.move(broken, seat, min(others, key=locked.size))
+        targets = spread_movers(locked.teams_at(broken), [locked.teams_at(table) for table in others])
+        for seat, target in zip(list(locked.seats[broken.pk].values()), targets, strict=True):
+            locked.move(broken, seat, others[target])
         close(broken, {})
     while sources := _tables_to_take_from(locked):
         fullest, emptiest = max(sources, key=locked.size), min(locked.open_tables(), key=locked.size)
         if locked.size(fullest) - locked.size(emptiest) < 2:
             break
-        locked.move(fullest, pick(fullest) if pick else _pick_seat_by_lot(locked, fullest), emptiest)
+        target, seats = _best_for_teams(locked, fullest, locked.size(emptiest))
+        locked.move(fullest, pick(fullest, seats) if pick else _pick_seat_by_lot(locked, fullest, seats), target)
+
+
+def _best_for_teams(locked: LockedRound, source: Table, size: int) -> tuple[Table, dict[int, Seat]]:
+    """A table of this size, and the seats from which a move to it leaves the fewest teammates together."""
+
+    def added_pairs(seat: Seat, target: Table) -> int:
+        player = seat.participant.player_id
+        return locked.teammates_at(target, player) - max(0, locked.teammates_at(source, player) - 1)
+
+    seats = locked.seats[source.pk]
+    targets = (table for table in locked.open_tables() if locked.size(table) == size)
+    target = min(targets, key=lambda table: min(added_pairs(seat, table) for seat in seats.values()))
+    fewest = min(added_pairs(seat, target) for seat in seats.values())
+    return target, {at: seat for at, seat in seats.items() if added_pairs(seat, target) == fewest}
 
 
 def _tables_to_take_from(locked: LockedRound) -> list[Table]:
@@ -334,7 +369,6 @@ def _fits_in_fewer(locked: LockedRound) -> bool:
     )
 
 
-def _pick_seat_by_lot(locked: LockedRound, table: Table) -> Seat:
-    seats = locked.seats[table.pk]
+def _pick_seat_by_lot(locked: LockedRound, table: Table, seats: dict[int, Seat]) -> Seat:
     lot = Random(f"{locked.tournament.seed}:{table.number}:{table.hands_dealt}")
     return seats[lot.choice(sorted(seats))]

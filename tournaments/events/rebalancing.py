@@ -53,9 +53,9 @@ def _seat_arrivals(locked: LockedRound) -> None:
     for entry in locked.tournament.entries.active().filter(participant__seat=None).in_order():
         round_entry = locked.round.round_entries.filter(entry=entry).first()
         if round_entry is None:
-            locked.sit_down([(entry, *_chair_for(locked))])
+            locked.sit_down([(entry, *_chair_for(locked, entry))])
             continue
-        chair = _chair_for(locked, round_entry.table_id, round_entry.position)
+        chair = _chair_for(locked, entry, round_entry.table_id, round_entry.position)
         if Elimination.objects.standing().filter(entry=entry, order=entry.out_order or 0).exists():
             locked.seat_after_rebuy(round_entry, *chair)
         else:
@@ -64,11 +64,11 @@ def _seat_arrivals(locked: LockedRound) -> None:
 
 
 def _chair_for(
-    locked: LockedRound, own_table_id: int | None = None, own_position: int = 0
+    locked: LockedRound, entry: Entry, own_table_id: int | None = None, own_position: int = 0
 ) -> tuple[Table, int]:
-    """A chair at the emptiest table: the player's own, where that is one of them."""
+    """A chair at the emptiest table: the player's own, where that is one of them, or else one with few teammates."""
     with_room = [table for table in locked.open_tables() if locked.free_chair(table) is not None]
-    table = min(with_room, key=lambda table: (locked.size(table), table.pk != own_table_id), default=None)
+    table = min(with_room, key=lambda table: (locked.size(table), table.pk != own_table_id, locked.teammates_at(table, entry.player_id)), default=None)
     if table is None:
         # The room has only so many tables, so one that was broken is used again before a new one.
         broken = locked.round.tables.filter(closed=True).order_by("number").first()
@@ -79,9 +79,8 @@ def _chair_for(
     return table, position
 
 
-def _least_moved(locked: LockedRound, table: Table) -> Seat:
-    """By lot, among those at the table who have had to get up least often."""
-    seats = locked.seats[table.pk]
+def _least_moved(locked: LockedRound, table: Table, seats: dict[int, Seat]) -> Seat:
+    """By lot, among those in these seats who have had to get up least often."""
     changes = ChairChange.objects.filter(entry__participant__seat__table=table, elimination__undone_at=None)
     moves = Counter(changes.exclude(elimination=None).values_list("entry__participant", flat=True))
     fewest = min(moves[seat.participant_id] for seat in seats.values())

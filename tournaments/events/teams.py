@@ -1,5 +1,6 @@
 """Whom each entry plays for, and a night's team table."""
 
+from django.db.models import QuerySet
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,7 +8,7 @@ from fractions import Fraction
 from league.live.changes import changed
 from league.players.models import Team
 from league.seasons.team_table import TeamStanding, rank_teams
-from tournaments.events.models import Tournament
+from tournaments.events.models import Entry, Tournament
 from tournaments.events.seating import clear_plan
 from tournaments.events.standings import Standing, standings
 
@@ -27,6 +28,13 @@ def teams_changed(tournament: Tournament) -> None:
     if tournament.teams_apart:
         clear_plan(tournament)
     changed(tournament.topic)
+
+
+def teammates_of(entry: Entry) -> QuerySet[Entry]:
+    """Those whom the seating keeps from this entry for being in its team."""
+    if entry.team_id is None or not entry.tournament.teams_apart:
+        return Entry.objects.none()
+    return entry.tournament.entries.active().filter(team=entry.team_id).exclude(pk=entry.pk)
 
 
 def team_standings(tournament: Tournament, rows: Sequence[Standing] | None = None) -> list[TeamStanding]:

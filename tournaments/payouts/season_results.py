@@ -38,7 +38,8 @@ def enter_in_season_table(tournament: Tournament, result: Outcome) -> None:
         buy_in=tournament.buy_in,
         is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
     )
-    tournament.night = record_night(night, result.finishes, result.matches)
+    teams = {line.entry.player_id: line.entry.team_id for line in result.lines}
+    tournament.night = record_night(night, result.finishes, result.matches, teams)
     tournament.save(update_fields=["night"])
     _add_figures(tournament)
 

@@ -8,6 +8,7 @@ from tournaments.planning.problem import Plan, Problem
 from tournaments.planning.search.reuse import fill, leave_out, relabel
 from tournaments.planning.search.symmetric import try_symmetric_plans
 from tournaments.planning.search.tracker import PlanTracker
+from tournaments.planning.teams import deal_teams, rotate_seats
 
 _SHORT_SEARCH = 300_000
 _LONG_SEARCH = 1_500_000
@@ -19,7 +20,7 @@ def best_plan(problem: Problem, earlier: Callable[[], Plan] = list) -> Plan:
     tracker = PlanTracker(problem, Lot(0))
     if len(problem.shape) == 1:
         tracker.try_plan([])
-    elif problem.history or problem.apart:
+    elif problem.history or problem.apart or problem.teams:
         _plan_with_constraints(tracker, earlier)
     else:
         _plan_from_scratch(tracker)
@@ -54,9 +55,12 @@ def _try_designs(tracker: PlanTracker) -> None:
 
 
 def _plan_with_constraints(tracker: PlanTracker, earlier: Callable[[], Plan]) -> None:
-    """Played rounds or pairs to keep apart make players differ, so no design can be used as it is."""
+    """Played rounds, teams or named pairs make players differ, so no design can be used as it is."""
     problem, lot = tracker.problem, tracker.lot
     tracker.try_plan([], _SHORT_SEARCH)
+    if problem.teams and not tracker.is_optimal:
+        tracker.try_plan(rotate_seats(problem))
+        tracker.try_plan([deal_teams(problem, lot) for _ in range(problem.rounds)], _SHORT_SEARCH)
     if tracker.is_optimal:
         return
     draft = earlier()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class PlanScore(NamedTuple):
 
     unfair_byes: int
     named_meetings: int
+    team_meetings: int
     max_meetings: int
     repeats: int
     unfair_tables: int
@@ -49,6 +51,12 @@ class Problem:
     apart: Sequence[tuple[int, int]] = ()
     small_table_turns: Sequence[int] = ()
     """How often each player has had a bye or, where tables are larger than two, a smaller table."""
+    teams: Sequence[Sequence[int]] = ()
+    """The players of each team, in rising order."""
+
+    @cached_property
+    def teammates(self) -> frozenset[tuple[int, int]]:
+        return frozenset(pair for team in self.teams for pair in combinations(team, 2))
 
     @cached_property
     def shape(self) -> list[int]:
@@ -93,12 +101,14 @@ class Problem:
     def score(self, plan: Plan) -> PlanScore:
         met = pair_meetings(plan)
         named = sum(met[pair] for pair in self.apart)
+        of_teams = sum(times for pair, times in met.items() if pair in self.teammates) if self.teams else 0
         met.update(self.met)
         small_table_turns = self.turns_after(plan)
         unfair = self.unfairness(small_table_turns)
         return PlanScore(
             unfair_byes=unfair if self.has_bye else 0,
             named_meetings=named,
+            team_meetings=of_teams,
             max_meetings=max(met.values(), default=0),
             repeats=met.total() - len(met),
             unfair_tables=0 if self.has_bye else unfair,
@@ -112,6 +122,7 @@ def make_problem(
     rounds: int,
     history: Sequence[PlayedRound],
     apart: Collection[tuple[int, int]],
+    teams: Collection[Collection[int]] = (),
 ) -> Problem:
     """Number the players in the order given, and drop what concerns anyone else."""
     number = {player: index for index, player in enumerate(players)}
@@ -126,6 +137,7 @@ def make_problem(
                 player for table in played.tables if len(table) < largest for player in table
             )
     named = [sorted((number[a], number[b])) for a, b in apart if a != b and a in number and b in number]
+    groups = [sorted(number[player] for player in team if player in number) for team in teams]
     return Problem(
         players=len(players),
         table_size=table_size,
@@ -133,6 +145,8 @@ def make_problem(
         history=[[[number[p] for p in table if p in number] for table in past.tables] for past in history],
         apart=sorted({(a, b) for a, b in named}),
         small_table_turns=[small_table_turns[player] for player in players],
+        # A team of everyone cannot be parted, whatever the plan.
+        teams=sorted(group for group in groups if 1 < len(group) < len(players)),
     )
 
 
@@ -149,7 +163,9 @@ def lower_bound(problem: Problem) -> PlanScore:
         + comb(rounds, 2) * sum(_forced_pairs(size, tables) for size in problem.shape)
     )
     # A plan that lets a named pair meet has lost on an earlier aim, so those pairs can be counted out.
-    open_pairs -= sum(pair not in problem.met for pair in problem.apart)
+    # So can the pairs of a team that has a table for each of its players.
+    parted = {pair for team in problem.teams if len(team) <= tables for pair in combinations(team, 2)}
+    open_pairs -= sum(pair not in problem.met for pair in parted.union(problem.apart))
     most = max(
         max(problem.met.values(), default=0),
         _ceiling(meetings, max(open_pairs, 1)),
@@ -162,7 +178,8 @@ def lower_bound(problem: Problem) -> PlanScore:
         _ceiling(2 * overlaps, most),
         most - 1,
     )
-    return PlanScore(unfair_byes=0, named_meetings=0, max_meetings=most, repeats=repeats, unfair_tables=0)
+    of_teams = rounds * sum(_forced_pairs(len(team), tables) for team in problem.teams)
+    return PlanScore(unfair_byes=0, named_meetings=0, team_meetings=of_teams, max_meetings=most, repeats=repeats, unfair_tables=0)
 
 
 def _forced_pairs(players: int, tables: int) -> int:

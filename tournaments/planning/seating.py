@@ -70,6 +70,7 @@ def plan_rounds(
     *,
     history: Sequence[PlayedRound] = (),
     apart: Collection[tuple[int, int]] = (),
+    teams: Collection[Collection[int]] = (),
     seed: int = 0,
 ) -> list[list[list[int]]]:
     """Ids by round, table and seat, with the larger tables first. A player with a bye is in no table.
@@ -81,7 +82,7 @@ def plan_rounds(
         return [[] for _ in range(rounds)]
     lot = Lot(seed)
     drawn = lot.shuffled(sorted(players))
-    problem = make_problem(drawn, table_size, rounds, history, apart)
+    problem = make_problem(drawn, table_size, rounds, history, apart, teams)
     plan = best_plan(problem, lambda: renumber(_rest_of_opening_plan(history, table_size, rounds), drawn))
     plan = _byes_in_turn(problem, plan)
     seated = [
@@ -124,12 +125,13 @@ def plan_swiss_round(
     *,
     history: Sequence[PlayedRound],
     apart: Collection[tuple[int, int]] = (),
+    teams: Collection[Collection[int]] = (),
     seed: int = 0,
 ) -> list[list[int]]:
     """Ids by table and seat, for players given leader first. Larger tables come first, then higher ones."""
     if not history or len(ranked) < 2:
-        return plan_rounds(ranked, table_size, 1, apart=apart, seed=seed)[0]
+        return plan_rounds(ranked, table_size, 1, apart=apart, teams=teams, seed=seed)[0]
     lot = Lot(seed + len(history))
-    tables = seat_neighbours(make_problem(ranked, table_size, 1, history, apart), lot)
+    tables = seat_neighbours(make_problem(ranked, table_size, 1, history, apart, teams), lot)
     tables.sort(key=lambda table: (-len(table), min(table)))
     return order_seats([[[ranked[p] for p in table] for table in tables if len(table) > 1]], history, lot)[0]

@@ -17,7 +17,7 @@ from league.membership import roster_import
 from league.membership.roster_import import MemberStep
 from league.players.admin_base import actor, admin_page, outside_transaction
 from league.players.import_plan import Decisions, ImportPlan
-from league.players.models import Player
+from league.players.models import Player, Team
 from league.players.roles import Role, has_role
 from league.sheets.headings import Column
 from league.sheets.reading import MemberRow, ParsedSheet, read_roster
@@ -76,10 +76,12 @@ def export_players(request: HttpRequest, extension: str) -> HttpResponse:
     """The list of members with their club chips. Importing this file changes nothing."""
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     columns = [Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE, Column.CHIPS, Column.ID]
-    rows = [
-        (player.name, player.nickname, player.email, player.phone, balances.get(player.pk, 0), player.pk)
-        for player in Player.objects.members().order_by("name_key", "pk")
-    ]
+    members = Player.objects.members().select_related("team").order_by("name_key", "pk")
+    rows = [[one.name, one.nickname, one.email, one.phone, balances.get(one.pk, 0), one.pk] for one in members]
+    if Team.objects.exists():
+        columns.insert(4, Column.TEAM)
+        for row, member in zip(rows, members, strict=True):
+            row.insert(4, member.team.name if member.team else "")
     name = f"{_('Players')} {timezone.localdate()}"
     response = sheet_response(name, extension, [column.label for column in columns], rows)
     record(actor(request), gettext_noop("Exported the players"), players=len(rows))

@@ -1,3 +1,3 @@
 """What tournaments register with the club's code: see league/hooks.py."""
 
-from tournaments.desk.hooks import books, members, play, sections  # noqa: F401
+from tournaments.desk.hooks import books, members, play, sections, teams  # noqa: F401

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from league.ledger.models import Posting, Reason
-from league.players.models import Player
+from league.players.models import Player, Team
 from tournaments.events.models.tournament import Tournament
 from tournaments.tables.models import Participant, Table
 
@@ -38,6 +38,10 @@ class Entry(models.Model):
     )
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries", verbose_name=_("player"))
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ENTERED)
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="entries", verbose_name=_("team"))
+    """Whom they play for on this night. It follows the player's own team until play starts."""
+    team_chosen = models.BooleanField(default=False)
+    """Whether `team` was set for this night alone, and so follows nothing."""
     entered_at = models.DateTimeField()
     checked_in = models.BooleanField(_("checked in"), default=False)
     disqualified = models.BooleanField(default=False)

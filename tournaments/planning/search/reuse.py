@@ -9,10 +9,12 @@ from tournaments.planning.meetings import Tables
 from tournaments.planning.problem import Plan, Problem, Round
 
 _APART_COST = 1000
+_TEAM_COST = 100
 _STEPS = 400_000
 _Place = tuple[int, int]
 """A round and a table in it."""
 _RELABEL_APART_COST = 50
+_RELABEL_TEAM_COST = 10
 _PLAYERS_TRIED = 4
 
 
@@ -23,6 +25,8 @@ def fill(problem: Problem, draft: Plan, lot: Lot) -> Plan:
     if all(sum(map(len, tables)) == problem.players for tables in plan):
         return plan
     known: list[Counter[int]] = [Counter() for _ in range(problem.players)]
+    for a, b in problem.teammates:
+        known[a][b] = known[b][a] = _TEAM_COST
     for a, b in problem.apart:
         known[a][b] = known[b][a] = _APART_COST
     for tables in [*problem.history, *plan]:
@@ -174,14 +178,17 @@ def relabel(problem: Problem, plan: Plan, *, steps: int, lot: Lot) -> Plan:
         for a, b in permutations(table, 2):
             together[a][b] += 1
     avoids: list[dict[int, int]] = [{} for _ in players]
-    for (a, b), pair_cost in [*problem.met.items(), *((pair, _RELABEL_APART_COST) for pair in problem.apart)]:
+    pair_costs = dict(problem.met) | dict.fromkeys(problem.teammates, _RELABEL_TEAM_COST)
+    for (a, b), pair_cost in (pair_costs | dict.fromkeys(problem.apart, _RELABEL_APART_COST)).items():
         avoids[a][b] = avoids[b][a] = pair_cost
+    sits_with = [[(role, times) for role, times in enumerate(row) if times] for row in together]
     part = list(players)
     # What each player would cost in each part, if everyone else kept theirs.
     cost = [[0] * problem.players for _ in players]
     for a in players:
         for b, pair_cost in avoids[a].items():
-            cost[a] = [c + pair_cost * times for c, times in zip(cost[a], together[b], strict=True)]
+            for role, times in sits_with[b]:
+                cost[a][role] += pair_cost * times
     total = lowest = sum(cost[a][a] for a in players) // 2
     best, tabu_until, move = list(part), [0] * problem.players, 0
     while steps > 0 and lowest > 0:

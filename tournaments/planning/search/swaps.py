@@ -7,6 +7,7 @@ from tournaments.planning.lot import Lot
 from tournaments.planning.problem import Plan, PlanScore, Problem
 
 _APART_COST = 200
+_TEAM_COST = 60
 _BYE_COST = 400
 _SEATS_TRIED = 12
 _PARTNERS_TRIED = 120
@@ -47,7 +48,8 @@ class SwapState:
         self._rounds_met: dict[tuple[int, int], list[int]] = {}
         self._played = dict(problem.met)
         self._named = set(problem.apart)
-        self._named_meetings = 0
+        self._teammates = problem.teammates
+        self._named_meetings = self._team_meetings = 0
         self._repeats = problem.met.total() - len(problem.met)
         self._pairs_by_meetings = [0] * (longest + 2)
         for (a, b), meetings in problem.met.items():
@@ -55,6 +57,8 @@ class SwapState:
             self._pairs_by_meetings[meetings] += 1
         for a, b in problem.apart:
             self.joining[a][b] = self.joining[b][a] = self.joining[a][b] + _APART_COST
+        for a, b in problem.teammates:
+            self.joining[a][b] = self.joining[b][a] = self.joining[a][b] + _TEAM_COST
         for round_, tables in enumerate(self.plan):
             for index, table in enumerate(tables):
                 for player in table:
@@ -68,7 +72,7 @@ class SwapState:
             most -= 1
         byes = self.unfairness if self.problem.has_bye else 0
         gap = max(self.small_table_turns) - min(self.small_table_turns) if self.unfairness else 0
-        return PlanScore(byes, self._named_meetings, most, self._repeats, self.unfairness - byes, gap)
+        return PlanScore(byes, self._named_meetings, self._team_meetings, most, self._repeats, self.unfairness - byes, gap)
 
     def swap(self, round_: int, a: int, b: int) -> None:
         table_of = self.table_of[round_]
@@ -102,6 +106,7 @@ class SwapState:
                 staying[other_round][b] += rise
         self._pairs_by_meetings[before + 1] += 1
         self._named_meetings += pair in self._named
+        self._team_meetings += pair in self._teammates
         rounds.append(round_)
         staying[round_][a] += pair_cost
         staying[round_][b] += pair_cost
@@ -125,6 +130,7 @@ class SwapState:
                 staying[other_round][b] -= fall
         self._pairs_by_meetings[after + 1] -= 1
         self._named_meetings -= pair in self._named
+        self._team_meetings -= pair in self._teammates
         staying[round_][a] -= pair_cost
         staying[round_][b] -= pair_cost
         self.joining[a][b] = self.joining[b][a] = pair_cost

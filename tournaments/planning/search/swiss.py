@@ -42,10 +42,13 @@ class _Seating:
         bye = distance * players * players * seats
         again = bye * players if problem.has_bye else bye
         self._repeat = again * players * seats * len(problem.history) ** 2
-        named = self._repeat * players * seats
+        of_a_team = self._repeat * players * seats
+        named = of_a_team * players * seats if problem.teams else of_a_team
         self._pair_cost = [[distance * abs(a - b) for b in range(players)] for a in range(players)]
         for (a, b), times in problem.met.items():
             self._raise_cost(a, b, self._repeat + again * (times * times - 1))
+        for a, b in problem.teammates:
+            self._raise_cost(a, b, of_a_team)
         for a, b in problem.apart:
             self._raise_cost(a, b, named)
         # Of those whose turn it is, the bye goes to the lowest in the standings who leaves no more repeats.

@@ -24,7 +24,7 @@ class PlanTracker:
     @property
     def has_fewest_meetings(self) -> bool:
         """Only the sharing of the smaller tables can still be improved."""
-        return self.score[:4] <= self.bound[:4]
+        return self.score[:5] <= self.bound[:5]
 
     def step_budget(self, steps: int) -> int:
         """How many of these steps to spend: a small problem needs fewer."""
@@ -44,7 +44,7 @@ class PlanTracker:
         score = problem.score(plan)
         if not steps:
             return plan, score
-        while score[:3] > bound[:3]:
+        while score[:4] > bound[:4]:
             cap = max(bound.max_meetings, score.max_meetings - 1)
             goal = bound._replace(max_meetings=cap, repeats=_INFINITY)
             costs = Costs(cap, excess=12, repeat=1)

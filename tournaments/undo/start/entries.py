@@ -12,7 +12,7 @@ from tournaments.events.models import Entry, Start, Tournament
 from tournaments.events.pool import pay_in, refund
 
 Status = Entry.Status
-NOT_OF_PLAY = ("id", "tournament", "player", "entered_at")
+NOT_OF_PLAY = ("id", "tournament", "player", "entered_at", "team", "team_chosen")
 """Every other field of an entry goes back to its default."""
 
 

@@ -15,6 +15,7 @@ from league.live.changes import changed
 from league.players.models import User
 from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
+from tournaments.events.teams import follow_players_teams
 from tournaments.events.advancing import MISSED_AFTER
 from tournaments.events.auto_names import name_after_change
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, open_round, save_tournament
@@ -188,6 +189,7 @@ def _reopen(tournament: Tournament, start: Start, now: datetime) -> None:
     clear_plan(tournament)
     for number, seating, byes in start.plans:
         tournament.rounds.update_or_create(number=number, defaults={"seating": seating, "byes": byes})
+    follow_players_teams(tournament)
 
 
 def _save_and_tell(tournament: Tournament) -> None:
