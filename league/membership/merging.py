@@ -94,6 +94,8 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
         field.model._base_manager.filter(**{field.name: drop}).update(**{field.name: keep})
     Player.objects.filter(pk=drop.pk).delete()
     Player.objects.filter(pk=keep.pk, face="").update(face=drop.face)
+    Player.objects.filter(pk=keep.pk, team=None).update(team=drop.team_id)
+    hooks.follow_teams([keep.pk])
     remember_merged(keep, drop)
     relabel(current_club(), [drop])
     change_player(keep, by=by, **merged_details(keep, drop))

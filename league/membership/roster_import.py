@@ -9,8 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from more_itertools import chunked
 
-from league.players.team_names import TeamFinder
-from league.membership.teams import set_teams_by_name
 from league.audit.trail import record
 from league.formatting import grouped
 from league.ledger.models import Account
@@ -23,6 +21,7 @@ from league.ledger.opening_balances import (
 from league.live import jobs
 from league.live.models import Job
 from league.membership.joining import give_welcome_chips
+from league.membership.teams import set_teams_by_name
 from league.players.club import current_club, lock_club, lock_club_with_plan
 from league.players.import_plan import (
     ADDED,
@@ -39,6 +38,7 @@ from league.players.matching import Identity, MemberMatcher
 from league.players.members import DETAILS, add_players, change_players, organiser_or_site
 from league.players.models import Player, Team
 from league.players.roles import Actor, Role, require_role
+from league.players.team_names import TeamFinder
 from league.previews import require_as_previewed
 from league.refusals import Refused
 from league.sheets.reading import MemberRow, ParsedSheet, ReadOptions, RowProblem, read_roster
@@ -81,7 +81,6 @@ class MemberStep(NamedTuple):
         difference, team = self.difference and self.difference[:2], self.team and self.team.name
         return self.line, self.player.pk, self.changes, self.opening, difference, team
 
-
     @property
     def replaced(self) -> list[tuple[str, str]]:
         """Each detail that changes, as it is and as it will be."""
@@ -89,7 +88,9 @@ class MemberStep(NamedTuple):
 
     def summary(self) -> dict[str, object]:
         details = {name: getattr(self.line.person, name) for name in DETAILS}
-        return details | {"chips": self.line.chips or 0} | ({"team": self.line.team} if self.line.team else {})
+        return (
+            details | {"chips": self.line.chips or 0} | ({"team": self.line.team} if self.line.team else {})
+        )
 
 
 def read_members(data: bytes, choices: ReadOptions) -> ParsedSheet[MemberRow]:
@@ -105,7 +106,11 @@ def plan_roster(roster: ParsedSheet[MemberRow], answers: Mapping[str, str]) -> I
     people = plan.identify([(line.row, line.person) for line in roster.records])
     teams = TeamFinder()
     # A new team takes the spelling that the list uses most.
-    named = {name: teams.find(name) for name, _count in Counter(r.team for r in roster.records).most_common() if name}
+    named = {
+        name: teams.find(name)
+        for name, _count in Counter(r.team for r in roster.records).most_common()
+        if name
+    }
     for line, found in zip(roster.records, people, strict=True):
         if found is None:
             continue
@@ -242,7 +247,9 @@ def _rows(steps: list[MemberStep]) -> Iterable[tuple[int | None, dict[str, str],
 
 def run_import_job(job: Job) -> Iterator[None]:
     rows: list[tuple[Player, dict[str, str], int]] = [
-        (Player(pk=pk), details, opening) if pk else (Player(**{name: details[name] for name in DETAILS}), details, opening)
+        (Player(pk=pk), details, opening)
+        if pk
+        else (Player(**{name: details[name] for name in DETAILS}), details, opening)
         for pk, details, opening in job.arguments["rows"]
     ]
     with transaction.atomic():

@@ -101,7 +101,9 @@ def set_teams(teams: Mapping[int, Team | None], *, by: Actor) -> None:
         joining = Player.objects.filter(pk__in=[pk for pk in teams if teams[pk] == team])
         if ids := list(joining.exclude(team=team and stored_team(team)).values_list("pk", flat=True)):
             Player.objects.filter(pk__in=ids).update(team=team)
-            act = gettext_noop("Put players in a team") if team else gettext_noop("Took players out of a team")
+            act = (
+                gettext_noop("Put players in a team") if team else gettext_noop("Took players out of a team")
+            )
             record(by, act, team, players=ids)
             moved += ids
     if moved:
@@ -123,7 +125,9 @@ def correct_past_teams(night: Night, teams: Mapping[int, Team | None], *, by: Ac
     lock_club()
     require_no_import()
     if not Night.objects.filter(pk=night.pk, played_on_site=False).exists():
-        raise Refused(_("Only a night that was played without the site can be changed here."), "not_results_only")
+        raise Refused(
+            _("Only a night that was played without the site can be changed here."), "not_results_only"
+        )
     seasons = lock_seasons(Night.objects.filter(pk=night.pk).values_list("season_id", flat=True))
     if any(season.is_closed for season in seasons):
         raise Refused(_("This season is closed. Reopen it to change it."), "season_closed")

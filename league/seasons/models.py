@@ -8,11 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.catalogue import GAMES
-from league.players.models import Player
+from league.players.models import Player, Team
 from league.seasons.schemes import DEFAULT_SCHEME, SCHEMES, check_place_points, scheme_choices
 
 MAX_DIVISIONS = 12
 MAX_NIGHTS = 1000
+MAX_TEAM_BEST = 100
 MAX_POINTS = 10**9
 PROVISIONAL_MATCHES = 10
 YEARS = range(1900, 2200)
@@ -56,6 +57,15 @@ class Season(models.Model):
         default=1,
         validators=[MinValueValidator(1), MaxValueValidator(MAX_NIGHTS)],
         help_text=_("Whoever has played fewer is listed without a place."),
+    )
+    team_best = models.PositiveSmallIntegerField(
+        _("players who count for a team"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_TEAM_BEST)],
+        help_text=_(
+            "A team scores the sum of so many of its best players. Leave it empty for no team table."
+        ),
     )
     closed_at = models.DateTimeField(_("closed"), null=True, editable=False)
     next_season = models.OneToOneField(
@@ -171,6 +181,8 @@ class Result(models.Model):
     shared_by = models.PositiveIntegerField(default=1)
     """How many players hold this place."""
     chips_won = models.BigIntegerField(default=0)
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="results")
+    """Whom they played for that day."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["night", "player"], name="one_result_a_night")]
@@ -185,6 +197,7 @@ class Forfeit(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="forfeits")
     player = models.ForeignKey(Player, models.PROTECT, related_name="forfeits")
     chips_won = models.BigIntegerField()
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="forfeits")
 
     def __str__(self) -> str:
         return f"{self.night}: {self.player}"
@@ -307,6 +320,23 @@ class TableLine(models.Model):
     @property
     def opening_points(self) -> Fraction:
         return Fraction(self.opening)
+
+
+class TeamScore(models.Model):
+    """A player's points for one team in a season. It is written with the season's table."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="team_scores")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="scores")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="team_scores")
+    total = models.TextField()
+    """An exact fraction, such as `25/2`."""
+
+    def __str__(self) -> str:
+        return f"{self.season}: {self.team}, {self.player}"
+
+    @property
+    def points(self) -> Fraction:
+        return Fraction(self.total)
 
 
 class RatingLock(models.Model):

@@ -38,7 +38,9 @@ class NightWriter:
     were_rated: set[int] = field(default_factory=set)
     unrated: list[int] = field(default_factory=list)
 
-    def write(self, night: Night, finishes: Sequence[Finish], matches: Matches, teams: Teams | None = None) -> Night:
+    def write(
+        self, night: Night, finishes: Sequence[Finish], matches: Matches, teams: Teams | None = None
+    ) -> Night:
         """Save the night, and replace its earlier results if it has an id.
 
         Without `teams`, whoever it already lists keeps the team of that day, and the rest take their own.
@@ -54,7 +56,14 @@ class NightWriter:
             teams |= dict(night.results.values_list("player_id", "team_id")) if earlier else {}
         night.results.all().delete()
         Result.objects.bulk_create(
-            Result(night=night, player_id=pk, place=place, shared_by=sharing[place], chips_won=chips_won, team_id=teams.get(pk))
+            Result(
+                night=night,
+                player_id=pk,
+                place=place,
+                shared_by=sharing[place],
+                chips_won=chips_won,
+                team_id=teams.get(pk),
+            )
             for pk, place, chips_won in finishes
             if place is not None
         )
@@ -106,7 +115,9 @@ def writing_nights(*season_ids: int | None) -> Iterator[NightWriter]:
             rate_since(game, since, writer.were_rated)
 
 
-def record_night(night: Night, finishes: Sequence[Finish], matches: Matches, teams: Teams | None = None) -> Night:
+def record_night(
+    night: Night, finishes: Sequence[Finish], matches: Matches, teams: Teams | None = None
+) -> Night:
     """Save the results of a tournament played on the site, and update the season table and the ratings.
 
     A closed season's table shows a correction only once it is reopened.

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from league.seasons.team_scores import store_team_scores
 from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.changes import changed
 from league.live.models import Job
 from league.seasons.models import Forfeit, Result, Season, TableLine
 from league.seasons.schemes import CHIPS, points_for
+from league.seasons.team_scores import store_team_scores
 
 LATEST_SHOWN = 5
 MAX_RESULTS_AT_ONCE = 2000

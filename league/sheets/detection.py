@@ -56,7 +56,9 @@ CELL_TESTS: dict[str, Callable[[str], object]] = {
     Column.DATE: lambda cell: DATE.search(cell) or SERIAL_DATE.fullmatch(cell),
     Column.PLACE: lambda cell: parse_place(cell) or is_number(cell),
     Column.GAME: is_words,
-    Column.TEAM: lambda cell: not (is_date(cell) or "@" in cell or PHONE.fullmatch(cell) or YES_OR_NO.fullmatch(cell)),
+    Column.TEAM: lambda cell: (
+        not (is_date(cell) or "@" in cell or PHONE.fullmatch(cell) or YES_OR_NO.fullmatch(cell))
+    ),
     Column.TITLE: lambda cell: not is_date(cell),
 }
 

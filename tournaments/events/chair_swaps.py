@@ -13,7 +13,6 @@ from league.audit.trail import record
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
-from tournaments.events.teams import teammates_of
 from tournaments.events.acts import note_act
 from tournaments.events.chair_changes import last_chairs, note_chair_changes
 from tournaments.events.locked_round import LockedRound
@@ -27,6 +26,7 @@ from tournaments.events.reseating import (
     require_counted,
     seats_in_play,
 )
+from tournaments.events.teams import teammates_of
 from tournaments.tables.models import Seat, Table
 
 

@@ -1,8 +1,8 @@
 """The tables of an open round, locked: who sits at them, and seating, moving and dealing between hands."""
 
-from functools import cached_property
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 from random import Random
 
 from django.db.models import Max, QuerySet
@@ -12,9 +12,9 @@ from league.ledger.accounts import issuer, open_accounts
 from league.ledger.models import Account, Reason
 from league.ledger.posting import Leg, post
 from league.live.changes import changed
-from tournaments.planning.teams import spread_movers
 from tournaments.events.models import Entry, Round, RoundEntry, Tournament
 from tournaments.events.pool import purchase_key
+from tournaments.planning.teams import spread_movers
 from tournaments.tables.dealing import close, deal
 from tournaments.tables.locking import lock_table, lock_tables, seats_at, store
 from tournaments.tables.models import Hand, Participant, Seat, Table
@@ -315,7 +315,9 @@ def _emptiest(locked: LockedRound, entry: Entry) -> tuple[Table, int]:
     """A table and a free chair at it. Between equally empty tables, teammates decide."""
     with_room = [table for table in locked.open_tables() if locked.free_chair(table) is not None]
     table = min(
-        with_room, key=lambda table: (locked.size(table), locked.teammates_at(table, entry.player_id)), default=None
+        with_room,
+        key=lambda table: (locked.size(table), locked.teammates_at(table, entry.player_id)),
+        default=None,
     )
     if table is None:
         [table] = locked.add_tables(1)
@@ -324,7 +326,9 @@ def _emptiest(locked: LockedRound, entry: Entry) -> tuple[Table, int]:
     return table, chair
 
 
-def break_and_balance(locked: LockedRound, pick: Callable[[Table, dict[int, Seat]], Seat] | None = None) -> None:
+def break_and_balance(
+    locked: LockedRound, pick: Callable[[Table, dict[int, Seat]], Seat] | None = None
+) -> None:
     """Close surplus tables and even out the rest. A table in mid-hand gives up players once it is idle.
 
     Of the moves that even them, those that best part teammates are drawn by lot, unless `pick` says.
@@ -341,7 +345,9 @@ def break_and_balance(locked: LockedRound, pick: Callable[[Table, dict[int, Seat
         if locked.size(fullest) - locked.size(emptiest) < 2:
             break
         target, seats = _best_for_teams(locked, fullest, locked.size(emptiest))
-        locked.move(fullest, pick(fullest, seats) if pick else _pick_seat_by_lot(locked, fullest, seats), target)
+        locked.move(
+            fullest, pick(fullest, seats) if pick else _pick_seat_by_lot(locked, fullest, seats), target
+        )
 
 
 def _best_for_teams(locked: LockedRound, source: Table, size: int) -> tuple[Table, dict[int, Seat]]:

@@ -66,9 +66,17 @@ def _seat_arrivals(locked: LockedRound) -> None:
 def _chair_for(
     locked: LockedRound, entry: Entry, own_table_id: int | None = None, own_position: int = 0
 ) -> tuple[Table, int]:
-    """A chair at the emptiest table: the player's own, where that is one of them, or else one with few teammates."""
+    """A chair at the emptiest table. Among those, the player's own comes first, and then teammates decide."""
     with_room = [table for table in locked.open_tables() if locked.free_chair(table) is not None]
-    table = min(with_room, key=lambda table: (locked.size(table), table.pk != own_table_id, locked.teammates_at(table, entry.player_id)), default=None)
+    table = min(
+        with_room,
+        key=lambda table: (
+            locked.size(table),
+            table.pk != own_table_id,
+            locked.teammates_at(table, entry.player_id),
+        ),
+        default=None,
+    )
     if table is None:
         # The room has only so many tables, so one that was broken is used again before a new one.
         broken = locked.round.tables.filter(closed=True).order_by("number").first()

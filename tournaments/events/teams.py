@@ -1,9 +1,10 @@
 """Whom each entry plays for, and a night's team table."""
 
-from django.db.models import QuerySet
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+
+from django.db.models import QuerySet
 
 from league.live.changes import changed
 from league.players.models import Team

@@ -41,14 +41,18 @@ class SeasonPool(models.Model):
         null=True,
         blank=True,
         validators=[MaxValueValidator(100)],
-        help_text=_("Each team's prize is shared by the players who counted. Leave it empty for no team prizes."),
+        help_text=_(
+            "Each team's prize is shared by the players who counted. Leave it empty for no team prizes."
+        ),
     )
     team_shares = models.CharField(
         _("team prize shares"),
         max_length=300,
         blank=True,
         default="",
-        help_text=_("Percentages by a team's place, such as 70/30. Leave it empty to follow the number of teams."),
+        help_text=_(
+            "Percentages by a team's place, such as 70/30. Leave it empty to follow the number of teams."
+        ),
     )
 
     def __str__(self) -> str:

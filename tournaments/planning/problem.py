@@ -179,7 +179,14 @@ def lower_bound(problem: Problem) -> PlanScore:
         most - 1,
     )
     of_teams = rounds * sum(_forced_pairs(len(team), tables) for team in problem.teams)
-    return PlanScore(unfair_byes=0, named_meetings=0, team_meetings=of_teams, max_meetings=most, repeats=repeats, unfair_tables=0)
+    return PlanScore(
+        unfair_byes=0,
+        named_meetings=0,
+        team_meetings=of_teams,
+        max_meetings=most,
+        repeats=repeats,
+        unfair_tables=0,
+    )
 
 
 def _forced_pairs(players: int, tables: int) -> int:

@@ -49,7 +49,9 @@ def spread_movers(movers: Sequence[int | None], tables: Sequence[Sequence[int | 
         here, there = chosen[a], chosen[b]
         seated[here].remove(movers[a])
         seated[there].remove(movers[b])
-        if mates(movers[a], there) + mates(movers[b], here) < mates(movers[a], here) + mates(movers[b], there):
+        if mates(movers[a], there) + mates(movers[b], here) < mates(movers[a], here) + mates(
+            movers[b], there
+        ):
             chosen[a], chosen[b] = there, here
         seated[chosen[a]].append(movers[a])
         seated[chosen[b]].append(movers[b])

@@ -77,7 +77,9 @@ def export_players(request: HttpRequest, extension: str) -> HttpResponse:
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
     columns = [Column.NAME, Column.NICKNAME, Column.EMAIL, Column.PHONE, Column.CHIPS, Column.ID]
     members = Player.objects.members().select_related("team").order_by("name_key", "pk")
-    rows = [[one.name, one.nickname, one.email, one.phone, balances.get(one.pk, 0), one.pk] for one in members]
+    rows = [
+        [one.name, one.nickname, one.email, one.phone, balances.get(one.pk, 0), one.pk] for one in members
+    ]
     if Team.objects.exists():
         columns.insert(4, Column.TEAM)
         for row, member in zip(rows, members, strict=True):

@@ -20,8 +20,11 @@ FOLDED = [
     (_("Getting in"), "max_entries late_entry self_entry check_in"),
     (_("Buy-in and prizes"), "buy_in fee bounty added_chips shares"),
     (_("Rebuys and add-ons"), "max_rebuys add_on_chips add_on_price"),
+    (_("Teams"), "team_best team_share team_shares teams_apart"),
     (_("Season"), "season division weight"),
 ]
+TEAM_SETTINGS = ("team_best", "team_share", "team_shares", "teams_apart")
+"""They are offered once the club has a team."""
 NAMED = {"format", "real_cards", *FIRST, *(name for _title, names in FOLDED for name in names.split())}
 DEALT_ONLY = ("turn_seconds", "reserve_seconds", "gap_seconds", "level_hands")
 """Settings that do not apply with real cards."""

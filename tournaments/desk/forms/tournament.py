@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from games.catalogue import GAMES
 from league.desk.division_field import offer_divisions
 from league.formatting import ChipsField
+from league.players.models import Team
 from league.seasons.models import Season
 from tournaments.desk.forms.fields import (
     DescribedRadios,
@@ -24,7 +25,15 @@ from tournaments.desk.forms.fields import (
     rule_field,
     rule_name,
 )
-from tournaments.desk.forms.layout import DEALT_ONLY, FIRST, HELP, Group, folded_groups, out_of_sight
+from tournaments.desk.forms.layout import (
+    DEALT_ONLY,
+    FIRST,
+    HELP,
+    TEAM_SETTINGS,
+    Group,
+    folded_groups,
+    out_of_sight,
+)
 from tournaments.events.auto_names import default_name
 from tournaments.events.formats import DEFAULT_FORMAT, FORMATS, format_choices
 from tournaments.events.models import SavedStructure, Series, Tournament
@@ -123,6 +132,9 @@ class TournamentForm(forms.Form):
         if self.is_in_play:
             self.fields = {name: self.fields[name] for name in EDITABLE_DURING_PLAY}
             return
+        if not (Team.objects.exists() or (tournament and tournament.team_best)):
+            for name in TEAM_SETTINGS:
+                del self.fields[name]
         self._add_games(for_prizes=not tournament or bool(tournament.buy_in or season_choice_of(tournament)))
         self.asks_season = several_are_open()
         self.fields["season"] = SeasonField(must_choose=self.asks_season)

@@ -15,7 +15,7 @@ from games.protocols import Game, RuleValue
 from league.ledger.models import Account
 from league.live.clocks import Clocked
 from league.seasons.lifecycle import latest_open_season
-from league.seasons.models import MAX_DIVISIONS, Night, Season
+from league.seasons.models import MAX_DIVISIONS, MAX_TEAM_BEST, Night, Season
 from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, get_format
 from tournaments.tables.models import Table
 
@@ -214,6 +214,35 @@ class Tournament(Clocked):
         blank=True,
         help_text=_(
             "Percentages by place, such as 50/30/20. Leave it empty to follow the size of the field."
+        ),
+    )
+
+    teams_apart = models.BooleanField(_("seat teammates apart"), default=True)
+    team_best = models.PositiveSmallIntegerField(
+        _("players who count for a team"),
+        null=True,
+        blank=True,
+        validators=between(1, MAX_TEAM_BEST),
+        help_text=_(
+            "A team scores the sum of so many of its best players. Leave it empty for no team table."
+        ),
+    )
+    team_share = models.PositiveSmallIntegerField(
+        _("teams' share of the pool, %"),
+        null=True,
+        blank=True,
+        validators=between(0, 100),
+        help_text=_(
+            "Each team's prize is shared by the players who counted. Leave it empty for no team prizes."
+        ),
+    )
+    team_shares = models.CharField(
+        _("team prize shares"),
+        max_length=300,
+        blank=True,
+        default="",
+        help_text=_(
+            "Percentages by a team's place, such as 70/30. Leave it empty to follow the number of teams."
         ),
     )
 

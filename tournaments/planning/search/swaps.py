@@ -72,7 +72,9 @@ class SwapState:
             most -= 1
         byes = self.unfairness if self.problem.has_bye else 0
         gap = max(self.small_table_turns) - min(self.small_table_turns) if self.unfairness else 0
-        return PlanScore(byes, self._named_meetings, self._team_meetings, most, self._repeats, self.unfairness - byes, gap)
+        return PlanScore(
+            byes, self._named_meetings, self._team_meetings, most, self._repeats, self.unfairness - byes, gap
+        )
 
     def swap(self, round_: int, a: int, b: int) -> None:
         table_of = self.table_of[round_]

@@ -15,13 +15,13 @@ from league.live.changes import changed
 from league.players.models import User
 from league.players.roles import Actor, Role, has_role, require_role
 from league.refusals import Forbidden, Refused
-from tournaments.events.teams import follow_players_teams
 from tournaments.events.advancing import MISSED_AFTER
 from tournaments.events.auto_names import name_after_change
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, open_round, save_tournament
 from tournaments.events.models import Entry, Start, TableResult, Tournament
 from tournaments.events.pool import pool_account
 from tournaments.events.seating import clear_plan
+from tournaments.events.teams import follow_players_teams
 from tournaments.tables.locking import lock_tables
 from tournaments.tables.models import Hand, Seat
 from tournaments.undo.start.entries import entry_changes, restore_entries
