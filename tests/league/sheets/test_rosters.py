@@ -20,7 +20,7 @@ TYPED = [TABLE[0], *map(list, THIRTEEN)]
 def read(data, **choices):
     roster = read_roster(data.encode() if isinstance(data, str) else data, ReadOptions(**choices))
     assert roster.problems == []
-    return [(*person[:4], chips or 0) for _, person, chips in roster.records]
+    return [(*person[:4], chips or 0) for _, person, chips, _team in roster.records]
 
 
 def names(data):
