@@ -25,6 +25,7 @@ class PlayerPosition(NamedTuple):
     stack: int | None
     """None unless the ruling is on a round in play, with chips on the site's tables."""
     score: Score
+    semi_final: Score | None
     final: Score | None
     place: int | None
     prize: int
@@ -95,8 +96,8 @@ def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) 
         if season is not None:
             won = 0 if row.entry.outside_field else line.finish.chips_won
             points = points_for(season, night, row.place, sharing[row.place], won)
-        final = row.final.score if row.final else None
+        semi_final, final = (one.score if one else None for one in (row.semi_final, row.final))
         positions[row.entry.pk] = PlayerPosition(
-            stacks.get(row.entry.pk), row.score, final, row.place, line.prize, points
+            stacks.get(row.entry.pk), row.score, semi_final, final, row.place, line.prize, points
         )
     return positions

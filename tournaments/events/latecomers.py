@@ -47,7 +47,7 @@ def without_a_chair(tournament: Tournament, round: Round | None) -> QuerySet[Ent
     if (
         round is None
         or not round.is_open
-        or round.is_final
+        or round.is_after_cut
         or not tournament.format_rules.uses("round_count")
     ):
         return tournament.entries.none()

@@ -56,6 +56,8 @@ class Purchases:
     def _why_no_rebuy_at_the_table(self, entry: Entry) -> str:
         tournament, seat = self.tournament, self._seat_of(entry)
         if tournament.round_number > self.format.round_count:
+            if tournament.round_number < tournament.last_round:
+                return _("There are no rebuys in the semi-finals.")
             return _("There are no rebuys at the final table.")
         if seat is None or not (tournament.real_cards or seat.table.has_hands_left(timezone.now())):
             return _("That player is not at a table that is still playing.")

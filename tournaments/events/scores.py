@@ -95,7 +95,7 @@ def read_scores(
         sat[row[0]].append(RoundEntryRow._make((*row, bought[row[:2]])))
     by_round = {r.pk: _score_round(tournament, r, sat[r.pk], ruled[r.pk], entry_ids) for r in rounds}
     for round in rounds:
-        if round.is_final:
+        if round.is_after_cut:
             by_round[round.pk] = _less_penalties(tournament, by_round[round.pk], ruled[None].penalties)
     return Scores(by_round, ruled[None].chips)
 
@@ -119,7 +119,7 @@ def _score_round(
     ruled: RulingTotals,
     entry_ids: Collection[int],
 ) -> dict[int, RoundScore]:
-    by_place = tournament.scoring == Tournament.Scoring.PLACE and not round.is_final
+    by_place = tournament.scoring == Tournament.Scoring.PLACE and not round.is_after_cut
     seated = [s for s in sat if s.stack is not None]
     chips = {
         s.entry_id: (s.stack or 0) - tournament.starting_chips - s.bought + ruled.chips[s.entry_id]
@@ -135,13 +135,13 @@ def _score_round(
         return percent_beaten(own, list(others)) if by_place else own
 
     absence: Score
-    if tournament.absence_score is not None and not round.is_final:
+    if tournament.absence_score is not None and not round.is_after_cut:
         absence = tournament.absence_score
     elif by_place:
         absence = min(map(result, seated), default=0) if round.absence_is_lowest else 0
     else:
         absence = min((won + ruled.taken[pk] for pk, won in chips.items()), default=0)
-    missing = () if round.is_final else entry_ids
+    missing = () if round.is_after_cut else entry_ids
     scores = {pk: RoundScore(absence + ruled.chips[pk], "missed") for pk in missing}
     for s in sat:
         pk, penalty = s.entry_id, ruled.penalties[s.entry_id]
@@ -162,7 +162,7 @@ def _score_round(
 def _less_penalties(
     tournament: Tournament, final: dict[int, RoundScore], penalties: Counter[int]
 ) -> dict[int, RoundScore]:
-    """The totals decide nothing between finalists, so a penalty on a total follows them into the final."""
+    """After the cut the totals decide little, so a penalty on a total follows the player there."""
     by_place = tournament.scoring == Tournament.Scoring.PLACE
     rate = Fraction(tournament.starting_chips, WIN_BY_PLACE) if by_place else 1
     return {pk: one._replace(score=one.score - ceil(rate * penalties[pk])) for pk, one in final.items()}

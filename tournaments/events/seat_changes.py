@@ -11,6 +11,7 @@ from league.live.changes import changed
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of
 from league.refusals import Refused
+from tournaments.events.cut import blank_round
 from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, KeepApart, Round, Tournament
 from tournaments.events.seating import (
@@ -29,6 +30,8 @@ def why_no_plan(tournament: Tournament) -> str:
         return _("This tournament is over.")
     if tournament.round_number >= tournament.last_round:
         return _("No round is left to seat.")
+    if blank_round(tournament, tournament.round_number + 1).is_semi_final:
+        return _("The semi-finals are seeded by the standings when they start.")
     if tournament.round_number >= tournament.format_rules.round_count:
         return _("The final table is seated by lot when it starts.")
     if reason := tournament.format_rules.why_no_plan():

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from random import Random
 from typing import NamedTuple
 
+from tournaments.events.cut import blank_round, seat_after_cut
 from tournaments.events.models import Entry, Round, Tournament
-from tournaments.events.standings import standings
 from tournaments.planning.meetings import PlayedRound
 from tournaments.planning.seating import plan_rounds
 
@@ -55,15 +54,20 @@ def byes_of(tables: list[list[int]], field: Sequence[Entry]) -> list[int]:
 def planned_round(tournament: Tournament, field: Sequence[Entry]) -> Round:
     """Under the tournament's lock: the next round. If the field has changed, the rest are planned anew."""
     number = tournament.round_number + 1
-    is_final = number > tournament.format_rules.round_count
+    coming = blank_round(tournament, number)
     round = tournament.rounds.filter(number=number).first()
-    if round is not None and not is_final and plan_is_current(round, field):
+    if round is not None and not coming.is_after_cut and plan_is_current(round, field):
         return round
     clear_plan(tournament)
-    plan = [[_finalists(tournament)]] if is_final else tournament.format_rules.plan_seating(field)
+    plan = [seat_after_cut(coming)] if coming.is_after_cut else tournament.format_rules.plan_seating(field)
     rounds = []
     for offset, tables in enumerate(plan):
-        values = {"seating": tables, "byes": [] if is_final else byes_of(tables, field), "is_final": is_final}
+        values = {
+            "seating": tables,
+            "byes": [] if coming.is_after_cut else byes_of(tables, field),
+            "is_semi_final": coming.is_semi_final,
+            "is_final": coming.is_final,
+        }
         rounds.append(tournament.rounds.update_or_create(number=number + offset, defaults=values)[0])
     return rounds[0]
 
@@ -103,7 +107,7 @@ def search_seating(
 def played_rounds(tournament: Tournament) -> list[PlayedRound]:
     """Each round as it began, with those who came to a table later added at its end."""
     played = []
-    for round in tournament.rounds.exclude(started_at=None).filter(is_final=False):
+    for round in tournament.rounds.exclude(started_at=None).filter(is_semi_final=False, is_final=False):
         tables = [list(table) for table in round.seating]
         began = {pk for table in tables for pk in table}
         late = round.round_entries.exclude(table=None).order_by("pk").values_list("entry_id", "table__number")
@@ -119,11 +123,3 @@ def _run_planner(request: SeatingRequest) -> SeatingPlan:
     players, planner, table_size, rounds, played, apart, seed = request
     history = [PlayedRound(tables, byes) for tables, byes in played]
     return planner(players, table_size, rounds, history=history, apart=apart, seed=seed)
-
-
-def _finalists(tournament: Tournament) -> list[int]:
-    """The leaders who are still here. Lots settle a tie at the cut, and the seats."""
-    lots = Random(tournament.seed)
-    rows = [(row.place, lots.random(), row.entry.pk) for row in standings(tournament) if row.entry.is_active]
-    leaders = sorted(rows)[: tournament.final_table]
-    return [pk for _place, _lot, pk in sorted(leaders, key=lambda _row: lots.random())]

@@ -25,8 +25,9 @@ class Standing:
     score: Score
     """What the format ranks by, before any final. Exact: round it only to show it."""
     rounds: list[RoundScore] = field(default_factory=list)
-    """One for each round that has started, but for the final."""
+    """One for each round that has started, but for those after the cut."""
     final: RoundScore | None = None
+    semi_final: RoundScore | None = None
     place: int | None = None
     """None if disqualified."""
     decided_by: str = ""

@@ -35,18 +35,20 @@ def _remark(entry: Entry) -> str:
 
 def tournament_sheet(tournament: Tournament) -> Export:
     started = list(tournament.format_rules.scored_rounds())
-    rounds = [str(one) for one in started if not one.is_final]
-    final = [pgettext("round", "Final")] if len(rounds) < len(started) else []
+    rounds = [str(one) for one in started if not one.is_after_cut]
+    semi_final = [_("Semi-final") for one in started if one.is_semi_final]
+    final = [pgettext("round", "Final") for one in started if one.is_final]
     total = str(tournament.format_rules.score_heading)
     cancelled = tournament.status == Tournament.Status.CANCELLED
     return Export(
-        [pgettext("rank", "Place"), _("Player"), *rounds, total, *final, _("Remark")],
+        [pgettext("rank", "Place"), _("Player"), *rounds, total, *semi_final, *final, _("Remark")],
         [
             [
                 row.place,
                 row.entry.player.label,
                 *(_as_number(one.score) for one in row.rounds),
                 _as_number(row.score),
+                *([row.semi_final and _as_number(row.semi_final.score)] if semi_final else []),
                 *([_as_number(row.final.score) if row.final else None] if final else []),
                 _("By a deal") if row.deal and row.entry.is_active else _remark(row.entry),
             ]

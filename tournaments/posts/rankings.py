@@ -24,7 +24,7 @@ class Line(NamedTuple):
 def night_lines(tournament: Tournament) -> list[Line]:
     """Everyone with a place. Scores are left out where they do not give the order: a knockout, a final."""
     rows, rules = standings(tournament), tournament.format_rules
-    has_scores = not rules.eliminates and not any(row.final for row in rows)
+    has_scores = not rules.eliminates and not any(row.semi_final or row.final for row in rows)
     lines = []
     for row in rows:
         sign = "+" if rules.score_is_signed and row.score > 0 else ""

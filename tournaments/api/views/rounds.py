@@ -39,6 +39,7 @@ class RoundTableSerializer(s.Serializer):
 
 class RoundSerializer(s.Serializer):
     number = s.IntegerField(source="round.number")
+    semi_final = s.BooleanField(source="round.is_semi_final")
     final = s.BooleanField(source="round.is_final")
     starts_at = s.DateTimeField(source="round.set_time", allow_null=True, help_text="If it has a set time.")
     started_at = s.DateTimeField(source="round.started_at", allow_null=True)

@@ -73,6 +73,7 @@ class NewRulingSerializer(RulingDraftSerializer):
 class PositionSerializer(s.Serializer):
     stack = s.IntegerField(allow_null=True)
     score = ScoreField()
+    semi_final = ScoreField(allow_null=True)
     final = ScoreField(allow_null=True)
     place = s.IntegerField(allow_null=True)
     prize = s.IntegerField()

@@ -121,8 +121,9 @@ class StandingSerializer(s.Serializer):
     place = s.IntegerField(allow_null=True, help_text="Null if disqualified.")
     entry = s.IntegerField(source="entry.pk")
     player = PlayerNameSerializer(source="entry.player")
-    score = ScoreField(help_text="The total before any final table; in a knockout, the stack.")
+    score = ScoreField(help_text="The total before any cut; in a knockout, the stack.")
     rounds = RoundScoreSerializer(many=True)
+    semi_final = RoundScoreSerializer(allow_null=True)
     final = RoundScoreSerializer(allow_null=True)
     decided_by = s.CharField(allow_blank=True, help_text="Why this player stands above the next.")
 

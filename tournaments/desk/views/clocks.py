@@ -17,8 +17,9 @@ from tournaments.desk.views.control_room import (
     report_done,
     tournament_url,
 )
+from tournaments.events.cut import blank_round
 from tournaments.events.locking import require_not_over
-from tournaments.events.models import Round, Tournament
+from tournaments.events.models import Tournament
 from tournaments.events.organiser_actions import (
     MAX_MINUTES_ADDED,
     add_time,
@@ -100,7 +101,7 @@ class RoundTimesForm(forms.Form):
         super().__init__(request.POST if is_confirmed(request) else None)
         times = dict(tournament.rounds.values_list("number", "set_time"))
         for number in range(max(1, tournament.round_number) + 1, tournament.last_round + 1):
-            label = str(Round(number=number, is_final=number > tournament.format_rules.round_count))
+            label = str(blank_round(tournament, number))
             self.fields[str(number)] = LocalTimeField(label=label, initial=times.get(number), required=False)
 
 

@@ -85,6 +85,7 @@ def comparison(tournament: Tournament, lines: list[PlayerChange]) -> Comparison:
     headings = {
         "stack": _("Stack"),
         "score": str(tournament.format_rules.score_heading),
+        "semi_final": _("Semi-final"),
         "final": pgettext("round", "Final"),
         "place": pgettext("rank", "Place"),
         "prize": _("Prize"),

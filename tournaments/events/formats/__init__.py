@@ -32,7 +32,7 @@ FORMATS: dict[str, type[Format]] = {}
 OPTIONAL_SETTINGS = (
     *("round_count", "hands_per_round", "round_minutes", "scoring", "absence_score", "tie_breaks"),
     *("final_table", "levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys"),
-    *("level_lengths", "breaks", "bounty", "add_on_chips", "add_on_price"),
+    *("level_lengths", "breaks", "bounty", "add_on_chips", "add_on_price", "semi_finalists"),
 )
 """Fields of `Tournament` that apply only in the formats that list them in `settings`."""
 
@@ -105,7 +105,7 @@ class Format(ABC):
 
     @property
     def round_count(self) -> int:
-        """Not counting a final table."""
+        """Not counting semi-finals or a final table."""
         return self.setting("round_count") or 1
 
     @abstractmethod

@@ -26,6 +26,7 @@ from tournaments.events.standings import Criterion, Proposal, Standing
 from tournaments.events.struck_out import clear_struck_out
 from tournaments.events.top_ups import deliver_top_ups, wait_for_a_rebuy
 from tournaments.planning.places import places
+from tournaments.planning.semi_finals import semi_final_count
 from tournaments.tables.dealing import close
 
 TieBreak = Tournament.TieBreak
@@ -39,7 +40,7 @@ class Rounds(Format):
     position = 10
     settings = (
         *("round_count", "hands_per_round", "round_minutes"),
-        *("scoring", "absence_score", "tie_breaks", "final_table", "max_rebuys"),
+        *("scoring", "absence_score", "tie_breaks", "semi_finalists", "final_table", "max_rebuys"),
     )
     rebuy_keeps_chair = True
     score_heading = gettext_lazy("Total")
@@ -51,6 +52,8 @@ class Rounds(Format):
         tournament = self.tournament
         if not (tournament.hands_per_round or tournament.round_minutes or tournament.real_cards):
             yield "hands_per_round", _("Give a round a length in hands, in minutes, or both.")
+        if problem := self.setting("semi_finalists") and _semi_finals_problem(tournament):
+            yield "semi_finalists", problem
 
     def plan_seating(self, field: Sequence[Entry]) -> SeatingPlan:
         return search_seating(self.tournament, field, self.round_count - self.tournament.round_number)
@@ -92,15 +95,17 @@ class Rounds(Format):
     def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
         rounds = list(self.scored_rounds())
         scores = read_scores(self.tournament, rounds, [entry.pk for entry in entries], proposed.changes)
-        regular = [scores.by_round[round.pk] for round in rounds if not round.is_final]
+        regular = [scores.by_round[round.pk] for round in rounds if not round.is_after_cut]
         final = next((scores.by_round[round.pk] for round in rounds if round.is_final), {})
+        semi_final = next((scores.by_round[round.pk] for round in rounds if round.is_semi_final), {})
         rows = []
         for entry in entries:
             played = [by_entry[entry.pk] for by_entry in regular]
             total = sum(one.score for one in played) + scores.outside_rounds[entry.pk]
-            rows.append(Standing(entry, total, played, final.get(entry.pk)))
+            rows.append(Standing(entry, total, played, final.get(entry.pk), semi_final.get(entry.pk)))
         breaks = _tie_breaks(rows)
-        by_total = [Criterion("score", lambda row, _group: row.score)]
+        by_total = _semi_final_criteria(rows) if semi_final else []
+        by_total += [Criterion("score", lambda row, _group: row.score)]
         by_total += [breaks[name] for name in self.tournament.tie_breaks]
         return rows, [
             Criterion("finalist", lambda row, _group: row.final is not None, _("Reached the final table")),
@@ -118,6 +123,12 @@ class Rounds(Format):
             ties = _("Equal totals are settled by: %(names)s.") % {"names": names.lower()}
         if not tournament.final_table:
             return f"{scoring} {ties}"
+        if self.setting("semi_finalists"):
+            cut = _(
+                "Leaders who play the semi-finals: %(semi)s. "
+                "The best of each table go on to a final of %(final)s, for the top places."
+            ) % {"semi": tournament.semi_finalists, "final": tournament.final_table}
+            return f"{scoring} {ties} {cut}"
         final = ngettext(
             "The %(count)s leader plays a final table for the top places.",
             "The %(count)s leaders play a final table for the top places.",
@@ -136,7 +147,7 @@ class Rounds(Format):
         """Each table of each round, ranked by chips."""
         chips: defaultdict[int, dict[int, int]] = defaultdict(dict)
         for row in rows:
-            for played in (*row.rounds, row.final):
+            for played in (*row.rounds, row.semi_final, row.final):
                 if played is not None and played.table_id is not None and row.place is not None:
                     chips[played.table_id][row.entry.player_id] = played.chips
         tables = (chips[pk] for pk in sorted(chips) if len(chips[pk]) > 1)
@@ -223,7 +234,7 @@ def _seat_reinstated(locked: LockedRound, round_entries: list[RoundEntry]) -> No
 
 
 def _latecomers(tournament: Tournament, round: Round) -> list[Entry]:
-    if round.is_final or tournament.late_entry != Tournament.LateEntry.FREE_CHAIR:
+    if round.is_after_cut or tournament.late_entry != Tournament.LateEntry.FREE_CHAIR:
         return []
     return list(tournament.entries.active().exclude(round_entries__round=round).in_order())
 
@@ -273,6 +284,44 @@ def _lead_at_shared_tables(row: Standing, group: list[Standing]) -> Score:
         for own, theirs in zip(row.rounds, other.rounds, strict=True)
         if own.table_id is not None and own.table_id == theirs.table_id
     )
+
+
+def _semi_finals_problem(tournament: Tournament) -> str:
+    players, seats, size = tournament.semi_finalists or 0, tournament.final_table, tournament.table_size
+    if not seats:
+        return _("Semi-finals lead to a final. Say how many play at the final table.")
+    if players <= max(seats, size):
+        return _("Semi-finals need more players than one table seats, and more than the final.")
+    if (tables := semi_final_count(players, size)) * size < players:
+        return _("At tables of two, the semi-finals need an even number of players.")
+    if tables > seats:
+        message = _("That makes %(tables)s semi-finals, and the final must seat the winner of each.")
+        return message % {"tables": tables}
+    return ""
+
+
+def _semi_final_criteria(rows: list[Standing]) -> list[Criterion]:
+    """At one table, equal chips are settled by the totals."""
+    at_table: defaultdict[int | None, list[tuple[Score, Score]]] = defaultdict(list)
+    for row in rows:
+        if row.semi_final:
+            at_table[row.semi_final.table_id].append((row.semi_final.score, row.score))
+
+    def place_at_table(row: Standing, group: list[Standing]) -> int:
+        own = row.semi_final
+        return -sum(other > (own.score, row.score) for other in at_table[own.table_id]) if own else 0
+
+    return [
+        Criterion(
+            "semi_finalist", lambda row, _group: row.semi_final is not None, _("Reached the semi-finals")
+        ),
+        Criterion("semi_final_place", place_at_table, _("Finished higher at a semi-final table")),
+        Criterion("semi_final", _semi_final_score, _("Did better in the semi-finals")),
+    ]
+
+
+def _semi_final_score(row: Standing, group: list[Standing]) -> Score:
+    return row.semi_final.score if row.semi_final else 0
 
 
 def _final_score(row: Standing, group: list[Standing]) -> Score:

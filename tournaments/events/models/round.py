@@ -34,6 +34,8 @@ class Round(models.Model):
         constraints = [models.UniqueConstraint(fields=["tournament", "number"], name="rounds_in_order")]
 
     def __str__(self) -> str:
+        if self.is_semi_final:
+            return gettext("Semi-finals")
         return (
             gettext("Final table") if self.is_final else gettext("Round %(number)s") % {"number": self.number}
         )
@@ -42,6 +44,11 @@ class Round(models.Model):
     def heading(self) -> str:
         """Empty in a format that is all one round."""
         return str(self) if self.tournament.format_rules.uses("round_count") else ""
+
+    @property
+    def is_after_cut(self) -> bool:
+        """Only the leaders play it, and its chips go into no total."""
+        return self.is_semi_final or self.is_final
 
     @property
     def is_open(self) -> bool:

@@ -1,0 +1,38 @@
+"""The cut: who plays the semi-finals and the final, and where they sit."""
+
+from random import Random
+
+from tournaments.events.models import Round, Tournament
+from tournaments.events.standings import Standing, standings
+from tournaments.planning.semi_finals import going_through, seed_tables
+
+
+def blank_round(tournament: Tournament, number: int) -> Round:
+    """An unsaved round that knows whether it is the semi-finals, the final or an ordinary one."""
+    after_cut = number > tournament.format_rules.round_count
+    is_final = after_cut and number >= tournament.last_round
+    return Round(
+        tournament=tournament, number=number, is_semi_final=after_cut and not is_final, is_final=is_final
+    )
+
+
+def seat_after_cut(round: Round) -> list[list[int]]:
+    """Entry ids by table and seat, of the leaders who are still here. Lots settle ties, and the seats."""
+    tournament = round.tournament
+    lots = Random(tournament.seed)
+    here = [row for row in standings(tournament) if row.entry.is_active]
+    leaders = sorted(here, key=lambda row: (row.place, lots.random()))
+    if round.is_semi_final:
+        tables = seed_tables(leaders[: tournament.semi_finalists], tournament.table_size)
+    elif tournament.format_rules.setting("semi_finalists"):
+        tables = [_from_semi_finals(leaders, tournament.final_table or 0)]
+    else:
+        tables = [leaders[: tournament.final_table]]
+    return [[row.entry.pk for row in sorted(table, key=lambda _row: lots.random())] for table in tables]
+
+
+def _from_semi_finals(leaders: list[Standing], seats: int) -> list[Standing]:
+    """Whoever has gone since leaves their seat to the next at their own table."""
+    played = [(row, row.semi_final) for row in leaders if row.semi_final]
+    played.sort(key=lambda pair: pair[1].score, reverse=True)
+    return going_through([(row, result.table_id) for row, result in played], seats)
