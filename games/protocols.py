@@ -142,6 +142,8 @@ class Game(Protocol):
     cards_each: int
     """How many times the deal goes round."""
     house_rules: tuple[HouseRule, ...]
+    stake_rule: str
+    """The name of the one that is the `base_stake`."""
     presets: tuple[Preset, ...]
     """The first is the default."""
     prize_preset: str = ""

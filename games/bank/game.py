@@ -35,6 +35,7 @@ class Bank(Game):
     version = 1
     max_seats = 4
     usual_table_size = 4
+    stake_rule = "min_stake"
     deal_step = 1
     cards_each = 2
     house_rules = HOUSE_RULES

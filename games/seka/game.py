@@ -40,6 +40,7 @@ class Seka(Game):
     version = 1
     max_seats = 10
     usual_table_size = 6
+    stake_rule = "ante"
     deal_step = -1
     cards_each = 3
     house_rules = HOUSE_RULES

@@ -87,6 +87,8 @@ class Reason(models.TextChoices):
     LOST = "lost", _("Lost in play")
     WON = "won", _("Won in play")
     RULING = "ruling", _("Ruling")
+    TO_TABLE = "to_table", _("Taken to a table")
+    FROM_TABLE = "from_table", _("Brought back from a table")
 
 
 class Transfer(models.Model):

@@ -99,6 +99,11 @@ class Club(models.Model):
         default=False,
         help_text=_("For a small club with nobody else to ask."),
     )
+    allows_open_tables = models.BooleanField(
+        _("members may open tables of their own"),
+        default=False,
+        help_text=_("Games between nights, for club chips. Set the limits under Tournaments → Open tables."),
+    )
     about = models.TextField(
         _("a few words about the club"),
         blank=True,

@@ -13,6 +13,7 @@ from tournaments.clock.tunnel_pauses import follow_tunnel
 from tournaments.events import advancing
 from tournaments.events.locking import ADVANCE_TASK
 from tournaments.events.models import Tournament
+from tournaments.events.open_tables.querysets import tables_in_play
 from tournaments.events.series.nights import extend_all
 from tournaments.payouts import settlement
 from tournaments.tables import moves
@@ -53,6 +54,13 @@ def settle(tournament_id: int) -> None:
     with counting_failures(SETTLE_TASK, tournament_id, Q(pk=tournament_id)):
         if Tournament.objects.filter(pk=tournament_id, settle_at__lte=timezone.now()).exists():
             settlement.settle(tournament_id)
+
+
+@periodic_task(10)
+def look_after_open_tables() -> None:
+    """No hand ends at a table that waits, so nothing else would notice a debt or a tournament's start."""
+    for tournament_id in tables_in_play().filter(tables__hand=None).values_list("pk", flat=True):
+        send(ADVANCE_TASK, tournament_id, timezone.now())
 
 
 @periodic_task(60)

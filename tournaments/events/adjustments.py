@@ -31,6 +31,7 @@ def adjust(
     AdjustmentLine.objects.bulk_create(
         AdjustmentLine(adjustment=adjustment, entry_id=pk, amount=amount) for pk, amount in amounts.items()
     )
+    tournament.format_rules.carry_out(adjustment)
     save_and_wake(tournament, timezone.now())
     return adjustment
 

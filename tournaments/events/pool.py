@@ -36,6 +36,9 @@ class Pool(NamedTuple):
 
 
 def pool_of(tournament: Tournament) -> Pool:
+    """What there is to win. An open table's pool only stands behind its stacks."""
+    if tournament.is_open_table:
+        return Pool(0, 0, 0)
     paid_in, add_ons = _paid(Payment.objects.filter(entry__tournament=tournament))
     bounties = sum(bounties_due(tournament).values())
     return pool_from(tournament, paid_in, add_ons)._replace(bounties=bounties)

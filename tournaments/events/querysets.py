@@ -73,5 +73,5 @@ def _unlisted_hands() -> QuerySet[Hand]:
 
 
 def _unlisted_tables() -> QuerySet[Table]:
-    unlisted = Tournament.objects.filter(kind__in=Tournament.UNLISTED)
+    unlisted = Tournament.objects.filter(kind__in=Tournament.OFF_THE_RECORD)
     return Table.objects.filter(tournament__in=unlisted)

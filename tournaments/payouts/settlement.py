@@ -36,7 +36,7 @@ def settle(tournament_id: int, *, by: Actor = None) -> None:
     It checks no role, as it only carries out what the results say. `by` is whoever changed them.
     """
     tournament = lock_tournament(tournament_id)
-    if not tournament.is_finished or tournament.is_practice:
+    if not tournament.is_finished or tournament.kind in Tournament.UNLISTED:
         return
     result = outcome(tournament)
     enter_in_season_table(tournament, result)
@@ -72,7 +72,7 @@ def pay(
     """
     require_role(by, Role.TREASURER)
     tournament = lock_tournament(tournament.pk)
-    if not tournament.is_finished or tournament.is_practice:
+    if not tournament.is_finished or tournament.kind in Tournament.UNLISTED:
         raise Refused(_("Prizes can be paid once the tournament has finished."), "not_finished")
     sheet = payout_sheet(tournament)
     chosen = None if entries is None else {entry.pk for entry in entries}

@@ -23,6 +23,7 @@ class ClubAdmin(RoleAdmin):
         (None, {"fields": ["name", "language", "time_zone"]}),
         (_("Who sees what"), {"fields": ["nicknames_only", "members_only"]}),
         (_("New members"), {"fields": ["open_to_requests", "welcome_chips"]}),
+        (_("Open tables"), {"fields": ["allows_open_tables"]}),
         (_("Prizes and disputes"), {"fields": ["pay_automatically", "dispute_hours", "referees_may_play"]}),
     ]
 

@@ -23,6 +23,7 @@ from tournaments.events.models import (
     Tournament,
 )
 from tournaments.events.models.elimination import Elimination
+from tournaments.events.open_tables.querysets import tables_in_play
 from tournaments.events.organiser_actions import cancel
 from tournaments.events.struck_out import leave_the_rounds
 from tournaments.payouts.models import Hold
@@ -42,8 +43,11 @@ def why_in_play(player: Player) -> str:
     """A sentence, or "" if the player has sat in no tournament that is still being played."""
     # Someone who was struck out keeps their chair until the hand in play is over.
     chairs = Seat.objects.filter(participant__player=player)
+    if table := tables_in_play().filter(tables__seats__in=chairs).first():
+        message = _("%(player)s is sitting at “%(table)s”. Stand them up first, under Open tables.")
+        return message % {"player": player.full_label, "table": table}
     has_sat = ~Q(participant=None) | Q(tournament__in=chairs.values("table__tournament"))
-    sat = player.entries.filter(~Q(tournament__kind=Tournament.Kind.PRACTICE), has_sat)
+    sat = player.entries.filter(~Q(tournament__kind__in=Tournament.UNLISTED), has_sat)
     if entry := sat.filter(tournament__status=Status.RUNNING).first():
         message = _("%(player)s is in “%(tournament)s”, which is being played. Wait until it is over.")
         return message % {"player": player.full_label, "tournament": entry.tournament}
@@ -83,7 +87,7 @@ def leave_tournaments(player: Player, by: Actor) -> None:
 
 @hooks.count_hands_played.register
 def count_hands_played(player: Player) -> int:
-    return player.hand_seats.exclude(hand__table__tournament__kind__in=Tournament.UNLISTED).count()
+    return player.hand_seats.exclude(hand__table__tournament__kind__in=Tournament.OFF_THE_RECORD).count()
 
 
 @hooks.free_text_fields.register
@@ -113,6 +117,7 @@ def why_entries_clash(keep: Player, drop: Player) -> str:
             both_played = _("Both played in “%(name)s”, so they cannot be one person.")
             both_entered = _("Both are entered in “%(name)s”. Withdraw one of them first.")
             is_final = first.tournament.is_over or (_in_a_case(first) and _in_a_case(second))
+            is_final = is_final or first.tournament.is_open_table
             return (both_played if is_final else both_entered) % {"name": first.tournament}
     return ""
 

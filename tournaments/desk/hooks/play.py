@@ -3,6 +3,7 @@
 from league import hooks
 from league.live.jobs import JOB_FUNCTIONS
 from league.live.models import Job
+from tournaments.events.open_tables.playing import close_all_now
 from tournaments.events.pausing import pause_all
 from tournaments.events.progress import any_running
 from tournaments.payouts.season_results import run_figures_job
@@ -12,8 +13,14 @@ from tournaments.tables.proofs import discard_commitments
 hooks.is_tournament_running.register(any_running)
 hooks.has_open_table.register(lambda: Table.objects.filter(closed=False).exists())
 hooks.has_open_hand.register(lambda: Table.objects.filter(closed=False, hand__isnull=False).exists())
-hooks.pause_all_play.register(pause_all)
 hooks.discard_commitments.register(discard_commitments)
+
+
+@hooks.pause_all_play.register
+def pause_all_play() -> bool:
+    """Nobody would come to resume an open table, so those close instead."""
+    close_all_now()
+    return pause_all()
 
 
 JOB_FUNCTIONS[Job.Kind.FIGURES] = run_figures_job

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound="type[Format]")
 DEFAULT_FORMAT = "rounds"
 FORMATS: dict[str, type[Format]] = {}
+FORMATS_OF_KINDS: dict[str, type[Format]] = {}
+"""By `Tournament.Kind`: those that go with a kind whatever its `format` says, and are offered nowhere."""
 OPTIONAL_SETTINGS = (
     *("round_count", "hands_per_round", "round_minutes", "scoring", "absence_score", "tie_breaks"),
     *("final_table", "levels", "level_minutes", "level_hands", "open_until_level", "max_rebuys"),
@@ -206,6 +208,10 @@ class Format(ABC):
     ) -> QuerySet[RoundEntry]:
         """Those whose stacks a ruling can change."""
         return round_entries
+
+    def carry_out(self, adjustment: Adjustment) -> None:
+        """Whatever else a ruling's new adjustment does at once."""
+        return
 
     def chip_ruling_refusal(self, entry: Entry | None = None) -> Refused | None:
         """Why a ruling can move no chips of this entry or, with none, of anyone."""

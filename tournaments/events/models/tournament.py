@@ -16,7 +16,7 @@ from league.ledger.models import Account
 from league.live.clocks import Clocked
 from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import MAX_DIVISIONS, MAX_TEAM_BEST, Night, Season
-from tournaments.events.formats import DEFAULT_FORMAT, Format, format_choices, get_format
+from tournaments.events.formats import DEFAULT_FORMAT, FORMATS_OF_KINDS, Format, format_choices, get_format
 from tournaments.tables.models import Table
 
 MAX_CHIPS = 1_000_000_000
@@ -40,7 +40,7 @@ def game_choices() -> list[tuple[str, Any]]:
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def listed(self) -> "TournamentQuerySet":
-        """What the club knows as its tournaments: neither practice nor the holders of void play."""
+        """What the club knows as its tournaments: no practice, open table or holder of void play."""
         return self.exclude(kind__in=Tournament.UNLISTED)
 
 
@@ -55,8 +55,12 @@ class Tournament(Clocked):
         """In no list, and touches no club chips, standings or ratings."""
         VOID = "void"
         """In no list. It holds what was played in another tournament before its start was taken back."""
+        OPEN_TABLE = "open_table"
+        """One table that a member has opened. In no list of nights and no season, but its hands are kept."""
 
-    UNLISTED = (Kind.PRACTICE, Kind.VOID)
+    OFF_THE_RECORD = (Kind.PRACTICE, Kind.VOID)
+    """Their hands and chips are in no list either."""
+    UNLISTED = (*OFF_THE_RECORD, Kind.OPEN_TABLE)
 
     class Scoring(models.TextChoices):
         CHIPS = "chips", _("Chips won or lost")
@@ -311,7 +315,7 @@ class Tournament(Clocked):
 
     @property
     def format_rules(self) -> Format:
-        return get_format(self.format)(self)
+        return (FORMATS_OF_KINDS.get(self.kind) or get_format(self.format))(self)
 
     @property
     def rules(self) -> dict[str, RuleValue]:
@@ -360,6 +364,10 @@ class Tournament(Clocked):
     @property
     def is_practice(self) -> bool:
         return self.kind == self.Kind.PRACTICE
+
+    @property
+    def is_open_table(self) -> bool:
+        return self.kind == self.Kind.OPEN_TABLE
 
     @property
     def awaits_consent(self) -> bool:
