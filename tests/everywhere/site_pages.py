@@ -46,7 +46,8 @@ NOT_PAGES = {
     # Files
     *_list(
         "lobby:",
-        "tournament_file, season_file, results_file, statement_export, calendar_feed, arbiter_record",
+        "tournament_file, season_file, results_file, statement_export, calendar_feed, arbiter_record, "
+        "awards_file",
     ),
     *_list("lobby:", "tournament_picture, season_picture, logo, colours"),
     # Fetched by the home page's script

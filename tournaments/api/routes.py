@@ -6,6 +6,7 @@ from tournaments.api import schema
 from tournaments.api.endpoints import route
 from tournaments.api.views import (
     acts,
+    awards,
     buy_in,
     chairs,
     club,
@@ -50,6 +51,8 @@ urlpatterns = [
     route(SEASON + "reopen/", post=seasons.reopen_season),
     route(SEASON + "standings/", get=seasons.list_season_standings),
     route(SEASON + "standings/<int:player_id>/", get=seasons.get_season_standing),
+    route(SEASON + "awards/", get=awards.list_season_awards),
+    route(PLAYER + "awards/", get=awards.list_player_awards),
     route("ratings/", get=seasons.list_ratings),
     route("tournaments/", get=tournaments.list_tournaments, post=tournaments.schedule_tournament),
     route(TOURNAMENT, get=tournaments.get_tournament, patch=tournaments.change_tournament),

@@ -11,7 +11,7 @@ def history_page(latest_first: QuerySet[Any], size: int, number: str | None) -> 
 
     A later page reads nothing that a new row alters, not even the count, so its published copy stays good.
     """
-    count = latest_first.aggregate(pages=Count("pk") / size)["pages"] or 1
+    count = latest_first.aggregate(pages=Count("*") / size)["pages"] or 1
     pages = Paginator(range(count), 1)
     wanted = pages.get_page(number).number
     start = (count - wanted) * size

@@ -5,12 +5,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import BigIntegerField, Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import BigIntegerField, Exists, OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from league.players.models import Player
-from league.seasons.models import Night, Result
+from league.seasons.models import Night, Result, Season
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import HELD_AT
 from tournaments.events.querysets import FIELD_SIZE
@@ -42,6 +42,12 @@ def running_tournaments() -> QuerySet[Tournament]:
 
 def upcoming_tournaments() -> QuerySet[Tournament]:
     return listed_tournaments().filter(status=Tournament.Status.SCHEDULED)
+
+
+def nights_of(season: Season) -> QuerySet[Night]:
+    """Those that count in it, and its final even if that earns no points."""
+    finals = Tournament.objects.filter(season_final__season=season).values("night")
+    return Night.objects.filter(Q(season=season) | Q(pk__in=finals))
 
 
 def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[PlayedNight]:

@@ -76,6 +76,7 @@ urlpatterns = [
     path("season/<int:pk>/share/", sharing.share_season, name="share_season"),
     path("season/<int:pk>/standings.<slug:extension>", sharing.season_file, name="season_file"),
     path("season/<int:pk>/results.<slug:extension>", sharing.results_file, name="results_file"),
+    path("season/<int:pk>/awards.<slug:extension>", sharing.awards_file, name="awards_file"),
     path("season/<int:pk>/picture.png", pictures.season_picture, name="season_picture"),
     path("season/archive/", seasons.archive_page, name="archive"),
     path("season/<int:pk>/nights/", seasons.nights_page, name="season_nights"),

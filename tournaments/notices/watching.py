@@ -1,4 +1,4 @@
-"""Finding the nights that may have news. Practice, rehearsals and imported nights never do."""
+"""Finding the nights and seasons that may have news. Practice, rehearsals and imported nights never do."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -11,11 +11,13 @@ from league.messaging.models import Message
 from league.messaging.notices import reconcile
 from league.messaging.outbox import current_services
 from league.players.club import cached_club, current_club
+from league.seasons.models import Season
 from tournaments.disputes.models import Ruling
 from tournaments.events.models import Tournament
 from tournaments.notices.group import group_notices
 from tournaments.notices.private import private_notices
-from tournaments.payouts.models import Settlement
+from tournaments.notices.seasons import season_notices
+from tournaments.payouts.models import SeasonPayment, Settlement
 
 RECENT = timedelta(minutes=10)
 
@@ -32,12 +34,25 @@ def queue_news(within: timedelta = RECENT) -> None:
         translation.override(current_club().language),
         timezone.override(current_club().time_zone),
     ):
-        for tournament in _watched(within, [int(scope.partition(":")[2]) for scope in scopes]):
+        for season in _closed(within, _ids("season", scopes)):
+            reconcile(f"season:{season.pk}", season_notices(season, services), services)
+            scopes.discard(f"season:{season.pk}")
+        for tournament in _watched(within, _ids("tournament", scopes)):
             notices = chain(group_notices(tournament, services), private_notices(tournament))
             reconcile(tournament.topic, notices, services)
             scopes.discard(tournament.topic)
     for deleted in scopes:
         reconcile(deleted, [], services)
+
+
+def _ids(kind: str, scopes: set[str]) -> list[int]:
+    return [int(scope.partition(":")[2]) for scope in scopes if scope.startswith(f"{kind}:")]
+
+
+def _closed(within: timedelta, also: list[int]) -> Iterable[Season]:
+    since = timezone.now() - within
+    paid = SeasonPayment.objects.filter(posting__at__gte=since).values("season")
+    return Season.objects.filter(Q(closed_at__gte=since) | Q(pk__in=paid) | Q(pk__in=also))
 
 
 def _watched(within: timedelta, also: list[int]) -> Iterable[Tournament]:

@@ -1,4 +1,7 @@
-"""A season's own prizes. Its share of the fees stays with the club's chips until the prizes are paid."""
+"""A season's own prizes: a fixed sum, and a share of the fees.
+
+Until the prizes are paid the fixed sum is not issued, and the fees stay with the club's chips.
+"""
 
 from collections import Counter
 from decimal import Decimal
@@ -10,8 +13,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.ledger.accounts import house, member_accounts, open_account
-from league.ledger.models import CLUB_CHIPS, Account, Reason
+from league.ledger.accounts import house, issuer, member_accounts, open_account
+from league.ledger.models import CLUB_CHIPS, Account, Reason, Transfer
 from league.ledger.posting import post, signed_leg
 from league.live.changes import changed
 from league.players.models import Player
@@ -43,6 +46,12 @@ class SeasonPrizes(NamedTuple):
     pool: int = 0
     prizes: tuple[Prize, ...] = ()
     """For those who win something or were paid something, best first."""
+    added: int = 0
+    """The part of the pool that is the fixed sum."""
+
+    @property
+    def from_fees(self) -> int:
+        return self.pool - self.added
 
     @property
     def is_due(self) -> bool:
@@ -54,16 +63,24 @@ class SeasonPrizes(NamedTuple):
 
 
 @transaction.atomic
-def set_season_pool(season: Season, *, fee_share: Decimal, shares: str = "", by: Actor) -> None:
+def set_season_pool(
+    season: Season,
+    *,
+    fee_share: Decimal = Decimal(),
+    added_chips: int | None = 0,
+    shares: str = "",
+    by: Actor,
+) -> None:
     require_role(by, Role.ORGANISER)
     season = lock_open_season(season)
     pool = SeasonPool.objects.filter(season=season).first() or SeasonPool(season=season)
-    pool.fee_share, pool.shares = fee_share, shares.strip()
-    require_valid(pool, ["fee_share", "shares"])
+    pool.fee_share, pool.added_chips, pool.shares = fee_share, added_chips or 0, shares.strip()
+    require_valid(pool, ["fee_share", "added_chips", "shares"])
     if pool.shares:
         parse_shares(pool.shares)
     pool.save()
-    record(by, gettext_noop("Set a season's prizes"), season, fee_share=str(fee_share), shares=pool.shares)
+    act = gettext_noop("Set a season's prizes")
+    record(by, act, season, fee_share=str(fee_share), added_chips=pool.added_chips, shares=pool.shares)
     changed(f"season:{season.pk}")
 
 
@@ -73,7 +90,7 @@ def season_prizes(season: Season) -> SeasonPrizes:
     if rules is None:
         return SeasonPrizes()
     fees = Settlement.objects.filter(tournament__season=season).aggregate(sum=Sum("fee", default=0))["sum"]
-    pool = int(fees * rules.fee_share // 100)
+    pool = rules.added_chips + int(fees * rules.fee_share // 100)
     placed = {
         pk: place for pk, place in season.lines.order_by("-pk").values_list("player_id", "place") if place
     }
@@ -83,7 +100,7 @@ def season_prizes(season: Season) -> SeasonPrizes:
     players = Player.objects.filter(pk__in=amounts + paid)
     prizes = [Prize(player, placed.get(player.pk), amounts[player.pk], paid[player.pk]) for player in players]
     prizes.sort(key=lambda prize: (prize.place is None, prize.place, prize.player.pk))
-    return SeasonPrizes(fees, pool, tuple(prizes))
+    return SeasonPrizes(fees, pool, tuple(prizes), rules.added_chips)
 
 
 def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Counter[int]:
@@ -113,6 +130,12 @@ def pool_key(season_id: int) -> str:
     return f"season-pool:{season_id}"
 
 
+def _issued_into(pool_id: int) -> int:
+    """What earlier payments issued as the fixed sum."""
+    transfers = Transfer.objects.filter(Q(source=pool_id) | Q(target=pool_id), reason=Reason.ADDED)
+    return sum(one.amount if one.target_id == pool_id else -one.amount for one in transfers)
+
+
 @transaction.atomic
 def pay_season_prizes(season: Season, *, by: Actor, previewed: str = "") -> SeasonPrizes:
     """Post what differs from what was paid before. `previewed` is the `fingerprint` that was agreed to."""
@@ -127,7 +150,11 @@ def pay_season_prizes(season: Season, *, by: Actor, previewed: str = "") -> Seas
     moving, earlier = [prize for prize in sheet.prizes if prize.due], season.payments.count()
     pool = open_account(pool_key(season.pk), Account.Kind.POOL, CLUB_CHIPS, label=season.name).pk
     accounts = member_accounts(prize.player.pk for prize in moving)
-    legs = [signed_leg(house().pk, pool, sum(prize.due for prize in moving), Reason.FEE)]
+    to_issue = (sheet.added if any(prize.amount for prize in sheet.prizes) else 0) - _issued_into(pool)
+    legs = [
+        signed_leg(issuer().pk, pool, to_issue, Reason.ADDED),
+        signed_leg(house().pk, pool, sum(prize.due for prize in moving) - to_issue, Reason.FEE),
+    ]
     legs += [
         signed_leg(pool, accounts[prize.player.pk], prize.due, Reason.RULING if prize.paid else Reason.PRIZE)
         for prize in moving

@@ -5,6 +5,7 @@
 
 from django.utils.translation import gettext as _
 
+from league.seasons.awards import awards_of_season
 from league.seasons.models import Season
 from tournaments.events.models import Tournament
 from tournaments.posts.links import takes_entries
@@ -46,7 +47,18 @@ def results_text(tournament: Tournament, link: str = "") -> str:
 
 def season_text(season: Season, link: str = "") -> str:
     lines = season_lines(season, MAX_LINES + 1)
-    return _paragraphs([f"🏆 {season.name}", season_stage(season)], _ranking(lines), _table_link(link))
+    return _paragraphs(
+        [f"🏆 {season.name}", season_stage(season)], _ranking(lines), _awards(season), _table_link(link)
+    )
+
+
+def _awards(season: Season) -> list[str]:
+    written = []
+    for award in awards_of_season(season):
+        names = [holder.player.label for holder in award.holders]
+        named = ", ".join(names[:MAX_LINES]) + ("…" if names[MAX_LINES:] else "")
+        written.append(f"🏅 {award.title} ({award.figure}): {named}")
+    return written
 
 
 def _ranking(lines: list[Line]) -> list[str]:

@@ -54,6 +54,7 @@ def news() -> str:
         list(Player.objects.members().order_by("pk").values_list("label")),
         Night.objects.count(),
         Job.objects.exists(),
+        Night.objects.filter(awaits_awards=True).exists(),
     )
 
 

@@ -11,8 +11,8 @@ from league.seasons.opening_points import Opening, set_opening_points
 from tests.league.seasons.past import member, night
 from tests.nights import make_night, make_players, play_until, start_night
 from tournaments.events.entries import withdraw
-from tournaments.events.season_final import enter_finalists
 from tournaments.payouts.models import SeasonPrize
+from tournaments.payouts.season_final import enter_finalists
 from tournaments.payouts.season_prizes import pay_season_prizes, season_prizes, set_season_pool
 from tournaments.payouts.settlement import settle
 

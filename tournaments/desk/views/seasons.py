@@ -17,9 +17,9 @@ from league.seasons.models import Season
 from tournaments.desk.forms.tournament import SeasonField
 from tournaments.desk.views.control_room import report_done
 from tournaments.events.models import Tournament
-from tournaments.events.season_final import enter_finalists, qualifiers
 from tournaments.events.seasons import close_season, nights_ahead, open_seasons, why_not_close
 from tournaments.payouts.models import SeasonPool
+from tournaments.payouts.season_final import enter_finalists, qualifiers
 from tournaments.payouts.season_moves import move_to_season, preview_season_move
 from tournaments.payouts.season_prizes import pay_season_prizes, season_prizes, set_season_pool
 
@@ -63,7 +63,7 @@ def final_page(request: HttpRequest, pk: int) -> HttpResponse:
 class PoolForm(forms.ModelForm):
     class Meta:
         model = SeasonPool
-        fields = ["fee_share", "shares"]
+        fields = ["added_chips", "fee_share", "shares"]
 
 
 def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:

@@ -3,13 +3,16 @@
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import F, QuerySet, Value
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from league.players.middleware import is_publishing
 from league.seasons.models import Night, Season
+from league.seasons.past_nights import past_nights
 from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
+from tournaments.events.models.tournament import HELD_AT
 from tournaments.lobby.history_pages import history_page
 from tournaments.lobby.querysets import (
     latest_nights,
@@ -53,19 +56,28 @@ def home_page(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/home.html", {"featured": _featured(), "season": shown_season()})
 
 
-def tournament_list(request: HttpRequest) -> HttpResponse:
-    over = (
-        listed_tournaments()
-        .filter(status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED])
-        .reverse()
+def _past_keys() -> QuerySet[Any]:
+    """Tournaments that are over and nights played without the site, latest first, as (when, imported, id)."""
+    over = Tournament.objects.listed().filter(
+        status__in=[Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
     )
-    number = request.GET.get("page")
+    played = over.annotate(held=HELD_AT, imported=Value(False), key=F("pk"))
+    brought = past_nights().annotate(held=F("held_at"), imported=Value(True), key=F("pk"))
+    first, second = (rows.order_by().values_list("held", "imported", "key") for rows in (played, brought))
+    return first.union(second, all=True).order_by("-held", "-imported", "-key")
+
+
+def tournament_list(request: HttpRequest) -> HttpResponse:
+    over, number = _past_keys(), request.GET.get("page")
     # In the published copy, later pages stay as they are when a night is added.
     page = (
         history_page(over, PAGE_SIZE, number)
         if is_publishing(request)
         else Paginator(over, PAGE_SIZE).get_page(number)
     )
+    tournaments = listed_tournaments().in_bulk([pk for _held, imported, pk in page if not imported])
+    nights = Night.objects.in_bulk([pk for _held, imported, pk in page if imported])
+    page.object_list = [(nights if imported else tournaments)[pk] for _held, imported, pk in page]
     return render(
         request,
         "lobby/tournaments/list.html",

@@ -17,6 +17,7 @@ from league.membership.merging import merged_into
 from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.seasons import player_stats
+from league.seasons.awards import awards_of_player
 from league.seasons.models import Rating, Result, TableLine, shown_rating
 from league.seasons.plackett_luce import RatingState
 from league.seasons.ratings import rating_list
@@ -78,6 +79,7 @@ def _record(pk: int, *, is_published: bool) -> dict[str, Any]:
         "rivalries": player_stats.rivalries(player_stats.head_to_head(player)[:MAX_LATEST]),
         "games": _games(player),
         "seasons": seasons,
+        "awards": awards_of_player(player, only_final=is_published),
         "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
         "points_chart": points_chart(lines[0].season, lines[:1]) if lines else None,
     }

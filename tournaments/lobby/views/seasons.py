@@ -12,14 +12,15 @@ from django.template.loader import render_to_string
 from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.players.roles import Role, has_role
+from league.seasons.awards import HeldAward, awards_of_season
 from league.seasons.lifecycle import latest_open_season
-from league.seasons.models import Season, TableLine
+from league.seasons.models import Night, Season, TableLine
 from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
 from league.seasons.table import archive, own_line, running_totals, scores_of, table_lines
 from tournaments.lobby.caching import cached_html, for_all_languages
 from tournaments.lobby.charts import Chart, line_chart
-from tournaments.lobby.querysets import latest_nights, night_urls
+from tournaments.lobby.querysets import latest_nights, listed_tournaments, night_urls, nights_of
 from tournaments.payouts.season_prizes import season_prizes
 
 PAGE_SIZE = 50
@@ -57,8 +58,15 @@ def season_context(season_id: int, page_number: str | None = None) -> dict[str, 
         "champions": [line for line in leaders if line.place == 1] if season.is_closed else [],
         "race": points_chart(season, leaders),
         "prizes": season_prizes(season),
-        "nights": latest_nights(season.nights.all(), LATEST_NIGHTS),
+        "nights": latest_nights(nights_of(season), LATEST_NIGHTS),
+        "finals": listed_tournaments().filter(season_final__season=season, finished_at=None),
+        "awards": _with_night_urls(awards_of_season(season)),
     }
+
+
+def _with_night_urls(awards: list[HeldAward]) -> list[tuple[HeldAward, list[tuple[object, ...]]]]:
+    urls = night_urls(night for award in awards for _player, night in award.holders if night)
+    return [(a, [(player, night, night and urls[night.pk]) for player, night in a.holders]) for a in awards]
 
 
 def season_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -80,9 +88,9 @@ def archive_page(request: HttpRequest) -> HttpResponse:
 
 def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
-    ids = season.nights.reverse().values_list("pk", flat=True)
+    ids = nights_of(season).reverse().values_list("pk", flat=True)
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    nights = latest_nights(season.nights.filter(pk__in=list(page)))
+    nights = latest_nights(Night.objects.filter(pk__in=list(page)))
     return render(request, "lobby/seasons/nights.html", {"season": season, "page": page, "nights": nights})
 
 

@@ -25,7 +25,7 @@ from league.sheets.writing import sheet_response
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 from tournaments.lobby.caching import cached_view
-from tournaments.lobby.exports import results_sheet, season_sheet, tournament_sheet
+from tournaments.lobby.exports import awards_sheet, results_sheet, season_sheet, tournament_sheet
 from tournaments.lobby.querysets import listed_tournaments
 from tournaments.lobby.views.seasons import shown_season
 from tournaments.posts.links import night_link, season_link
@@ -83,6 +83,12 @@ def tournament_file(request: HttpRequest, pk: int, extension: str) -> HttpRespon
 def season_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
     return sheet_response(season.name, extension, *season_sheet(season))
+
+
+@cached_view()
+def awards_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
+    season = get_object_or_404(Season, pk=pk)
+    return sheet_response(f"{_('Awards')} - {season.name}", extension, *awards_sheet(season))
 
 
 @cached_view()

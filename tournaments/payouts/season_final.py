@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.live.changes import changed
 from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
@@ -17,6 +18,7 @@ from tournaments.events.entries import enter_all
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import reschedule
+from tournaments.payouts.models import SeasonFinal
 from tournaments.planning.lot import Lot
 
 
@@ -53,5 +55,7 @@ def enter_finalists(
         raise Refused(_("A final needs at least two players with a place in the table."), "too_few")
     tournament = reschedule(tournament, by=by, max_entries=len(chosen.finalists), self_entry=False)
     enter_all(tournament, (line.player for line in (*chosen.finalists, *chosen.alternates)), by=by)
+    SeasonFinal.objects.update_or_create(tournament=tournament, defaults={"season": season})
+    changed(f"season:{season.pk}")
     record(by, gettext_noop("Entered a season's finalists"), tournament, season=season.pk, top=top)
     return chosen
