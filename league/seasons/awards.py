@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
@@ -21,7 +21,7 @@ COUNTED_AS = {
     AwardKind.TRIKONS: _("Trikons shown in Seka, over the season. One that was never shown does not count."),
     AwardKind.BANK: _("The most hands in a row as the banker in Bank."),
     AwardKind.COMEBACK: _("The most places climbed from halfway through a tournament to its end."),
-    AwardKind.ATTENDANCE: _("A place in a tournament on every night of the season, not counting its final."),
+    AwardKind.ATTENDANCE: _("A place on every night of the season that was open to them."),
 }
 UNITS = {
     AwardKind.TRIKONS: ngettext_lazy("%(count)s trikon", "%(count)s trikons", "count"),
@@ -72,9 +72,8 @@ def _held(awards: QuerySet[Award]) -> list[HeldAward]:
     nights = Night.objects.in_bulk({row.night_id for row in rows if row.night_id})
     holders = defaultdict(list)
     for row in rows:
-        holders[row.season, AwardKind(row.kind), row.value].append(
-            Holder(row.player, nights.get(row.night_id))
-        )
+        holder = Holder(row.player, nights.get(row.night_id))
+        holders[row.season, AwardKind(row.kind), row.value].append(holder)
     held = [HeldAward(*award, sharing) for award, sharing in holders.items()]
     held.sort(key=lambda one: (AwardKind.values.index(one.kind), -one.value))
     return sorted(held, key=lambda one: (one.season.starts_on, one.season.pk), reverse=True)
@@ -90,12 +89,13 @@ def update_awards(seasons: Iterable[Season]) -> None:
 def write_awards(season: Season) -> None:
     """Under the season's lock. Only those in its table can hold one."""
     nights = season.nights.filter(is_rehearsal=False)
-    players = set(season.lines.values_list("player_id", flat=True))
+    division_of = dict(season.lines.values_list("player_id", "division"))
+    players = set(division_of)
     awards = [
         *_most_trikons(nights, players),
         *_best_feats(nights, players, AwardKind.BANK),
         *_best_feats(nights, players, AwardKind.COMEBACK),
-        *_never_missed(nights, players),
+        *_never_missed(nights, division_of),
     ]
     stored = season.awards.values_list("kind", "player_id", "value", "night_id")
     if Counter(stored) == Counter((one.kind, one.player_id, one.value, one.night_id) for one in awards):
@@ -131,18 +131,22 @@ def _best_feats(nights: QuerySet[Night], players: set[int], kind: AwardKind) -> 
             yield Award(kind=kind, player_id=pk, value=value, night_id=night_id)
 
 
-def _never_missed(nights: QuerySet[Night], players: set[int]) -> Iterator[Award]:
+def _never_missed(nights: QuerySet[Night], division_of: dict[int, int | None]) -> Iterator[Award]:
     """Tournaments of one day are one night, since nobody can sit in two at once."""
     nights, zone = nights.filter(is_final=False), club_zone()
     day_of = {pk: timezone.localdate(at, zone) for pk, at in nights.values_list("pk", "held_at")}
-    count = len(set(day_of.values()))
-    if count < LEAST_NIGHTS:
-        return
+    belongs_to = dict(nights.filter(season__divisions__number=F("division")).values_list("pk", "division"))
+    expected = {
+        division: {day for pk, day in day_of.items() if belongs_to.get(pk, division) == division}
+        for division in set(division_of.values())
+    }
+    least = max(LEAST_NIGHTS, min(map(len, expected.values()), default=0))
     results = Result.objects.filter(night__in=nights)
-    regulars = results.values("player").annotate(played=Count("pk")).filter(played__gte=count)
+    regulars = results.values("player").annotate(played=Count("pk")).filter(played__gte=least)
     came: defaultdict[int, set[date]] = defaultdict(set)
     for pk, night_id in results.filter(player__in=regulars.values("player")).values_list("player", "night"):
         came[pk].add(day_of[night_id])
-    for pk in players & came.keys():
-        if len(came[pk]) == count:
-            yield Award(kind=AwardKind.ATTENDANCE, player_id=pk, value=count)
+    for pk in division_of.keys() & came.keys():
+        days = expected[division_of[pk]]
+        if len(days) >= LEAST_NIGHTS and days <= came[pk]:
+            yield Award(kind=AwardKind.ATTENDANCE, player_id=pk, value=len(days))

@@ -2,6 +2,8 @@
 
 import secrets
 from datetime import datetime, timedelta
+from decimal import Decimal
+from tournaments.payouts.season_prizes import set_season_pool
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -63,7 +65,8 @@ def _create_club() -> None:
     set_logo(LOGO.read_bytes(), by=None)
     rng, evening = Random(1), timezone.now().replace(hour=19, minute=0, second=0, microsecond=0)
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
-    save_season(Season(name="Sample season · Сезон-образец", starts_on=first.date()), by=None)
+    season = save_season(Season(name="Sample season · Сезон-образец", starts_on=first.date()), by=None)
+    set_season_pool(season, added_chips=1000, fee_share=Decimal(50), by=None)
     for week, game in enumerate(PAST_NIGHTS):
         tournament = schedule_without_waits(
             rng.sample(members, rng.choice((8, 11, 12))),

@@ -46,6 +46,7 @@ LABELS = {
     "merged": _("Earlier record"),
     "file": _("A file"),
     "shares": _("prize shares"),
+    "added_chips": _("chips added by the club"),
     "fee_share": _("share of the fees, %"),
 }
 """Any other key is shown as the subject's field of that name, or as it is."""

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from league.ledger.accounts import club_balance, house
+from league.ledger.accounts import club_balance, house, issuer
 from league.ledger.opening_balances import give_opening_chips
 from league.ledger.verify import verify
 from league.refusals import Forbidden, Refused
@@ -67,6 +67,19 @@ def test_after_a_reopening_only_the_differences_are_posted(closed):
 
     SeasonPrize.objects.filter(amount=17).update(amount=18)
     assert "add up to 176, and its pool is 175" in " ".join(verify().problems)
+
+
+def test_a_fixed_sum_is_issued_once_and_a_change_of_it_moves_only_the_difference(closed):
+    def pay_with(added):
+        reopen_season(closed, reason="A sponsor", by=None)
+        set_season_pool(closed, fee_share=Decimal(50), added_chips=added, shares="50/30/20", by=None)
+        close_season(closed, by=None)
+        pay_season_prizes(closed, by=None)
+        return balances(), before - issuer().balance, house().balance, verify().problems
+
+    before = issuer().balance
+    assert pay_with(825) == ([500, 300, 200], 825, 176, [])
+    assert pay_with(325) == ([250, 150, 100], 325, 176, [])
 
 
 def test_shares_that_do_not_make_100_are_refused(season):
