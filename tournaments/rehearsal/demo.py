@@ -3,7 +3,6 @@
 import secrets
 from datetime import datetime, timedelta
 from decimal import Decimal
-from tournaments.payouts.season_prizes import set_season_pool
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -19,12 +18,16 @@ from league.players.models import Club, Player
 from league.players.setup import set_up_club
 from league.seasons.lifecycle import save_season
 from league.seasons.models import Season
+from league.seasons.past_nights import PastNight, save_past_night
+from league.seasons.results import Finish
 from tournaments.disputes.opening import open_dispute
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Tournament
 from tournaments.events.organiser_actions import start_now
 from tournaments.events.scheduling import schedule
 from tournaments.events.series.lifecycle import start_series
+from tournaments.payouts.season_final import enter_finalists
+from tournaments.payouts.season_prizes import set_season_pool
 from tournaments.payouts.settlement import pay, settle
 from tournaments.rehearsal.bots import play_to_the_end, schedule_without_waits
 from tournaments.tables.models import Hand
@@ -37,6 +40,7 @@ MEMBERS = (
 )
 NIGHTS = {"bank": "Bank · Банк", "seka": "Seka · Сека"}
 PAST_NIGHTS = ("bank", "seka", "bank", "bank", "seka")
+ON_PAPER = "Kept on paper · По записям"
 OPENING_CHIPS = 2000
 COMPLAINT = "My Wi-Fi dropped in this hand. · В этой раздаче у меня пропал Wi-Fi."
 ABOUT = (
@@ -65,8 +69,12 @@ def _create_club() -> None:
     set_logo(LOGO.read_bytes(), by=None)
     rng, evening = Random(1), timezone.now().replace(hour=19, minute=0, second=0, microsecond=0)
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
-    season = save_season(Season(name="Sample season · Сезон-образец", starts_on=first.date()), by=None)
+    season = save_season(
+        Season(name="Sample season · Сезон-образец", starts_on=first.date() - timedelta(weeks=1)), by=None
+    )
     set_season_pool(season, added_chips=1000, fee_share=Decimal(50), by=None)
+    on_paper = [Finish(member.pk, place) for place, member in enumerate(members[::-1], 1)]
+    save_past_night(PastNight(season.starts_on, "seka", on_paper, season, ON_PAPER), by=None)
     for week, game in enumerate(PAST_NIGHTS):
         tournament = schedule_without_waits(
             rng.sample(members, rng.choice((8, 11, 12))),
@@ -88,6 +96,10 @@ def _create_club() -> None:
         else:
             _dispute_a_hand(tournament)
     _start_the_series(evening + timedelta(days=3), members[:7])
+    final = schedule(
+        by=None, name="Final · Финал", game="seka", starts_at=evening + timedelta(weeks=4), season=None
+    )
+    enter_finalists(season, final, top=4, alternates=2, by=None)
 
 
 def _dispute_a_hand(tournament: Tournament) -> None:
@@ -123,7 +135,7 @@ def keep_playing() -> None:
     real = Tournament.objects.filter(kind=Tournament.Kind.REAL)
     if real.filter(status=Tournament.Status.RUNNING).exists():
         return
-    number = real.filter(series_night=None).count() + 1
+    number = real.filter(series_night=None, season_final=None).count() + 1
     game = list(NIGHTS)[(number + 1) % len(NIGHTS)]
     tournament = schedule(
         by=None, **_night_settings(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20

@@ -13,7 +13,16 @@ from league.seasons.models import Award, Division, Feat, Night
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
 from tests.league.seasons.past import member, night
-from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night, table_of
+from tests.nights import (
+    PLAYER_LOSES,
+    deal_next,
+    make_night,
+    open_tables,
+    play,
+    play_until,
+    start_night,
+    table_of,
+)
 from tests.tournaments.disputes.cases import ruled
 from tournaments.events.organiser_actions import start_now
 from tournaments.payouts.feats import count_old_nights
@@ -157,7 +166,9 @@ def test_a_published_record_has_only_the_awards_of_closed_seasons(season):
 def test_a_final_and_imported_nights_are_listed_with_the_others(season, client, earns_points):
     finishes = [Finish(member(name).pk, place) for place, name in enumerate("ABC", 1)]
     for day in (1, 2, 3):
-        save_past_night(PastNight(date(2025, 3, day), "bank", finishes, season, name=f"On paper {day}"), by=None)
+        save_past_night(
+            PastNight(date(2025, 3, day), "bank", finishes, season, name=f"On paper {day}"), by=None
+        )
     settings = {"round_count": 1, "hands_per_round": 1, "season": season if earns_points else None}
     final = make_night([], name="Grand finale", **settings)
     enter_finalists(season, final, top=2, by=None)
