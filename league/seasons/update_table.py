@@ -14,6 +14,7 @@ from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.changes import changed
 from league.live.models import Job
+from league.seasons.awards import write_awards
 from league.seasons.models import Forfeit, Result, Season, TableLine
 from league.seasons.schemes import CHIPS, points_for
 from league.seasons.team_scores import store_team_scores
@@ -114,6 +115,7 @@ def _build_lines(season: Season) -> list[TableLine]:
 def _store(season: Season, lines: list[TableLine]) -> None:
     season.lines.all().delete()
     TableLine.objects.bulk_create(lines, batch_size=500)
+    write_awards(season)
     store_team_scores(season, lines)
     changed(f"season:{season.pk}")
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from league.seasons.awards import awards_of_season
 from league.seasons.models import Season
 from league.seasons.table import scores_of, table_lines
 from tournaments.events.models import Entry, Tournament
@@ -63,6 +64,18 @@ def season_sheet(season: Season) -> Export:
         [
             [line.place, line.player.label, line.played, line.wins, _as_number(line.points)]
             for line in table_lines(season)
+        ],
+    )
+
+
+def awards_sheet(season: Season) -> Export:
+    """A row for each player who holds or shares an award."""
+    return Export(
+        [_("Award"), _("Player"), pgettext("award", "Figure"), _("Tournament"), _("How it is counted")],
+        [
+            [award.title, player.label, award.value, night and night.name, award.counted_as]
+            for award in awards_of_season(season)
+            for player, night in award.holders
         ],
     )
 

@@ -12,12 +12,17 @@ from django.db.models import QuerySet
 from games.record import read_record, replay
 from league.audit.snapshot import snapshot
 from league.live import jobs
+from league.live.changes import changed
 from league.live.models import Job
+from league.seasons.awards import update_awards
 from league.seasons.models import Figures, Night
 from league.seasons.results import record_night
+from league.seasons.update_table import lock_seasons
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Tournament
 from tournaments.events.seasons import join_season
+from tournaments.payouts.feats import save_feats
+from tournaments.payouts.models import SeasonFinal
 from tournaments.payouts.prizes import Outcome
 from tournaments.tables.models import Hand, HandSeat
 
@@ -28,6 +33,7 @@ def enter_in_season_table(tournament: Tournament, result: Outcome) -> None:
     """Save a locked tournament's results as its `Night`, which updates the season table and the ratings."""
     if tournament.night_id is None:
         join_season(tournament)
+    final = SeasonFinal.objects.filter(tournament=tournament).first()
     night = Night(
         pk=tournament.night_id,
         season=tournament.season,
@@ -37,11 +43,20 @@ def enter_in_season_table(tournament: Tournament, result: Outcome) -> None:
         weight=tournament.weight,
         buy_in=tournament.buy_in,
         is_rehearsal=tournament.kind == tournament.Kind.REHEARSAL,
+        is_final=bool(final),
     )
     teams = {line.entry.player_id: line.entry.team_id for line in result.lines}
     tournament.night = record_night(night, result.finishes, result.matches, teams)
     tournament.save(update_fields=["night"])
     _add_figures(tournament)
+    save_feats(tournament, night, [line.standing for line in result.lines])
+    _update_awards(tournament)
+    if final:
+        changed(f"season:{final.season_id}")
+
+
+def _update_awards(tournament: Tournament) -> None:
+    update_awards(lock_seasons([tournament.season_id]))
 
 
 def _add_figures(tournament: Tournament) -> None:
@@ -61,9 +76,10 @@ def run_figures_job(job: Job) -> Iterator[None]:
         nights = Night.objects.filter(tournament=int(job.key))
         figures = [one for night in nights for one in _figures_of(night, HandSeat.objects.all())]
     with transaction.atomic():
-        lock_tournament(int(job.key))
+        tournament = lock_tournament(int(job.key))
         if jobs.finish(job):
             Figures.objects.bulk_create(figures)
+            _update_awards(tournament)
     yield
 
 
@@ -75,6 +91,7 @@ def recount_figures(tournament: Tournament, hand: Hand) -> None:
     elif night := Night.objects.filter(tournament=tournament).first():
         night.figures.filter(player__in=players).delete()
         Figures.objects.bulk_create(_figures_of(night, HandSeat.objects.filter(player__in=players)))
+        _update_awards(tournament)
 
 
 def _figures_of(night: Night, hand_seats: QuerySet[HandSeat]) -> list[Figures]:

@@ -92,7 +92,7 @@ def test_a_comeback_over_rounds_starts_from_the_standings_at_halfway(season):
 
 def test_a_trikon_counts_only_if_it_was_shown_and_its_hand_stands(season):
     # The dealer has three kings in each hand, and the other player nothing.
-    deck = "6c Kh 7d Ks 8h Kd"
+    deck = "Tc Kh Jd Ks Qh Kd"
     tournament = start_night(2, deck, game="seka", round_count=1, hands_per_round=2, season=season)
     table = table_of(tournament)
     dealer = tournament.entries.get(player=table.players[0]).player
