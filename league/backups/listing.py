@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from league.backups import archive
 from league.backups.schema import HOUSEKEEPING, holds_data
+from league.disk import file_refusal
 from league.refusals import Refused
 
 STAMP = "%Y-%m-%d-%H%M%S"
@@ -60,6 +61,15 @@ def newest_sound() -> Path | None:
                 elif table not in HOUSEKEEPING:
                     return backup.path
     return None
+
+
+def set_backups_aside() -> None:
+    """Before a new club begins beside a lost one's backups, which its own would replace one by one."""
+    if list_backups():
+        try:
+            folder().rename(folder().with_name(f"backups-until-{datetime.now(UTC):{STAMP}}"))
+        except OSError as error:
+            raise file_refusal(folder(), error) from error
 
 
 def require_no_lost_club() -> None:

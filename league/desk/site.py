@@ -14,7 +14,10 @@ from league import hooks
 from league.audit.trail import record
 from league.desk.sections import CLUB, all_sections
 from league.hooks import Link
+from league.live.room import room
+from league.live.site_url import outside_visit
 from league.players.models import User
+from league.players.roles import Role, has_role
 
 
 class MenuGroup(NamedTuple):
@@ -63,6 +66,8 @@ class DeskSite(admin.AdminSite):
         steps = hooks.first_night_checklist(user)
         next_step = next((step for step in steps if not step.done), None)
         context: dict[str, Any] = {"waiting": waiting, "checklist": steps, "next_step": next_step}
+        if room.port and has_role(user, Role.ORGANISER) and not outside_visit(request):
+            context["room"] = room
         context |= {"shortcuts": shortcuts, "is_home": True}
         return super().index(request, context | (extra_context or {}))
 

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from league.desk import backups, joining, link_mailing, members, messaging, outside, progress
+from league.desk import backups, joining, laptop, link_mailing, members, messaging, outside, progress
 from league.desk.imports import results, roster
 from league.desk.trail import views as trail
 from league.desk.treasury import accounts, orders, postings
@@ -75,6 +75,7 @@ urlpatterns = [
     path("", include((messaging.pages, "messaging"))),
     staff_path("admin/progress/", progress.work_left, "desk_progress", *ALL_STAFF),
     path("admin/backups/", include((backup_pages, "backups"))),
+    path("admin/computer/", include((laptop.pages, "laptop"))),
     path("admin/outside/", include((outside_pages, "outside"))),
     path("admin/roster/", include((roster_pages, "roster"))),
     path("admin/seasons/", include((result_pages, "results"))),

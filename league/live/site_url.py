@@ -1,29 +1,16 @@
 """The address at which phones can reach the site, for links and QR codes."""
 
-from ipaddress import IPv4Address, ip_address
+from ipaddress import ip_address
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-import psutil
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from league.live.room import EVERYWHERE, room
+
 LOCAL_DOMAINS = (".local", ".lan", ".internal", ".home.arpa")
-VIRTUAL_INTERFACES = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "vmnet",
-    "vethernet",
-    "tun",
-    "utun",
-    "tap",
-    "wg",
-)
-"""Interfaces of containers, virtual machines and tunnels, which no phone in the room can reach."""
 OUTSIDE = "trikon.outside"
 """The key of an `OutsideVisit` in the ASGI scope. No header can set it."""
 
@@ -53,8 +40,8 @@ def site_url(request: HttpRequest) -> str:
     if visit := outside_visit(request):
         return f"https://{visit.host}"
     host, port = split_domain_port(request.get_host())
-    if is_this_machine_only(host) and (room := room_host(settings.TRIKON_HOST)):
-        return f"{request.scheme}://{room}:{port}" if port else f"{request.scheme}://{room}"
+    if is_this_machine_only(host) and (found := room_host(settings.TRIKON_HOST)):
+        return f"{request.scheme}://{found}:{port}" if port else f"{request.scheme}://{found}"
     return f"{request.scheme}://{request.get_host()}"
 
 
@@ -80,29 +67,8 @@ def is_this_machine_only(host: str) -> bool:
 
 def room_host(bound_to: str) -> str | None:
     """What others should type to reach a server bound to this host; None if they cannot."""
-    if bound_to in ("0.0.0.0", "::"):
-        return next(iter(own_addresses()), None)
+    if bound_to in EVERYWHERE:
+        return room.preferred_address()
     if is_this_machine_only(bound_to):
-        return None
+        return room.address or None
     return f"[{bound_to}]" if ":" in bound_to else bound_to
-
-
-def own_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest to be the room's Wi-Fi first. No packet is sent."""
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        (name.lower(), IPv4Address(entry.address))
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family.name == "AF_INET"
-    ]
-    ranked = sorted(
-        (name.startswith(VIRTUAL_INTERFACES), ip.is_link_local, not ip.is_private, not is_wireless(name), ip)
-        for name, ip in found
-        if not ip.is_loopback
-    )
-    return [str(rank[-1]) for rank in ranked]
-
-
-def is_wireless(interface: str) -> bool:
-    return interface.startswith(("wl", "wi-fi", "беспровод")) or interface == "en0"

@@ -65,7 +65,7 @@ def why_no_mailing(site: str) -> str:
     if link_reach(site) == "computer":
         return _(
             "Phones cannot open these links yet: the site answers on this computer only. "
-            "Start it with “trikon serve --host 0.0.0.0”, then open this page again."
+            "Let phones in under The club → This computer, then open this page again."
         )
     return ""
 

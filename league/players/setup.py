@@ -2,26 +2,21 @@
 
 from django.db import IntegrityError, transaction
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
 from league.players.club import check_settings, clear_club_cache
 from league.players.models import Club, User
+from league.players.one_time_links import setup_token
 from league.players.roles import Role
 from league.players.staff import add_staff
 from league.refusals import Refused
 
 
-def setup_token() -> str:
-    """Derived from the site's secret key, so that every process knows it. It is void once the club exists."""
-    return salted_hmac("trikon.first_start", "", algorithm="sha256").hexdigest()[:32]
-
-
 def setup_path() -> str | None:
     """The path of the one-time link, or None when the club is set up."""
-    return None if Club.objects.exists() else reverse("players:set_up", args=[setup_token()])
+    return None if Club.objects.exists() else reverse("setup:club", args=[setup_token()])
 
 
 @transaction.atomic

@@ -5,7 +5,6 @@ from league.players import views
 app_name = "players"
 urlpatterns = [
     path("setup/", views.not_set_up, name="not_set_up"),
-    path("setup/<slug:token>/", views.set_up, name="set_up"),
     path("sign-in/", views.sign_in_help, name="sign_in_help"),
     path("sign-out/", views.sign_out, name="sign_out"),
     path("me/face/", views.face_page, name="face"),

@@ -1,12 +1,10 @@
-"""Setting the club up, signing in and out, and choosing a face."""
+"""Signing in and out, and choosing a face."""
 
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import translation
-from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -14,36 +12,15 @@ from django.views.decorators.http import require_POST
 
 from league.players.club import current_club
 from league.players.faces import choose_face
-from league.players.forms import FirstStartForm
 from league.players.models import User
-from league.players.setup import set_up_club, setup_token
 from league.players.sign_in import link_owner, sign_in_by_link
 from league.players.sign_in_codes import sign_in_by_code
-from league.refusals import Refused, refusal_on
+from league.refusals import Refused
 
 
 @never_cache
 def not_set_up(request: HttpRequest) -> HttpResponse:
     return redirect("/") if current_club().pk else render(request, "players/not_set_up.html")
-
-
-@never_cache
-@sensitive_post_parameters()
-def set_up(request: HttpRequest, token: str) -> HttpResponse:
-    if current_club().pk:
-        return redirect("admin:index")
-    if not constant_time_compare(token, setup_token()):
-        return render(request, "players/not_set_up.html", {"wrong_link": True}, status=404)
-    form = FirstStartForm(request.POST or None, initial={"language": translation.get_language()})
-    if form.is_valid():
-        answers = {name: value for name, value in form.cleaned_data.items() if name != "password_again"}
-        with refusal_on(form):
-            organiser = set_up_club(**answers)
-            auth.login(request, organiser)
-            with translation.override(answers["language"]):
-                messages.success(request, _("Your club is ready. Next, add its players."))
-            return redirect("admin:index")
-    return render(request, "players/set_up.html", {"form": form})
 
 
 @never_cache

@@ -3,7 +3,9 @@
 import socket
 from collections.abc import Iterable, Iterator
 
-from league.live.site_url import is_this_machine_only, own_addresses
+from league.live import networks
+from league.live.room import EVERYWHERE, room
+from league.live.site_url import is_this_machine_only
 
 
 class AllowedHosts(list[str]):
@@ -15,13 +17,20 @@ class AllowedHosts(list[str]):
 
     def __init__(self, configured: Iterable[str], *, bound_to: str) -> None:
         super().__init__(configured)
-        self.everywhere = bound_to in ("0.0.0.0", "::")
+        self.everywhere = bound_to in EVERYWHERE
         self.append(f"[{bound_to}]" if ":" in bound_to else bound_to)
         if self.everywhere or not is_this_machine_only(bound_to):
-            name = socket.gethostname()
-            self.extend([name, f"{name.partition('.')[0]}.local"])
+            self.extend(own_names())
 
     def __iter__(self) -> Iterator[str]:
         yield from super().__iter__()
         if self.everywhere:
-            yield from own_addresses()
+            yield from (network.address for network in networks.own_networks())
+        elif address := room.address:
+            yield address
+            yield from own_names()
+
+
+def own_names() -> list[str]:
+    name = socket.gethostname()
+    return [name, f"{name.partition('.')[0]}.local"]

@@ -23,13 +23,15 @@ from django.urls import reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 django.setup()
 
+from league.laptop.phones import note_request
 from league.live import alarms, changes, clocks, stream
 from league.live.hub import hub
+from league.live.room import room
 from league.live.stream import Message, Receive, Send
 from league.outside import checking
 from league.outside.address import serving
 from league.site.lanes import Lanes
-from league.site.laptop_tasks import stop_when_asked
+from league.site.laptop_tasks import laptop_tasks
 from league.site.middleware import receive_body
 from league.site.outside_listener import keep_outside
 from league.site.staticfiles import AssetCache, is_plain_asset
@@ -52,6 +54,8 @@ get_template("base.html")
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] == "lifespan":
         return await lifespan(receive, send)
+    if room.port and scope["client"] and scope["server"]:
+        note_request(scope["client"][0], scope["server"][0])
     if scope["path"] == stream.PATH:
         return await stream.serve_stream(hub, scope, receive, send)
     if scope["path"] == checking.PATH and serving.is_possible:
@@ -75,8 +79,8 @@ async def lifespan(receive: Receive, send: Send) -> None:
         tasks.append(asyncio.create_task(send_heartbeats()))
     if serving.is_possible:
         tasks.append(asyncio.create_task(keep_outside(application)))
-    if serving.is_possible and not settings.REDIS_URL:
-        tasks.append(asyncio.create_task(stop_when_asked()))
+    if room.port:
+        tasks += map(asyncio.create_task, laptop_tasks(application))
     # Freeze what is loaded, or each full garbage collection would pause every table to scan it.
     gc.collect()
     gc.freeze()

@@ -1,6 +1,7 @@
 """What guards every request: limits on its body, the content security policy, compression, and `/healthz`."""
 
 import asyncio
+import re
 from collections.abc import Callable
 
 from django.db import Error
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from league.live.clocks import STALE_AFTER, read_heartbeat
 from league.live.stream import Message, Receive
+from league.players.one_time_links import is_setup_token
 from league.site.error_views import error_response, request_language
 
 View = Callable[[HttpRequest], HttpResponseBase]
@@ -25,6 +27,8 @@ MEGABYTE = 2**20
 MAX_BYTES = MEGABYTE
 MAX_DESK_BYTES = 8 * MEGABYTE
 """Staff upload spreadsheets."""
+MAX_BACKUP_BYTES = 512 * MEGABYTE
+RESTORE_PATH = re.compile(r"/setup/(\w+)/restore/")
 BODY_SECONDS = 60
 
 
@@ -68,6 +72,8 @@ def health() -> JsonResponse:
 
 
 def max_body_bytes(path: str) -> int:
+    if (restoring := RESTORE_PATH.fullmatch(path)) and is_setup_token(restoring[1]):
+        return MAX_BACKUP_BYTES
     return MAX_DESK_BYTES if path.startswith("/admin/") else MAX_BYTES
 
 

@@ -9,8 +9,6 @@ from league.live.site_url import is_closed_to_staff, outside_visit
 from league.site.error_views import error_response
 from league.site.middleware import View
 
-STAFF_PATHS = ("/admin/", "/setup/")
-
 
 def outside_https(get_response: View) -> View:
     """Comes first, so that everything else sees the outside's host, and every cookie is marked."""
@@ -32,13 +30,14 @@ def outside_https(get_response: View) -> View:
 
 def close_staff_outside(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if is_closed_to_staff(request):
-            # /setup/ itself only says that the club is not ready.
-            if request.path_info.startswith(STAFF_PATHS) and request.path_info != "/setup/":
-                sentence = _("The staff desk is closed at this address. Open it on the club's own network.")
-                return error_response(request, 403, "closed_outside", sentence)
-            if request.user.is_staff:
-                request.user = AnonymousUser()
+        path, is_closed = request.path_info, is_closed_to_staff(request)
+        # Closed even where staff are let in. /setup/ itself only says that the club is not ready.
+        is_one_time_link = path.startswith("/setup/") and path != "/setup/"
+        if (is_closed and path.startswith("/admin/")) or (is_one_time_link and outside_visit(request)):
+            sentence = _("The staff desk is closed at this address. Open it on the club's own network.")
+            return error_response(request, 403, "closed_outside", sentence)
+        if is_closed and request.user.is_staff:
+            request.user = AnonymousUser()
         return get_response(request)
 
     return middleware

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from league.site import setup_views
 from league.site.login_throttle import ThrottledLoginForm, staff_sign_in
 
 handler500 = "league.site.error_views.server_error"
@@ -13,6 +14,7 @@ urlpatterns = [
     path("", include("tournaments.lobby.urls")),
     path("", include("tournaments.rehearsal.urls")),
     path("", include("tournaments.api.urls")),
+    path("setup/", include((setup_views.pages, "setup"))),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/login/", staff_sign_in),
     path("", include("league.desk.urls")),

@@ -33,6 +33,8 @@ def clean_environment(**variables):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     # Not an address, so no test can reach Telegram itself.
     kept["TRIKON_TELEGRAM_API"] = "nowhere:"
+    # With no desktop, a site on Linux does not ask the real machine to stay awake.
+    kept |= {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
     return kept | {"PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1", "LC_ALL": "C.UTF-8"} | variables
 
 

@@ -14,8 +14,8 @@ from django.urls import reverse
 from league.backups import archive, credentials, listing, scheduled
 from league.backups.create import make_backup
 from league.players.models import Player, RestoredSecret, new_link_token
+from league.players.one_time_links import setup_token
 from league.players.restored_secrets import DigitsHasher, calendar_key, card_with_digits
-from league.players.setup import setup_token
 from league.players.sign_in import link_owner, login_for, revoke_link, sign_in_path
 from league.players.sign_in_codes import card_code, issue_desk_code
 from tests.nights import make_players

@@ -5,7 +5,9 @@ import psutil
 import pytest
 from django.http.request import validate_host
 
-from league.live.site_url import own_addresses, site_url
+from league.live.networks import own_networks
+from league.live.room import RoomChoice, room
+from league.live.site_url import site_url
 from league.site.allowed_hosts import AllowedHosts
 
 
@@ -14,7 +16,11 @@ def interfaces(monkeypatch):
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.3", "wlan0": "192.168.1.20"}
 
     def addresses():
-        return {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in found.items()}
+        return {name: entries(*text.split()) for name, text in found.items()}
+
+    def entries(ip, card="3C-52-82-11-22-33"):
+        link = [] if card == "none" else [SimpleNamespace(family=psutil.AF_LINK, address=card)]
+        return [*link, SimpleNamespace(family=socket.AF_INET, address=ip)]
 
     monkeypatch.setattr(psutil, "net_if_addrs", addresses)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(found, SimpleNamespace(isup=True)))
@@ -22,7 +28,33 @@ def interfaces(monkeypatch):
 
 
 def test_the_wifi_address_comes_first(interfaces):
-    assert own_addresses() == ["192.168.1.20", "169.254.3.3", "172.17.0.1"]
+    assert [one.address for one in own_networks()] == ["192.168.1.20", "169.254.3.3", "172.17.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (("Ethernet", "192.168.88.5"), ("Ethernet 2", "192.168.56.1")),
+        (("Ethernet", "192.168.88.5"), ("Ethernet 3", "10.1.1.1 0A-00-27-00-00-0B")),
+        (("Ethernet", "192.168.88.5"), ("Подключение по локальной сети", "10.8.0.6 00-FF-12-34-56-78")),
+        (("Ethernet", "192.168.88.5"), ("office", "10.66.66.2 none")),
+        (("Ethernet", "192.168.88.5"), ("Radmin VPN", "10.0.0.2")),
+        (("Подключение по локальной сети* 2", "192.168.137.1"), ("Беспроводная сеть", "192.168.0.7")),
+        (("bridge100", "192.168.2.1"), ("en0", "10.0.0.7")),
+        (("en5", "192.168.88.5"), ("bridge100", "192.168.64.1")),
+        (("wlp2s0", "10.42.0.1"), ("wlx0013", "10.0.0.7")),
+    ],
+)
+def test_a_cable_beats_a_vpn_and_a_hotspot_beats_its_uplink(interfaces, right, wrong):
+    interfaces.clear()
+    interfaces.update([wrong, right])
+    assert [one.interface for one in own_networks()] == [right[0], wrong[0]]
+
+
+def test_links_carry_the_chosen_network_through_a_change_of_address(rf, settings, interfaces, monkeypatch):
+    settings.TRIKON_HOST, interfaces["eth0"] = "0.0.0.0", "10.0.0.8"
+    monkeypatch.setattr(room, "choice", RoomChoice("eth0", "10.0.0.7", 8000))
+    assert site_url(rf.get("/", headers={"host": "localhost:8000"})) == "http://10.0.0.8:8000"
 
 
 @pytest.mark.parametrize(

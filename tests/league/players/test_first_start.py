@@ -42,7 +42,7 @@ def test_the_link_works_once(client):
 
 
 def test_a_wrong_link_sets_up_nothing(client):
-    assert client.post(reverse("players:set_up", args=["0" * 32]), ANSWERS).status_code == 404
+    assert client.post(reverse("setup:club", args=["0" * 32]), ANSWERS).status_code == 404
     assert not Club.objects.exists()
 
 

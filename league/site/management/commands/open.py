@@ -8,11 +8,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
+from league.backups.listing import list_backups
 from league.commands import TrikonCommand
 from league.disk import PRIVATE
 from league.laptop import running
+from league.laptop.phones import remembered_choice
 from league.laptop.stopping import is_play_on
-from league.players.setup import setup_path
+from league.players.models import Club
+from league.players.one_time_links import new_reset_token, setup_token
 from league.refusals import Refused
 from league.site.launcher import background
 
@@ -46,8 +49,8 @@ class Command(TrikonCommand):
         if options["stop"]:
             return self.stop(force=options["force"])
         with launchers_lock():
-            site = background.find_or_start(port or DEFAULT_PORT)
-        address = site.url + (setup_path() or reverse("admin:index"))
+            site = background.find_or_start(port or usual_port())
+        address = site.url + first_page(reset_password=options["reset_password"])
         self.stdout.write(address)
         self.stdout.flush()
         if not options["no_browser"] and not webbrowser.open(address):
@@ -61,6 +64,18 @@ class Command(TrikonCommand):
                     raise Refused(_("People are playing. Wait until they finish, or add --force."))
                 background.stop()
         self.stdout.write(_("Trikon is stopped."))
+
+
+def usual_port() -> int:
+    """Cards are printed with the port, so it stays the one that phones were let in on."""
+    return choice.port if (choice := remembered_choice()) else DEFAULT_PORT
+
+
+def first_page(*, reset_password: bool) -> str:
+    if not Club.objects.exists():
+        is_lost = list_backups() or any(settings.TRIKON_HOME.glob("trikon.damaged-*"))
+        return reverse("setup:restore" if is_lost else "setup:club", args=[setup_token()])
+    return reverse("setup:password", args=[new_reset_token()]) if reset_password else reverse("admin:index")
 
 
 def launchers_lock() -> FileLock:

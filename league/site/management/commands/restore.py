@@ -3,15 +3,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
-from league import hooks
 from league.backups import archive
-from league.backups.restore import restore
 from league.commands import TrikonCommand
 from league.database import lock_data_folder, migration_lock, set_damaged_database_aside
-from league.site.secret_key import adopting_key
+from league.site.restoring import restore_club
 
 
 class Command(TrikonCommand):
@@ -27,19 +24,13 @@ class Command(TrikonCommand):
             held.enter_context(migration_lock())
             if aside := set_damaged_database_aside():
                 self.stderr.write(_("The damaged database is kept as %(path)s.") % {"path": aside})
-            # Version 1 holds the key, which its sessions and calendar addresses need.
-            if settings.TRIKON_KEY_IS_GENERATED and isinstance(key := header.get("secret_key"), str):
-                held.enter_context(adopting_key(settings.TRIKON_HOME, key))
-            restored = restore(header, lines)
-            hooks.discard_commitments()
-            signed_out = header["version"] != archive.VERSION_WITH_SECRETS
-            paused = signed_out and hooks.pause_all_play()
+            restored = restore_club(header, lines)
         if self.as_json:
-            self.emit(restored._asdict())
+            self.emit({"made_at": restored.made_at, "rows": restored.rows})
         else:
             message = _("Restored the club as it was at %(time)s. Check it with “trikon verify”.")
             self.stdout.write(message % {"time": f"{restored.made_at:%Y-%m-%d %H:%M} UTC"})
-            if signed_out:
+            if restored.is_signed_out:
                 self.stdout.write(_("Everyone signs in again, with the card or password that they had."))
-            if paused:
+            if restored.is_paused:
                 self.stdout.write(_("Play is paused until they have; resume it in the control room."))

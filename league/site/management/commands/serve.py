@@ -17,7 +17,9 @@ from league.backups import scheduled
 from league.commands import TrikonCommand
 from league.database import lock_data_folder, open_database
 from league.laptop import running as running_site
+from league.laptop.phones import remembered_choice
 from league.live.clocks import record_web_heartbeat
+from league.live.room import room
 from league.live.site_url import is_this_machine_only, room_host
 from league.outside.address import current_access, home_url, serving
 from league.players import setup
@@ -34,7 +36,7 @@ class Command(TrikonCommand):
     offers_json = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the room's Wi-Fi")
+        parser.add_argument("--host", help="0.0.0.0 serves every network; by default the desk decides")
         parser.add_argument("--port", type=int, default=8000, help="8000 by default; 0 takes any free one")
         parser.add_argument("--demo", action="store_true", help="a sample club, in a folder of its own")
         parser.add_argument("--workers", type=int, default=1, help="web processes; several need REDIS_URL")
@@ -42,7 +44,8 @@ class Command(TrikonCommand):
         # Given by `trikon open`.
         parser.add_argument("--no-terminal", action="store_true", help=SUPPRESS)
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, workers: int, **options: Any) -> None:
+        host = "127.0.0.1" if options["host"] is None else options["host"]
         check_options(host, port, workers)
         serving.is_possible = workers == 1 and not settings.TRIKON_PUBLIC_URL
         # uvicorn stops on either signal and then raises it again, to end up here.
@@ -57,7 +60,7 @@ class Command(TrikonCommand):
                 running.callback(lock_data_folder().release)
                 running_site.forget_site()
                 also_log_to(settings.TRIKON_HOME / "trikon.log")
-            setup_path = prepare_site()
+            setup_path = prepare_site(to_restore=options["no_terminal"])
             running.callback(checkpoint)
             if not settings.REDIS_URL:
                 # Loading takes seconds on a slow laptop, and the clocks must not count them.
@@ -67,6 +70,9 @@ class Command(TrikonCommand):
             if scheduled.makes_its_own():
                 running.enter_context(scheduled.daily_backups(hooks.is_tournament_running))
             serving.room_port = listener.getsockname()[1]
+            if serving.is_possible and not settings.REDIS_URL:
+                room.port, room.fixed_host = serving.room_port, options["host"] or ""
+                room.choice = remembered_choice()
             home = home_url() if serving.is_possible and current_access().address else None
             if not settings.REDIS_URL:
                 running.enter_context(running_site.announced(local_url(host, serving.room_port)))
@@ -76,15 +82,19 @@ class Command(TrikonCommand):
             server.run(listener, workers)
 
     def announce(self, host: str, port: int, setup_path: str | None, home: str | None) -> None:
-        room = room_host(host)
+        for_phones = room_host(host)
+        if room.choice and not room.fixed_host:
+            for_phones = room.choice.present_address()
         address = settings.TRIKON_PUBLIC_URL or local_url(host, port)
         lines = [_("Data folder: %(folder)s") % {"folder": settings.TRIKON_HOME}]
         lines.append(_("Trikon is running at %(address)s") % {"address": f"{local_url(host, port)}/"})
-        if settings.TRIKON_PUBLIC_URL or room:
-            phones = f"{settings.TRIKON_PUBLIC_URL or f'http://{room}:{port}'}/"
+        if settings.TRIKON_PUBLIC_URL or for_phones:
+            phones = f"{settings.TRIKON_PUBLIC_URL or f'http://{for_phones}:{port}'}/"
             lines += [_("On phones, open %(address)s") % {"address": phones}, self.qr_code(phones)]
         elif host in ("0.0.0.0", "::"):
             lines.append(_("This machine is on no network yet. Join the room's Wi-Fi and start again."))
+        elif room.port and not room.fixed_host:
+            lines.append(_("To let phones in, open The club → This computer at the desk."))
         elif is_this_machine_only(host):
             lines.append(_("Only this machine can reach it. To let phones in, add --host 0.0.0.0"))
         if serving.port:
@@ -137,9 +147,9 @@ def listen_outside(port: int, room_port: int) -> socket.socket:
     raise Refused(_("Port %(port)s cannot be used; choose another --outside-port.") % {"port": port})
 
 
-def prepare_site() -> str | None:
+def prepare_site(*, to_restore: bool = False) -> str | None:
     """Returns the path of the one-time page that sets the club up, if that is still to be done."""
-    open_database(create=True)
+    open_database(create=True, to_restore=to_restore)
     str(settings.SECRET_KEY)  # A folder that cannot hold the key should fail now, not at a sign-in.
     if settings.TRIKON_DEMO:
         hooks.prepare_demo()
