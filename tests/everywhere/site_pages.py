@@ -60,6 +60,8 @@ NOT_PAGES = {
     ),
     *_list("rehearsal:", "practise, leave, play, staff, hint"),
     # Redirects, once there is a club
-    *_list("players:", "not_set_up, set_up"),
+    *_list("", "players:not_set_up, setup:club, setup:restore"),
+    # Opened only by a one-time link
+    "setup:password",
     "lobby:own_table",
 }
