@@ -124,7 +124,7 @@ add_sections(
         shortcuts={"admin:players_player_add": gettext_lazy("Add a player")},
         parents=dict.fromkeys(("/admin/members/", "/admin/roster/"), "admin:players_player_changelist"),
     ),
-    Section(33, PLAYERS, ORGANISER, waiting=import_waiting),
+    Section(33, PLAYERS, ORGANISER, {"teams:list": gettext_lazy("Teams")}, waiting=import_waiting),
     Section(
         39,
         CHIPS,

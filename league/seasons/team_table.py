@@ -1,12 +1,12 @@
 """Team tables: ranking teams by the sum of their best players, for a night or a season."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from league.players.models import Player, Team
-from league.seasons.models import Season
+from league.seasons.models import Night, Season
 
 
 class TeamMember(NamedTuple):
@@ -31,11 +31,15 @@ class TeamStanding(NamedTuple):
     def counted(self) -> list[TeamMember]:
         return [member for member in self.members if member.counts]
 
+    @property
+    def others(self) -> list[TeamMember]:
+        return [member for member in self.members if not member.counts]
+
 
 def rank_teams(scores: Iterable[tuple[Team, Player, Fraction]], best: int) -> list[TeamStanding]:
-    """Best first. Equal totals share a place: 1, 2, 2, 4."""
+    """Best first. Equal totals share a place: 1, 2, 2, 4. Equal players stay in the order given."""
     teams: defaultdict[Team, list[TeamMember]] = defaultdict(list)
-    for team, player, points in sorted(scores, key=lambda score: (-score[2], score[1].pk)):
+    for team, player, points in sorted(scores, key=lambda score: -score[2]):
         teams[team].append(TeamMember(player, points))
     # Where points can be negative, a team must not gain by being short of players.
     absent = min([Fraction(), *(members[-1].points for members in teams.values())])
@@ -50,9 +54,31 @@ def rank_teams(scores: Iterable[tuple[Team, Player, Fraction]], best: int) -> li
     return [row._replace(place=first_with.setdefault(row.total, at)) for at, row in enumerate(rows, 1)]
 
 
+def rank_teams_by_place(finishes: Sequence[tuple[Team | None, Player, int]], best: int) -> list[TeamStanding]:
+    """For one night, from everyone's place. A player gets a point, and one for each player below them.
+
+    Places are what every format has, and what a final table settles. A tie counts half.
+    """
+    sharing = Counter(place for _team, _player, place in finishes)
+    scores = (
+        (team, player, len(finishes) + 1 - place - Fraction(sharing[place] - 1, 2))
+        for team, player, place in finishes
+        if team
+    )
+    return rank_teams(scores, best)
+
+
+def past_night_team_standings(night: Night) -> list[TeamStanding]:
+    """A night that was typed in or imported has a team table if its season has."""
+    if not (night.season and night.season.team_best):
+        return []
+    results = night.results.select_related("team", "player").order_by("place", "pk")
+    return rank_teams_by_place([(one.team, one.player, one.place) for one in results], night.season.team_best)
+
+
 def season_team_standings(season: Season) -> list[TeamStanding]:
     """Empty unless the season has a team table."""
     if not season.team_best:
         return []
-    scores = season.team_scores.select_related("team", "player")
+    scores = season.team_scores.select_related("team", "player").order_by("pk")
     return rank_teams(((one.team, one.player, one.points) for one in scores), season.team_best)

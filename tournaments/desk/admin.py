@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league.players.admin_base import RoleAdmin, View
 from league.players.roles import Role
+from tournaments.desk.views.teams import teams_page
 from tournaments.desk.views import (
     chairs,
     clocks,
@@ -163,6 +164,7 @@ class TournamentAdmin(RoleAdmin):
             self.tournament_path("plan/fix/", seating.fix_seating, "fix_plan"),
             self.tournament_path("plan/apart/", seating.set_pair_apart, "keep_apart"),
             self.tournament_path("plan/<int:number>/swap/", seating.swap_players, "swap"),
+            self.tournament_path("teams/", teams_page, "teams"),
             self.tournament_path("check-in/", check_in_page, "check_in"),
             self.tournament_path("scorers/", scorers_page, "scorers"),
             self.tournament_path("confirm-round/", confirm_round_page, "confirm_round"),

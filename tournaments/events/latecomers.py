@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from league.formatting import grouped
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
+from tournaments.events.seating import teams_to_part
+from tournaments.events.teams import teammates_of
 from tournaments.events.acts import note_act
 from tournaments.events.locked_round import LockedRound, make_requested_moves, to_be_moved
 from tournaments.events.locking import lock_entry, open_round, require_running, save_and_wake
@@ -120,7 +123,9 @@ def _plan(tournament: Tournament, entry: Entry) -> LateSeating:
     sizes = Counter(Seat.objects.filter(table__in=tables).values_list("table_id", flat=True))
     sizes.update(to_be_moved(tournament).values_list("move_to", flat=True))
     if with_room := [table for table in tables if 0 < sizes[table.pk] < table.chairs]:
-        return LateSeating(round, [entry], min(with_room, key=lambda table: sizes[table.pk]), [], None)
+        mates = Counter(teammates_of(entry).values_list("participant__seat__table", flat=True))
+        table = min(with_room, key=lambda table: (mates[table.pk], sizes[table.pk]))
+        return LateSeating(round, [entry], table, [], None)
     movers, arrivals = _pick_movers(round, entry, {table.pk: sizes[table.pk] for table in tables}), [entry]
     if not movers:
         resting = tournament.entries.active().filter(pk__in=round.byes)
@@ -140,6 +145,8 @@ def _pick_movers(round: Round, latecomer: Entry, sizes: dict[int, int]) -> list[
     lot = Random(f"{round.tournament.seed}:{round.number}:{latecomer.pk}")
     lot.shuffle(free)
     apart = {frozenset(pair) for pair in round.tournament.kept_apart.values_list("first_id", "second_id")}
+    teams = teams_to_part(round.tournament, [latecomer, *(seat.participant.entry for seat in free)])
+    apart.update(frozenset(pair) for team in teams for pair in combinations(team, 2))
     movers: list[Seat] = []
     together = [latecomer.pk]
 

@@ -24,10 +24,12 @@ class Pool(NamedTuple):
     fee: int
     bounties: int = 0
     """Those that were won, and those on the players who are still in."""
+    teams: int = 0
+    """The part of `total` that goes to teams."""
 
     @property
     def total(self) -> int:
-        """What is split by place."""
+        """What is split by players' and teams' places."""
         return self.paid_in + self.added - self.fee - self.bounties
 
     @property
@@ -41,7 +43,14 @@ def pool_of(tournament: Tournament) -> Pool:
         return Pool(0, 0, 0)
     paid_in, add_ons = _paid(Payment.objects.filter(entry__tournament=tournament))
     bounties = sum(bounties_due(tournament).values())
-    return pool_from(tournament, paid_in, add_ons)._replace(bounties=bounties)
+    pool = pool_from(tournament, paid_in, add_ons)._replace(bounties=bounties)
+    in_teams = tournament.entries.filter(status__in=Entry.IN_THE_FIELD, disqualified=False).exclude(team=None)
+    return pool._replace(teams=teams_part(tournament, pool)) if tournament.team_share and in_teams.exists() else pool
+
+
+def teams_part(tournament: Tournament, pool: Pool) -> int:
+    """What the teams get, provided that one of them has a place."""
+    return pool.total * (tournament.team_share or 0) // 100
 
 
 def _paid(payments: QuerySet[Payment]) -> tuple[int, int]:

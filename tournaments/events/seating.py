@@ -1,5 +1,6 @@
 """Who is to sit where in the rounds that have not started."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,6 +24,7 @@ class SeatingRequest(NamedTuple):
     rounds: int
     history: tuple[tuple[Tables, tuple[int, ...]], ...]
     apart: tuple[tuple[int, int], ...]
+    teams: Tables
     seed: int
 
 
@@ -99,9 +101,19 @@ def search_seating(
             for played in played_rounds(tournament)
         ),
         apart=tuple((index[a], index[b]) for a, b in pairs if a in players and b in players),
+        teams=tuple(tuple(index[pk] for pk in team) for team in teams_to_part(tournament, field)),
         seed=tournament.seed + tournament.round_number,
     )
     return [[[ids[number] for number in table] for table in tables] for tables in _run_planner(request)]
+
+
+def teams_to_part(tournament: Tournament, field: Sequence[Entry]) -> list[list[int]]:
+    """The ids of each team's entries, if the tournament seats teammates apart."""
+    teams = defaultdict(list)
+    for entry in field:
+        if entry.team_id and tournament.teams_apart:
+            teams[entry.team_id].append(entry.pk)
+    return list(teams.values())
 
 
 def played_rounds(tournament: Tournament) -> list[PlayedRound]:
@@ -120,6 +132,6 @@ def played_rounds(tournament: Tournament) -> list[PlayedRound]:
 
 @lru_cache(maxsize=8)
 def _run_planner(request: SeatingRequest) -> SeatingPlan:
-    players, planner, table_size, rounds, played, apart, seed = request
+    players, planner, table_size, rounds, played, apart, teams, seed = request
     history = [PlayedRound(tables, byes) for tables, byes in played]
-    return planner(players, table_size, rounds, history=history, apart=apart, seed=seed)
+    return planner(players, table_size, rounds, history=history, apart=apart, teams=teams, seed=seed)

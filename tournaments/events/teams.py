@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from league.live.changes import changed
 from league.players.models import Team
-from league.seasons.team_table import TeamStanding, rank_teams
+from league.seasons.team_table import TeamStanding, rank_teams_by_place
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.seating import clear_plan
 from tournaments.events.standings import Standing, standings
@@ -39,20 +39,10 @@ def teammates_of(entry: Entry) -> QuerySet[Entry]:
 
 
 def team_standings(tournament: Tournament, rows: Sequence[Standing] | None = None) -> list[TeamStanding]:
-    """Empty unless the night has a team table.
-
-    A player brings a point, and one for each player below them. A tie counts half. These points come from
-    places, which every format has and a final table settles.
-    """
+    """Empty unless the night has a team table."""
     if not tournament.team_best:
         return []
     rows = standings(tournament) if rows is None else rows
-    placed = [(row.entry, row.place) for row in rows if row.place is not None]
-    sharing = Counter(place for _entry, place in placed)
-    teams = Team.objects.in_bulk({entry.team_id for entry, _place in placed if entry.team_id})
-    scores = (
-        (teams[entry.team_id], entry.player, len(placed) + 1 - place - Fraction(sharing[place] - 1, 2))
-        for entry, place in placed
-        if entry.team_id in teams
-    )
-    return rank_teams(scores, tournament.team_best)
+    teams = Team.objects.in_bulk({row.entry.team_id for row in rows if row.entry.team_id})
+    finishes = [(teams.get(row.entry.team_id or 0), row.entry.player, row.place) for row in rows if row.place]
+    return rank_teams_by_place(finishes, tournament.team_best)

@@ -126,8 +126,11 @@ def _prizes(tournament: Tournament) -> Problems:
         )
     if tournament.format_rules.setting("add_on_price") and not tournament.add_on_chips:
         yield "add_on_chips", _("Say how many table chips an add-on gives, or set its price to 0.")
-    try:
-        if tournament.shares:
-            parse_shares(tournament.shares)
-    except Refused as refusal:
-        yield "shares", refusal.message
+    if tournament.team_share and not tournament.team_best:
+        yield "team_best", _("Team prizes need a team table. Say how many players count for a team.")
+    for name in ("shares", "team_shares"):
+        try:
+            if shares := getattr(tournament, name):
+                parse_shares(shares)
+        except Refused as refusal:
+            yield name, refusal.message

@@ -84,7 +84,7 @@ def preview_deal(tournament: Tournament, counted: Mapping[int, int] | None = Non
         for one in outcome(tournament, Proposal(deal=shares)).lines:
             if one.dealt:
                 line = DealLine(one.entry, one.standing.place, stacks[one.entry.pk], {}, one.bounties)
-                lines.setdefault(one.entry.pk, line).amounts[method.value] = one.prize - one.bounties
+                lines.setdefault(one.entry.pk, line).amounts[method.value] = one.prize - one.bounties - one.team_prize
     return DealPreview(list(lines.values()), _notes(tournament, sum(stacks.values())))
 
 
@@ -125,6 +125,8 @@ def _notes(tournament: Tournament, chips: int) -> list[str]:
         notes.append(_("Nobody can enter late or buy back in afterwards."))
     if tournament.format_rules.setting("bounty"):
         notes.append(_("Bounties come on top, and each of these players keeps their own."))
+    if tournament.team_share:
+        notes.append(_("Team prizes are no part of the deal. They follow the places."))
     return notes
 
 

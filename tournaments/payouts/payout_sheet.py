@@ -21,12 +21,13 @@ class PayoutRow(NamedTuple):
     share: Fraction
     """Per cent of the pool, after ties and scaling for a small field."""
     prize: int
-    """With their bounties."""
+    """With their bounties and their part of a team prize."""
     paid: int | None
     """None until this entry's first payment."""
     holds: list[str]
     bounties: int
     dealt: bool
+    team_prize: int
 
     @property
     def due(self) -> int:
@@ -80,13 +81,14 @@ def payout_sheet(tournament: Tournament, result: Outcome | None = None) -> Payou
             line.entry,
             line.standing.place,
             Fraction(100 * (line.prize - line.bounties), result.pool.total or 1)
-            if line.dealt
+            if line.dealt or result.pool.teams
             else 100 * parts.get(line.standing.place or 0, Fraction()),
             line.prize,
             paid_by_entry.get(line.entry.pk),
             holds.get(line.entry.pk, []),
             line.bounties,
             line.dealt,
+            line.team_prize,
         )
         for line in result.lines
     ]

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from django.db.models import Sum
 
 from league.seasons.results import Finish
+from tournaments.payouts.team_prizes import shares_of_players, team_prizes
+from tournaments.events.teams import team_standings
 from tournaments.events.bounties import bounties_won
 from tournaments.events.models import Entry, Payment, Tournament
-from tournaments.events.pool import Pool, pool_of, shares_of
+from tournaments.events.pool import Pool, pool_of, shares_of, teams_part
 from tournaments.events.standings import Proposal, Standing, deal_of, standings
 from tournaments.planning.deals import in_proportion
 from tournaments.planning.places import places
@@ -19,11 +21,12 @@ from tournaments.planning.prizes import split_pool
 class PlayerOutcome(NamedTuple):
     standing: Standing
     prize: int
-    """With their bounties."""
+    """With their bounties and their part of a team prize."""
     paid_in: int
     bounties: int
     dealt: bool
     """Whether the prize comes from a deal."""
+    team_prize: int = 0
 
     @property
     def entry(self) -> Entry:
@@ -54,7 +57,10 @@ def outcome(tournament: Tournament, proposed: Proposal | None = None) -> Outcome
     shares = shares_of(tournament, sum(not row.entry.outside_field for row in rows))
     won, agreed = bounties_won(tournament), proposed.deal or deal_of(tournament)
     bounties = Counter({row.entry.pk: won[row.entry.pk] for row in rows if row.place is not None})
-    prizes = _prizes(tournament, rows, pool.with_bounties - won.total(), won, shares, proposed)
+    teams = team_standings(tournament, rows) if tournament.team_share else []
+    pool = pool._replace(teams=teams_part(tournament, pool) if teams else 0)
+    of_team = shares_of_players(team_prizes(teams, pool.teams, tournament.team_shares), tournament.team_best or 1)
+    prizes = _prizes(tournament, rows, pool.with_bounties - pool.teams - won.total(), won, shares, proposed)
     dealt = [row.entry.pk for row in rows if row.entry.pk in agreed and row.place is not None]
     amounts = in_proportion(sum(prizes[pk] for pk in dealt), [agreed[pk].amount for pk in dealt])
     for pk, amount in zip(dealt, amounts, strict=True):
@@ -63,8 +69,8 @@ def outcome(tournament: Tournament, proposed: Proposal | None = None) -> Outcome
     payments = Payment.objects.filter(entry__tournament=tournament).values_list("entry_id")
     paid_in = Counter(dict(payments.annotate(total=Sum("amount"))))
     lines = [
-        PlayerOutcome(row, prizes[pk] + bounties[pk], paid_in[pk], bounties[pk], pk in dealt)
-        for row, pk in ((row, row.entry.pk) for row in rows)
+        PlayerOutcome(row, prizes[pk] + bounties[pk] + team, paid_in[pk], bounties[pk], pk in dealt, team)
+        for row, pk, team in ((row, row.entry.pk, of_team[row.entry.player_id]) for row in rows)
     ]
     return Outcome(pool, lines, tournament.format_rules.matches(rows), shares)
 
@@ -113,4 +119,4 @@ def prospects(tournament: Tournament, pool: Pool) -> list[Prospect]:
     disqualified = list(field.values_list("disqualified", flat=True))
     shares = shares_of(tournament, len(disqualified))
     places = range(1, min(disqualified.count(False) or len(shares), len(shares)) + 1)
-    return [Prospect(*pair) for pair in zip(places, split_pool(pool.total, shares, places), strict=True)]
+    return list(map(Prospect, places, split_pool(pool.total - pool.teams, shares, places)))

@@ -12,11 +12,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from league.membership.teams import set_team
 from league.desk.admin import cards
 from league.membership.joining import admit_member
 from league.players.admin_base import RoleAdmin, actor
 from league.players.members import DETAILS, change_player
-from league.players.models import Player
+from league.players.models import Player, Team
 from league.players.roles import Role
 from league.spelling import phone_key
 
@@ -41,7 +42,8 @@ class MembershipFilter(admin.SimpleListFilter):
 @admin.register(Player)
 class PlayerAdmin(RoleAdmin):
     change_roles = [Role.ORGANISER]
-    list_filter = [MembershipFilter]
+    list_filter = [MembershipFilter, "team"]
+    list_select_related = ["team"]
     search_fields = ["search_key"]
     search_help_text = _("Name, nickname, e-mail or phone.")
     ordering = ["name_key", "pk"]
@@ -59,10 +61,12 @@ class PlayerAdmin(RoleAdmin):
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         card = ["card"] if self.has_change_permission(request) else []
-        return ["who", *card, "nickname", "contacts", "last_sign_in"]
+        team = ["team"] if Team.objects.exists() else []
+        return ["who", *card, "nickname", *team, "contacts", "last_sign_in"]
 
     def get_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
-        return [*DETAILS, *self.get_readonly_fields(request, obj), "joined"] if obj else list(DETAILS)
+        details = [*DETAILS, "team"] if Team.objects.exists() else list(DETAILS)
+        return [*details, *self.get_readonly_fields(request, obj), "joined"] if obj else details
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[Any]:
         return ["other_contacts"] if obj and self.other_contacts(obj) else []
@@ -85,12 +89,15 @@ class PlayerAdmin(RoleAdmin):
         return queryset.filter(by_contact | Q(pk__in=by_name.values("pk"))) if term else queryset, False
 
     def save_model(self, request: HttpRequest, obj: Player, form: forms.ModelForm, change: bool) -> None:
+        details = {name: value for name, value in form.cleaned_data.items() if name != "team"}
         if change:
-            change_player(obj, by=actor(request), **form.cleaned_data)
-            return
-        obj.pk = admit_member(**form.cleaned_data, by=actor(request)).pk
-        obj.refresh_from_db()
-        if obj.full_label != obj.name:
+            change_player(obj, by=actor(request), **details)
+        else:
+            obj.pk = admit_member(**details, by=actor(request)).pk
+            obj.refresh_from_db()
+        if "team" in form.cleaned_data:
+            set_team(obj, form.cleaned_data["team"], by=actor(request))
+        if not change and obj.full_label != obj.name:
             message = _("Another member has this name, so this one is listed as %(label)s.")
             self.message_user(request, message % {"label": obj.full_label}, "warning")
 

@@ -18,6 +18,7 @@ class EntrySerializer(s.Serializer):
     id = s.IntegerField()
     tournament = s.IntegerField(source="tournament_id")
     player = PlayerNameSerializer()
+    team = s.IntegerField(source="team_id", allow_null=True, help_text="Whom they play for on this night.")
     status = s.ChoiceField(Entry.Status.values)
     disqualified = s.BooleanField()
     checked_in = s.SerializerMethodField(help_text="Null but for staff and the player.")

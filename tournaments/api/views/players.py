@@ -11,10 +11,11 @@ from tournaments.api import querysets
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER, STAFF
-from tournaments.api.serializers import InputSerializer, PlayerNameSerializer
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
 
 
 class PlayerSerializer(PlayerNameSerializer):
+    team = s.IntegerField(source="team_id", allow_null=True)
     retired = s.BooleanField()
 
 
@@ -33,6 +34,7 @@ class MembershipSerializer(MemberDetailsSerializer):
 
 class PlayerFiltersSerializer(PagingSerializer):
     search = s.CharField(max_length=200, allow_blank=True, help_text="Words of a name or nickname.")
+    team = IdField(source="team_id")
     retired = s.BooleanField()
 
 

@@ -25,6 +25,7 @@ class PrizeSerializer(s.Serializer):
 class PrizesSerializer(s.Serializer):
     pool = s.IntegerField()
     bounties = s.IntegerField(help_text="They are paid beside the pool.")
+    teams = s.IntegerField(help_text="The part of the pool that goes to teams.")
     prizes = PrizeSerializer(many=True)
 
 
@@ -35,6 +36,7 @@ class PayoutSerializer(s.Serializer):
     share = ScoreField(help_text="Per cent of the pool.")
     prize = s.IntegerField()
     bounties = s.IntegerField(help_text="The part of the prize that is bounties.")
+    team_prize = s.IntegerField(help_text="The part of the prize that comes from their team's.")
     paid = s.IntegerField(allow_null=True, help_text="Null until this entry's first payment.")
     due = s.IntegerField()
     holds = s.ListField(child=s.CharField(), help_text="Why it cannot be paid yet.")
@@ -77,7 +79,7 @@ def get_prizes(call: Call, tournament_id: int) -> dict[str, Any]:
     else:
         offered = prospects(tournament, pool) if pool.total else []
         prizes = [{"place": place, "amount": amount, "player": None} for place, amount in offered]
-    return {"pool": pool.total, "bounties": pool.bounties, "prizes": prizes}
+    return {"pool": pool.total, "bounties": pool.bounties, "teams": pool.teams, "prizes": prizes}
 
 
 @operation(TREASURER, response=PayoutSheetSerializer)

@@ -35,7 +35,7 @@ class SeasonSerializer(InputSerializer, s.ModelSerializer):
         model = Season
         fields = [
             *("id", "name", "starts_on", "scheme", "place_points", "turning_up_points"),
-            *("best_results", "least_played", "closed_at"),
+            *("best_results", "least_played", "team_best", "closed_at"),
         ]
 
 

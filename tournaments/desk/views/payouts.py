@@ -107,6 +107,7 @@ def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse
     headings = [_("Place"), _("Player"), _("Share, %"), _("Prize"), _("Paid"), _("Held because")]
     has_bounties = bool(tournament.format_rules.setting("bounty"))
     headings += [_("Of the prize, bounties")] if has_bounties else []
+    headings += [_("Of the prize, from the team")] if tournament.team_share else []
     rows = [
         (
             row.place,
@@ -116,6 +117,7 @@ def export_payout(request: HttpRequest, pk: int, extension: str) -> HttpResponse
             row.paid or 0,
             "; ".join(row.holds) if row.due > 0 else "",
             *([row.bounties] if has_bounties else []),
+            *([row.team_prize] if tournament.team_share else []),
         )
         for row in payout_sheet(tournament).rows
     ]

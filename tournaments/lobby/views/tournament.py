@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from league.players.models import Team
 from league.formatting import whole_number
+from tournaments.payouts.team_prizes import night_team_table
 from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.progress import progress_context
@@ -27,7 +29,7 @@ MAX_TABLES_UNPAGED = 120
 """With more in all its rounds, a tournament's seating shows one round at a time."""
 CLOCK_SETTINGS = ("turn_seconds", "reserve_seconds")
 SHOWN_ELSEWHERE = ("absence_score", "levels", "level_minutes", "level_lengths", "breaks")
-ENTRY_SETTINGS = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares")
+ENTRY_SETTINGS = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares", "team_best", "team_share", "team_shares")
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
@@ -61,10 +63,13 @@ def standings_context(tournament_id: int, page_number: int = 1) -> dict[str, Any
     size = PLAYERS_PER_PAGE if page_number else longest
     page = Paginator(range(longest), size).get_page(page_number or 1)
     shown = slice((page.number - 1) * size, page.number * size)
+    on_the_page = [*(row.entry for row in rows[shown]), *entered[shown], *waiting[shown]]
+    prefetch_related_objects([entry for entry in on_the_page if entry.team_id], "team")
     return {
         "tournament": tournament,
         "page": page,
         "rows": rows[shown],
+        "team_table": night_team_table(tournament, rows) if page.number == 1 else [],
         "figures": tournament.format_rules.figures(rows),
         "rounds": [round for round in tournament.format_rules.scored_rounds() if not round.is_after_cut],
         "has_semi_final": any(round.is_semi_final for round in rounds),
