@@ -1,5 +1,6 @@
 """Standings and results as rows of a spreadsheet. They hold only what the public pages show."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import inf
@@ -9,9 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from league.players.models import Team
+from league.seasons.models import Result
 from league.seasons.awards import awards_of_season
 from league.seasons.models import Season
 from league.seasons.table import scores_of, table_lines
+from tournaments.payouts.team_prizes import TeamPrize
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.standings import standings
 
@@ -40,8 +44,8 @@ def tournament_sheet(tournament: Tournament) -> Export:
     semi_final = [_("Semi-final") for one in started if one.is_semi_final]
     final = [pgettext("round", "Final") for one in started if one.is_final]
     total = str(tournament.format_rules.score_heading)
-    cancelled = tournament.status == Tournament.Status.CANCELLED
-    return Export(
+    rows = [] if tournament.status == Tournament.Status.CANCELLED else standings(tournament)
+    sheet = Export(
         [pgettext("rank", "Place"), _("Player"), *rounds, total, *semi_final, *final, _("Remark")],
         [
             [
@@ -53,7 +57,32 @@ def tournament_sheet(tournament: Tournament) -> Export:
                 *([_as_number(row.final.score) if row.final else None] if final else []),
                 _("By a deal") if row.deal and row.entry.is_active else _remark(row.entry),
             ]
-            for row in ([] if cancelled else standings(tournament))
+            for row in rows
+        ],
+    )
+    return _with_teams(sheet, [row.entry.team_id for row in rows])
+
+
+def _with_teams(sheet: Export, team_ids: Sequence[int | None]) -> Export:
+    """With a last column for each row's team, if any has one."""
+    if not any(team_ids):
+        return sheet
+    names: dict[int | None, str] = dict(Team.objects.filter(pk__in=set(team_ids)).values_list("pk", "name"))
+    rows = [[*row, names.get(pk, "")] for row, pk in zip(sheet.rows, team_ids, strict=True)]
+    return Export([*sheet.headings, _("Team")], rows)
+
+
+def team_sheet(table: Sequence[TeamPrize]) -> Export:
+    of_team = [pgettext("rank", "Place"), _("Team"), _("Team's points"), _("Team's prize")]
+    return Export(
+        [*of_team, _("Player"), _("Points"), _("Counts in the total")],
+        [
+            [
+                *(row.place, row.team.name, _as_number(row.total), prize),
+                *(member.player.label, _as_number(member.points), _("Yes") if member.counts else _("No")),
+            ]
+            for row, prize in table
+            for member in row.members
         ],
     )
 
@@ -86,7 +115,7 @@ def results_sheet(season: Season) -> Export:
     scores = [(one, line.player) for line, own in zip(lines, scores_of(lines), strict=True) for one in own]
     scores.sort(key=lambda pair: (pair[0].night.held_at, pair[0].night.pk, pair[0].place or inf))
     zone, yes, no = timezone.get_current_timezone(), _("Yes"), _("No")
-    return Export(
+    sheet = Export(
         [
             _("Date"),
             _("Tournament"),
@@ -107,3 +136,6 @@ def results_sheet(season: Season) -> Export:
             for score, player in scores
         ],
     )
+    in_teams = Result.objects.filter(night__season=season).exclude(team=None)
+    team_on = {(night, pk): team for night, pk, team in in_teams.values_list("night", "player", "team")}
+    return _with_teams(sheet, [team_on.get((score.night.pk, player.pk)) for score, player in scores])

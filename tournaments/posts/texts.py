@@ -3,10 +3,14 @@
 `link` is the full address of the page. Without one, the text leaves it out.
 """
 
+from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
+from league.seasons.team_table import TeamStanding, season_team_standings
+from league.formatting import points
 from league.seasons.awards import awards_of_season
 from league.seasons.models import Season
+from tournaments.events.teams import team_standings
 from tournaments.events.models import Tournament
 from tournaments.posts.links import takes_entries
 from tournaments.posts.rankings import (
@@ -42,7 +46,7 @@ def announcement_text(tournament: Tournament, link: str = "") -> str:
 def results_text(tournament: Tournament, link: str = "") -> str:
     lines = night_lines(tournament)
     facts = f"{day_of(tournament)} · {tournament.get_game_display()} · {field_size(len(lines))}"
-    return _paragraphs([f"🏆 {tournament.name}", facts], _ranking(lines), _table_link(link))
+    return _paragraphs([f"🏆 {tournament.name}", facts], _ranking(lines), _teams(team_standings(tournament)), _table_link(link))
 
 
 def season_text(season: Season, link: str = "") -> str:
@@ -67,6 +71,11 @@ def _ranking(lines: list[Line]) -> list[str]:
         for line in lines[:MAX_LINES]
     ]
     return [*written, "…"] if lines[MAX_LINES:] else written
+
+
+def _teams(table: Sequence[TeamStanding]) -> list[str]:
+    lines = [Line(row.place, row.team.name, points(row.total)) for row in table]
+    return [_("Team table"), *_ranking(lines)] if lines else []
 
 
 def _table_link(link: str) -> list[str]:

@@ -3,6 +3,7 @@
 import secrets
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from league.membership.teams import set_teams_by_name
 from league.ledger.opening_balances import give_opening_chips
 from league.players.logo import set_logo
 from league.players.members import add_players
@@ -41,6 +43,7 @@ MEMBERS = (
 NIGHTS = {"bank": "Bank · Банк", "seka": "Seka · Сека"}
 PAST_NIGHTS = ("bank", "seka", "bank", "bank", "seka")
 ON_PAPER = "Kept on paper · По записям"
+TEAMS = ("Owls · Совы", "Foxes · Лисы", "Bees · Пчёлы", "Hares · Зайцы")
 OPENING_CHIPS = 2000
 COMPLAINT = "My Wi-Fi dropped in this hand. · В этой раздаче у меня пропал Wi-Fi."
 ABOUT = (
@@ -65,12 +68,13 @@ def _create_club() -> None:
     set_up_club("Sample club · Клуб-образец", username=STAFF_USERNAME, password=secrets.token_urlsafe())
     members = add_players([Player(name=name, nickname=nick, is_bot=True) for name, nick in MEMBERS], by=None)
     give_opening_chips({member.pk: OPENING_CHIPS for member in members}, by=None)
+    set_teams_by_name({member.pk: name for member, name in zip(members, cycle(TEAMS))}, by=None)
     Club.objects.update(welcome_chips=OPENING_CHIPS, about=ABOUT, colour="#0f6b6b")
     set_logo(LOGO.read_bytes(), by=None)
     rng, evening = Random(1), timezone.now().replace(hour=19, minute=0, second=0, microsecond=0)
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
     season = save_season(
-        Season(name="Sample season · Сезон-образец", starts_on=first.date() - timedelta(weeks=1)), by=None
+        Season(name="Sample season · Сезон-образец", starts_on=first.date(), team_best=2 - timedelta(weeks=1)), by=None
     )
     set_season_pool(season, added_chips=1000, fee_share=Decimal(50), by=None)
     on_paper = [Finish(member.pk, place) for place, member in enumerate(members[::-1], 1)]
@@ -85,6 +89,7 @@ def _create_club() -> None:
             hands_per_round=3,
             buy_in=100,
             fee=10,
+            team_share=20,
         )
         for _table in play_to_the_end(tournament, rng):
             pass
@@ -145,4 +150,4 @@ def keep_playing() -> None:
 
 
 def _night_settings(game: str, number: int) -> dict[str, Any]:
-    return {"name": f"{NIGHTS[game]} №{number}", "game": game, "table_size": 4, "venue": VENUE}
+    return {"name": f"{NIGHTS[game]} №{number}", "game": game, "table_size": 4, "venue": VENUE, "team_best": 2}

@@ -16,7 +16,7 @@ from django.utils.translation import pgettext
 from league import hooks
 from league.players.admin_base import RoleAdmin, actor, confirmation_page, is_confirmed
 from league.players.forms import MemberField
-from league.players.models import Player
+from league.players.models import Player, Team
 from league.players.roles import Role
 from league.refusals import Refused
 from league.seasons.importing import counted_twice_message, players_of_past_nights
@@ -43,7 +43,6 @@ class DayInput(forms.DateInput):
 class SeasonAdmin(RoleAdmin):
     change_roles = (Role.ORGANISER,)
     list_display = ["name", "state", "starts_on", "scheme", "tournaments"]
-    fields = EDITABLE_FIELDS
     formfield_overrides = {models.DateField: {"widget": DayInput}}
     change_form_template = "admin/seasons/season_form.html"
 
@@ -53,6 +52,10 @@ class SeasonAdmin(RoleAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Season]:
         seasons: QuerySet[Season] = super().get_queryset(request).annotate(night_count=Count("nights"))
         return seasons.order_by("-starts_on", "-id")
+
+    def get_fields(self, request: HttpRequest, obj: Season | None = None) -> list[Any]:
+        has_teams = Team.objects.exists() or (obj and obj.team_best)
+        return [name for name in EDITABLE_FIELDS if has_teams or name != "team_best"]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 
+from league.seasons.team_table import past_night_team_standings
 from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.players.roles import Role, has_role
@@ -18,6 +19,8 @@ from league.seasons.models import Night, Season, TableLine
 from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
 from league.seasons.table import archive, own_line, running_totals, scores_of, table_lines
+from tournaments.payouts.season_prizes import season_team_table
+from tournaments.payouts.team_prizes import team_prizes
 from tournaments.lobby.caching import cached_html, for_all_languages
 from tournaments.lobby.charts import Chart, line_chart
 from tournaments.lobby.querysets import latest_nights, listed_tournaments, night_urls, nights_of
@@ -56,6 +59,7 @@ def season_context(season_id: int, page_number: str | None = None) -> dict[str, 
         "page": page,
         "lines": list(page),
         "champions": [line for line in leaders if line.place == 1] if season.is_closed else [],
+        "team_table": season_team_table(season) if page.number == 1 else [],
         "race": points_chart(season, leaders),
         "prizes": season_prizes(season),
         "nights": latest_nights(nights_of(season), LATEST_NIGHTS),
@@ -126,7 +130,7 @@ def _points_context(request: HttpRequest, pk: int, player_id: int) -> dict[str, 
 
 def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
     night = get_object_or_404(past_nights().select_related("season"), pk=pk)
-    results = night.results.select_related("player").order_by("place", "player__label_key", "pk")
+    results = night.results.select_related("player", "team").order_by("place", "player__label_key", "pk")
     page = Paginator(results, 2 * PAGE_SIZE).get_page(request.GET.get("page"))
     changes = dict(night.rating_steps.values_list("player_id", "change"))
     season = night.season
@@ -136,4 +140,5 @@ def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
     ]
     may_correct = has_role(request.user, Role.ORGANISER)
     context = {"night": night, "page": page, "rows": rows, "may_correct": may_correct}
+    context["team_table"] = team_prizes(past_night_team_standings(night), pool=0, shares="")
     return render(request, "lobby/seasons/past_night.html", context)
