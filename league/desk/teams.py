@@ -147,7 +147,8 @@ def delete_page(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         title=f"{_('Delete the team')}: {team}",
         consequences=[
-            _("Players left with no team: %(players)s. Past results left with no team: %(results)s.") % counts,
+            _("Players left with no team: %(players)s. Past results left with no team: %(results)s.")
+            % counts,
             _("It leaves the team tables of open seasons. This cannot be undone."),
         ],
         button=_("Delete the team"),

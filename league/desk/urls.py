@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from league.desk import backups, joining, laptop, link_mailing, members, messaging, outside, progress
+from league.desk import backups, joining, laptop, link_mailing, members, messaging, outside, progress, teams
 from league.desk.imports import results, roster
 from league.desk.trail import views as trail
 from league.desk.treasury import accounts, orders, postings
@@ -77,6 +77,7 @@ urlpatterns = [
     path("admin/backups/", include((backup_pages, "backups"))),
     path("admin/computer/", include((laptop.pages, "laptop"))),
     path("admin/outside/", include((outside_pages, "outside"))),
+    path("admin/teams/", include((teams.pages, "teams"))),
     path("admin/roster/", include((roster_pages, "roster"))),
     path("admin/seasons/", include((result_pages, "results"))),
     path("admin/chips/", include((treasury_pages, "treasury"))),

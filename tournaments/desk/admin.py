@@ -15,7 +15,6 @@ from django.utils.translation import gettext_lazy as _
 
 from league.players.admin_base import RoleAdmin, View
 from league.players.roles import Role
-from tournaments.desk.views.teams import teams_page
 from tournaments.desk.views import (
     chairs,
     clocks,
@@ -33,6 +32,7 @@ from tournaments.desk.views.deal import deal_page
 from tournaments.desk.views.real_cards import confirm_round_page, scorers_page
 from tournaments.desk.views.series import copy_page
 from tournaments.desk.views.take_back_start import let_start_stand, take_back_page
+from tournaments.desk.views.teams import teams_page
 from tournaments.events.advancing import precompute_seating
 from tournaments.events.locking import lock_tournament
 from tournaments.events.models import Series, Tournament

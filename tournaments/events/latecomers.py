@@ -17,8 +17,6 @@ from league.formatting import grouped
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused
-from tournaments.events.seating import teams_to_part
-from tournaments.events.teams import teammates_of
 from tournaments.events.acts import note_act
 from tournaments.events.locked_round import LockedRound, make_requested_moves, to_be_moved
 from tournaments.events.locking import lock_entry, open_round, require_running, save_and_wake
@@ -32,6 +30,8 @@ from tournaments.events.reseating import (
     require_counted,
     seats_in_play,
 )
+from tournaments.events.seating import teams_to_part
+from tournaments.events.teams import teammates_of
 from tournaments.tables.models import Seat, Table
 
 

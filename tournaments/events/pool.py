@@ -45,7 +45,11 @@ def pool_of(tournament: Tournament) -> Pool:
     bounties = sum(bounties_due(tournament).values())
     pool = pool_from(tournament, paid_in, add_ons)._replace(bounties=bounties)
     in_teams = tournament.entries.filter(status__in=Entry.IN_THE_FIELD, disqualified=False).exclude(team=None)
-    return pool._replace(teams=teams_part(tournament, pool)) if tournament.team_share and in_teams.exists() else pool
+    return (
+        pool._replace(teams=teams_part(tournament, pool))
+        if tournament.team_share and in_teams.exists()
+        else pool
+    )
 
 
 def teams_part(tournament: Tournament, pool: Pool) -> int:

@@ -1,8 +1,6 @@
 """Whom each entry plays for, and a night's team table."""
 
-from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 
 from django.db.models import QuerySet
 

@@ -11,13 +11,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from league.players.models import Team
-from league.seasons.models import Result
 from league.seasons.awards import awards_of_season
-from league.seasons.models import Season
+from league.seasons.models import Result, Season
 from league.seasons.table import scores_of, table_lines
-from tournaments.payouts.team_prizes import TeamPrize
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.standings import standings
+from tournaments.payouts.team_prizes import TeamPrize
 
 
 class Export(NamedTuple):

@@ -12,8 +12,8 @@ from league.messaging.models import TELEGRAM_GROUP, Message, Services
 from league.messaging.notices import News, Words
 from league.players.club import current_club
 from league.seasons.models import Result
-from tournaments.events.teams import team_standings
 from tournaments.events.models import Entry, Tournament
+from tournaments.events.teams import team_standings
 from tournaments.notices.buttons import enter_button
 from tournaments.posts.links import night_link
 from tournaments.posts.texts import MAX_LINES, announcement_text, results_text
@@ -103,7 +103,9 @@ def _ranking(tournament: Tournament) -> str:
     # By entry, which stays the same when two records of a member are merged.
     entry_of = dict(tournament.entries.values_list("player", "pk"))
     places = sorted((place, entry_of.get(pk, 0)) for place, pk in results.values_list("place", "player"))
-    return _digest(places, *((row.place, row.team.pk, row.total) for row in team_standings(tournament)[:MAX_LINES]))
+    return _digest(
+        places, *((row.place, row.team.pk, row.total) for row in team_standings(tournament)[:MAX_LINES])
+    )
 
 
 def _results(tournament: Tournament, ranking: str, told: str) -> Words | None:

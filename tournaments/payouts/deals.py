@@ -84,7 +84,9 @@ def preview_deal(tournament: Tournament, counted: Mapping[int, int] | None = Non
         for one in outcome(tournament, Proposal(deal=shares)).lines:
             if one.dealt:
                 line = DealLine(one.entry, one.standing.place, stacks[one.entry.pk], {}, one.bounties)
-                lines.setdefault(one.entry.pk, line).amounts[method.value] = one.prize - one.bounties - one.team_prize
+                lines.setdefault(one.entry.pk, line).amounts[method.value] = (
+                    one.prize - one.bounties - one.team_prize
+                )
     return DealPreview(list(lines.values()), _notes(tournament, sum(stacks.values())))
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from django.db.models import Sum
 
 from league.seasons.results import Finish
-from tournaments.payouts.team_prizes import shares_of_players, team_prizes
-from tournaments.events.teams import team_standings
 from tournaments.events.bounties import bounties_won
 from tournaments.events.models import Entry, Payment, Tournament
 from tournaments.events.pool import Pool, pool_of, shares_of, teams_part
 from tournaments.events.standings import Proposal, Standing, deal_of, standings
+from tournaments.events.teams import team_standings
+from tournaments.payouts.team_prizes import shares_of_players, team_prizes
 from tournaments.planning.deals import in_proportion
 from tournaments.planning.places import places
 from tournaments.planning.prizes import split_pool
@@ -59,7 +59,9 @@ def outcome(tournament: Tournament, proposed: Proposal | None = None) -> Outcome
     bounties = Counter({row.entry.pk: won[row.entry.pk] for row in rows if row.place is not None})
     teams = team_standings(tournament, rows) if tournament.team_share else []
     pool = pool._replace(teams=teams_part(tournament, pool) if teams else 0)
-    of_team = shares_of_players(team_prizes(teams, pool.teams, tournament.team_shares), tournament.team_best or 1)
+    of_team = shares_of_players(
+        team_prizes(teams, pool.teams, tournament.team_shares), tournament.team_best or 1
+    )
     prizes = _prizes(tournament, rows, pool.with_bounties - pool.teams - won.total(), won, shares, proposed)
     dealt = [row.entry.pk for row in rows if row.entry.pk in agreed and row.place is not None]
     amounts = in_proportion(sum(prizes[pk] for pk in dealt), [agreed[pk].amount for pk in dealt])

@@ -4,14 +4,15 @@
 """
 
 from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 
-from league.seasons.team_table import TeamStanding, season_team_standings
 from league.formatting import points
 from league.seasons.awards import awards_of_season
 from league.seasons.models import Season
-from tournaments.events.teams import team_standings
+from league.seasons.team_table import TeamStanding, season_team_standings
 from tournaments.events.models import Tournament
+from tournaments.events.teams import team_standings
 from tournaments.posts.links import takes_entries
 from tournaments.posts.rankings import (
     Line,
@@ -46,13 +47,22 @@ def announcement_text(tournament: Tournament, link: str = "") -> str:
 def results_text(tournament: Tournament, link: str = "") -> str:
     lines = night_lines(tournament)
     facts = f"{day_of(tournament)} · {tournament.get_game_display()} · {field_size(len(lines))}"
-    return _paragraphs([f"🏆 {tournament.name}", facts], _ranking(lines), _teams(team_standings(tournament)), _table_link(link))
+    return _paragraphs(
+        [f"🏆 {tournament.name}", facts],
+        _ranking(lines),
+        _teams(team_standings(tournament)),
+        _table_link(link),
+    )
 
 
 def season_text(season: Season, link: str = "") -> str:
     lines = season_lines(season, MAX_LINES + 1)
     return _paragraphs(
-        [f"🏆 {season.name}", season_stage(season)], _ranking(lines), _awards(season), _table_link(link)
+        [f"🏆 {season.name}", season_stage(season)],
+        _ranking(lines),
+        _teams(season_team_standings(season)),
+        _awards(season),
+        _table_link(link),
     )
 
 

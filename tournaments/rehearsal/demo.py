@@ -12,8 +12,8 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
-from league.membership.teams import set_teams_by_name
 from league.ledger.opening_balances import give_opening_chips
+from league.membership.teams import set_teams_by_name
 from league.players.logo import set_logo
 from league.players.members import add_players
 from league.players.models import Club, Player
@@ -74,7 +74,10 @@ def _create_club() -> None:
     rng, evening = Random(1), timezone.now().replace(hour=19, minute=0, second=0, microsecond=0)
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
     season = save_season(
-        Season(name="Sample season · Сезон-образец", starts_on=first.date(), team_best=2 - timedelta(weeks=1)), by=None
+        Season(
+            name="Sample season · Сезон-образец", starts_on=first.date(), team_best=2 - timedelta(weeks=1)
+        ),
+        by=None,
     )
     set_season_pool(season, added_chips=1000, fee_share=Decimal(50), by=None)
     on_paper = [Finish(member.pk, place) for place, member in enumerate(members[::-1], 1)]
@@ -150,4 +153,10 @@ def keep_playing() -> None:
 
 
 def _night_settings(game: str, number: int) -> dict[str, Any]:
-    return {"name": f"{NIGHTS[game]} №{number}", "game": game, "table_size": 4, "venue": VENUE, "team_best": 2}
+    return {
+        "name": f"{NIGHTS[game]} №{number}",
+        "game": game,
+        "table_size": 4,
+        "venue": VENUE,
+        "team_best": 2,
+    }

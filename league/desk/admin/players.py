@@ -12,9 +12,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from league.membership.teams import set_team
 from league.desk.admin import cards
 from league.membership.joining import admit_member
+from league.membership.teams import set_team
 from league.players.admin_base import RoleAdmin, actor
 from league.players.members import DETAILS, change_player
 from league.players.models import Player, Team

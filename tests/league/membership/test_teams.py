@@ -36,13 +36,20 @@ def teams_of_players():
     return list(Player.objects.order_by("name_key").values_list("team__name", flat=True))
 
 
-@pytest.mark.parametrize("heading", ["Team", "HOME CLUB", "Club name", "Команда", "Клуб / команда", "Клуб игрока"])
+@pytest.mark.parametrize(
+    "heading", ["Team", "HOME CLUB", "Club name", "Команда", "Клуб / команда", "Клуб игрока"]
+)
 def test_a_team_column_is_found_under_its_usual_headings(heading):
     roster = read_roster(f"{heading},Name\nOwls,Ada Spade\n-,Ben Diamond\n".encode())
-    assert [(row.person.name, row.team) for row in roster.records] == [("Ada Spade", "Owls"), ("Ben Diamond", "")]
+    assert [(row.person.name, row.team) for row in roster.records] == [
+        ("Ada Spade", "Owls"),
+        ("Ben Diamond", ""),
+    ]
 
 
-@pytest.mark.parametrize("text", ["Name,Club no.\nAda Spade,17\nBen Hart,18", "Name,Club\nAda Spade,yes\nBen Hart,no"])
+@pytest.mark.parametrize(
+    "text", ["Name,Club no.\nAda Spade,17\nBen Hart,18", "Name,Club\nAda Spade,yes\nBen Hart,no"]
+)
 def test_a_membership_number_or_a_tick_is_no_team(text):
     assert [row.team for row in read_roster(text.encode()).records] == ["", ""]
 
@@ -53,7 +60,9 @@ def test_names_that_differ_in_more_than_spelling_are_different_teams():
 
 
 @pytest.mark.parametrize("by_jobs", [False, True])
-def test_every_spelling_in_a_roster_is_one_team_and_a_second_import_changes_nothing(club, monkeypatch, by_jobs):
+def test_every_spelling_in_a_roster_is_one_team_and_a_second_import_changes_nothing(
+    club, monkeypatch, by_jobs
+):
     monkeypatch.setattr(roster_import, "MAX_MEMBERS_AT_ONCE", 0 if by_jobs else 300)
     roster = roster_import.read_members(ROSTER.encode(), ReadOptions())
     plan = roster_import.save_roster(roster, NO_DECISIONS, by=None)
@@ -75,7 +84,11 @@ def test_ties_and_short_teams():
         scores = [(team, Player(), Fraction(one)) for team, own in points.items() for one in own]
         return [(row.team, row.place, row.total, len(row.counted)) for row in rank_teams(scores, best=2)]
 
-    assert table({owls: [5, 2, 2, 1], foxes: [7], bees: [3, 3]}) == [(owls, 1, 7, 3), (foxes, 1, 7, 1), (bees, 3, 6, 2)]
+    assert table({owls: [5, 2, 2, 1], foxes: [7], bees: [3, 3]}) == [
+        (owls, 1, 7, 3),
+        (foxes, 1, 7, 1),
+        (bees, 3, 6, 2),
+    ]
     # A missing player counts as the worst, so that one loser is no better than two.
     assert table({owls: [-10, -30], foxes: [-20]}) == [(owls, 1, -40, 2), (foxes, 2, -50, 1)]
 
@@ -88,7 +101,9 @@ def test_a_season_keeps_each_result_for_the_team_of_its_day(club):
 
     def night(day, order, replaces=None):
         finishes = [Finish(player.pk, place) for place, player in enumerate(order, 1)]
-        return save_past_night(PastNight(date(2020, 1, day), "bank", finishes, season, replaces=replaces), by=None)
+        return save_past_night(
+            PastNight(date(2020, 1, day), "bank", finishes, season, replaces=replaces), by=None
+        )
 
     def totals():
         return [(row.team.name, row.total) for row in season_team_standings(season)]

@@ -1,7 +1,7 @@
 """Teammates at different tables. Every count here is made from the plan itself."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 import pytest
@@ -26,13 +26,14 @@ def together(plan, teams):
 
 
 @pytest.mark.parametrize(
-    ("sizes", "rounds"), [([24] * 5, 4), ([30] * 4, 4), ([4] * 4, 4), ([5] * 4, 5), ([6, 6, 5, 4, 3, 1, 1], 4)]
+    ("sizes", "rounds"),
+    [([24] * 5, 4), ([30] * 4, 4), ([4] * 4, 4), ([5] * 4, 5), ([6, 6, 5, 4, 3, 1, 1], 4)],
 )
 def test_no_clubmates_sit_together_and_no_pair_meets_twice(sizes, rounds):
     teams, players = clubs(*sizes), list(range(sum(sizes)))
     for seed in range(2):
         plan = plan_rounds(players, 4, rounds, teams=teams, seed=seed)
-        assert [sorted(sum(tables, [])) for tables in plan] == [players] * rounds
+        assert [sorted(chain(*tables)) for tables in plan] == [players] * rounds
         assert (together(plan, teams), max(meetings(plan).values())) == (0, 1)
 
 
@@ -63,7 +64,7 @@ def test_teams_that_part_nobody_change_nothing():
 def test_swiss_parts_teammates_who_are_neighbours_in_the_standings():
     teams, history = clubs(6, 6, 6, 6), []
     for seed in range(3):
-        ranked = sum(Random(seed).sample(teams, 4), [])
+        ranked = list(chain(*Random(seed).sample(teams, 4)))
         history.append(PlayedRound(plan_swiss_round(ranked, 4, history=history, teams=teams)))
     assert together([played.tables for played in history], teams) == 0
 

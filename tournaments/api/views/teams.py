@@ -13,9 +13,8 @@ from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.views import entries, tournaments
-from tournaments.payouts.season_prizes import season_team_table
 from tournaments.payouts.team_corrections import set_entry_teams
-from tournaments.payouts.team_prizes import TeamPrize, night_team_table
+from tournaments.payouts.team_prizes import TeamPrize, night_team_table, season_team_table
 
 
 class TeamSerializer(InputSerializer):
@@ -85,7 +84,9 @@ def delete_team(call: Call, team_id: int) -> None:
 def merge_team(call: Call, team_id: int) -> Team:
     """Merge this team into another, on every night. Team tables and paid team prizes follow."""
     drop = get_object_or_404(Team, pk=team_id)
-    return teams.merge_teams(querysets.get_for_field(Team.objects.all(), "into", call.body["into"]), drop, by=call.by)
+    return teams.merge_teams(
+        querysets.get_for_field(Team.objects.all(), "into", call.body["into"]), drop, by=call.by
+    )
 
 
 @operation(ORGANISER, request=TeamChoiceSerializer)

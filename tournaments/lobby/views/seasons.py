@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 
-from league.seasons.team_table import past_night_team_standings
 from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.players.roles import Role, has_role
@@ -19,12 +18,12 @@ from league.seasons.models import Night, Season, TableLine
 from league.seasons.past_nights import past_nights
 from league.seasons.schemes import FIXED_TABLE, points_for, read_place_points
 from league.seasons.table import archive, own_line, running_totals, scores_of, table_lines
-from tournaments.payouts.season_prizes import season_team_table
-from tournaments.payouts.team_prizes import team_prizes
+from league.seasons.team_table import past_night_team_standings
 from tournaments.lobby.caching import cached_html, for_all_languages
 from tournaments.lobby.charts import Chart, line_chart
 from tournaments.lobby.querysets import latest_nights, listed_tournaments, night_urls, nights_of
 from tournaments.payouts.season_prizes import season_prizes
+from tournaments.payouts.team_prizes import season_team_table, team_prizes
 
 PAGE_SIZE = 50
 MAX_CHART_PLAYERS = 5

@@ -10,9 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from league.players.models import Team
 from league.formatting import whole_number
-from tournaments.payouts.team_prizes import night_team_table
 from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.progress import progress_context
@@ -21,6 +19,7 @@ from tournaments.events.standings import standings
 from tournaments.events.structures import level_rows
 from tournaments.lobby.caching import cached_html
 from tournaments.lobby.querysets import listed_tournaments
+from tournaments.payouts.team_prizes import night_team_table
 from tournaments.tables.models import Seat, Table
 
 CARD_LEADERS = 3
@@ -29,7 +28,17 @@ MAX_TABLES_UNPAGED = 120
 """With more in all its rounds, a tournament's seating shows one round at a time."""
 CLOCK_SETTINGS = ("turn_seconds", "reserve_seconds")
 SHOWN_ELSEWHERE = ("absence_score", "levels", "level_minutes", "level_lengths", "breaks")
-ENTRY_SETTINGS = ("late_entry", "max_entries", "buy_in", "fee", "added_chips", "shares", "team_best", "team_share", "team_shares")
+ENTRY_SETTINGS = (
+    "late_entry",
+    "max_entries",
+    "buy_in",
+    "fee",
+    "added_chips",
+    "shares",
+    "team_best",
+    "team_share",
+    "team_shares",
+)
 
 
 def head_context(tournament_id: int) -> dict[str, Any]:
