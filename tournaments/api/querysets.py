@@ -12,6 +12,7 @@ from tournaments.tables.models import Table
 
 M = TypeVar("M", bound=Model)
 PUBLIC_KINDS = [kind for kind in Tournament.Kind if kind not in Tournament.UNLISTED]
+KINDS_ON_RECORD = [*PUBLIC_KINDS, Tournament.Kind.OPEN_TABLE]
 
 
 def players() -> QuerySet[Player]:
@@ -24,7 +25,12 @@ def tournaments() -> QuerySet[Tournament]:
 
 def practice_tournaments() -> QuerySet[Tournament]:
     """In a long list it is much quicker to leave out these few than to look up each row's tournament."""
-    return Tournament.objects.exclude(kind__in=PUBLIC_KINDS)
+    return Tournament.objects.filter(kind__in=Tournament.OFF_THE_RECORD)
+
+
+def with_open_tables() -> QuerySet[Tournament]:
+    """For hands, disputes and rulings, which an open table has too."""
+    return Tournament.objects.filter(kind__in=KINDS_ON_RECORD)
 
 
 def entries() -> QuerySet[Entry]:
@@ -33,7 +39,7 @@ def entries() -> QuerySet[Entry]:
 
 def tables() -> QuerySet[Table]:
     """Without the record of the hand in play, which only `tables.visibility` may read."""
-    return Table.objects.filter(tournament__kind__in=PUBLIC_KINDS).defer("record")
+    return Table.objects.filter(tournament__kind__in=KINDS_ON_RECORD).defer("record")
 
 
 def get_for_field(rows: QuerySet[M], field: str, pk: int) -> M:

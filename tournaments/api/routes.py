@@ -17,6 +17,7 @@ from tournaments.api.views import (
     entries,
     hands,
     ledger,
+    open_tables,
     players,
     prizes,
     rounds,
@@ -34,6 +35,7 @@ TOURNAMENT, ENTRY = "tournaments/<int:tournament_id>/", "entries/<int:entry_id>/
 ROUND = TOURNAMENT + "rounds/<int:number>/"
 TABLE, HAND = "tables/<int:table_id>/", "hands/<int:hand_id>/"
 POSTING, DISPUTE = "ledger/postings/<int:posting_id>/", "disputes/<int:dispute_id>/"
+OPEN_TABLE = "open-tables/<int:open_table_id>/"
 
 app_name = "api"
 urlpatterns = [
@@ -114,6 +116,15 @@ urlpatterns = [
     route(TABLE + "pause/", post=directing.pause_table),
     route(TABLE + "resume/", post=directing.resume_table),
     route(TABLE + "result/", get=rounds.get_table_result, post=rounds.submit_table_result),
+    route("open-tables/", get=open_tables.list_open_tables, post=open_tables.open_table),
+    route("open-tables/limits/", get=open_tables.get_open_table_limits, patch=open_tables.change_open_table_limits),
+    route(OPEN_TABLE, get=open_tables.get_open_table),
+    route(OPEN_TABLE + "players/", get=open_tables.list_open_table_players),
+    route(OPEN_TABLE + "sit-down/", post=open_tables.sit_down),
+    route(OPEN_TABLE + "buy-chips/", post=open_tables.buy_chips),
+    route(OPEN_TABLE + "stand-up/", post=open_tables.stand_up),
+    route(OPEN_TABLE + "stay/", post=open_tables.stay_seated),
+    route(OPEN_TABLE + "close/", post=open_tables.close_open_table),
     route("hands/", get=hands.list_hands),
     route(HAND, get=hands.get_hand),
     route(HAND + "steps/", get=hands.list_hand_steps),

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from league.players.admin_base import staff_path
 from league.players.roles import Role
+from tournaments.desk.views import open_tables
 from tournaments.desk.views import payouts, seasons
 
 ORGANISER, TREASURER = Role.ORGANISER, Role.TREASURER
@@ -21,8 +22,14 @@ season_pages = [
     staff_path("<int:pk>/close/", seasons.close_page, "close", ORGANISER),
     staff_path("<int:pk>/final/", seasons.final_page, "final", ORGANISER),
 ]
+open_table_pages = [
+    staff_path("", open_tables.tables_page, "list", *Role),
+    staff_path("<int:pk>/close/", open_tables.close_page, "close", ORGANISER, Role.REFEREE),
+    staff_path("<int:pk>/stand-up/<int:player_id>/", open_tables.stand_up_page, "stand_up", ORGANISER, Role.REFEREE),
+]
 
 urlpatterns = [
+    path("admin/open-tables/", include((open_table_pages, "open_tables"))),
     path("admin/chips/prizes/", include((payout_pages, "payouts"))),
     path("admin/seasons/season/", include((season_pages, "seasons"))),
 ]

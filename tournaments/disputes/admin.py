@@ -115,7 +115,7 @@ class RulingAdmin(RoleAdmin):
 
 def choose_tournament(request: HttpRequest) -> HttpResponse:
     played = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.FINISHED])
-    played = played.listed().order_by("-started_at")
+    played = played.exclude(kind__in=Tournament.OFF_THE_RECORD).order_by("-started_at")
     page = Paginator(played, 20).get_page(request.GET.get("page"))
     return admin_page(request, "disputes/choose_tournament.html", _("Make a ruling"), page=page)
 

@@ -30,6 +30,8 @@ def set_status(tournament: Tournament, dispute: Dispute, status: Dispute.Status)
 
 def hold_notice(tournament: Tournament, entries: Collection[Entry] | None = None) -> str:
     """A sentence on how a dispute affects these entries' prizes. None means that no table is chosen yet."""
+    if tournament.is_open_table:
+        return _("An open table has no prizes. A ruling moves the players' club chips.")
     if not pool_of(tournament).total:
         return _("This tournament has no prizes. A ruling can still change the places.")
     if not tournament.is_finished:

@@ -50,7 +50,10 @@ def affecting_players(players: Iterable[Player | int]) -> Q:
 
 
 def rulings_by_posting(player_id: int, posting_ids: Collection[int]) -> dict[int, Ruling]:
-    """For each posting that changed a player's paid prize, the latest ruling that had changed it."""
+    """For each posting that changed a player's paid prize, the latest ruling that had changed it.
+
+    A ruling on an open table has a posting of its own.
+    """
     payouts = Payout.objects.filter(entry__player=player_id, settlement__posting__in=posting_ids)
     effects = RulingEffect.objects.exclude(prize_change=0).filter(
         entry=OuterRef("entry"), ruling__at__lte=OuterRef("settlement__posting__at")
@@ -58,5 +61,6 @@ def rulings_by_posting(player_id: int, posting_ids: Collection[int]) -> dict[int
     found = dict(
         payouts.values_list("settlement__posting", Subquery(effects.order_by("-pk").values("ruling")[:1]))
     )
+    found |= dict(Ruling.objects.filter(adjustment__posting__in=posting_ids).values_list("adjustment__posting", "pk"))
     rulings = Ruling.objects.in_bulk([pk for pk in found.values() if pk])
     return {posting: rulings[pk] for posting, pk in found.items() if pk}

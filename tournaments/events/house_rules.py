@@ -1,10 +1,12 @@
 """A tournament's house rules, in the reader's language."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django import forms
 from django.utils.translation import gettext as _
 
-from games.protocols import HouseRule, RuleValue
+from games.protocols import Game, HouseRule, RuleValue
+from league.formatting import ChipsField
 from tournaments.events.models import Tournament
 
 
@@ -29,3 +31,18 @@ def describe_house_rules(tournament: Tournament) -> list[HouseRuleRow]:
         HouseRuleRow(_(rule.label), describe_value(rule, value), _(rule.help), value == rule.default)
         for rule, value in values
     ]
+
+
+def rule_field(game: Game, rule: HouseRule) -> forms.Field:
+    """Left empty, it follows whichever preset is chosen, so choosing another can never be undone by it."""
+    given = {describe_value(rule, preset.rules.get(rule.name, rule.default)) for preset in game.presets}
+    usual = _("Usual: %(value)s") % {"value": given.pop()} if len(given) == 1 else _("As in the chosen rules")
+    shared: dict[str, Any] = {"label": _(rule.label), "help_text": _(rule.help), "required": False}
+    if not rule.choices and not isinstance(rule.default, bool):
+        field = ChipsField(min_value=rule.least, max_value=rule.most, **shared)
+        field.widget.attrs["placeholder"] = usual
+        return field
+    allowed: list[RuleValue] = [value for value, _label in rule.choices] or [True, False]
+    values = {str(value): value for value in allowed}
+    choices = [("", usual), *((key, describe_value(rule, value)) for key, value in values.items())]
+    return forms.TypedChoiceField(choices=choices, coerce=values.get, empty_value=None, **shared)

@@ -41,6 +41,8 @@ def _set_paused(tournament: Tournament, only: Table | None, paused: bool, by: Ac
     require_role(by, Role.ORGANISER, Role.REFEREE)
     tournament = lock_tournament(tournament.pk)
     require_running(tournament)
+    if tournament.is_open_table:
+        raise Refused(_("An open table is not paused. Close it instead."), "open_table")
     tables = lock_tables(tournament.open_tables.filter(pk=only.pk) if only else tournament.open_tables)
     if only and not tables:
         raise Refused(_("Play at that table is over."), "table_closed")

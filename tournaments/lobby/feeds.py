@@ -14,11 +14,13 @@ from tournaments.events.models import Entry, Tournament
 from tournaments.lobby.arrival import find_tables
 from tournaments.lobby.caching import cached_feed
 from tournaments.lobby.moments import MOMENT_FEED
+from tournaments.lobby.open_table_feeds import CHAIR_FEED
 from tournaments.lobby.views import (
     disputes,
     eliminations,
     entries,
     home,
+    open_tables,
     projector,
     results,
     seasons,
@@ -44,7 +46,7 @@ def _open_seats(player_ids: Collection[int]) -> dict[int, Seat]:
 def _coming_entries(player_ids: Collection[int]) -> dict[int, Entry]:
     """Each player's soonest."""
     entries = Entry.objects.filter(
-        ~Q(tournament__kind=Tournament.Kind.PRACTICE),
+        ~Q(tournament__kind__in=Tournament.UNLISTED),
         player_id__in=player_ids,
         disqualified=False,
         status__in=Entry.CURRENT,
@@ -120,6 +122,11 @@ for name, template, own_contexts in [
 
 FINDERS["table"] = find_tables
 register(MOMENT_FEED)
+register(CHAIR_FEED)
+register(template_feed("open_tables", "open_tables", "lobby/open_tables/tables.html", open_tables.list_context))
+register(
+    template_feed("open_table_players", "tournament", "lobby/open_tables/players.html", open_tables.players_context, min_interval=1.5)
+)
 register(eliminations.BOARD_FEED)
 register(entries.OWN_ENTRY_FEED)
 register(entries.TABLE_OFFERS_FEED)

@@ -11,6 +11,7 @@ from league.live.feeds import Feed, Frame, Viewer, to_json, version_now
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.progress import Countdown, countdown
 from tournaments.events.standings import Standing, standings
+from tournaments.lobby.open_table_feeds import render_open_table_moments
 from tournaments.lobby.practice_summary import PracticeSummary, summarise
 from tournaments.payouts.prizes import PlayerOutcome, outcome
 
@@ -148,6 +149,8 @@ def render_moments(tournament_id: int, viewers: Collection[Viewer]) -> dict[View
     version, tournament = version_now(), Tournament.objects.filter(pk=tournament_id).first()
     if tournament is None:
         return {}
+    if tournament.is_open_table:
+        return render_open_table_moments(tournament_id, viewers)
     night = Moments(tournament)
     own = night.of_players({viewer.player_id for viewer in viewers if viewer.player_id})
     shown = {v: own[v.player_id] if v.player_id in own else night.of_spectator() for v in viewers}

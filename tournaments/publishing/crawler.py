@@ -19,6 +19,7 @@ LIVE_ONLY_PAGES = {
     *("table", "projector", "seating_list", "table_slips", "banks"),
     *("hand", "table_hands", "my_hands", "share_tournament", "share_season"),
     *("player_results", "player_rivals"),
+    *("open_tables", "new_open_table", "open_table", "open_table_file"),
 }
 """Public pages that make no sense without the running site, and those that each night has too many of."""
 PLAIN_QUERY = re.compile(r"((page|game|round)=\w{1,20}(&|$)){0,2}", re.ASCII)

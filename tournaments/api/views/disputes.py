@@ -14,7 +14,7 @@ from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSeri
 from tournaments.disputes import opening, permissions
 from tournaments.disputes import permissions as disputes_permissions
 from tournaments.disputes.models import MAX_TEXT_LENGTH, Dispute
-from tournaments.events.models import Round
+from tournaments.events.models import Entry, Round
 from tournaments.events.querysets import played_hands
 
 PARTIES = signed_in("referees, the organiser, the player who opened it and a member named to rule on it")
@@ -90,7 +90,8 @@ def list_disputes(call: Call) -> QuerySet[Dispute]:
 )
 def open_dispute(call: Call) -> Dispute:
     """Dispute a hand or a result. The prizes of the players at that table are then held."""
-    entry = querysets.get_for_field(querysets.entries(), "entry", call.body["entry"])
+    entries = Entry.objects.filter(tournament__kind__in=querysets.KINDS_ON_RECORD)
+    entry = querysets.get_for_field(entries, "entry", call.body["entry"])
     hand = querysets.get_for_optional_field(played_hands(), "hand", call.body)
     round = round_from_body(entry.tournament_id, call.body)
     return opening.open_dispute(entry, by=call.by, complaint=call.body["complaint"], hand=hand, round=round)

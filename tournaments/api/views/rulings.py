@@ -103,7 +103,7 @@ def visible(call: Call) -> QuerySet[Ruling]:
 
 def read_draft(call: Call) -> tuple[Tournament, RulingDraft]:
     body = call.body
-    tournament = querysets.get_for_field(querysets.tournaments(), "tournament", body["tournament"])
+    tournament = querysets.get_for_field(querysets.with_open_tables(), "tournament", body["tournament"])
     return tournament, RulingDraft(
         body["kind"],
         dispute=querysets.get_for_optional_field(disputes.visible(call), "dispute", body),

@@ -22,7 +22,6 @@ from tournaments.desk.forms.fields import (
     TieBreaksField,
     preset_field,
     preset_name,
-    rule_field,
     rule_name,
 )
 from tournaments.desk.forms.layout import (
@@ -36,6 +35,7 @@ from tournaments.desk.forms.layout import (
 )
 from tournaments.events.auto_names import default_name
 from tournaments.events.formats import DEFAULT_FORMAT, FORMATS, format_choices
+from tournaments.events.house_rules import rule_field
 from tournaments.events.models import SavedStructure, Series, Tournament
 from tournaments.events.scheduling import EDITABLE_DURING_PLAY, SETTINGS
 from tournaments.events.seasons import (

@@ -17,6 +17,8 @@ from tournaments.desk.views.payouts import tournaments_with_pools
 from tournaments.disputes.models import Dispute, Ruling
 from tournaments.disputes.querysets import affecting_players
 from tournaments.events.models import Entry, Tournament
+from tournaments.events.open_tables.accounts import open_table_problems
+from tournaments.events.open_tables.querysets import open_tables
 from tournaments.payouts.models import SeasonPayment, Settlement
 from tournaments.payouts.payout_sheet import tournaments_of
 from tournaments.payouts.verify import pool_problems, season_prize_problems
@@ -29,8 +31,11 @@ def posting_causes(posting_ids: Collection[int]) -> dict[int, Link]:
     """By posting, the page of the tournament, season, hand or ruling that made it."""
     seasons = SeasonPayment.objects.filter(posting__in=posting_ids).values_list("posting", "season")
     hands = Hand.objects.filter(posting__in=posting_ids).values_list("posting", "pk")
+    paid_for = tournaments_of(posting_ids)
+    casual = set(open_tables().filter(pk__in=paid_for.values()).values_list("pk", flat=True))
     kinds = [
-        (_("Pool and prizes"), "payouts:payout", tournaments_of(posting_ids)),
+        (_("Pool and prizes"), "payouts:payout", paid_for),
+        (_("Open table"), "lobby:open_table", {key: pk for key, pk in paid_for.items() if pk in casual}),
         (_("Season"), "lobby:season", dict(seasons)),
         (_("The hand"), "lobby:hand", dict(hands)),
         (_("The ruling"), "admin:disputes_ruling_change", _rulings(posting_ids)),
@@ -58,7 +63,7 @@ def check_hands_and_pools() -> tuple[int, list[str]]:
     """How many hands were replayed, and the problems found."""
     hands = Hand.objects.count()
     faults = [fault for _hand, fault in progress(all_hands(), _("Hands"), hands) if fault]
-    return hands, [*faults, *pool_problems(), *season_prize_problems()]
+    return hands, [*faults, *pool_problems(), *open_table_problems(), *season_prize_problems()]
 
 
 @hooks.table_chips_in_play.register

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from league.formatting import whole_number
+from league.ledger.accounts import club_balance
 from league.ledger.models import Account
 from league.players.admin_base import actor, is_confirmed
 from league.refusals import Refused
@@ -25,7 +26,7 @@ from tournaments.disputes.views.case import case_url, is_admin_request, render_p
 from tournaments.events.models import Tournament
 
 
-def explanation(kind: str) -> str:
+def explanation(tournament: Tournament, kind: str) -> str:
     sentences: dict[str, str] = {
         Kind.DISMISS: _("The result stands, and the prizes that this dispute holds are released."),
         Kind.VOID: _("Everyone gets back what they lost in the hand, and gives back what they won."),
@@ -36,10 +37,28 @@ def explanation(kind: str) -> str:
         Kind.SWAP: _("Each takes the other's place, with its prize and points. Bounties stay as they are."),
         Kind.UNDO: _("Its changes are reversed. Both rulings stay on record."),
     }
+    if tournament.is_open_table:
+        sentences[Kind.DISMISS] = _("The result stands.")
+        sentences[Kind.DISQUALIFY] = _(
+            "The player leaves after the hand in play with their stack, and cannot sit at this table again."
+        )
     return sentences[kind]
 
 
+def _at_an_open_table(seen: RulingPreview) -> Iterator[str]:
+    amounts = {line.entry.player_id: seen.effect.amounts.get(line.entry.pk, 0) for line in seen.lines}
+    if not any(amounts.values()):
+        yield _("No chips move.")
+        return
+    yield _("Club chips move at once, whether or not the players are still at the table.")
+    if any(chips < 0 and club_balance(pk) < -chips for pk, chips in amounts.items()):
+        yield _("A player lacks the club chips to return, and will owe them. If seated, they are stood up to pay.")
+
+
 def consequences(tournament: Tournament, draft: RulingDraft, seen: RulingPreview) -> Iterator[str]:
+    if tournament.is_open_table:
+        yield from _at_an_open_table(seen)
+        return
     round, lines = seen.effect.round, seen.lines
     if draft.new_dispute_status == Dispute.Status.OPEN:
         yield _("The dispute opens again, and holds the prizes at its table.")
@@ -108,7 +127,7 @@ def rule_on_dispute(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def rule_on_tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament.objects.listed(), pk=pk)
+    tournament = get_object_or_404(Tournament.objects.exclude(kind__in=Tournament.OFF_THE_RECORD), pk=pk)
     return _ruling_page(request, tournament, None, reverse("admin:disputes_ruling_changelist"))
 
 
@@ -147,7 +166,7 @@ def _ruling_page(
         dispute=dispute,
         start=start,
         kinds=kinds,
-        explanation=explanation(start.kind),
+        explanation=explanation(tournament, start.kind),
         tables=table_labels(tournament) if start.kind == Kind.CORRECT else {},
         form=form,
         back=back,

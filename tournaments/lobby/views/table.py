@@ -45,7 +45,7 @@ def withdrawn_contexts(player_ids: Collection[int]) -> dict[int, dict[str, Any]]
     """Whether each player was withdrawn from the running tournament in which they sat down last."""
     seated = Entry.objects.filter(
         player__in=player_ids, participant__isnull=False, tournament__finished_at=None
-    )
+    ).exclude(tournament__kind=Tournament.Kind.OPEN_TABLE)
     statuses = dict(seated.order_by("participant_id").values_list("player_id", "status"))
     return {pk: {"withdrawn": statuses.get(pk) == Entry.Status.WITHDRAWN} for pk in player_ids}
 
@@ -72,7 +72,7 @@ def table_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def table_shell(request: HttpRequest, pk: int) -> HttpResponse:
     """The table's page with no table, which an entrant's home page fetches while they wait."""
-    entries = Entry.objects.exclude(tournament__kind=Tournament.Kind.PRACTICE).select_related("tournament")
+    entries = Entry.objects.exclude(tournament__kind__in=Tournament.UNLISTED).select_related("tournament")
     entry = get_object_or_404(entries, tournament=pk, player=getattr(request.user, "player_id", None) or 0)
     # Messages are left for a page that is seen.
     context = {"is_shell": True, "table_id": 0, "tournament": entry.tournament, "messages": ()}

@@ -49,6 +49,7 @@ def words() -> dict[str, str]:
         "real_cards": _("This table plays with real cards."),
         "deserted": _("Everyone is away. Play goes on when someone is back."),
         "hand_over": _("The hand is over"),
+        "waiting": _("Waiting for players."),
         "about_to_deal": _("The cards are about to be dealt."),
         "last_hand": _("Last hand"),
         "replay_last": _("Replay the last hand"),

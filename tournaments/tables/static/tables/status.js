@@ -71,6 +71,7 @@ function prompt({ table, you }) {
   if (toAct) return t("to_move", { to_act: toAct.name });
   if (table.real_cards) return t("real_cards");
   if (table.deserted) return t("deserted");
+  if (!table.last && !table.next_deal) return t("waiting");
   return t(table.last ? "hand_over" : "about_to_deal");
 }
 
