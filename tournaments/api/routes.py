@@ -117,7 +117,11 @@ urlpatterns = [
     route(TABLE + "resume/", post=directing.resume_table),
     route(TABLE + "result/", get=rounds.get_table_result, post=rounds.submit_table_result),
     route("open-tables/", get=open_tables.list_open_tables, post=open_tables.open_table),
-    route("open-tables/limits/", get=open_tables.get_open_table_limits, patch=open_tables.change_open_table_limits),
+    route(
+        "open-tables/limits/",
+        get=open_tables.get_open_table_limits,
+        patch=open_tables.change_open_table_limits,
+    ),
     route(OPEN_TABLE, get=open_tables.get_open_table),
     route(OPEN_TABLE + "players/", get=open_tables.list_open_table_players),
     route(OPEN_TABLE + "sit-down/", post=open_tables.sit_down),

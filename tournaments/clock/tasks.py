@@ -59,7 +59,7 @@ def settle(tournament_id: int) -> None:
 @periodic_task(10)
 def look_after_open_tables() -> None:
     """No hand ends at a table that waits, so nothing else would notice a debt or a tournament's start."""
-    for tournament_id in tables_in_play().filter(tables__hand=None).values_list("pk", flat=True):
+    for tournament_id in tables_in_play().values_list("pk", flat=True):
         send(ADVANCE_TASK, tournament_id, timezone.now())
 
 

@@ -4,8 +4,7 @@ from django.urls import include, path
 
 from league.players.admin_base import staff_path
 from league.players.roles import Role
-from tournaments.desk.views import open_tables
-from tournaments.desk.views import payouts, seasons
+from tournaments.desk.views import open_tables, payouts, seasons
 
 ORGANISER, TREASURER = Role.ORGANISER, Role.TREASURER
 
@@ -25,7 +24,9 @@ season_pages = [
 open_table_pages = [
     staff_path("", open_tables.tables_page, "list", *Role),
     staff_path("<int:pk>/close/", open_tables.close_page, "close", ORGANISER, Role.REFEREE),
-    staff_path("<int:pk>/stand-up/<int:player_id>/", open_tables.stand_up_page, "stand_up", ORGANISER, Role.REFEREE),
+    staff_path(
+        "<int:pk>/stand-up/<int:player_id>/", open_tables.stand_up_page, "stand_up", ORGANISER, Role.REFEREE
+    ),
 ]
 
 urlpatterns = [

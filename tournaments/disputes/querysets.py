@@ -61,6 +61,8 @@ def rulings_by_posting(player_id: int, posting_ids: Collection[int]) -> dict[int
     found = dict(
         payouts.values_list("settlement__posting", Subquery(effects.order_by("-pk").values("ruling")[:1]))
     )
-    found |= dict(Ruling.objects.filter(adjustment__posting__in=posting_ids).values_list("adjustment__posting", "pk"))
+    found |= dict(
+        Ruling.objects.filter(adjustment__posting__in=posting_ids).values_list("adjustment__posting", "pk")
+    )
     rulings = Ruling.objects.in_bulk([pk for pk in found.values() if pk])
     return {posting: rulings[pk] for posting, pk in found.items() if pk}

@@ -123,9 +123,17 @@ for name, template, own_contexts in [
 FINDERS["table"] = find_tables
 register(MOMENT_FEED)
 register(CHAIR_FEED)
-register(template_feed("open_tables", "open_tables", "lobby/open_tables/tables.html", open_tables.list_context))
 register(
-    template_feed("open_table_players", "tournament", "lobby/open_tables/players.html", open_tables.players_context, min_interval=1.5)
+    template_feed("open_tables", "open_tables", "lobby/open_tables/tables.html", open_tables.list_context)
+)
+register(
+    template_feed(
+        "open_table_players",
+        "tournament",
+        "lobby/open_tables/players.html",
+        open_tables.players_context,
+        min_interval=1.5,
+    )
 )
 register(eliminations.BOARD_FEED)
 register(entries.OWN_ENTRY_FEED)

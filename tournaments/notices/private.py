@@ -50,7 +50,7 @@ def private_notices(tournament: Tournament) -> Iterator[News]:
     if tournament.is_running or tournament.holdup == Tournament.Holdup.REAL_CARDS:
         yield from _seats(tournament, entries)
     yield from _prizes(tournament, entries)
-    yield from _rulings(tournament, entries)
+    yield from ruling_notices(tournament, entries)
 
 
 def about(tournament: Tournament, news: str, *details: str) -> Words:
@@ -175,7 +175,7 @@ def _prizes(tournament: Tournament, entries: Entries) -> Iterator[News]:
         yield News(entries[pk].player, "prize", str(total), partial(write, total), paid_at[pk])
 
 
-def _rulings(tournament: Tournament, entries: Entries) -> Iterator[News]:
+def ruling_notices(tournament: Tournament, entries: Entries) -> Iterator[News]:
     rulings = list(tournament.rulings.filter(void=None).select_related("dispute"))
     if not rulings:
         return

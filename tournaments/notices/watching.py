@@ -7,14 +7,15 @@ from itertools import chain
 from django.db.models import Q
 from django.utils import timezone, translation
 
-from league.messaging.models import Message
-from league.messaging.notices import reconcile
+from league.messaging.models import Message, Services
+from league.messaging.notices import News, reconcile
 from league.messaging.outbox import current_services
 from league.players.club import cached_club, current_club
 from league.seasons.models import Season
 from tournaments.disputes.models import Ruling
 from tournaments.events.models import Tournament
 from tournaments.notices.group import group_notices
+from tournaments.notices.open_tables import open_table_notices
 from tournaments.notices.private import private_notices
 from tournaments.notices.seasons import season_notices
 from tournaments.payouts.models import SeasonPayment, Settlement
@@ -38,11 +39,16 @@ def queue_news(within: timedelta = RECENT) -> None:
             reconcile(f"season:{season.pk}", season_notices(season, services), services)
             scopes.discard(f"season:{season.pk}")
         for tournament in _watched(within, _ids("tournament", scopes)):
-            notices = chain(group_notices(tournament, services), private_notices(tournament))
-            reconcile(tournament.topic, notices, services)
+            reconcile(tournament.topic, _notices(tournament, services), services)
             scopes.discard(tournament.topic)
     for deleted in scopes:
         reconcile(deleted, [], services)
+
+
+def _notices(tournament: Tournament, services: Services) -> Iterable[News]:
+    if tournament.is_open_table:
+        return open_table_notices(tournament, services)
+    return chain(group_notices(tournament, services), private_notices(tournament))
 
 
 def _ids(kind: str, scopes: set[str]) -> list[int]:
@@ -64,5 +70,5 @@ def _watched(within: timedelta, also: list[int]) -> Iterable[Tournament]:
         | Q(pk__in=Ruling.objects.filter(at__gte=since).values("tournament"))
         | Q(pk__in=Settlement.objects.filter(posting__at__gte=since).values("tournament"))
         | Q(pk__in=also),
-        kind=Tournament.Kind.REAL,
+        kind__in=(Tournament.Kind.REAL, Tournament.Kind.OPEN_TABLE),
     ).order_by("starts_at")

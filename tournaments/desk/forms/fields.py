@@ -10,10 +10,9 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext as _
 
-from games.protocols import Game, HouseRule, RuleValue
-from league.formatting import ChipsField, ungrouped
+from games.protocols import Game, HouseRule
+from league.formatting import ungrouped
 from tournaments.events.formats import FORMATS
-from tournaments.events.house_rules import describe_value
 from tournaments.events.models import Tournament
 from tournaments.events.series.recurrence import YEARS, from_wall_clock
 

@@ -82,9 +82,7 @@ def stand_up_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse
         title=f"{_('Stand them up')} · {player.full_label}",
         consequences=[
             _("They leave the table after the hand in play."),
-            _(
-                "Their stack goes back to their club chips. They may sit down again."
-            ),
+            _("Their stack goes back to their club chips. They may sit down again."),
         ],
         button=_("Stand them up"),
         back=reverse("open_tables:list"),

@@ -52,7 +52,9 @@ def _at_an_open_table(seen: RulingPreview) -> Iterator[str]:
         return
     yield _("Club chips move at once, whether or not the players are still at the table.")
     if any(chips < 0 and club_balance(pk) < -chips for pk, chips in amounts.items()):
-        yield _("A player lacks the club chips to return, and will owe them. If seated, they are stood up to pay.")
+        yield _(
+            "A player lacks the club chips to return, and will owe them. If seated, they are stood up to pay."
+        )
 
 
 def consequences(tournament: Tournament, draft: RulingDraft, seen: RulingPreview) -> Iterator[str]:
