@@ -70,7 +70,7 @@ class TableChipsSerializer(InputSerializer):
 class NewOpenTableSerializer(TableChipsSerializer):
     game = s.ChoiceField(list(GAMES))
     stake = s.IntegerField(help_text="The ante or the smallest stake.")
-    chairs = s.IntegerField(default=playing.USUAL_CHAIRS)
+    chairs = s.IntegerField(required=False, help_text="By default, the game's usual table.")
     preset = s.CharField(default="", allow_blank=True)
     house_rules = s.DictField(required=False, help_text="Those that differ from the preset's.")
 

@@ -38,7 +38,6 @@ from tournaments.events.organiser_actions import cancel
 from tournaments.events.validation import BadSettings, settings_problems
 from tournaments.tables.models import Participant, Seat, Table
 
-USUAL_CHAIRS = 6
 RESERVE_SECONDS = 30
 THROTTLE_WINDOW = timedelta(hours=1)
 MAX_OPENINGS, MAX_PURCHASES = 6, 30
@@ -94,7 +93,7 @@ def open_table(
     chips: int,
     preset: str = "",
     house_rules: Mapping[str, RuleValue] | None = None,
-    chairs: int = USUAL_CHAIRS,
+    chairs: int | None = None,
 ) -> Tournament:
     """Open a table, and seat its host with that many chips. `stake` is the ante or the smallest stake."""
     host = _lock_member(host, by)
@@ -110,7 +109,7 @@ def open_table(
         game=game,
         preset=preset,
         house_rules=dict(house_rules or {}),
-        table_size=chairs,
+        table_size=GAMES[game].usual_table_size if chairs is None else chairs,
         reserve_seconds=RESERVE_SECONDS,
         season_chosen=True,
         self_entry=False,

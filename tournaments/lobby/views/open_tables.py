@@ -47,7 +47,7 @@ def chips_field(purchase: Purchase, wanted: int) -> ChipsField:
 
 class OpeningForm(forms.Form):
     stake = ChipsField()
-    chairs = forms.TypedChoiceField(label=gettext_lazy("Chairs"), coerce=int, initial=playing.USUAL_CHAIRS)
+    chairs = forms.TypedChoiceField(label=gettext_lazy("Chairs"), coerce=int)
     preset = forms.ChoiceField(label=gettext_lazy("set of rules"))
 
     def __init__(self, game: Game, balance: int, *args: Any) -> None:
@@ -60,6 +60,7 @@ class OpeningForm(forms.Form):
             "most": grouped(limits.max_stake)
         }
         fields["chairs"].choices = [(count, count) for count in range(2, game.max_seats + 1)]
+        fields["chairs"].initial = game.usual_table_size
         fields["preset"].choices = [(preset.name, _(preset.label)) for preset in game.presets]
         fields["preset"].initial = game.prize_preset or game.presets[0].name
         fields["chips"] = chips_field(purchase_for(limits, 1, 0, balance), usual * USUAL_STAKES_HELD)

@@ -198,7 +198,9 @@ def test_a_disputed_hand_is_voided_into_a_debt_that_the_statement_explains(playe
     dispute = opened.disputes.get()
     client.force_login(referee)
     assert "No signal" in client.get(reverse("admin:disputes_dispute_change", args=[dispute.pk])).text
-    page = client.post(reverse("admin:disputes_dispute_rule", args=[dispute.pk]) + "?kind=void", {"reason": "x"})
+    page = client.post(
+        reverse("admin:disputes_dispute_rule", args=[dispute.pk]) + "?kind=void", {"reason": "x"}
+    )
     assert "will owe them" in page.text
     rule(opened, RulingDraft("void", dispute), reason="A lost connection", by=referee)
     assert balances([anna, boris]) == [-30, 30]
@@ -214,7 +216,12 @@ def test_a_disputed_hand_is_voided_into_a_debt_that_the_statement_explains(playe
     sheet = client.get(reverse("lobby:open_table_file", args=[opened.pk, "csv"])).text
     assert sheet.splitlines()[1].replace(";", ",") == "Player 1,1000,1030,0,-30,0"
 
-    rule(opened, RulingDraft("penalty", entry=opened.entries.get(player=anna), amount=1001), reason="x", by=None)
+    rule(
+        opened,
+        RulingDraft("penalty", entry=opened.entries.get(player=anna), amount=1001),
+        reason="x",
+        by=None,
+    )
     assert refusal(sit_down, opened, anna, 100, by=None) == "in_debt" and verify().ok
 
 
@@ -242,7 +249,7 @@ def test_a_group_is_told_only_if_the_club_wants_and_never_of_a_table_that_closed
     assert not Message.objects.exists()
     change_limits(by=None, tell_groups=True)
     queue_news()
-    assert Message.objects.get().text == "🃏 Open table 1: Bank\nCome and play. Stake: 10. Chairs: 6."
+    assert Message.objects.get().text == "🃏 Open table 1: Bank\nCome and play. Stake: 10. Chairs: 4."
     stand_up(opened, players[0], by=None)
     queue_news()
     assert not Message.objects.exists()

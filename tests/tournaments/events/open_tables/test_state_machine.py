@@ -35,8 +35,20 @@ from tournaments.tables.turns import hand_in_play
 
 START, MEMBERS, STEPS = 400, 6, 450
 ACTS = {
-    **{"open": 5, "sit": 14, "buy": 4, "stand": 4, "stay": 1, "move": 30, "wait": 22, "stray_task": 3},
-    **{"ruling": 4, "undo": 3, "close": 0.7, "outage": 1, "switch": 0.5, "restore": 0.3},
+    "open": 5,
+    "sit": 14,
+    "buy": 4,
+    "stand": 4,
+    "stay": 1,
+    "move": 30,
+    "wait": 22,
+    "stray_task": 3,
+    "ruling": 4,
+    "undo": 3,
+    "close": 0.7,
+    "outage": 1,
+    "switch": 0.5,
+    "restore": 0.3,
 }
 """With their weights."""
 
