@@ -3,7 +3,7 @@
 import sys
 import time
 
-from tournaments.planning.meetings import count_meetings
+from tournaments.planning.meetings import count_meetings, pair_meetings
 from tournaments.planning.seating import plan_rounds
 
 SEEDS = range(3)
@@ -29,6 +29,26 @@ TARGETS = [
     (1000, 6, 10, 1, 0, 10),
     (1000, 10, 10, 1, 0, 10),
 ]
+# Teams, players in each and rounds, at tables of four; the seconds allowed. No teammates and no repeats.
+TEAM_TARGETS = [(5, 24, 4, 2), (4, 30, 4, 2), (5, 200, 10, 10)]
+
+
+def misses_with_teams() -> bool:
+    print("teams  players in each  rounds  teammates together  repeats  seconds")
+    missed = False
+    for count, size, rounds, allowed in TEAM_TARGETS:
+        teams = [range(first, first + size) for first in range(0, count * size, size)]
+        together, repeats, seconds = 0, 0, 0.0
+        for seed in SEEDS:
+            began = time.process_time()
+            plan = plan_rounds(range(count * size), 4, rounds, teams=teams, seed=seed)
+            seconds = max(seconds, time.process_time() - began)
+            together = max(together, sum(a // size == b // size for a, b in pair_meetings(plan)))
+            repeats = max(repeats, count_meetings(plan).repeats)
+        short = bool(together or repeats or seconds > allowed)
+        missed |= short
+        print(f"{count:5}{size:17}{rounds:8}{together:20}{repeats:9}{seconds:9.2f}" + "  MISSED" * short)
+    return missed
 
 
 def main() -> int:
@@ -48,7 +68,7 @@ def main() -> int:
         missed |= short
         figures = f"{players:7}{table_size:7}{rounds:8}{most:15}{repeats:9}{least_repeats:9}{seconds:9.2f}"
         print(figures + ("  MISSED" if short else ""))
-    return int(missed)
+    return int(misses_with_teams() or missed)
 
 
 if __name__ == "__main__":

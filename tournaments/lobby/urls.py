@@ -20,6 +20,7 @@ from tournaments.lobby.views import (
     seasons,
     sharing,
     table,
+    teams,
     tournament,
 )
 from tournaments.lobby.views.disputes import arbiter_required
@@ -35,6 +36,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/", tournament.standings_page, name="tournament"),
     path("tournaments/<int:pk>/share/", sharing.share_tournament, name="share_tournament"),
     path("tournaments/<int:pk>/standings.<slug:extension>", sharing.tournament_file, name="tournament_file"),
+    path("tournaments/<int:pk>/teams.<slug:extension>", teams.tournament_file, name="tournament_teams_file"),
     path("tournaments/<int:pk>/picture.png", pictures.tournament_picture, name="tournament_picture"),
     path("tournaments/<int:pk>/seating/", tournament.seating_page, name="seating"),
     path("tournaments/<int:pk>/table-shell/", table.table_shell, name="table_shell"),
@@ -84,6 +86,7 @@ urlpatterns = [
     path("season/<int:pk>/standings.<slug:extension>", sharing.season_file, name="season_file"),
     path("season/<int:pk>/results.<slug:extension>", sharing.results_file, name="results_file"),
     path("season/<int:pk>/awards.<slug:extension>", sharing.awards_file, name="awards_file"),
+    path("season/<int:pk>/teams.<slug:extension>", teams.season_file, name="season_teams_file"),
     path("season/<int:pk>/picture.png", pictures.season_picture, name="season_picture"),
     path("season/archive/", seasons.archive_page, name="archive"),
     path("season/<int:pk>/nights/", seasons.nights_page, name="season_nights"),
