@@ -58,6 +58,7 @@ season_links: Hook[[Season, User], list[Link]] = Hook()
 # The treasurer's books and the audit trail: books.py.
 check_hands_and_pools: Hook[[], tuple[int, list[str]]] = Hook()
 posting_causes: Hook[[Collection[int]], dict[int, Link]] = Hook()
+guests_who_may_buy_chips: Hook[[], QuerySet[Player]] = Hook()
 table_chips_in_play: Hook[[], list[tuple[Link, int]]] = Hook()
 search_trail_subjects: Hook[[str, QuerySet[Player]], list[QuerySet[Model]]] = Hook()
 

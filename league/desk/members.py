@@ -30,7 +30,7 @@ class ConsentForm(forms.Form):
 
 
 def member_or_404(pk: int) -> Player:
-    return get_object_or_404(Player.objects.members(), pk=pk)
+    return get_object_or_404(Player.objects.people(), pk=pk)
 
 
 def member_url(player: Player) -> str:
@@ -105,8 +105,8 @@ def anonymise_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def find_duplicate_page(request: HttpRequest, pk: int) -> HttpResponse:
     player, words = member_or_404(pk), request.GET.get("q", "").replace("\0", "").strip()
-    others = Player.objects.members().filter(anonymised=False).exclude(pk=pk)
-    found = others.search(words)[:MAX_FOUND] if words else MemberMatcher().lookalikes(player)
+    others = Player.objects.people().filter(anonymised=False).exclude(pk=pk)
+    found = others.search(words)[:MAX_FOUND] if words else MemberMatcher(with_guests=True).lookalikes(player)
     title = f"{_('Merge')}: {player.full_label}"
     return admin_page(
         request, "club_desk/membership/choose.html", title, player=player, words=words, found=found
@@ -128,6 +128,8 @@ def _comparison(keep: Player, drop: Player) -> list[tuple[object, ...]]:
 
 def merge_page(request: HttpRequest, pk: int, other: int) -> HttpResponse:
     keep, drop = member_or_404(pk), member_or_404(other)
+    if keep.is_event_guest and drop.is_member:
+        return redirect("membership:merge", other, pk)
     if is_confirmed(request):
         merge(keep, drop, by=actor(request))
         messages.success(request, _("The two records are now one."))

@@ -2,7 +2,18 @@
 
 from django.urls import include, path
 
-from league.desk import backups, joining, laptop, link_mailing, members, messaging, outside, progress, teams
+from league.desk import (
+    backups,
+    guests,
+    joining,
+    laptop,
+    link_mailing,
+    members,
+    messaging,
+    outside,
+    progress,
+    teams,
+)
 from league.desk.imports import results, roster
 from league.desk.trail import views as trail
 from league.desk.treasury import accounts, orders, postings
@@ -41,6 +52,9 @@ membership_pages = [
     staff_path("admin/members/requests/<int:pk>/approve/", joining.approve_request, "approve", ORGANISER),
     staff_path("admin/members/requests/<int:pk>/decline/", joining.decline_request, "decline", ORGANISER),
     staff_path("admin/members/send-links/", link_mailing.send_links_page, "send_links", ORGANISER),
+    staff_path("admin/members/guests/", guests.guests_page, "guests", ORGANISER),
+    staff_path("admin/members/<int:pk>/make-member/", guests.make_member_view, "make_member", ORGANISER),
+    staff_path("admin/members/<int:pk>/guest-again/", guests.guest_again_page, "guest_again", ORGANISER),
     staff_path("admin/members/<int:pk>/retire/", members.retire_page, "retire", ORGANISER),
     staff_path("admin/members/<int:pk>/return/", members.bring_back_page, "return", ORGANISER),
     staff_path("admin/members/<int:pk>/anonymise/", members.anonymise_page, "anonymise", ORGANISER),

@@ -53,6 +53,8 @@ def why_not_merge(keep: Player, drop: Player) -> str:
     """A sentence, or "" if these could be one person."""
     if keep == drop:
         return _("Choose two different records.")
+    if keep.is_event_guest and drop.is_member:
+        return _("Keep the member's record, and merge the guest's into it.")
     if keep.anonymised or drop.anonymised:
         return _("A member whose personal details were erased cannot be merged: that would name them again.")
     if reason := hooks.why_in_play(keep) or hooks.why_in_play(drop) or hooks.why_entries_clash(keep, drop):
@@ -71,6 +73,8 @@ def why_not_merge(keep: Player, drop: Player) -> str:
 def merged_details(keep: Player, drop: Player) -> dict[str, Any]:
     """The kept record's details, with its gaps filled from the other."""
     details: dict[str, Any] = {field: getattr(keep, field) or getattr(drop, field) for field in DETAILS}
+    if keep.is_member and drop.is_event_guest:
+        return details
     return details | {"joined": min(keep.joined, drop.joined), "retired": keep.retired and drop.retired}
 
 

@@ -20,9 +20,9 @@ from league.refusals import Refused
 
 
 def lock_member(player: Player) -> Player:
-    """Take the club's lock, and read the member again under it."""
+    """Take the club's lock, and read the member or guest again under it."""
     lock_club()
-    if fresh := Player.objects.members().filter(pk=player.pk).first():
+    if fresh := Player.objects.people().filter(pk=player.pk).first():
         return fresh
     raise Refused(_("That record no longer exists. Look for the member in the list of players."), "not_found")
 

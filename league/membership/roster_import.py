@@ -20,6 +20,7 @@ from league.ledger.opening_balances import (
 )
 from league.live import jobs
 from league.live.models import Job
+from league.membership.guests import make_members
 from league.membership.joining import give_welcome_chips
 from league.membership.teams import set_teams_by_name
 from league.players.club import current_club, lock_club, lock_club_with_plan
@@ -94,12 +95,12 @@ class MemberStep(NamedTuple):
 
 
 def read_members(data: bytes, choices: ReadOptions) -> ParsedSheet[MemberRow]:
-    return read_roster(data, choices, knows=MemberMatcher(by_nickname=False).knows)
+    return read_roster(data, choices, knows=MemberMatcher(by_nickname=False, with_guests=True).knows)
 
 
 def plan_roster(roster: ParsedSheet[MemberRow], answers: Mapping[str, str]) -> ImportPlan[MemberStep]:
     plan: ImportPlan[MemberStep] = ImportPlan(
-        MemberMatcher(by_nickname=False), answers, list(roster.problems)
+        MemberMatcher(by_nickname=False, with_guests=True), answers, list(roster.problems)
     )
     opened, figures = already_opened(), opening_figures()
     balances = dict(Account.objects.filter(kind=Account.Kind.MEMBER).values_list("player_id", "balance"))
@@ -136,7 +137,8 @@ def plan_roster(roster: ParsedSheet[MemberRow], answers: Mapping[str, str]) -> I
                 difference = Difference(started.total, chips, balance)
         if found.merged_id or player.anonymised or (team and team.pk and team.pk == player.team_id):
             team = None
-        outcome = UPDATED if changes or opening or team else DIFFERS if difference else UNCHANGED
+        joins = player.is_event_guest and not player.retired
+        outcome = UPDATED if changes or opening or team or joins else DIFFERS if difference else UNCHANGED
         plan.steps.append(MemberStep(line, player, outcome, changes, opening, difference, team=team))
     return plan
 
@@ -223,9 +225,15 @@ def _save(rows: list[tuple[Player, dict[str, str], int]], by: Actor) -> None:
     teams = [(player, changes.pop("team", "")) for player, changes, _opening in rows]
     new = list({id(player): player for player, _changes, _opening in rows if player.pk is None}.values())
     change_players([(player, changes) for player, changes, _opening in rows if player.pk], by=by)
+    listed = Player.objects.guests().filter(
+        retired=False, pk__in=[player.pk for player, *_rest in rows if player.pk]
+    )
+    joining = set(listed.values_list("pk", flat=True))
     add_players(new, by=by)
     set_teams_by_name({player.pk: name for player, name in teams if name}, by=by)
     openings = {player.pk: opening for player, _changes, opening in rows if opening}
+    make_members(joining - openings.keys(), by=by)
+    make_members(joining & openings.keys(), by=by, welcome=False)
     give_opening_chips(openings, by=by)
     give_welcome_chips([player.pk for player in new if player.pk not in openings], by=by)
 

@@ -26,7 +26,7 @@ class ContactForm(forms.Form):
 def own_messages(request: HttpRequest) -> HttpResponse:
     login = actor(request)
     player = login.player
-    if player is None or player.is_practice_only:
+    if player is None or not player.is_member:
         return redirect("/")
     contact, services = contact_of(player), current_services()
     initial = {"wanted": not contact.stopped, "language": language_of(player)}

@@ -131,8 +131,13 @@ class ImportPlan(Generic[StepT]):
             answer = ""
         return self.questions.setdefault(question.key, question._replace(answer=answer)).answer
 
-    def identify(self, rows: Sequence[tuple[int, Person]]) -> list[Identified | None]:
-        """Match different people to players. None is a row that is skipped, in doubt or faulty."""
+    def identify(
+        self, rows: Sequence[tuple[int, Person]], clubs: Sequence[str] = ()
+    ) -> list[Identified | None]:
+        """Match different people to players. None is a row that is skipped, in doubt or faulty.
+
+        With each row's club, namesakes from two clubs are two people.
+        """
         identities = [Identity.of(person, person.exported_id) for _row, person in rows]
         namesakes = defaultdict(list)
         for at, identity in enumerate(identities):
@@ -146,6 +151,8 @@ class ImportPlan(Generic[StepT]):
             try:
                 if not match.known and len(match.candidates) < 2:
                     for other in namesakes[identity.words]:
+                        if clubs and "" != clubs[at] != clubs[other] != "":
+                            continue
                         if (other < at or matches[other].known) and identity.is_repeat_of(identities[other]):
                             raise _same_person(rows[other][0])
                 one = self._identify(row, person, match, first_rows)
@@ -195,7 +202,8 @@ def _same_person(row: int) -> Refused:
 
 def _describe(name: str, person: Person | Player) -> str:
     nickname = "" if f"({person.nickname})" in name else person.nickname
-    return " · ".join(filter(None, (name, nickname, person.email, person.phone)))
+    guest = _("guest") if isinstance(person, Player) and person.is_event_guest else ""
+    return " · ".join(filter(None, (name, guest, nickname, person.email, person.phone)))
 
 
 def _identity_question(row: int, person: Person, candidates: Sequence[Player]) -> Question:

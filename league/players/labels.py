@@ -31,7 +31,7 @@ def relabel(club: Club, changed: Sequence[Player] | None = None) -> None:
 
     For a player who was renamed, pass the old state as well as the new.
     """
-    players = Player.objects.members().order_by("pk")
+    players = Player.objects.people().order_by("pk")
     near = None
     if changed is not None and len(changed) <= RELABEL_BATCH_SIZE:
         # A label depends on all who share the name and all who share the nickname, so read one step further.
@@ -80,12 +80,19 @@ def _give_numbers(players: list[Player], field: str) -> None:
             setattr(player, last, highest)
 
 
+def _is_unmistakable(player: Player, sharing: list[Player], number: int) -> bool:
+    """A guest who comes with a member's name does not change how the member is shown."""
+    return number == 1 and not any(
+        other is not player and (player.is_event_guest or not other.is_event_guest) for other in sharing
+    )
+
+
 def _full_labels(players: list[Player]) -> dict[int, str]:
     labels = {}
     for namesakes in map_reduce(players, lambda player: player.name_key).values():
         nicknames = Counter(player.nickname_key for player in namesakes)
         for player in namesakes:
-            if len(namesakes) == player.name_number == 1:
+            if _is_unmistakable(player, namesakes, player.name_number):
                 labels[player.pk] = player.name
             elif player.nickname and nicknames[player.nickname_key] == 1:
                 labels[player.pk] = f"{player.name} ({player.nickname})"
@@ -102,7 +109,7 @@ def _nickname_labels(players: list[Player], language: str) -> dict[int, str]:
         for player in sharing:
             if not player.nickname:
                 labels[player.pk] = nameless % {"number": player.pk}
-            elif len(sharing) == player.nickname_number == 1:
+            elif _is_unmistakable(player, sharing, player.nickname_number):
                 labels[player.pk] = player.nickname
             else:
                 labels[player.pk] = f"{player.nickname} #{player.nickname_number}"

@@ -92,10 +92,11 @@ class NameMatch(NamedTuple):
 class MemberMatcher:
     """The club's members as they were when it was made."""
 
-    def __init__(self, *, by_nickname: bool = True) -> None:
+    def __init__(self, *, by_nickname: bool = True, with_guests: bool = False) -> None:
         """`by_nickname` takes a nickname for a name, as a list of results may and a roster may not."""
         self._by_nickname = by_nickname
-        self.members = members = Player.objects.members().order_by("pk").in_bulk()
+        people = Player.objects.people() if with_guests else Player.objects.members()
+        self.members = members = people.order_by("pk").in_bulk()
         names: list[tuple[Player, Identity, int, FormerName | None]] = [
             (member, Identity.of(member, pk), member.name_number, None) for pk, member in members.items()
         ]
@@ -146,6 +147,13 @@ class MemberMatcher:
         row = Identity.of(person)
         found = [*self._named(row), *self._with_contact(row), *self._similar_to(row.name)]
         return _players(one for one in found if one.player != person and not one.player.anonymised)
+
+    def earlier_records(self, guest: Player) -> list[Player]:
+        """The members and the earlier guests who have this one's name, or a like name and a contact."""
+        row = Identity.of(guest)
+        relatives = [known for known in self._with_contact(row) if _may_be_renamed(row, known.identity)]
+        others = _players([*self._having("words", row.words), *relatives])
+        return [one for one in others if (one.is_member or one.pk < guest.pk) and not one.anonymised]
 
     def sharing_a_contact(self, person: HasDetails) -> list[Player]:
         return _players(self._with_contact(Identity.of(person)))

@@ -119,7 +119,7 @@ def remember_merged(keep: Player, drop: Player) -> None:
     numbers = {keep.name_number, drop.name_number}
     left_over = drop.name_number
     for field in ("name", "nickname"):
-        sharing = Player.objects.members().filter(**{f"{field}_key": getattr(drop, f"{field}_key")})
+        sharing = Player.objects.people().filter(**{f"{field}_key": getattr(drop, f"{field}_key")})
         if list(sharing.values_list("pk", flat=True)[:2]) == [keep.pk]:
             lower = min(getattr(record, f"{field}_number") for record in (keep, drop))
             sharing.update(**{f"{field}_number": lower})

@@ -44,7 +44,10 @@ class ClubMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, view: object, *_arguments: object) -> HttpResponse | None:
-        """Shut a members-only site to visitors, but for views marked `login_not_required`."""
+        """Shut a members-only site to visitors, but for views marked `login_not_required`.
+
+        The guest of an event passes here, and `GuestAccessMiddleware` keeps them to that event.
+        """
         if request.path_info.startswith((*PUBLIC_PATHS, "/admin/")) or not current_club().members_only:
             return None
         user = request.user

@@ -20,11 +20,11 @@ def sign_in_path(player: Player) -> str:
 
 
 def _linked(token: str) -> QuerySet[Player]:
-    return Player.objects.active().filter(link_token=token)
+    return Player.objects.people().filter(retired=False, link_token=token)
 
 
 def _linked_before_restore(token: str) -> QuerySet[Player]:
-    return Player.objects.active().filter(restored_cards__digest=digest_of(token))
+    return Player.objects.people().filter(retired=False, restored_cards__digest=digest_of(token))
 
 
 def link_owner(token: str) -> Player | None:

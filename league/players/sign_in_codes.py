@@ -117,7 +117,7 @@ def _throttle(against: str) -> None:
 
 def _lock_member(pk: int) -> Player | None:
     """Lock the player's row, so that a card which is being revoked cannot start a session."""
-    return Player.objects.active().filter(pk=pk).select_for_update(no_key=True).first()
+    return Player.objects.people().filter(retired=False, pk=pk).select_for_update(no_key=True).first()
 
 
 def _read_card(digits: str, restored: int | None, cards: str) -> Player | None:

@@ -174,6 +174,12 @@ class Night(models.Model):
         return str(_(GAMES[self.game].label))
 
 
+PLAYED_AS_A_MEMBER = models.Q(player__is_event_guest=False) & (
+    models.Q(player__guest_until=None) | models.Q(night__held_at__gt=models.F("player__guest_until"))
+)
+"""The results and forfeits that count in a season. A guest's do not, though they take their places."""
+
+
 class Result(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="results")
     player = models.ForeignKey(Player, models.PROTECT, related_name="results")

@@ -18,7 +18,7 @@ from league.online.redaction import HIDDEN, without_secrets
 SECRETS = [
     # PostgreSQL quotes the whole row that it refused.
     (r"(?m)^(DETAIL|CONTEXT|LINE \d+):.*", rf"\1: {HIDDEN}"),
-    (r"(?i)(/(?:in|setup)/|\bBearer )[^/\s'\"]+", rf"\1{HIDDEN}"),
+    (r"(?i)(/(?:in|setup|sign-up)/|\bBearer )[^/\s'\"]+", rf"\1{HIDDEN}"),
     (r"(\?\w+=)[^\s'\"]+", rf"\1{HIDDEN}"),
     (r"(://[^/\s:@]*:)[^/\s]+@", rf"\1{HIDDEN}@"),
     (r"(?a)(?<![\w-])(?=[\w-]*(?:\d|[A-Z][\w-]*?[A-Z][A-Z]))[\w-]{24,}", HIDDEN),

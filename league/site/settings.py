@@ -99,6 +99,7 @@ MIDDLEWARE = [
     "league.players.middleware.MovedDeviceMiddleware",
     "league.site.outside_middleware.close_staff_outside",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "tournaments.lobby.guest_access.GuestAccessMiddleware",
     "league.membership.middleware.sign_in_once_approved",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]

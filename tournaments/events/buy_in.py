@@ -16,7 +16,7 @@ from league.players.roles import Actor
 from league.previews import fingerprint_of
 from league.refusals import Refused
 from tournaments.events.models import Entry, Payment, Tournament
-from tournaments.events.pool import pay, pool_account
+from tournaments.events.pool import club_pays, issuer_for_guests, pay, pool_account
 
 
 class BuyInDifference(NamedTuple):
@@ -24,15 +24,17 @@ class BuyInDifference(NamedTuple):
     owed: int
     """For their buy-in and each rebuy. Negative if it comes back to them."""
     balance: int
+    from_club: int = 0
+    """The part of `owed` that is the club's, for a guest."""
 
     @property
     def chips(self) -> int:
         """What their club balance changes by."""
-        return -self.owed
+        return self.from_club - self.owed
 
     @property
     def short(self) -> int:
-        return max(0, self.owed - self.balance) if self.owed > 0 else 0
+        return max(0, -self.chips - self.balance) if self.chips < 0 else 0
 
 
 class BuyInChange(NamedTuple):
@@ -80,7 +82,9 @@ def buy_in_change(before: Tournament, after: Tournament) -> BuyInChange:
     field = before.entries.filter(status__in=Entry.IN_THE_FIELD).select_related("player").annotate(paid=paid)
     entries = list(field.order_by("player__name_key", "pk"))
     differences = [
-        BuyInDifference(entry, owed, club_balance(entry.player_id))
+        BuyInDifference(
+            entry, owed, club_balance(entry.player_id), club_pays(after, entry, owed, Reason.BUY_IN)
+        )
         for entry in entries
         if (owed := (1 + entry.rebuys) * after.buy_in - vars(entry)["paid"])
     ]
@@ -93,7 +97,9 @@ def post_differences(before: Tournament, after: Tournament, by: Actor, previewed
     """Under the tournament's lock. If anyone cannot pay, it names them all and posts nothing."""
     # The waiting list's accounts too, since it may move up in the same transaction.
     if players := list(before.entries.values_list("player_id", flat=True)):
-        lock_accounts([pool_account(after).pk, *member_accounts(players).values()])
+        lock_accounts(
+            [pool_account(after).pk, *member_accounts(players).values(), *issuer_for_guests(after, players)]
+        )
     change = buy_in_change(before, after)
     if previewed is not None and change.buy_ins and (change.cannot_pay or previewed != change.fingerprint):
         raise BuyInNotPreviewed(change)
@@ -103,7 +109,7 @@ def post_differences(before: Tournament, after: Tournament, by: Actor, previewed
     with translation.override(current_club().language):
         amounts = {"old": grouped(before.buy_in), "new": grouped(after.buy_in)}
         label = _("%(name)s: the buy-in changed from %(old)s to %(new)s") % (amounts | {"name": after.name})
-    for entry, owed, _balance in change.differences:
+    for entry, owed, *_rest in change.differences:
         pay(after, entry, owed, Reason.BUY_IN, by, label=label)
         changed(f"player:{entry.player_id}")
     return change

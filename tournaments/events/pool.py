@@ -8,9 +8,10 @@ from django.db.models import Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from league.formatting import grouped
-from league.ledger.accounts import club_balance, member_account, open_account
+from league.ledger.accounts import club_balance, issuer, member_account, open_account
 from league.ledger.models import CLUB_CHIPS, Account, Reason, Transfer
 from league.ledger.posting import lock_accounts, post, signed_leg
+from league.players.models import Player
 from league.players.roles import Actor
 from league.refusals import Refused
 from tournaments.events.bounties import bounties_due
@@ -91,7 +92,33 @@ def pool_account(tournament: Tournament) -> Account:
 def lock_payers(tournament: Tournament, player_ids: Iterable[int]) -> None:
     """Before paying for several players, take all their accounts in the ledger's order."""
     if tournament.buy_in or tournament.add_on_price:
-        lock_accounts([pool_account(tournament).pk, *(member_account(pk).pk for pk in player_ids)])
+        ids = list(player_ids)
+        accounts = [pool_account(tournament).pk, *(member_account(pk).pk for pk in ids)]
+        lock_accounts([*accounts, *issuer_for_guests(tournament, ids)])
+
+
+def issuer_for_guests(tournament: Tournament, player_ids: list[int]) -> list[int]:
+    """The issuer's account, to lock with the payers', if the club pays or has paid for one of them."""
+    covered = Payment.objects.filter(entry__tournament=tournament, from_club__gt=0).values("entry__player")
+    hosted = Player.objects.filter(Q(is_event_guest=True) | Q(pk__in=covered), pk__in=player_ids)
+    return [issuer().pk] if hosted.exists() else []
+
+
+def club_pays(tournament: Tournament, entry: Entry, amount: int, reason: Reason) -> int:
+    """The club's part of a payment: it issues one buy-in for a guest, and takes it back at a refund."""
+    if reason not in (Reason.BUY_IN, Reason.REFUND) or (amount > 0 and not entry.player.is_event_guest):
+        return 0
+    covered: int = entry.payments.aggregate(chips=Sum("from_club", default=0))["chips"]
+    if amount > 0:
+        return max(0, min(amount, tournament.buy_in - covered))
+    # When the buy-in is lowered, the club goes on paying the new one.
+    stays = tournament.buy_in if reason == Reason.BUY_IN else 0
+    return max(amount, min(0, stays - covered))
+
+
+def chips_for_buy_in(tournament: Tournament, entry: Entry) -> int:
+    """What the player can put towards a buy-in."""
+    return tournament.buy_in if entry.player.is_event_guest else club_balance(entry.player_id)
 
 
 def chips_lacking(tournament: Tournament, balance: int) -> int:
@@ -103,7 +130,8 @@ def pay_in(tournament: Tournament, entry: Entry, reason: Reason, by: Actor) -> N
     if not tournament.buy_in:
         return
     lock_payers(tournament, [entry.player_id])
-    require_buy_in(tournament, entry)
+    if reason != Reason.BUY_IN or not entry.player.is_event_guest:
+        require_buy_in(tournament, entry)
     pay(tournament, entry, tournament.buy_in, reason, by)
 
 
@@ -153,9 +181,12 @@ def pay(
 ) -> None:
     """The ledger calls a negative amount a refund, whatever it was once paid for."""
     member, pool = member_account(entry.player_id).pk, pool_account(tournament).pk
-    leg = signed_leg(member, pool, amount, reason if amount > 0 else Reason.REFUND)
-    posting = post(f"entry:{entry.pk}:{entry.payments.count() + 1}", label or tournament.name, [leg], by=by)
-    Payment.objects.create(entry=entry, reason=reason, amount=amount, posting=posting)
+    legs = [signed_leg(member, pool, amount, reason if amount > 0 else Reason.REFUND)]
+    if from_club := club_pays(tournament, entry, amount, reason):
+        issued = signed_leg(issuer().pk, member, from_club, Reason.ADDED if amount > 0 else Reason.TAKE_BACK)
+        legs.insert(0 if amount > 0 else 1, issued)
+    posting = post(f"entry:{entry.pk}:{entry.payments.count() + 1}", label or tournament.name, legs, by=by)
+    Payment.objects.create(entry=entry, reason=reason, amount=amount, from_club=from_club, posting=posting)
 
 
 def purchase_key(stack_id: int) -> str:

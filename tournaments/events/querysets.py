@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from league.players.models import Player
 from tournaments.events.models import Entry, Tournament
 from tournaments.tables.models import Hand, HandSeat, Table
 from tournaments.tables.presence import Device, claim_seat
@@ -75,3 +76,9 @@ def _unlisted_hands() -> QuerySet[Hand]:
 def _unlisted_tables() -> QuerySet[Table]:
     unlisted = Tournament.objects.filter(kind__in=Tournament.OFF_THE_RECORD)
     return Table.objects.filter(tournament__in=unlisted)
+
+
+def nights_open_to(guest: Player) -> QuerySet[Tournament]:
+    """What a guest's sign-in is for. After withdrawing, that lasts only as long as the sign-up link."""
+    kept = ~Q(status=Entry.Status.CANCELLED) | Q(tournament__sign_up_link__isnull=False)
+    return Tournament.objects.listed().filter(pk__in=guest.entries.filter(kept).values("tournament"))

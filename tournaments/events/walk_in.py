@@ -41,7 +41,7 @@ def walk_in(
         if isinstance(who, str):
             if is_new and newest_seen is not None:
                 _require_not_just_added(who, newest_seen)
-            who = (None if is_new else _find_member(who)) or _newcomer(who, tournament, by)
+            who = (None if is_new else _find_member(who, tournament)) or _newcomer(who, tournament, by)
         entry = check_in(enter(tournament, who, by=by, checked_in=True), by=by)
     # The clock would do this in a moment; done here, the desk can name the seat.
     if tournament.is_running and outage_start(timezone.now()) is None:
@@ -82,13 +82,17 @@ class AmbiguousName(Refused):
         self.candidates = candidates
 
 
-def _find_member(name: str) -> Player | None:
+def _find_member(name: str, tournament: Tournament) -> Player | None:
     if not tidy(name):
         raise Refused(_("Type a name first."), "no_name")
-    match = MemberMatcher().match_name(name)
+    match = MemberMatcher(with_guests=True).match_name(name)
     if match.known:
-        return match.known.player
-    partly = Player.objects.members().filter(anonymised=False).search(name)[:MAX_CANDIDATES]
+        player = match.known.player
+        # A newcomer may well have the name of some past guest.
+        if player.is_member or tournament.entries.filter(player=player).exists():
+            return player
+        raise AmbiguousName(name, [player])
+    partly = Player.objects.people().filter(anonymised=False).search(name)[:MAX_CANDIDATES]
     if candidates := list(dict.fromkeys([*match.candidates, *partly])):
         raise AmbiguousName(name, candidates[:MAX_CANDIDATES])
     return None

@@ -9,7 +9,6 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from league.ledger.accounts import club_balance
 from league.ledger.models import Reason
 from league.live.changes import changed
 from league.players.roles import Actor
@@ -17,7 +16,7 @@ from tournaments.events.acts import FINISHED, ROUND_ENDED
 from tournaments.events.locking import CALENDAR_TOPIC
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.models.act import Act
-from tournaments.events.pool import lock_payers, pay_in
+from tournaments.events.pool import chips_for_buy_in, lock_payers, pay_in
 from tournaments.events.seating import clear_plan
 from tournaments.payouts.unsettling import unsettle, why_not_unsettle
 from tournaments.tables.locking import lock_tables
@@ -54,7 +53,7 @@ def _why_not_return(tournament: Tournament) -> str:
 
 
 def why_cannot_pay_again(tournament: Tournament, entry: Entry) -> str:
-    if tournament.buy_in and club_balance(entry.player_id) < tournament.buy_in:
+    if tournament.buy_in and chips_for_buy_in(tournament, entry) < tournament.buy_in:
         message = _("%(player)s no longer has the refunded buy-in. Ask the treasurer for chips.")
         return message % {"player": entry}
     return ""

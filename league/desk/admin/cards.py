@@ -20,7 +20,7 @@ from league.refusals import Refused
 MAX_CARDS_PER_PAGE = 200
 
 
-def _render_cards(
+def render_cards(
     request: HttpRequest, template: str, title: str, players: list[Player], **more: object
 ) -> HttpResponse:
     site = site_url(request)
@@ -38,10 +38,10 @@ def _render_cards(
 
 
 def one_card(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.members(), pk=pk)
+    player = get_object_or_404(Player.objects.people(), pk=pk)
     home = home_url()
     home_link = home + sign_in_path(player) if home and home != site_url(request) else None
-    return _render_cards(
+    return render_cards(
         request, "admin/players/card.html", player.full_label, [player], player=player, home_link=home_link
     )
 
@@ -49,17 +49,17 @@ def one_card(request: HttpRequest, pk: int) -> HttpResponse:
 def all_cards(request: HttpRequest) -> HttpResponse:
     people = Player.objects.active().filter(is_bot=False).order_by("name_key", "pk")
     page = Paginator(people, MAX_CARDS_PER_PAGE).get_page(request.GET.get("page"))
-    return _render_cards(request, "admin/players/cards.html", _("Sign-in cards"), list(page), page=page)
+    return render_cards(request, "admin/players/cards.html", _("Sign-in cards"), list(page), page=page)
 
 
 def sheet_of_cards(request: HttpRequest, players: list[Player]) -> HttpResponse:
     if len(players) > MAX_CARDS_PER_PAGE:
         raise Refused(_("Choose at most %(most)s players at a time.") % {"most": MAX_CARDS_PER_PAGE})
-    return _render_cards(request, "admin/players/cards.html", _("Sign-in cards"), players)
+    return render_cards(request, "admin/players/cards.html", _("Sign-in cards"), players)
 
 
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.members(), pk=pk)
+    player = get_object_or_404(Player.objects.people(), pk=pk)
     card = reverse("admin:players_player_card", args=[pk])
     if is_confirmed(request):
         revoke_link(player, by=actor(request))
@@ -80,7 +80,7 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def move_to_another_device(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.members(), pk=pk)
+    player = get_object_or_404(Player.objects.people(), pk=pk)
     if is_confirmed(request):
         issue_desk_code(player, by=actor(request))
         return redirect("admin:players_player_desk_code", pk)
@@ -98,6 +98,6 @@ def move_to_another_device(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def desk_code(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.members(), pk=pk)
+    player = get_object_or_404(Player.objects.people(), pk=pk)
     address = site_url(request) + reverse("players:sign_in_help")
     return admin_page(request, "admin/players/device.html", player.full_label, player=player, address=address)

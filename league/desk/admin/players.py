@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from league.desk.admin import cards
+from league.formatting import whole_number
 from league.membership.joining import admit_member
 from league.membership.teams import set_team
 from league.players.admin_base import RoleAdmin, actor
@@ -55,6 +56,18 @@ class PlayerAdmin(RoleAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return Player.objects.members().annotate(seen=Max("logins__last_login")).order_by("name_key", "pk")
+
+    def get_object(
+        self, request: HttpRequest, object_id: str, from_field: str | None = None
+    ) -> Player | None:
+        """A guest is not in the list, but has the same record."""
+        return Player.objects.people().filter(pk=whole_number(object_id)).first()
+
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        has_guests = {"has_guests": Player.objects.guests().exists()}
+        return super().changelist_view(request, has_guests | (extra_context or {}))
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return super().has_change_permission(request) and not getattr(obj, "anonymised", False)

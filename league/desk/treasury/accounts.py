@@ -93,7 +93,7 @@ def account_page(request: HttpRequest, pk: int, extension: str = "") -> HttpResp
 
 
 def member_page(request: HttpRequest, pk: int) -> HttpResponse:
-    return _statement(request, account_of(get_object_or_404(Player.objects.members(), pk=pk).pk), "")
+    return _statement(request, account_of(get_object_or_404(Player.objects.people(), pk=pk).pk), "")
 
 
 def _statement(request: HttpRequest, account: Account, extension: str) -> HttpResponse:

@@ -6,12 +6,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from league import hooks
 from league.formatting import ChipsField, grouped
 from league.ledger.accounts import club_balance_subquery
 from league.ledger.models import Account, Reason
@@ -33,7 +34,10 @@ TITLES = {
 
 
 def members_with_balances() -> PlayerQuerySet:
-    return Player.objects.members().annotate(balance=club_balance_subquery()).order_by("name_key", "pk")
+    """With the guests who hold chips, or who may need some for a rebuy."""
+    listed = Q(is_event_guest=False) | ~Q(balance=0) | Q(pk__in=hooks.guests_who_may_buy_chips())
+    people = Player.objects.people().annotate(balance=club_balance_subquery())
+    return people.filter(listed).order_by("name_key", "pk")
 
 
 class AmountField(ChipsField):

@@ -3,6 +3,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
+from league.players.models import Player
 from tournaments.api import querysets
 from tournaments.api.operations import Call, operation
 from tournaments.api.pagination import PagingSerializer
@@ -19,6 +20,7 @@ class EntrySerializer(s.Serializer):
     tournament = s.IntegerField(source="tournament_id")
     player = PlayerNameSerializer()
     team = s.IntegerField(source="team_id", allow_null=True, help_text="Whom they play for on this night.")
+    guest = s.BooleanField(source="player.is_event_guest")
     status = s.ChoiceField(Entry.Status.values)
     disqualified = s.BooleanField()
     checked_in = s.SerializerMethodField(help_text="Null but for staff and the player.")
@@ -88,7 +90,7 @@ def enter(call: Call) -> Entry:
     tournament = querysets.get_for_field(querysets.tournaments(), "tournament", call.body["tournament"])
     if not (player_id := call.body.get("player", call.player_id)):
         raise s.ValidationError({"player": _("Say which player to enter.")})
-    player = querysets.get_for_field(querysets.players(), "player", player_id)
+    player = querysets.get_for_field(Player.objects.people(), "player", player_id)
     return entries.enter(tournament, player, by=call.by)
 
 

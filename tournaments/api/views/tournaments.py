@@ -121,6 +121,7 @@ class StandingSerializer(s.Serializer):
     place = s.IntegerField(allow_null=True, help_text="Null if disqualified.")
     entry = s.IntegerField(source="entry.pk")
     player = PlayerNameSerializer(source="entry.player")
+    guest = s.BooleanField(source="entry.player.is_event_guest")
     score = ScoreField(help_text="The total before any cut; in a knockout, the stack.")
     rounds = RoundScoreSerializer(many=True)
     semi_final = RoundScoreSerializer(allow_null=True)

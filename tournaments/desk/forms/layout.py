@@ -16,7 +16,7 @@ FOLDED = [
         _("Chips and clocks"),
         "starting_chips hands_per_round round_minutes break_seconds turn_seconds reserve_seconds gap_seconds",
     ),
-    (_("Scoring and the final"), "scoring final_table absence_score tie_breaks"),
+    (_("Scoring and the final"), "scoring final_table semi_finalists absence_score tie_breaks"),
     (_("Getting in"), "max_entries late_entry self_entry check_in"),
     (_("Buy-in and prizes"), "buy_in fee bounty added_chips shares"),
     (_("Rebuys and add-ons"), "max_rebuys add_on_chips add_on_price"),
@@ -44,6 +44,10 @@ HELP = {
     ),
     "final_table": _(
         "So many leaders play one more round for the top places. Leave it empty to have no final."
+    ),
+    "semi_finalists": _(
+        "So many leaders play at several tables, seeded by the standings, and the best of each "
+        "go on to the final. Leave it empty to go straight to the final."
     ),
     "level_hands": _("Give minutes, hands or both. With both, the level ends at whichever comes first."),
     "open_until_level": _("With 0, both close at the start."),

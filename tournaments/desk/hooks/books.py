@@ -66,6 +66,12 @@ def check_hands_and_pools() -> tuple[int, list[str]]:
     return hands, [*faults, *pool_problems(), *open_table_problems(), *season_prize_problems()]
 
 
+@hooks.guests_who_may_buy_chips.register
+def guests_who_may_buy_chips() -> QuerySet[Player]:
+    selling = Tournament.objects.filter(Q(max_rebuys__gt=0) | Q(add_on_price__gt=0), finished_at=None)
+    return Player.objects.guests().filter(entries__tournament__in=selling)
+
+
 @hooks.table_chips_in_play.register
 def table_chips_in_play() -> list[tuple[Link, int]]:
     """For each running tournament, a link to its accounts and the chips on its tables."""

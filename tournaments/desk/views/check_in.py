@@ -18,6 +18,7 @@ from league.players.roles import Role, has_role
 from league.refusals import Refused
 from tournaments.desk.views.control_room import tournament_url, with_undo
 from tournaments.events.entries import check_in
+from tournaments.events.guests import GuestDetails, enter_guest
 from tournaments.events.latecomers import without_a_chair
 from tournaments.events.locking import open_round, require_not_over
 from tournaments.events.models import Entry, Tournament
@@ -71,7 +72,7 @@ def _link_for_refusal(refusal: Refused, request: HttpRequest) -> Link | None:
 
 
 def _member(number: str) -> Player:
-    if member := Player.objects.members().filter(pk=whole_number(number)).first():
+    if member := Player.objects.people().filter(pk=whole_number(number)).first():
         return member
     raise Refused(_("Choose a member from the list."))
 
@@ -82,6 +83,8 @@ def _handle_post(request: HttpRequest, tournament: Tournament) -> None:
         check_in(get_object_or_404(tournament.entries, player=_member(sent["absent"])), present=False, by=by)
         return
     who = _member(sent["player"]) if "player" in sent else sent.get("name", "")
+    if "guest" in sent:
+        who = enter_guest(tournament, GuestDetails(sent.get("name", "")), by=by).player
     newest = int(sent["newest"][:18]) if sent.get("newest", "").isdecimal() else None
     here = set(tournament.entries.current().filter(checked_in=True).values_list("pk", flat=True))
     entry = walk_in(tournament, who, by=by, is_new="new" in sent, newest_seen=newest)

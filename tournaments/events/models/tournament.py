@@ -346,6 +346,12 @@ class Tournament(Clocked):
         return bool(self.buy_in or self.added_chips or self.add_on_price)
 
     @property
+    def takes_guests(self) -> bool:
+        """Whether it is an open: it has a sign-up link, or a guest."""
+        is_open = models.Q(sign_up_link__isnull=False) | models.Q(entries__player__is_event_guest=True)
+        return Tournament.objects.filter(is_open, pk=self.pk).exists()
+
+    @property
     def is_scheduled(self) -> bool:
         return self.status == self.Status.SCHEDULED
 
@@ -403,8 +409,9 @@ class Tournament(Clocked):
 
     @property
     def last_round(self) -> int:
-        """Its number, the final table included."""
-        return self.format_rules.round_count + bool(self.format_rules.setting("final_table"))
+        """Its number, the semi-finals and the final table included."""
+        rules = self.format_rules
+        return rules.round_count + bool(rules.setting("semi_finalists")) + bool(rules.setting("final_table"))
 
 
 class Announcement(models.Model):

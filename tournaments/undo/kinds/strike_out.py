@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.formatting import grouped
-from league.ledger.accounts import club_balance
 from league.ledger.models import Reason, Transfer
 from league.ledger.posting import Leg, post
 from league.players.roles import Actor
@@ -15,7 +14,7 @@ from tournaments.events.entries import has_room, not_a_member
 from tournaments.events.locked_round import LockedRound
 from tournaments.events.models import Entry, Round, RoundEntry, TableMove
 from tournaments.events.models.act import Act
-from tournaments.events.pool import pay_in
+from tournaments.events.pool import chips_for_buy_in, pay_in
 from tournaments.events.reseating import drop_proposed_results
 from tournaments.tables.models import Seat
 from tournaments.undo.kinds import ActKind, register
@@ -52,7 +51,7 @@ class StrikeOutAct(ActKind):
             return _("Their place has been taken. Raise the limit on entries first.")
         if self.facts["paid"] != tournament.buy_in:
             return _("The buy-in has changed since. Enter %(name)s as a latecomer instead.") % name
-        if tournament.buy_in and club_balance(entry.player_id) < tournament.buy_in:
+        if tournament.buy_in and chips_for_buy_in(tournament, entry) < tournament.buy_in:
             return _("%(name)s no longer has the chips for the buy-in. Ask the treasurer.") % name
         return ""
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import Sum
 
-from league.ledger.accounts import club_balance
 from league.ledger.models import Reason
 from league.players.roles import Actor
 from tournaments.events.models import Entry, Start, Tournament
-from tournaments.events.pool import pay_in, refund
+from tournaments.events.pool import chips_for_buy_in, pay_in, refund
 
 Status = Entry.Status
 NOT_OF_PLAY = ("id", "tournament", "player", "entered_at", "team", "team_chosen")
@@ -51,7 +50,7 @@ def entry_changes(tournament: Tournament, start: Start, *, keep_changes: bool) -
             after.status = Status.WAITING if after.status == Status.CANCELLED else after.status
             after.checked_in = entry.checked_in
         paid = vars(entry)["paid"] or 0
-        balance = club_balance(entry.player_id) if paid < tournament.buy_in else 0
+        balance = chips_for_buy_in(tournament, entry) if paid < tournament.buy_in else 0
         changes.append(EntryChange(entry, after, paid, balance, tournament.buy_in))
     changes.sort(key=lambda change: (change.after.entered_at, change.entry.pk))
     _share_out_places(changes, tournament.max_entries or len(changes))
