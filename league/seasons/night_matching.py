@@ -157,6 +157,7 @@ class StoredNights:
         night = night._replace(
             name=night.name if is_renamed else old.name,
             weight=old.weight,
+            division=old.division,
             buy_in=old.buy_in if rows.buy_in is None else rows.buy_in,
             replaces=old,
         )

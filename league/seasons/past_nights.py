@@ -24,6 +24,8 @@ from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
+from league.seasons.divisions.editing import require_division
+from league.seasons.divisions.lineup import Lineup
 from league.seasons.models import MAX_POINTS, Night, Season
 from league.seasons.results import Finish, NightWriter, writing_nights
 from league.seasons.update_table import lock_seasons
@@ -46,6 +48,7 @@ class PastNight(NamedTuple):
     buy_in: int = 0
     replaces: Night | None = None
     """The night that this corrects."""
+    division: int | None = None
 
 
 def past_nights() -> QuerySet[Night]:
@@ -203,6 +206,8 @@ def _check(night: PastNight, members: set[int]) -> None:
         raise Refused(
             _("A multiplier is from 0 to 100, and an amount of chips at most 1,000,000,000."), "bad_amount"
         )
+    if night.division and night.division != (night.replaces and night.replaces.division):
+        require_division(Lineup(night.season), night.division)
     players = {finish.player_id for finish in night.finishes}
     if len(players) < len(night.finishes) or not players <= members:
         raise Refused(_("List only members of the club, and each of them once."), "bad_players")
@@ -213,6 +218,7 @@ def _as_row(night: PastNight, zone: ZoneInfo) -> Night:
     return Night(
         pk=night.replaces.pk if night.replaces else None,
         season=night.season,
+        division=night.division,
         name=tidy(night.name)[:200] or default_night_name(night.game),
         game=night.game,
         # Noon is still the same date if the club later changes its time zone.

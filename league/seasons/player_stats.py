@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from games.catalogue import GAMES
 from league.players.models import Player
 from league.seasons.models import MatchRank, Night, Result, Season, TableLine, shown_rating
-from league.seasons.table import FINAL_PLACE
+from league.seasons.table import DIVISION_NAME, FINAL_PLACE
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -50,7 +50,7 @@ def seasons_of(player: Player) -> QuerySet[TableLine]:
     lines = player.table_lines.exclude(
         season__in=Night.objects.filter(is_rehearsal=True, season__isnull=False).values("season")
     )
-    lines = lines.select_related("season").defer("scores")
+    lines = lines.select_related("season").defer("scores").annotate(division_name=DIVISION_NAME)
     return lines.order_by("-season__starts_on", "-season_id")
 
 
@@ -58,13 +58,14 @@ class SeasonLine(NamedTuple):
     season: Season
     place: int | None
     points: Fraction
+    division_name: str | None
 
 
 def final_places_of(player: Player) -> list[SeasonLine]:
     """As `seasons_of`, with no place in an open season. It reads nothing that others' nights change."""
-    rows = list(seasons_of(player).values_list("season", FINAL_PLACE, "total"))
-    seasons = Season.objects.in_bulk([pk for pk, _place, _total in rows])
-    return [SeasonLine(seasons[pk], place, Fraction(total)) for pk, place, total in rows]
+    rows = list(seasons_of(player).values_list("season", FINAL_PLACE, "total", DIVISION_NAME))
+    seasons = Season.objects.in_bulk([row[0] for row in rows])
+    return [SeasonLine(seasons[pk], place, Fraction(total), name) for pk, place, total, name in rows]
 
 
 def rating_history(player: Player) -> dict[str, list[tuple[datetime, int]]]:

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, F, Prefetch, QuerySet, When
+from django.db.models import Case, Count, F, OuterRef, Prefetch, Q, QuerySet, Subquery, When
 
 from league.players.models import Player
-from league.seasons.models import Night, Season, TableLine
+from league.seasons.models import Division, Night, Season, TableLine
 
 FINAL_PLACE = Case(When(season__closed_at__isnull=False, then="place"))
 """A line's place once its season has closed. Until then, any night may change it."""
+DIVISION_NAME = Subquery(
+    Division.objects.filter(season=OuterRef("season"), number=OuterRef("division")).values("name")
+)
+"""Of a line, or None."""
 
 
 class NightScore(NamedTuple):
@@ -24,15 +28,15 @@ class NightScore(NamedTuple):
 
 
 def table_lines(season: Season) -> QuerySet[TableLine]:
-    """The table's lines, best first and unplaced last. Add `.defer(None)` to read their long `scores` too."""
+    """By division, best first and unplaced last. Add `.defer(None)` to read their long `scores` too."""
     lines = season.lines.select_related("player").defer("scores")
-    return lines.order_by(F("place").asc(nulls_last=True), "pk")
+    return lines.order_by("division", F("place").asc(nulls_last=True), "pk")
 
 
 def own_line(season: Season, player: Player) -> TableLine | None:
     """An unsaved copy of a player's line, without what other players' nights change."""
     own = season.lines.filter(player=player).values(
-        "total", "opening", "played", "wins", "scores", final=FINAL_PLACE
+        "total", "opening", "played", "wins", "scores", "division", final=FINAL_PLACE
     )
     for fields in own:
         values: dict[str, Any] = dict(fields)
@@ -62,7 +66,11 @@ def running_totals(season: Season, line: TableLine, nights: Sequence[Night]) -> 
 
 
 def archive() -> QuerySet[Season]:
-    """Every season, latest first, with its `night_count` and its `podium`, the lines of places 1 to 3."""
-    podium = TableLine.objects.filter(place__lte=3).select_related("player").defer("scores").order_by("pk")
+    """Every season, latest first, with its `night_count` and its `podium`, the lines of places 1 to 3.
+
+    With divisions, the podium is each one's first place.
+    """
+    podium = TableLine.objects.filter(Q(place=1) | Q(place__lte=3, division=None)).select_related("player")
+    podium = podium.annotate(division_name=DIVISION_NAME).defer("scores").order_by("pk")
     seasons = Season.objects.annotate(night_count=Count("nights")).order_by("-starts_on", "-id")
     return seasons.prefetch_related(Prefetch("lines", podium, to_attr="podium"))

@@ -9,13 +9,15 @@ from functools import cache
 from typing import NamedTuple
 
 from django.db import transaction
+from more_itertools import last
 
 from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.changes import changed
 from league.live.models import Job
 from league.seasons.awards import write_awards
-from league.seasons.models import Forfeit, Result, Season, TableLine
+from league.seasons.divisions.lineup import Lineup
+from league.seasons.models import Forfeit, Night, Result, Season, TableLine
 from league.seasons.schemes import CHIPS, points_for
 from league.seasons.team_scores import store_team_scores
 
@@ -98,7 +100,19 @@ def run_table_job(job: Job) -> Iterator[None]:
 
 
 def _build_lines(season: Season) -> list[TableLine]:
-    players, last_night = _points_by_player(season)
+    lineup, nights = Lineup(season), {night.pk: night for night in season.nights.all()}
+    players, lines = _points_by_player(season, lineup, nights), []
+    for number in list(lineup.divisions) or [None]:
+        own = {pk: player for pk, player in players.items() if lineup.number_of(pk) == number}
+        played = [pk for pk, night in nights.items() if lineup.feeds(number, night.division)]
+        for line in _rank(season, own, last(played, None)):
+            line.division = number
+            lines.append(line)
+    return lines
+
+
+def _rank(season: Season, players: Mapping[int, PlayerPoints], last_night: int | None) -> list[TableLine]:
+    """The lines of one division, or of a season that has none."""
     totals = {pk: player.total(season) for pk, player in players.items()}
     now = _places({pk: total for pk, total in totals.items() if players[pk].is_ranked(season)})
     earlier = {pk: player.without(last_night) for pk, player in players.items()}
@@ -120,15 +134,15 @@ def _store(season: Season, lines: list[TableLine]) -> None:
     changed(f"season:{season.pk}")
 
 
-def _points_by_player(season: Season) -> tuple[dict[int, PlayerPoints], int | None]:
-    """Each player's points, by player id, and the id of the season's last night."""
-    nights = {night.pk: night for night in season.nights.all()}
+def _points_by_player(season: Season, lineup: Lineup, nights: Mapping[int, Night]) -> dict[int, PlayerPoints]:
+    """By player id. Whoever was placed in a division is listed even before they play."""
 
     @cache
     def points(night_id: int, place: int, shared_by: int, chips_won: int) -> Fraction:
         return points_for(season, nights[night_id], place, shared_by, chips_won)
 
     players: defaultdict[int, PlayerPoints] = defaultdict(PlayerPoints)
+    players.update({pk: PlayerPoints() for pk in lineup.placed})
     results = Result.objects.filter(night__season=season).order_by("night__held_at", "night_id")
     columns = ("player_id", "night_id", "place", "shared_by", "chips_won")
     for player_id, night_id, place, shared_by, chips_won in results.values_list(*columns):
@@ -143,7 +157,9 @@ def _points_by_player(season: Season) -> tuple[dict[int, PlayerPoints], int | No
     for opening in season.opening_points.all():
         players[opening.player_id].opening += Fraction(opening.points)
         players[opening.player_id].played_before += opening.played
-    return players, next(reversed(nights), None)
+    for pk, player in players.items() if lineup else ():
+        player.earned = [one for one in player.earned if lineup.counts_for(pk, nights[one.night_id].division)]
+    return players
 
 
 def _places(totals: Mapping[int, Fraction]) -> dict[int, int]:

@@ -71,6 +71,10 @@ ACTS = [
     Act("admin:seasons_season_add", {"name": "Another season"}),
     Act("admin:seasons_season_change season", {"least_played": "2"}),
     Act("seasons:close spare_season"),
+    Act("seasons:close divided"),
+    Act("seasons:divisions divided", {"name_2": "Another league"}),
+    Act("seasons:division_players divided", {"players": "{idle}", "division": "1"}),
+    Act("seasons:division_nights divided", {"night_{shared_night}": "1"}),
     Act("admin:seasons_season_reopen closed_season", {"reason": "A night was left out"}),
     Act(
         "admin:seasons_night_add",

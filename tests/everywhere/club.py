@@ -16,8 +16,9 @@ from league.players.members import add_player
 from league.players.models import Club, JoinRequest, Player
 from league.players.roles import Role
 from league.players.sign_in import login_for, sign_in_path
+from league.seasons.divisions.editing import place_players, set_divisions
 from league.seasons.lifecycle import close_season
-from league.seasons.models import OpeningPoints, Season
+from league.seasons.models import Division, OpeningPoints, Season
 from league.seasons.opening_points import Opening, set_opening_points
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
@@ -113,7 +114,15 @@ def _seasons(players):
     night = save_past_night(PastNight(day, "bank", finishes, season), by=None)
     set_opening_points(season, {players[0].pk: Opening(Decimal(12), 2)}, by=None)
     opening = OpeningPoints.objects.get()
+    divided = Season.objects.create(name="Сезон с лигами", starts_on=day - timedelta(days=150))
+    leagues = [Division(name=name, going_up=1, going_down=1) for name in ("Высшая лига", "Первая лига")]
+    set_divisions(divided, leagues, by=None)
+    place_players(divided, {player.pk: 1 for player in players[:2]}, by=None)
+    tied = [Finish(player.pk, place) for player, place in zip(players, (1, 2, 3, 3), strict=True)]
+    shared = save_past_night(PastNight(divided.starts_on, "bank", tied, divided), by=None)
     return {
+        "divided": divided.pk,
+        "shared_night": shared.pk,
         "season": season.pk,
         "closed_season": closed.pk,
         "spare_season": spare.pk,

@@ -68,4 +68,4 @@ def open_form(client, act, things):
     act.prepare(things)
     target = path_of(act.address, things)
     sent = form_for(target, client.get(path_of(act.page or act.address, things), follow=True))
-    return target, sent | {name: filled(value, things) for name, value in act.typed.items()}
+    return target, sent | {filled(name, things): filled(value, things) for name, value in act.typed.items()}

@@ -26,12 +26,13 @@ from league.seasons.models import Season
 from tests.everywhere.addresses import path_of
 from tests.everywhere.forms import form_for
 from tests.everywhere.twins import PREVIEWS, TWINS
-from tests.nights import make_players, open_tables, start_night, to_act
+from tests.nights import make_players, open_tables, play_until, start_night, to_act
 from tests.tournaments.api.callers import ROOT, operations
 from tournaments.api.tokens import make_token
 from tournaments.events.models import Entry, Series, Tournament
 from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.events.series.lifecycle import NIGHT_SETTINGS, sample_night
+from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Table
 
 STAFF = ("organiser", "referee", "treasurer")
@@ -59,6 +60,17 @@ def two_real_tables(_built, django_db_blocker):
 
 
 @pytest.fixture(scope="module")
+def divided_night(_built, django_db_blocker):
+    with django_db_blocker.unblock():
+        season = Season.objects.get(pk=_built["divided"])
+        night = start_night(2, season=season, round_count=1, hands_per_round=1)
+        play_until(night)
+        settle(night.pk)
+        night.refresh_from_db()
+    return {"divided_tournament": night.pk, "divided_night": night.night_id}
+
+
+@pytest.fixture(scope="module")
 def credentials(_built, django_db_blocker):
     """Each person's session and token. They too are rolled back with the sample club."""
     with django_db_blocker.unblock():
@@ -80,7 +92,7 @@ def credentials(_built, django_db_blocker):
 
 
 @pytest.fixture
-def things(things, two_real_tables, credentials, monkeypatch):
+def things(things, two_real_tables, divided_night, credentials, monkeypatch):
     """The sample club, with time stopped and the same luck for both ways in."""
     entries, table = Entry.objects.order_by("pk"), Table.objects.get(pk=things["table"])
     real_entry, other_real_entry = entries.filter(tournament=things["real"])
@@ -99,6 +111,7 @@ def things(things, two_real_tables, credentials, monkeypatch):
         yield (
             things
             | two_real_tables
+            | divided_night
             | credentials
             | {
                 "real_entry": real_entry.pk,

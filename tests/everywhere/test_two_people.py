@@ -30,6 +30,8 @@ EDITS = {
     "admin:seasons_season_change season": ("least_played", "2", "3", {"starts_on": "2020-01-01"}),
     "admin:seasons_night_change past_night": ("weight", "2", "3", {"game": "seka"}),
     "admin:seasons_openingpoints_change opening": ("played", "5", "6", {"points": "7.0000"}),
+    "seasons:divisions divided": ("name_1", "One", "Other", {"going_up_2": "3"}),
+    "seasons:division_nights divided": ("night_{shared_night}", "1", "2", {}),
     "seasons:prizes season": ("fee_share", "50.00", "60.00", {"shares": "60/40"}),
     "admin:events_series_settings series": ("round_count", "5", "4", {"starts_at": "{day}T20:00"}),
     "admin:events_series_move series day": ("starts_at", "{day}T21:00", "{day}T22:00", {}),
@@ -43,6 +45,7 @@ NOT_EDITS = {
     *(f"admin:{model}_add" for model in ("players_player", "players_user", "events_series")),
     *(f"admin:seasons_{model}_add" for model in ("season", "night", "openingpoints")),
     *("admin:seasons_season_reopen", "results:import_nights", "results:import_points"),
+    *("seasons:close", "seasons:division_players"),
     *("admin:events_series_like", "membership:anonymise"),
     *("messaging:proxy", "messaging:member"),
     NIGHT + "deal",
@@ -86,7 +89,7 @@ def desk(things, browser_of):
         held = form_for(target, client.get(target))
 
         def send(typed=()):
-            typed = {name: filled(value, things) for name, value in dict(typed).items()}
+            typed = {filled(name, things): filled(value, things) for name, value in dict(typed).items()}
             response = client.post(target, held | typed)
             if response.status_code == 200:
                 held.clear()
@@ -100,7 +103,7 @@ def desk(things, browser_of):
 
 
 def holds(page, typed, things):
-    return all(page.held[name] == [filled(value, things)] for name, value in typed.items())
+    return all(page.held[filled(name, things)] == [filled(value, things)] for name, value in typed.items())
 
 
 @pytest.mark.parametrize("address", EDITS, ids=name_of)

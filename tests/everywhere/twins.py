@@ -64,10 +64,26 @@ TWINS = [
     _same("patch seasons/{season}/", "admin:seasons_season_change season", {"least_played": 2}),
     _same("patch seasons/{closed_season}/", "admin:seasons_season_change closed_season", {}, refused=True),
     _same("post seasons/{spare_season}/close/", "seasons:close spare_season", {}),
+    _same("post seasons/{divided}/close/", "seasons:close divided", {"name": "Spring"}),
+    Twin(
+        "put seasons/{spare_season}/divisions/",
+        {"divisions": [{"name": "Gold", "going_down": 2}, {"name": "Silver", "going_up": 2}]},
+        Act("seasons:divisions spare_season", {"name_1": "Gold", "name_2": "Silver"}),
+    ),
+    Twin(
+        "post seasons/{divided}/placements/",
+        {"players": [{"player": "{idle}", "division": 1}]},
+        Act("seasons:division_players divided", {"players": "{idle}", "division": "1"}),
+    ),
     _same(
         "post seasons/{closed_season}/reopen/",
         "admin:seasons_season_reopen closed_season",
         {"reason": "A slip"},
+    ),
+    Twin(
+        "put tournaments/{divided_tournament}/division/",
+        {"division": 2},
+        Act("seasons:division_nights divided", {"night_{divided_night}": "2"}),
     ),
     # The calendar
     Twin("post tournaments/", NIGHT | PRESET, _night("add", NIGHT | {"bank_preset": "traditional"})),

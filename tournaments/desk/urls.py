@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from league.players.admin_base import staff_path
 from league.players.roles import Role
-from tournaments.desk.views import open_tables, payouts, seasons
+from tournaments.desk.views import divisions, open_tables, payouts, seasons
 
 ORGANISER, TREASURER = Role.ORGANISER, Role.TREASURER
 
@@ -19,6 +19,9 @@ payout_pages = [
 season_pages = [
     staff_path("<int:pk>/prizes/", seasons.prizes_page, "prizes", ORGANISER, TREASURER),
     staff_path("<int:pk>/close/", seasons.close_page, "close", ORGANISER),
+    staff_path("<int:pk>/divisions/", divisions.divisions_page, "divisions", ORGANISER),
+    staff_path("<int:pk>/divisions/players/", divisions.players_page, "division_players", ORGANISER),
+    staff_path("<int:pk>/divisions/nights/", divisions.nights_page, "division_nights", ORGANISER),
     staff_path("<int:pk>/final/", seasons.final_page, "final", ORGANISER),
 ]
 open_table_pages = [

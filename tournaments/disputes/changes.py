@@ -14,6 +14,7 @@ from tournaments.events.adjustments import (
     stack_to_give_back,
     stacks_to_adjust,
 )
+from tournaments.events.divisions import outsiders
 from tournaments.events.models import Adjustment, Entry, Tournament
 from tournaments.events.scores import Score, ScoreChange
 from tournaments.events.standings import Proposal
@@ -30,7 +31,7 @@ class PlayerPosition(NamedTuple):
     place: int | None
     prize: int
     points: Fraction | None
-    """Season points, if the tournament is in a season."""
+    """Season points, if the tournament is in a season and is not another division's."""
 
 
 class PlayerChange(NamedTuple):
@@ -90,10 +91,10 @@ def _held_afterwards(tournament: Tournament, draft: RulingDraft) -> set[int]:
 def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) -> dict[int, PlayerPosition]:
     sharing = Counter(line.standing.place for line in result.lines)
     night = Night(weight=tournament.weight, buy_in=tournament.buy_in, field_size=len(result.finishes))
-    positions = {}
+    positions, pointless = {}, outsiders(tournament, [line.entry.player_id for line in result.lines])
     for line in result.lines:
         row, points, season = line.standing, None, tournament.season
-        if season is not None:
+        if season is not None and row.entry.player_id not in pointless:
             won = 0 if row.entry.outside_field else line.finish.chips_won
             points = points_for(season, night, row.place, sharing[row.place], won)
         semi_final, final = (one.score if one else None for one in (row.semi_final, row.final))

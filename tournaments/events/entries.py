@@ -17,6 +17,7 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, has_role, require_role, require_self_or_role
 from league.refusals import Refused
 from tournaments.events.acts import chairs_at_stake, note_act
+from tournaments.events.divisions import outsiders, why_outsiders_ask
 from tournaments.events.locking import lock_entry, lock_tournament, require_not_over, save_and_wake
 from tournaments.events.models import Entry, RoundEntry, TopUp, Tournament
 from tournaments.events.pool import lock_payers, pay_in, refund
@@ -88,6 +89,8 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
     if reason := why_no_return(tournament, entry):
         raise Refused(reason, "entry_closed")
     returning = entry.participant_id is not None
+    if not (at_desk or returning or entry.status == Status.NO_SHOW) and outsiders(tournament, [player.pk]):
+        raise Refused(why_outsiders_ask(tournament), "other_division")
     if entry.pk and not at_desk and entry.payments.filter(reason=Reason.REFUND).count() >= MAX_REFUNDS:
         message = _("You have withdrawn from this tournament %(most)s times. Ask at the desk to enter again.")
         raise Refused(message % {"most": MAX_REFUNDS}, "too_many")

@@ -18,6 +18,7 @@ from league.seasons.lifecycle import current_season
 from league.seasons.models import Season
 from tournaments.events.auto_names import name_after_change
 from tournaments.events.buy_in import post_differences
+from tournaments.events.divisions import require_known_division
 from tournaments.events.entries import fill_from_waiting_list
 from tournaments.events.levels import keeps_what_has_begun
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, require_not_over, save_and_wake
@@ -58,6 +59,9 @@ def schedule(*, by: Actor, season: SeasonChoice = OPEN_SEASON, **settings: Any) 
     if season == OPEN_SEASON and not Season.objects.exists():
         current_season()
     set_season(tournament, season)
+    if by is not None:
+        # A series goes on into a season without that division, where its nights feed the whole table.
+        require_known_division(tournament)
     tournament.wake_at = tournament.starts_at
     save_and_wake(tournament, timezone.now())
     if not tournament.is_practice:
@@ -90,6 +94,8 @@ def reschedule(
         changes["season"] = season
     if problems := _frozen_setting_errors(tournament, set(changes)) or settings_problems(tournament):
         raise BadSettings(problems)
+    if "division" in changes:
+        require_known_division(tournament)
     if tournament.is_running and (edited := LEVELS_TO_COME & changes.keys()):
         _require_only_levels_to_come(before, tournament, edited)
     if "name" not in changes:

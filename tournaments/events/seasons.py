@@ -92,7 +92,10 @@ def why_not_close(season: Season) -> str:
 
 @transaction.atomic
 def close_season(season: Season, *, by: Actor) -> None:
-    """Close a season. Its scheduled nights and its series move to whichever season is open at their start."""
+    """Close a season. Its scheduled nights and its series move to whichever season is open at their start.
+
+    If its divisions go on in a next season, they move to that one.
+    """
     require_role(by, Role.ORGANISER)
     lock_club()
     scheduled = season.tournaments.filter(status=Tournament.Status.SCHEDULED)
@@ -100,11 +103,13 @@ def close_season(season: Season, *, by: Actor) -> None:
     lifecycle.close_season(season, by=by)
     if reason := why_not_close(season):
         raise Refused(reason, "night_in_play")
+    following = open_seasons().filter(previous_season=season).first()
     scheduled.filter(pk__in=[night.pk for night in ahead]).update(
-        season=_default_season(), season_chosen=False
+        season=following or _default_season(), season_chosen=bool(following) and several_are_open()
     )
     changed(*(night.topic for night in ahead))
     for series in Series.objects.filter(ended=False):
         if series.settings.get("season") == season.pk:
             del series.settings["season"]
+            series.settings |= {"season": following.pk} if following else {}
             series.save(update_fields=["settings"])

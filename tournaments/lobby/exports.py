@@ -12,7 +12,9 @@ from django.utils.translation import pgettext
 
 from league.players.models import Team
 from league.seasons.awards import awards_of_season
-from league.seasons.models import Result, Season
+from league.seasons.divisions.lineup import Lineup
+from league.seasons.divisions.zones import division_tables
+from league.seasons.models import Result, Season, TableLine
 from league.seasons.table import scores_of, table_lines
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.standings import standings
@@ -87,12 +89,21 @@ def team_sheet(table: Sequence[TeamPrize]) -> Export:
 
 
 def season_sheet(season: Season) -> Export:
+    def cells(line: TableLine) -> list[object]:
+        return [line.place, line.player.label, line.played, line.wins, _as_number(line.points)]
+
+    headings = [
+        pgettext("rank", "Place"),
+        _("Player"),
+        pgettext("tournaments", "Played"),
+        _("Wins"),
+        _("Points"),
+    ]
+    if not (tables := division_tables(season)):
+        return Export(headings, [cells(line) for line in table_lines(season)])
     return Export(
-        [pgettext("rank", "Place"), _("Player"), pgettext("tournaments", "Played"), _("Wins"), _("Points")],
-        [
-            [line.place, line.player.label, line.played, line.wins, _as_number(line.points)]
-            for line in table_lines(season)
-        ],
+        [_("Division"), *headings, _("Next season"), _("Remark")],
+        [[one.name, *cells(m.line), m.target.name, m.explanation] for one, moves in tables for m in moves],
     )
 
 
@@ -114,6 +125,7 @@ def results_sheet(season: Season) -> Export:
     scores = [(one, line.player) for line, own in zip(lines, scores_of(lines), strict=True) for one in own]
     scores.sort(key=lambda pair: (pair[0].night.held_at, pair[0].night.pk, pair[0].place or inf))
     zone, yes, no = timezone.get_current_timezone(), _("Yes"), _("No")
+    lineup = Lineup(season)
     sheet = Export(
         [
             _("Date"),
@@ -122,6 +134,7 @@ def results_sheet(season: Season) -> Export:
             pgettext("rank", "Place"),
             _("Points"),
             _("Counts in the total"),
+            *([_("Division")] if lineup else []),
         ],
         [
             [
@@ -131,6 +144,7 @@ def results_sheet(season: Season) -> Export:
                 score.place,
                 _as_number(score.points),
                 yes if score.counts else no,
+                *([str(lineup.division(lineup.number_of(player.pk)))] if lineup else []),
             ]
             for score, player in scores
         ],

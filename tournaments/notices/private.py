@@ -15,6 +15,7 @@ from league.outside.address import home_url
 from league.players.club import current_club
 from league.players.models import Player
 from tournaments.disputes.models import Ruling, RulingEffect
+from tournaments.events.divisions import outsiders
 from tournaments.events.models import AdjustmentLine, Entry, Round, Tournament
 from tournaments.events.seating import plan_is_current, ready_entries
 from tournaments.notices.buttons import enter_button, withdraw_button
@@ -107,7 +108,8 @@ def _invitations(tournament: Tournament, entries: Entries) -> Iterator[News]:
         return Words(tournament.name, text, enter_button(tournament), expires_at=tournament.starts_at)
 
     linked = Player.objects.active().filter(contact__telegram_id__isnull=False).select_related("contact")
-    for player in linked.exclude(pk__in=[entry.player_id for entry in entries.values()]):
+    others = outsiders(tournament, linked.values_list("pk", flat=True))
+    for player in linked.exclude(pk__in=[*others, *(entry.player_id for entry in entries.values())]):
         yield News(player, "invitation", f"{tournament.starts_at.isoformat()} {tournament.buy_in}", write)
 
 

@@ -40,7 +40,10 @@ def season_notices(season: Season, services: Services) -> Iterator[News]:
     yield from _prizes(season)
     top = sorted(season.lines.filter(place__lte=MAX_LINES).values_list("place", "player", "total"))
     if top and not club.members_only:
-        shown = fingerprint_of(top, sorted((player.pk, version) for player, version in versions.items()))[:20]
+        moves = sorted(season.placements.exclude(next_division=None).values_list("player", "next_division"))
+        shown = fingerprint_of(
+            top, moves, sorted((player.pk, version) for player, version in versions.items())
+        )[:20]
         version = f"{closed_at.timestamp()} {shown} {club.nicknames_only}"
         for channel in services.group_channels:
             yield News(channel, "results", version, partial(_results, season, closed_at, shown), closed_at)
@@ -56,14 +59,14 @@ def _results(season: Season, closed_at: datetime, shown: str, told: str) -> Word
     return Words(_("Results: %(name)s") % {"name": season.name}, text, expires_at=closed_at + RESULTS_FOR)
 
 
-def _about(season: Season, news: str, *details: str) -> Words:
+def about_season(season: Season, news: str, *details: str) -> Words:
     facts = "\n".join(filter(None, (f"🏆 {season.name}", *details, season_link(season))))
     return Words(f"{season.name}: {news}", f"{news}\n\n{facts}")
 
 
 def _own_awards(season: Season, awards: list[HeldAward], closed_at: datetime, told: str) -> Words:
     lines = (f"🏅 {award.title}: {award.figure}" for award in awards)
-    words = _about(season, _("The season is over, and you have an award."), *lines)
+    words = about_season(season, _("The season is over, and you have an award."), *lines)
     return words._replace(expires_at=closed_at + RESULTS_FOR)
 
 
@@ -71,9 +74,9 @@ def _prizes(season: Season) -> Iterator[News]:
     def write(total: int, told: str) -> Words | None:
         if told:
             message = _("Your prize has changed from %(before)s to %(chips)s.")
-            return _about(season, message % {"before": grouped(int(told)), "chips": grouped(total)})
+            return about_season(season, message % {"before": grouped(int(told)), "chips": grouped(total)})
         message = _("Your prize is paid into your club chips: %(chips)s.")
-        return _about(season, message % {"chips": grouped(total)}) if total else None
+        return about_season(season, message % {"chips": grouped(total)}) if total else None
 
     totals: Counter[Player] = Counter()
     paid_at = {}

@@ -14,6 +14,7 @@ from league.players.club import cached_club, current_club
 from league.seasons.models import Season
 from tournaments.disputes.models import Ruling
 from tournaments.events.models import Tournament
+from tournaments.notices.divisions import division_notices, recently_placed
 from tournaments.notices.group import group_notices
 from tournaments.notices.open_tables import open_table_notices
 from tournaments.notices.private import private_notices
@@ -38,6 +39,9 @@ def queue_news(within: timedelta = RECENT) -> None:
         for season in _closed(within, _ids("season", scopes)):
             reconcile(f"season:{season.pk}", season_notices(season, services), services)
             scopes.discard(f"season:{season.pk}")
+        for season in recently_placed(within, _ids("divisions", scopes)):
+            reconcile(f"divisions:{season.pk}", division_notices(season), services)
+            scopes.discard(f"divisions:{season.pk}")
         for tournament in _watched(within, _ids("tournament", scopes)):
             reconcile(tournament.topic, _notices(tournament, services), services)
             scopes.discard(tournament.topic)

@@ -12,7 +12,7 @@ from league.players.club import lock_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
 from league.seasons.models import Season, TableLine
-from league.seasons.table import table_lines
+from league.seasons.table import DIVISION_NAME, table_lines
 from league.seasons.update_table import lock_seasons
 from tournaments.events.entries import enter_all
 from tournaments.events.locking import lock_tournament
@@ -29,11 +29,17 @@ class Qualifiers(NamedTuple):
 
 
 def qualifiers(season: Season, tournament: Tournament, top: int, alternates: int) -> Qualifiers:
-    """Retired members are passed over. Of those who share a place, more wins come first, and then the lot."""
+    """Retired members are passed over. Of those who share a place, more wins come first, and then the lot.
+
+    A higher division comes before a lower one. A final that belongs to a division takes only its players.
+    """
     placed = table_lines(season).filter(place__isnull=False, player__retired=False)
+    if tournament.division and season.divisions.filter(number=tournament.division).exists():
+        placed = placed.filter(division=tournament.division)
+    placed = placed.annotate(division_name=DIVISION_NAME)
     lines = Lot(tournament.seed).shuffled(placed.order_by("player_id"))
-    lines.sort(key=lambda line: (line.place, -line.wins))
-    tie = 0 < top < len(lines) and lines[top - 1].place == lines[top].place
+    lines.sort(key=lambda line: (line.division or 0, line.place, -line.wins))
+    tie = 0 < top < len(lines) and len({(one.division, one.place) for one in lines[top - 1 : top + 1]}) == 1
     return Qualifiers(lines[:top], lines[top : top + alternates], tie)
 
 

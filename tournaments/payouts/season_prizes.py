@@ -21,8 +21,10 @@ from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
 from league.refusals import Refused, require_valid
+from league.seasons.divisions.lineup import Lineup
+from league.seasons.divisions.prizes import division_pools
 from league.seasons.lifecycle import lock_open_season, lock_season
-from league.seasons.models import Season
+from league.seasons.models import Division, Season
 from tournaments.events.models import Entry, Tournament
 from tournaments.payouts.models import SeasonPayment, SeasonPool, SeasonPrize, Settlement
 from tournaments.planning.places import places
@@ -34,6 +36,7 @@ class Prize(NamedTuple):
     place: int | None
     amount: int
     paid: int
+    division: Division | None = None
 
     @property
     def due(self) -> int:
@@ -94,19 +97,28 @@ def season_prizes(season: Season) -> SeasonPrizes:
     placed = {
         pk: place for pk, place in season.lines.order_by("-pk").values_list("player_id", "place") if place
     }
-    amounts = _split(season, pool, rules.shares, placed)
+    lineup, amounts = Lineup(season), Counter[int]()
+    for number, part in division_pools(season, pool).items():
+        own = {pk: place for pk, place in placed.items() if lineup.number_of(pk) == number}
+        amounts += _split(season, part, rules.shares, own, lineup)
     rows = SeasonPrize.objects.filter(payment__season=season).values_list("player_id")
     paid = Counter(dict(rows.annotate(sum=Sum("amount"))))
     players = Player.objects.filter(pk__in=amounts + paid)
-    prizes = [Prize(player, placed.get(player.pk), amounts[player.pk], paid[player.pk]) for player in players]
-    prizes.sort(key=lambda prize: (prize.place is None, prize.place, prize.player.pk))
+    prizes = [
+        Prize(
+            one, placed.get(one.pk), amounts[one.pk], paid[one.pk], lineup.division(lineup.number_of(one.pk))
+        )
+        for one in players
+    ]
+    prizes.sort(key=lambda p: (lineup.number_of(p.player.pk) or 0, p.place is None, p.place, p.player.pk))
     return SeasonPrizes(fees, pool, tuple(prizes), rules.added_chips)
 
 
-def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Counter[int]:
+def _split(season: Season, pool: int, shares: str, placed: dict[int, int], lineup: Lineup) -> Counter[int]:
+    """`placed` is all of one division, or of a season that has none."""
     if not (placed and pool):
         return Counter()
-    percentages = parse_shares(shares) if shares else default_shares(_field_size(season, placed))
+    percentages = parse_shares(shares) if shares else default_shares(_field_size(season, placed, lineup))
     # Only those in paid places affect the split, so the others are not read.
     winners = Player.objects.filter(pk__in=[pk for pk, place in placed.items() if place <= len(percentages)])
     # The last odd chip goes to the earlier entry, which in a season is the earlier first night.
@@ -117,11 +129,13 @@ def _split(season: Season, pool: int, shares: str, placed: dict[int, int]) -> Co
     return Counter(dict(zip(order, amounts, strict=True)))
 
 
-def _field_size(season: Season, placed: dict[int, int]) -> int:
+def _field_size(season: Season, placed: dict[int, int], lineup: Lineup) -> int:
     """Those who have a place, and those who would have one but for a disqualification."""
     finished = season.tournaments.filter(status=Tournament.Status.FINISHED)
     lost = Entry.objects.filter(tournament__in=finished, disqualified=True, outside_field=False)
-    played = Counter(pk for pk in lost.values_list("player_id", flat=True) if pk not in placed)
+    division = lineup.number_of(next(iter(placed)))
+    others = (pk for pk in lost.values_list("player_id", flat=True) if pk not in placed)
+    played = Counter(pk for pk in others if lineup.number_of(pk) == division)
     played.update(dict(season.lines.filter(player__in=list(played)).values_list("player_id", "played")))
     return len(placed) + sum(count >= season.least_played for count in played.values())
 

@@ -37,6 +37,7 @@ def enter_in_season_table(tournament: Tournament, result: Outcome) -> None:
     night = Night(
         pk=tournament.night_id,
         season=tournament.season,
+        division=tournament.division,
         name=tournament.name,
         game=tournament.game,
         held_at=tournament.held_at,

@@ -1,14 +1,18 @@
 """The pictures of a night and of a season, as PNG, in the active language and time zone."""
 
+from math import ceil
+
 from django.utils.translation import gettext as _
 from more_itertools import map_reduce
 
+from league.seasons.divisions.zones import DivisionTable, division_tables
 from league.seasons.models import Season
 from tournaments.events.models import Tournament
 from tournaments.posts.canvas import BRASS, CREAM, INK, INNER, MARGIN, MEDALS, SERIF, WIDTH, Canvas
 from tournaments.posts.rankings import (
     Line,
     day_of,
+    division_lines,
     field_size,
     night_lines,
     season_lines,
@@ -22,6 +26,7 @@ STEP_HEIGHTS = {1: 180, 2: 140, 3: 114}
 MAX_NAMES_ON_A_STEP = 4
 RUNNERS_UP, RUNNERS_UP_WIDTH = 5, 340
 SEASON_ROWS = 5
+DIVISIONS_ACROSS = 3
 POSTER_WIDTH = 720
 
 
@@ -40,9 +45,12 @@ def night_picture(tournament: Tournament) -> bytes:
 
 
 def season_picture(season: Season) -> bytes:
-    """The first ten of its table."""
+    """The first ten of its table, or the leaders of each division."""
     canvas, lines = Canvas(), season_lines(season, 2 * SEASON_ROWS)
     _heading(canvas, season.name, season_stage(season))
+    if lines and (tables := division_tables(season)):
+        _divisions(canvas, tables)
+        return canvas.png()
     if len(lines) > SEASON_ROWS:
         width = (INNER - 24) // 2
         _rows(canvas, lines[:SEASON_ROWS], MARGIN, 246, width, 68)
@@ -55,6 +63,17 @@ def season_picture(season: Season) -> bytes:
             canvas.text(MARGIN, 380 + 50 * number, part, 38, width=POSTER_WIDTH)
     canvas.cards(790, 280)
     return canvas.png()
+
+
+def _divisions(canvas: Canvas, tables: list[DivisionTable]) -> None:
+    """Side by side, in as many bands as they need. More bands leave each fewer lines."""
+    bands = ceil(len(tables) / DIVISIONS_ACROSS)
+    across, height = ceil(len(tables) / bands), (FLOOR + 20 - 236) // bands
+    width, pitch = (INNER - 24 * (across - 1)) // across, 62 if bands == 1 else 52
+    for position, table in enumerate(tables):
+        left, top = MARGIN + position % across * (width + 24), 236 + position // across * height
+        canvas.text(left, top + 26, table.division.name, 26, width=width, face=SERIF, colour=BRASS)
+        _rows(canvas, division_lines(table, (height - 38) // pitch), left, top + 38, width, pitch)
 
 
 def _heading(canvas: Canvas, title: str, below: str) -> None:

@@ -9,8 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from league.formatting import chips, points
+from league.seasons.divisions.zones import DivisionTable
 from league.seasons.models import Season
 from league.seasons.table import table_lines
+from tournaments.events.divisions import division_of
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
 
@@ -40,6 +42,11 @@ def season_lines(season: Season, most: int) -> list[Line]:
     return [Line(line.place or 0, line.player.label, points(line.points)) for line in lines]
 
 
+def division_lines(table: DivisionTable, most: int) -> list[Line]:
+    lines = [move.line for move in table.moves[:most]]
+    return [Line(line.place, line.player.label, points(line.points)) for line in lines if line.place]
+
+
 def season_stage(season: Season) -> str:
     if season.is_closed:
         return _("Final standings")
@@ -61,8 +68,10 @@ def start_of(tournament: Tournament) -> str:
 
 
 def terms_of(tournament: Tournament) -> str:
-    """The game, the format and the buy-in."""
+    """The division if it has one, the game, the format and the buy-in."""
     parts = [tournament.get_game_display(), tournament.get_format_display()]
+    if division := division_of(tournament):
+        parts.insert(0, division.name)
     if tournament.buy_in:
         parts.append(_("Buy-in: %(chips)s") % {"chips": chips(tournament.buy_in)})
     return " · ".join(map(str, parts))

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from league.formatting import points
 from league.seasons.awards import awards_of_season
+from league.seasons.divisions.zones import DivisionTable, division_tables
 from league.seasons.models import Season
 from league.seasons.team_table import TeamStanding, season_team_standings
 from tournaments.events.models import Tournament
@@ -17,6 +18,7 @@ from tournaments.posts.links import takes_entries
 from tournaments.posts.rankings import (
     Line,
     day_of,
+    division_lines,
     field_size,
     night_lines,
     season_lines,
@@ -56,10 +58,12 @@ def results_text(tournament: Tournament, link: str = "") -> str:
 
 
 def season_text(season: Season, link: str = "") -> str:
-    lines = season_lines(season, MAX_LINES + 1)
+    tables = division_tables(season)
+    rankings = [_division(one, max(2 * MAX_LINES // len(tables), 1), season.is_closed) for one in tables]
+    rankings = rankings or [_ranking(season_lines(season, MAX_LINES + 1))]
     return _paragraphs(
         [f"🏆 {season.name}", season_stage(season)],
-        _ranking(lines),
+        *rankings,
         _teams(season_team_standings(season)),
         _awards(season),
         _table_link(link),
@@ -72,6 +76,16 @@ def _awards(season: Season) -> list[str]:
         names = [holder.player.label for holder in award.holders]
         named = ", ".join(names[:MAX_LINES]) + ("…" if names[MAX_LINES:] else "")
         written.append(f"🏅 {award.title} ({award.figure}): {named}")
+    return written
+
+
+def _division(table: DivisionTable, most: int, is_closed: bool) -> list[str]:
+    """Its leaders and, once the season has closed, who goes up and down."""
+    lines = division_lines(table, most + 1)
+    written = [table.division.name, *_ranking(lines[:most]), "…" if lines[most:] else ""]
+    for zone, label in (("up", "⬆️ " + _("Going up")), ("down", "⬇️ " + _("Going down"))):
+        if is_closed and (names := [move.line.player.label for move in table.moves if move.zone == zone]):
+            written.append(f"{label}: {', '.join(names[:most])}{'…' if names[most:] else ''}")
     return written
 
 

@@ -18,8 +18,9 @@ from league.players.logo import set_logo
 from league.players.members import add_players
 from league.players.models import Club, Player
 from league.players.setup import set_up_club
+from league.seasons.divisions.editing import place_players, set_divisions
 from league.seasons.lifecycle import save_season
-from league.seasons.models import Season
+from league.seasons.models import Division, Season
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
 from tournaments.disputes.opening import open_dispute
@@ -44,6 +45,7 @@ NIGHTS = {"bank": "Bank · Банк", "seka": "Seka · Сека"}
 PAST_NIGHTS = ("bank", "seka", "bank", "bank", "seka")
 ON_PAPER = "Kept on paper · По записям"
 TEAMS = ("Owls · Совы", "Foxes · Лисы", "Bees · Пчёлы", "Hares · Зайцы")
+DIVISIONS = ("First · Первый", "Second · Второй")
 OPENING_CHIPS = 2000
 COMPLAINT = "My Wi-Fi dropped in this hand. · В этой раздаче у меня пропал Wi-Fi."
 ABOUT = (
@@ -80,6 +82,7 @@ def _create_club() -> None:
         by=None,
     )
     set_season_pool(season, added_chips=1000, fee_share=Decimal(50), by=None)
+    _divide(season, members)
     on_paper = [Finish(member.pk, place) for place, member in enumerate(members[::-1], 1)]
     save_past_night(PastNight(season.starts_on, "seka", on_paper, season, ON_PAPER), by=None)
     for week, game in enumerate(PAST_NIGHTS):
@@ -108,6 +111,15 @@ def _create_club() -> None:
         by=None, name="Final · Финал", game="seka", starts_at=evening + timedelta(weeks=4), season=None
     )
     enter_finalists(season, final, top=4, alternates=2, by=None)
+
+
+def _divide(season: Season, members: list[Player]) -> None:
+    """Two divisions. The other nights feed both, and this gives the lower a night of its own."""
+    set_divisions(season, [Division(name=name, going_up=2, going_down=2) for name in DIVISIONS], by=None)
+    place_players(season, {member.pk: 1 for member in members[::2]}, by=None)
+    finishes = [Finish(member.pk, place) for place, member in enumerate(members[1::2], 1)]
+    day = season.starts_on + timedelta(days=3)
+    save_past_night(PastNight(day, "bank", finishes, season, NIGHTS["bank"], division=2), by=None)
 
 
 def _dispute_a_hand(tournament: Tournament) -> None:

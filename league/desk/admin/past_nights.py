@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from games.catalogue import GAMES
 from league.concurrent_edits import merge_changes
 from league.desk.admin.seasons import DayInput
+from league.desk.division_field import offer_divisions
 from league.desk.imports.upload import posted_answers
 from league.formatting import ChipsField
 from league.players.admin_base import RoleAdmin, actor, admin_page, confirmation_page, is_confirmed
@@ -71,7 +72,7 @@ class PastNightForm(forms.Form):
 
 
 def _initial_data(night: Night) -> dict[str, object]:
-    same = {name: getattr(night, name) for name in ("game", "season", "name", "buy_in")}
+    same = {name: getattr(night, name) for name in ("game", "season", "division", "name", "buy_in")}
     weight = Decimal(f"{night.weight.normalize():f}")
     return same | {
         "day": timezone.localdate(night.held_at),
@@ -115,6 +116,8 @@ class PastNightAdmin(RoleAdmin):
         night = None if pk is None else get_object_or_404(past_nights(), pk=pk)
         initial = _initial_data(night) if night else None
         form = PastNightForm(request.POST if request.method == "POST" else None, initial=initial)
+        offer_divisions(form, Season.objects.filter(closed_at=None))
+        form.order_fields(["day", "game", "season", "division"])
         if night:
             merge_changes(form)
         else:

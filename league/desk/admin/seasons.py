@@ -98,10 +98,13 @@ class SeasonAdmin(RoleAdmin):
             reopen_season(season, reason=form.cleaned_data["reason"], by=actor(request))
             messages.success(request, _("The season is open again."))
             return redirect(self.url("change", pk))
+        consequences = [_("Its table is worked out again, with every result and ruling since it closed.")]
+        if season.next_season_id:
+            consequences.append(_("Nobody's division in the next season changes until you close it again."))
         return confirmation_page(
             request,
             title=_("Reopen “%(season)s”?") % {"season": season},
-            consequences=[_("Its table is worked out again, with every result and ruling since it closed.")],
+            consequences=consequences,
             button=_("Reopen the season"),
             back=self.url("change", pk),
             form=form,

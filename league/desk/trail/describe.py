@@ -28,6 +28,8 @@ LABELS = {
     "places": _("Places"),
     "tournament": _("Tournament"),
     "season": _("Season"),
+    "division": _("Division"),
+    "divisions": _("Divisions"),
     "hand": _("The hand"),
     "fields": _("What changed"),
     "settings": _("What changed"),

@@ -9,7 +9,7 @@ from rest_framework import serializers as s
 from games.catalogue import GAMES
 from league.players.club import lock_club
 from league.seasons import lifecycle
-from league.seasons.models import Rating, Season, TableLine
+from league.seasons.models import MAX_DIVISIONS, Rating, Season, TableLine, check_year
 from league.seasons.ratings import rating_list
 from league.seasons.table import scores_of, table_lines
 from tournaments.api import querysets
@@ -23,9 +23,10 @@ from tournaments.api.serializers import (
     ReasonSerializer,
     ScoreField,
 )
+from tournaments.api.views.divisions import NewPlacementSerializer, by_player
 from tournaments.api.views.tournaments import find, with_season
-from tournaments.events.seasons import close_season as close_with_nights
 from tournaments.payouts import season_moves
+from tournaments.payouts.season_closing import NEW_SEASON, Successor, close_with_moves
 
 
 class SeasonSerializer(InputSerializer, s.ModelSerializer):
@@ -35,7 +36,7 @@ class SeasonSerializer(InputSerializer, s.ModelSerializer):
         model = Season
         fields = [
             *("id", "name", "starts_on", "scheme", "place_points", "turning_up_points"),
-            *("best_results", "least_played", "team_best", "closed_at"),
+            *("best_results", "least_played", "team_best", "closed_at", "next_season"),
         ]
 
 
@@ -43,7 +44,31 @@ class SeasonFiltersSerializer(PagingSerializer):
     open = s.BooleanField(source="closed_at__isnull")
 
 
+class ClosingSerializer(InputSerializer):
+    """All of it is for a season with divisions."""
+
+    changes = s.ListField(
+        child=NewPlacementSerializer(),
+        max_length=5000,
+        required=False,
+        help_text="Players whose next division is to differ from the preview's.",
+    )
+    next_season = IdField(
+        allow_null=True,
+        required=False,
+        help_text="An open season, or null for none. Unless given, a new one.",
+    )
+    name = s.CharField(max_length=100, required=False, help_text="Of the new season.")
+    starts_on = s.DateField(required=False, validators=[check_year], help_text="Of the new season.")
+    previewed = s.CharField(required=False, help_text="The preview's `fingerprint`.")
+
+
+class StandingFiltersSerializer(PagingSerializer):
+    division = s.IntegerField(min_value=1, max_value=MAX_DIVISIONS)
+
+
 class SeasonStandingSerializer(s.Serializer):
+    division = s.IntegerField(allow_null=True, help_text="Its number. `place` is within it.")
     place = s.IntegerField(allow_null=True, help_text="Null until enough tournaments have been played.")
     player = PlayerNameSerializer()
     points = ScoreField(help_text="Places go by the exact value.")
@@ -109,13 +134,19 @@ def change_season(call: Call, season_id: int) -> Season:
     return lifecycle.save_season(season, by=call.by)
 
 
-@operation(ORGANISER, response=SeasonSerializer)
+@operation(ORGANISER, request=ClosingSerializer, response=SeasonSerializer)
 def close_season(call: Call, season_id: int) -> Season:
     """Close a season, keeping its table as it stands.
 
     Its nights ahead count in the season that is open when they start. It is refused while one is in play.
+    With divisions, its players go up and down into `next_season`, and its nights ahead go there too.
     """
-    close_with_nights(get_object_or_404(Season, pk=season_id), by=call.by)
+    season, body = get_object_or_404(Season, pk=season_id), call.body
+    into: Successor = NEW_SEASON
+    if "next_season" in body:
+        into = querysets.get_for_optional_field(Season.objects.all(), "next_season", body)
+    rest = {name: body[name] for name in ("name", "starts_on", "previewed") if name in body}
+    close_with_moves(season, by=call.by, changes=by_player(body.get("changes", [])), into=into, **rest)
     return Season.objects.get(pk=season_id)
 
 
@@ -126,10 +157,10 @@ def reopen_season(call: Call, season_id: int) -> Season:
     return Season.objects.get(pk=season_id)
 
 
-@operation(ANYONE, response_item=SeasonStandingSerializer)
+@operation(ANYONE, response_item=SeasonStandingSerializer, filters=StandingFiltersSerializer)
 def list_season_standings(call: Call, season_id: int) -> QuerySet[TableLine]:
-    """A season's table, best first."""
-    return table_lines(get_object_or_404(Season, pk=season_id))
+    """A season's table, by division and best first."""
+    return table_lines(get_object_or_404(Season, pk=season_id)).filter(**call.filters)
 
 
 @operation(ANYONE, response=SeasonWorkingSerializer)

@@ -177,6 +177,8 @@ def season_links(season: Season, user: User) -> list[Link]:
     if has_role(user, Role.ORGANISER):
         links.append(Link(_("The season's final"), reverse("seasons:final", args=[season.pk])))
         if not season.is_closed:
+            page = "seasons:division_players" if season.divisions.exists() else "seasons:divisions"
+            links.append(Link(_("Divisions"), reverse(page, args=[season.pk])))
             links.append(Link(_("Close the season"), reverse("seasons:close", args=[season.pk])))
     return links
 

@@ -15,6 +15,7 @@ from league.refusals import Refused
 from tournaments.desk.forms.tournament import TournamentForm
 from tournaments.desk.views.control_room import report_done, tournament_url
 from tournaments.events.buy_in import BuyInNotPreviewed, who_cannot_pay
+from tournaments.events.divisions import outsiders
 from tournaments.events.entries import enter_all, has_room, why_entry_is_closed, why_no_return
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, Tournament
@@ -95,6 +96,7 @@ def enter_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             problem = refusal.message + " " + _("Nobody was entered.")
     players = _not_entered(tournament)
     context = {"players": players, "short": _short(tournament, players), "ticked": ticked, "problem": problem}
+    context["outsiders"] = outsiders(tournament, players.values_list("pk", flat=True))
     return admin_page(
         request, "desk/enter_players.html", _("Enter players"), tournament=tournament, **context
     )
@@ -114,6 +116,9 @@ def _report(request: HttpRequest, entries: list[Entry]) -> None:
     if count := len(entries) - waiting:
         said = ngettext("%(count)s player was entered.", "%(count)s players were entered.", count)
         messages.success(request, said % {"count": count})
+    if others := outsiders(entries[0].tournament, [entry.player_id for entry in entries]):
+        said = _("Entered from other divisions, and so without season points: %(count)s.")
+        messages.warning(request, said % {"count": len(others)})
     if waiting:
         said = ngettext(
             "The tournament is full, so %(count)s player is on the waiting list.",

@@ -16,6 +16,7 @@ from league.refusals import Refused, refusal_on
 from league.seasons.models import Season
 from tournaments.desk.forms.tournament import SeasonField
 from tournaments.desk.views.control_room import report_done
+from tournaments.desk.views.divisions import closing_page
 from tournaments.events.models import Tournament
 from tournaments.events.seasons import close_season, nights_ahead, open_seasons, why_not_close
 from tournaments.payouts.models import SeasonPool
@@ -93,6 +94,8 @@ def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def close_page(request: HttpRequest, pk: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
+    if season.divisions.exists():
+        return closing_page(request, season)
     if is_confirmed(request):
         close_season(season, by=actor(request))
         messages.success(request, _("The season is closed."))

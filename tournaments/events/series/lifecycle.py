@@ -16,6 +16,7 @@ from league.live.changes import changed
 from league.players.club import club_zone
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
+from tournaments.events.divisions import require_known_division
 from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament
 from tournaments.events.models import Series, SeriesNight, Tournament
 from tournaments.events.organiser_actions import cancel
@@ -97,6 +98,7 @@ def _set(series: Series, rule: dict[str, Any], settings: dict[str, Any]) -> None
         setattr(series, name, rule.get(name, getattr(series, name)))
     if problems := _rule_problems(series):
         raise BadSettings(problems)
+    division = series.settings.get("division")
     series.settings = {name: settings[name] for name in NIGHT_SETTINGS if name in settings}
     if (season := settings.get("season", OPEN_SEASON)) != OPEN_SEASON:
         require_open(season)
@@ -105,6 +107,8 @@ def _set(series: Series, rule: dict[str, Any], settings: dict[str, Any]) -> None
         series.settings.setdefault("table_size", game.usual_table_size)
     if problems := settings_problems(sample_night(series)):
         raise BadSettings(problems)
+    if series.settings.get("division") != division:
+        require_known_division(sample_night(series))
 
 
 def _rule_problems(series: Series) -> dict[str, str]:

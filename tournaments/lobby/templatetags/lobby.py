@@ -11,6 +11,7 @@ from league.players.roles import Role, has_role
 from tournaments.disputes.holds import hold_notice
 from tournaments.disputes.models import Dispute
 from tournaments.disputes.opening import why_no_dispute
+from tournaments.events.divisions import division_of
 from tournaments.events.models import Tournament
 from tournaments.events.pool import pool_of
 from tournaments.payouts.payout_sheet import payout_sheet
@@ -19,6 +20,7 @@ from tournaments.tables.models import Hand
 from tournaments.tables.presence import current_table
 
 register = template.Library()
+register.filter("division_of", division_of)
 
 
 @register.simple_tag

@@ -23,6 +23,7 @@ from league.players.models import Player
 from league.previews import PROMISED, act_as_promised, promise_of
 from league.refusals import Refused
 from tournaments.events.add_ons import add_on
+from tournaments.events.divisions import outsiders, why_outsiders_ask
 from tournaments.events.entries import (
     check_in,
     enter,
@@ -194,6 +195,8 @@ class OwnEntry(NamedTuple):
     may_return: bool = True
     chair: OwnSeat | None = None
     is_scorer: bool = False
+    is_outsider: bool = False
+    """It is another division's night."""
     lacks: int = 0
     """The club chips that they would need, on top of their own, to enter."""
 
@@ -231,6 +234,8 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
         pk: OwnEntry(signed_in=True, is_scorer=pk in scorers, lacks=chips_lacking(tournament, balance))
         for pk, balance in members.values_list("pk", club_balance_subquery())
     }
+    for pk in outsiders(tournament, found):
+        found[pk] = found[pk]._replace(is_outsider=True)
     purchases, may_deal = Purchases(tournament), tournament.has_pool and not why_no_deal(tournament)
     for entry in tournament.entries.filter(player__in=found):
         found[entry.player_id] = found[entry.player_id]._replace(
@@ -261,6 +266,8 @@ def render_own_entries(
         with translation.override(language):
             context = {"tournament": tournament, "own": own, "is_full": is_full}
             context["why_closed"] = why_entry_is_closed(tournament)
+            if own.is_outsider and not (context["why_closed"] or own.has_sat or own.status == "no_show"):
+                context["why_closed"] = why_outsiders_ask(tournament)
             frames[own, language] = Frame(version, render_to_string(template, context))
     return {viewer: frames[key] for viewer, key in keys.items()}
 

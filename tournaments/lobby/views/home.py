@@ -13,6 +13,7 @@ from league.seasons.past_nights import past_nights
 from league.seasons.table import table_lines
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import HELD_AT
+from tournaments.lobby.divisions import leaders_by_division
 from tournaments.lobby.history_pages import history_page
 from tournaments.lobby.querysets import (
     latest_nights,
@@ -49,7 +50,8 @@ def results_context(_season_id: int) -> dict[str, Any]:
 
 def leaders_context(season_id: int) -> dict[str, Any]:
     season = Season.objects.get(pk=season_id)
-    return {"season": season, "lines": table_lines(season)[:SEASON_LEADERS]}
+    divisions = leaders_by_division(season, SEASON_LEADERS)
+    return {"season": season, "lines": table_lines(season)[:SEASON_LEADERS], "divisions": divisions}
 
 
 def home_page(request: HttpRequest) -> HttpResponse:

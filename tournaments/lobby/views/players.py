@@ -80,7 +80,7 @@ def _record(pk: int, *, is_published: bool) -> dict[str, Any]:
         "games": _games(player),
         "seasons": seasons,
         "awards": awards_of_player(player, only_final=is_published),
-        "titles": [line.season for line in seasons if line.place == 1 and line.season.is_closed],
+        "titles": [line for line in seasons if line.place == 1 and line.season.is_closed],
         "points_chart": points_chart(lines[0].season, lines[:1]) if lines else None,
     }
 

@@ -13,6 +13,7 @@ from league.players.middleware import is_publishing
 from league.players.models import Player
 from league.players.roles import Role, has_role
 from league.seasons.awards import HeldAward, awards_of_season
+from league.seasons.divisions.lineup import Lineup
 from league.seasons.lifecycle import latest_open_season
 from league.seasons.models import Night, Season, TableLine
 from league.seasons.past_nights import past_nights
@@ -21,6 +22,7 @@ from league.seasons.table import archive, own_line, running_totals, scores_of, t
 from league.seasons.team_table import past_night_team_standings
 from tournaments.lobby.caching import cached_html, for_all_languages
 from tournaments.lobby.charts import Chart, line_chart
+from tournaments.lobby.divisions import DIVIDED_PAGE_SIZE, line_context, tables_on
 from tournaments.lobby.querysets import latest_nights, listed_tournaments, night_urls, nights_of
 from tournaments.payouts.season_prizes import season_prizes
 from tournaments.payouts.team_prizes import season_team_table, team_prizes
@@ -49,14 +51,16 @@ def rules_context(season: Season) -> dict[str, Any]:
 
 def season_context(season_id: int, page_number: str | None = None) -> dict[str, Any]:
     season = Season.objects.get(pk=season_id)
-    page = Paginator(table_lines(season), maxsize if page_number == "all" else PAGE_SIZE).get_page(
-        page_number
-    )
+    is_divided = season.divisions.exists()
+    size = maxsize if page_number == "all" else DIVIDED_PAGE_SIZE if is_divided else PAGE_SIZE
+    page = Paginator(table_lines(season), size).get_page(page_number)
     leaders = list(table_lines(season).defer(None)[:MAX_CHART_PLAYERS])
+    leaders = [line for line in leaders if line.division == leaders[0].division]
     return {
         **rules_context(season),
         "page": page,
         "lines": list(page),
+        "divisions": tables_on(page, season) if is_divided else [],
         "champions": [line for line in leaders if line.place == 1] if season.is_closed else [],
         "team_table": season_team_table(season) if page.number == 1 else [],
         "race": points_chart(season, leaders),
@@ -118,6 +122,7 @@ def _points_context(request: HttpRequest, pk: int, player_id: int) -> dict[str, 
     held = {result.night_id: result for result in results}
     return {
         **rules_context(season),
+        **line_context(season, line),
         "line": line,
         "page": page,
         "rows": [(score, held.get(score.night.pk), urls[score.night.pk]) for score in page],
@@ -132,12 +137,13 @@ def past_night_page(request: HttpRequest, pk: int) -> HttpResponse:
     results = night.results.select_related("player", "team").order_by("place", "player__label_key", "pk")
     page = Paginator(results, 2 * PAGE_SIZE).get_page(request.GET.get("page"))
     changes = dict(night.rating_steps.values_list("player_id", "change"))
-    season = night.season
-    rows = [
-        (r, season and points_for(season, night, r.place, r.shared_by, r.chips_won), changes.get(r.player_id))
-        for r in page
-    ]
+    season, lineup, rows = night.season, Lineup(night.season), []
+    for r in page:
+        counts = lineup.counts_for(r.player_id, night.division)
+        earned = points_for(season, night, r.place, r.shared_by, r.chips_won) if season and counts else None
+        rows.append((r, earned, changes.get(r.player_id)))
     may_correct = has_role(request.user, Role.ORGANISER)
     context = {"night": night, "page": page, "rows": rows, "may_correct": may_correct}
+    context["division"] = lineup.division(night.division)
     context["team_table"] = team_prizes(past_night_team_standings(night), pool=0, shares="")
     return render(request, "lobby/seasons/past_night.html", context)

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_safe
 
 from league.live.site_url import link_reach, site_url
 from league.players.club import current_club
+from league.seasons.divisions.zones import division_tables
 from league.seasons.models import Season
 from league.seasons.table import table_lines
 from league.sheets.writing import sheet_response
@@ -57,7 +58,8 @@ def embedded(table: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse
                 response = render(request, "lobby/sharing/embedded.html", {"shut": True}, status=403)
             else:
                 context = table(**which)
-                context["rows"] = context["rows"][: _rows_wanted(request)]
+                parts = context.get("divisions") or [("", context["rows"])]
+                context["parts"] = [(name, rows[: _rows_wanted(request)]) for name, rows in parts if rows]
                 response = render(request, "lobby/sharing/embedded.html", context)
         response["Content-Security-Policy"] = EMBED_CSP
         response["Content-Language"] = language
@@ -118,7 +120,12 @@ def embedded_season(pk: int | None = None) -> dict[str, Any]:
     if season is None:
         return {"name": _("Season"), "url": reverse("lobby:season"), "rows": []}
     lines = table_lines(season).values_list("place", "player__label", "total")[:MAX_ROWS]
+    divisions = [
+        (one.name, [(m.line.place, m.line.player.label, m.line.points) for m in moves])
+        for one, moves in division_tables(season)
+    ]
     return {
+        "divisions": divisions,
         "name": season.name,
         "url": reverse("lobby:season", args=[season.pk]),
         "heading": _("Points"),
