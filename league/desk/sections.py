@@ -52,9 +52,12 @@ class Section(NamedTuple):
     """Buttons on the home page for what is done most often, given as `pages` are."""
     parents: Mapping[str, str] = {}
     """For pages whose path does not begin with their tab's: the name of that tab's address, by prefix."""
+    is_used: Callable[[], bool] = lambda: True
+    """For what a club must switch on first."""
 
     def is_for(self, user: User) -> bool:
-        return (not self.roles or has_role(user, *self.roles)) and not has_role(user, *self.not_for)
+        has_one = not self.roles or has_role(user, *self.roles)
+        return has_one and not has_role(user, *self.not_for) and self.is_used()
 
 
 _sections: list[Section] = []

@@ -240,6 +240,8 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
     require_role(by, Role.ORGANISER)
     tournament = lock_tournament(tournament.pk)
     require_not_over(tournament)
+    if tournament.is_open_table:
+        raise Refused(_("An open table is not cancelled. Close it instead."), "open_table")
     now, tables = timezone.now(), table_locking.lock_tables(tournament.open_tables)
     seats = table_locking.seats_at(table.pk for table in tables)
     for table in tables:

@@ -6,13 +6,14 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from league.formatting import whole_number
 from tournaments.events.house_rules import describe_house_rules
 from tournaments.events.models import Entry, Tournament
+from tournaments.events.open_tables.querysets import open_tables
 from tournaments.events.progress import progress_context
 from tournaments.events.round_seating import seating_by_round, still_seated
 from tournaments.events.standings import standings
@@ -110,7 +111,10 @@ def seating_context(tournament_id: int, page_number: int = 1, round_number: int 
 
 
 def standings_page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(listed_tournaments(), pk=pk)
+    tournament = listed_tournaments().filter(pk=pk).first()
+    if tournament is None:
+        # Hands, disputes and statements all lead here.
+        return redirect("lobby:open_table", get_object_or_404(open_tables(), pk=pk).pk)
     page = 0 if request.GET.get("page") == "all" else _int_parameter(request, "page") or 1
     part = "" if page == 1 else _later_page("standings", standings_context, pk, page)
     return render(request, "lobby/tournaments/detail.html", {"tournament": tournament, "later_page": part})
