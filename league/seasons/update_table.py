@@ -17,7 +17,7 @@ from league.live.changes import changed
 from league.live.models import Job
 from league.seasons.awards import write_awards
 from league.seasons.divisions.lineup import Lineup
-from league.seasons.models import Forfeit, Night, Result, Season, TableLine
+from league.seasons.models import PLAYED_AS_A_MEMBER, Forfeit, Night, Result, Season, TableLine
 from league.seasons.schemes import CHIPS, points_for
 from league.seasons.team_scores import store_team_scores
 
@@ -143,14 +143,16 @@ def _points_by_player(season: Season, lineup: Lineup, nights: Mapping[int, Night
 
     players: defaultdict[int, PlayerPoints] = defaultdict(PlayerPoints)
     players.update({pk: PlayerPoints() for pk in lineup.placed})
-    results = Result.objects.filter(night__season=season).order_by("night__held_at", "night_id")
+    results = Result.objects.filter(PLAYED_AS_A_MEMBER, night__season=season).order_by(
+        "night__held_at", "night_id"
+    )
     columns = ("player_id", "night_id", "place", "shared_by", "chips_won")
     for player_id, night_id, place, shared_by, chips_won in results.values_list(*columns):
         earned = points(night_id, place, shared_by, chips_won if season.scheme == CHIPS else 0)
         players[player_id].earned.append(NightPoints(night_id, place, earned))
     if season.scheme == CHIPS:
         order = {pk: number for number, pk in enumerate(nights)}
-        for forfeit in Forfeit.objects.filter(night__season=season):
+        for forfeit in Forfeit.objects.filter(PLAYED_AS_A_MEMBER, night__season=season):
             lost = points_for(season, nights[forfeit.night_id], None, chips_won=forfeit.chips_won)
             earlier = players[forfeit.player_id].earned
             insort(earlier, NightPoints(forfeit.night_id, None, lost), key=lambda one: order[one.night_id])

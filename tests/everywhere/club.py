@@ -8,6 +8,7 @@ from django.utils import timezone, translation
 
 from league.ledger.models import Reason
 from league.ledger.treasury import ChipOrder, post_order
+from league.membership.guests import make_member
 from league.membership.joining import ask_to_join
 from league.membership.retiring import retire
 from league.messaging.contacts import stop_token
@@ -31,6 +32,7 @@ from tournaments.disputes.rulings import preview, rule
 from tournaments.events.announcements import announce
 from tournaments.events.eliminations import eliminate
 from tournaments.events.entries import check_in, enter
+from tournaments.events.guests import GuestDetails, enter_guest, open_sign_up
 from tournaments.events.models import Start, Tournament
 from tournaments.events.pausing import pause
 from tournaments.events.real_cards import round_entries_at, submit_result
@@ -88,7 +90,7 @@ def build_club():
     found |= _seasons(people[:4])
     found |= _finished_nights(people, Season.objects.get(pk=found["season"]), logins["referee"])
     found |= _nights_in_play(people) | _nights_to_come(people)
-    found |= _knockout_with_real_cards(people[5:10])
+    found |= _knockout_with_real_cards(people[5:10]) | _an_open()
     Start.objects.filter(tournament=found["running"]).update(asked_by=logins["organiser"])
     Tournament.objects.filter(pk=found["running"]).update(consent_until=timezone.now() + timedelta(days=1))
     logins["player who is out"] = login_for(Player.objects.get(pk=found["out_player"]))
@@ -225,6 +227,16 @@ def _knockout_with_real_cards(players):
         "taker": taker.pk,
         "elimination": night.acts.get(kind="elimination").pk,
     }
+
+
+def _an_open():
+    night = make_night([], name="Открытый турнир", starts_at=timezone.now() + timedelta(days=40), buy_in=50)
+    guest, joined = (
+        enter_guest(night, GuestDetails(name), by=None).player for name in ("Ярослав Гостев", "Эмма Дальняя")
+    )
+    make_member(joined, by=None)
+    token = open_sign_up(night, by=None).token
+    return {"an_open": night.pk, "sign_up_token": token, "guest": guest.pk, "former_guest": joined.pk}
 
 
 def _nights_to_come(people):

@@ -48,7 +48,7 @@ NOT_EDITS = {
     *("seasons:close", "seasons:division_players"),
     *("admin:events_series_like", "membership:anonymise"),
     *("messaging:proxy", "messaging:member"),
-    NIGHT + "deal",
+    *(NIGHT + page for page in ("deal", "guests", "import")),
     *(NIGHT + page for page in ("add", "copy", "enter", "check_in", "add_time", "move_player")),
     *(
         NIGHT + page

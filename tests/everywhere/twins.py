@@ -113,6 +113,13 @@ TWINS = [
         _night("season finished?season={spare_season}"),
     ),
     _same("post series/{series}/end/", "admin:events_series_end series", {}),
+    # An open
+    _same(
+        "post tournaments/{an_open}/guests/", DESK + "guests an_open", {"name": "New Guest", "club": "North"}
+    ),
+    Twin("put tournaments/{coming}/sign-up-link/", None, _night("open_sign_up coming", page="guests coming")),
+    Twin("delete tournaments/{an_open}/sign-up-link/", None, _night("revoke_sign_up an_open")),
+    _same("post players/{guest}/make-member/", "membership:make_member guest", {}, page="membership:guests"),
     # Directing
     _same("post tournaments/{coming}/start/", DESK + "start coming", {}),
     _same("post tournaments/{empty}/start/", DESK + "start empty", {}, refused=True),

@@ -22,6 +22,7 @@ from tournaments.events.locking import lock_entry, lock_tournament, require_not_
 from tournaments.events.models import Entry, RoundEntry, TopUp, Tournament
 from tournaments.events.pool import lock_payers, pay_in, refund
 from tournaments.events.purchases import Purchases
+from tournaments.events.querysets import nights_open_to
 from tournaments.events.top_ups import buy_top_up
 from tournaments.tables.models import Seat
 
@@ -82,6 +83,10 @@ def _enter(tournament: Tournament, player: Player, by: Actor, checked_in: bool) 
         message = _("%(name)s was struck out during the hand in play. Undo that, or wait until it is over.")
         raise Refused(message % {"name": player}, "entry_closed")
     at_desk = by is None or has_role(by, Role.ORGANISER)
+    if player.is_event_guest and not (at_desk or nights_open_to(player).filter(pk=tournament.pk).exists()):
+        raise Refused(
+            _("A guest enters by the tournament's sign-up link, or through the organiser."), "not_a_member"
+        )
     # With real cards a withdrawal waits for the round's end, so until then it can be taken back.
     still_seated = entry.pk and (round_entry := real_cards_round_entry(entry)) and not round_entry.left
     if not still_seated and (reason := why_entry_is_closed(tournament, at_desk=at_desk)):

@@ -36,7 +36,9 @@ def _as_number(value: int | Fraction) -> int | Decimal:
 def _remark(entry: Entry) -> str:
     if entry.disqualified:
         return _("Disqualified")
-    return "" if entry.is_active else entry.get_status_display()
+    if entry.is_active:
+        return _("Guest") if entry.player.is_event_guest else ""
+    return entry.get_status_display()
 
 
 def tournament_sheet(tournament: Tournament) -> Export:

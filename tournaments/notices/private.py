@@ -73,12 +73,16 @@ def _entry_changed(tournament: Tournament, entry: Entry, told: str) -> Words | N
         return None
     if tournament.status == CANCELLED:
         refunded = (
-            _("Your buy-in is refunded in full.") if tournament.buy_in and was == Status.ENTERED else ""
+            _("Your buy-in is refunded in full.")
+            if tournament.buy_in and was == Status.ENTERED and entry.player.is_member
+            else ""
         )
         words = about(tournament, _("The tournament is cancelled."), f"🗓 {start_of(tournament)}", refunded)
     elif (was, entry.status) == (Status.WAITING, Status.ENTERED):
         news = _("A place has come free, and it is yours.")
-        words = about(tournament, news, *when_and_where(tournament), paid(tournament))
+        words = about(
+            tournament, news, *when_and_where(tournament), paid(tournament) if entry.player.is_member else ""
+        )
     elif (was, entry.status) == (Status.ENTERED, Status.WAITING):
         words = about(tournament, _("You are on the waiting list again."), *when_and_where(tournament))
     elif (

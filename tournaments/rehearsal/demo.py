@@ -33,6 +33,7 @@ from tournaments.payouts.season_final import enter_finalists
 from tournaments.payouts.season_prizes import set_season_pool
 from tournaments.payouts.settlement import pay, settle
 from tournaments.rehearsal.bots import play_to_the_end, schedule_without_waits
+from tournaments.rehearsal.demo_open import OPEN, hold_the_open
 from tournaments.tables.models import Hand
 
 STAFF_USERNAME = "sample-organiser"
@@ -77,7 +78,7 @@ def _create_club() -> None:
     first = evening - timedelta(weeks=len(PAST_NIGHTS))
     season = save_season(
         Season(
-            name="Sample season · Сезон-образец", starts_on=first.date(), team_best=2 - timedelta(weeks=1)
+            name="Sample season · Сезон-образец", starts_on=first.date() - timedelta(weeks=1), team_best=2
         ),
         by=None,
     )
@@ -107,6 +108,7 @@ def _create_club() -> None:
         else:
             _dispute_a_hand(tournament)
     _start_the_series(evening + timedelta(days=3), members[:7])
+    hold_the_open(members, evening)
     final = schedule(
         by=None, name="Final · Финал", game="seka", starts_at=evening + timedelta(weeks=4), season=None
     )
@@ -155,7 +157,7 @@ def keep_playing() -> None:
     real = Tournament.objects.filter(kind=Tournament.Kind.REAL)
     if real.filter(status=Tournament.Status.RUNNING).exists():
         return
-    number = real.filter(series_night=None, season_final=None).count() + 1
+    number = real.exclude(name=OPEN).filter(series_night=None, season_final=None).count() + 1
     game = list(NIGHTS)[(number + 1) % len(NIGHTS)]
     tournament = schedule(
         by=None, **_night_settings(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20

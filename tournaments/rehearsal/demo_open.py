@@ -19,7 +19,14 @@ VISITORS = {
     "North · Север": ("Игорь Мастин", "Катя Колодина", "Eli Deal", "Fay Trump"),
     "South · Юг": ("Лида Картина", "Миша Сдачин", "Gus Knave", "Hana Suit"),
 }
-SETTINGS: dict[str, Any] = {"name": OPEN, "game": "bank", "table_size": 4, "round_count": 1, "buy_in": 100, "season": None}
+SETTINGS: dict[str, Any] = {
+    "name": OPEN,
+    "game": "bank",
+    "table_size": 4,
+    "round_count": 1,
+    "buy_in": 100,
+    "season": None,
+}
 CUT = {"semi_finalists": 8, "final_table": 4}
 
 

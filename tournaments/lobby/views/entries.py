@@ -33,6 +33,7 @@ from tournaments.events.entries import (
     why_no_return,
     withdraw,
 )
+from tournaments.events.guests import link_of
 from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, RoundEntry, TableResult, Tournament
 from tournaments.events.pool import chips_lacking, require_add_on_price, require_buy_in
@@ -197,6 +198,9 @@ class OwnEntry(NamedTuple):
     is_scorer: bool = False
     is_outsider: bool = False
     """It is another division's night."""
+    is_guest: bool = False
+    is_invited: bool = True
+    """False for a guest whose sign-in is for another event."""
     lacks: int = 0
     """The club chips that they would need, on top of their own, to enter."""
 
@@ -224,7 +228,7 @@ def _own_seats(tournament: Tournament, player_ids: Collection[int]) -> dict[int,
 
 
 def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int, OwnEntry]:
-    """A practice guest is left out, and so is asked to sign in as any visitor is."""
+    """A visitor who only practises is left out, and so is asked to sign in as any visitor is."""
     waiting = tournament.entries.filter(status=Entry.Status.WAITING).in_order()
     queue = {pk: place for place, pk in enumerate(waiting.values_list("pk", flat=True), 1)}
     scorers = set(tournament.scorers.values_list("player_id", flat=True)) if tournament.real_cards else set()
@@ -232,7 +236,9 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
     members = Player.objects.filter(pk__in=player_ids, is_practice_only=False)
     found = {
         pk: OwnEntry(signed_in=True, is_scorer=pk in scorers, lacks=chips_lacking(tournament, balance))
-        for pk, balance in members.values_list("pk", club_balance_subquery())
+        if not is_guest
+        else OwnEntry(signed_in=True, is_guest=True, is_invited=False)
+        for pk, balance, is_guest in members.values_list("pk", club_balance_subquery(), "is_event_guest")
     }
     for pk in outsiders(tournament, found):
         found[pk] = found[pk]._replace(is_outsider=True)
@@ -241,6 +247,9 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
         found[entry.player_id] = found[entry.player_id]._replace(
             status="disqualified" if entry.disqualified else entry.status,
             checked_in=entry.checked_in,
+            is_invited=entry.status != Entry.Status.CANCELLED
+            or found[entry.player_id].is_invited
+            or link_of(tournament) is not None,
             has_sat=entry.participant_id is not None,
             place_in_queue=queue.get(entry.pk, 0),
             may_rebuy=not purchases.why_no_rebuy(entry),

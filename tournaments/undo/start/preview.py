@@ -35,7 +35,9 @@ def effects_on_entries(tournament: Tournament, *, keep_changes: bool) -> list[st
     for change in entry_changes(tournament, start_of(tournament), keep_changes=keep_changes):
         if heading := _heading(change):
             name, sign = change.entry.player.full_label, "+" if change.chips > 0 else "−"
-            named[heading].append(f"{name} ({sign}{grouped(abs(change.chips))})" if change.chips else name)
+            # The club pays a guest's buy-in, so their own chips do not move.
+            moves = change.chips and change.entry.player.is_member
+            named[heading].append(f"{name} ({sign}{grouped(abs(change.chips))})" if moves else name)
     said = [heading % {"names": ", ".join(names)} for heading, names in named.items()]
     return said or [_("The entries stay as they are, and no club chips move.")]
 
