@@ -94,7 +94,7 @@ def _positions(tournament: Tournament, result: Outcome, stacks: dict[int, int]) 
     positions, pointless = {}, outsiders(tournament, [line.entry.player_id for line in result.lines])
     for line in result.lines:
         row, points, season = line.standing, None, tournament.season
-        if season is not None and row.entry.player_id not in pointless:
+        if season is not None and row.entry.player.is_member and row.entry.player_id not in pointless:
             won = 0 if row.entry.outside_field else line.finish.chips_won
             points = points_for(season, night, row.place, sharing[row.place], won)
         semi_final, final = (one.score if one else None for one in (row.semi_final, row.final))
