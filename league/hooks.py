@@ -42,6 +42,8 @@ class ChecklistItem(NamedTuple):
     help: str
     link: Link
     done: bool
+    may_skip: bool = False
+    """Once another step is done, it is no longer pointed to as the next."""
 
 
 # Backups, restores and the nightly check: play.py.
@@ -51,8 +53,7 @@ has_open_hand: Hook[[], bool] = Hook()
 pause_all_play: Hook[[], bool] = Hook()
 discard_commitments: Hook[[], None] = Hook()
 
-# The desk's home page, and a season's form: sections.py.
-first_night_checklist: Hook[[User], list[ChecklistItem]] = Hook()
+# A season's form: sections.py.
 season_links: Hook[[Season, User], list[Link]] = Hook()
 
 # The treasurer's books and the audit trail: books.py.
@@ -83,3 +84,4 @@ published_link: Hook[[str], str] = Hook()
 # tournaments/api/hooks.py and tournaments/rehearsal/hooks.py.
 rename_api_tokens: Hook[[Player, str], None] = Hook()
 prepare_demo: Hook[[], None] = Hook()
+first_night_checklist: Hook[[User], list[ChecklistItem]] = Hook()

@@ -64,7 +64,8 @@ class DeskSite(admin.AdminSite):
         shortcuts = [Link(label, reverse(name)) for one in sections for name, label in one.shortcuts.items()]
         waiting.sort(key=lambda item: not item.urgent)
         steps = hooks.first_night_checklist(user)
-        next_step = next((step for step in steps if not step.done), None)
+        under_way = any(step.done for step in steps)
+        next_step = next((step for step in steps if not (step.done or (step.may_skip and under_way))), None)
         context: dict[str, Any] = {"waiting": waiting, "checklist": steps, "next_step": next_step}
         if room.port and has_role(user, Role.ORGANISER) and not outside_visit(request):
             context["room"] = room

@@ -19,8 +19,8 @@ class RunningSite(NamedTuple):
     """Where this computer reaches it, with no slash at the end."""
 
 
-def _note() -> Path:
-    return Path(settings.TRIKON_HOME, "running.json")
+def _note(folder: Path | None = None) -> Path:
+    return Path(folder or settings.TRIKON_HOME, "running.json")
 
 
 def _stop_request() -> Path:
@@ -58,10 +58,10 @@ def is_folder_in_use() -> bool:
     return False
 
 
-def announced_site() -> RunningSite | None:
+def announced_site(folder: Path | None = None) -> RunningSite | None:
     """None while the site is starting or stopping. It means nothing unless the folder is in use."""
     try:
-        return RunningSite(**json.loads(_note().read_text()))
+        return RunningSite(**json.loads(_note(folder).read_text()))
     except (OSError, ValueError, TypeError):
         return None
 

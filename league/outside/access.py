@@ -27,6 +27,8 @@ HOST = re.compile(r"([a-z0-9-]{1,63}\.)*[a-z0-9-]{1,63}")
 
 
 def why_unavailable() -> str | None:
+    if settings.TRIKON_REHEARSAL:
+        return _("A rehearsal stays on this computer.")
     if settings.TRIKON_PUBLIC_URL:
         sentence = _("This site already has its own address, %(address)s, and needs no other.")
         return sentence % {"address": settings.TRIKON_PUBLIC_URL}

@@ -30,7 +30,7 @@ class ClubMiddleware:
             club = current_club()
             language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
             # The sample club is for visitors of either language.
-            ask_browser = not club.pk or settings.TRIKON_DEMO
+            ask_browser = not club.pk or (settings.TRIKON_DEMO and not settings.TRIKON_REHEARSAL)
             if language not in dict(settings.LANGUAGES):
                 language = translation.get_language_from_request(request) if ask_browser else club.language
             request.LANGUAGE_CODE = language
@@ -64,7 +64,12 @@ def is_publishing(request: HttpRequest) -> bool:
 
 
 def club_context(request: HttpRequest) -> dict[str, object]:
-    return {"club": current_club(), "demo": settings.TRIKON_DEMO, "static_site": is_publishing(request)}
+    return {
+        "club": current_club(),
+        "demo": settings.TRIKON_DEMO,
+        "is_rehearsal": bool(settings.TRIKON_REHEARSAL),
+        "static_site": is_publishing(request),
+    }
 
 
 class MovedDeviceMiddleware:

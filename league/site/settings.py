@@ -14,6 +14,7 @@ public_url = env.public_url()
 
 TRIKON_HOME = env.home()
 TRIKON_DEMO = env.flag("TRIKON_DEMO")
+TRIKON_REHEARSAL = env.text("TRIKON_REHEARSAL") if TRIKON_DEMO else ""
 TRIKON_PUBLIC_URL = public_url.geturl()
 TRIKON_HOST = env.text("TRIKON_HOST", "127.0.0.1")
 TRIKON_MAX_STREAMS = env.number("TRIKON_MAX_STREAMS", 2000)
@@ -120,6 +121,9 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 # A player signs in once a season, and cookies ignore ports, so the demo must not overwrite the club's.
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 SESSION_COOKIE_NAME = "trikon_demo" if TRIKON_DEMO else "sessionid"
+if TRIKON_REHEARSAL:
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "trikon_rehearsal", "trikon_rehearsal_csrf"
+    MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -26,6 +26,7 @@ DESK = {
     **_for(ORGANISER, "publishing:", "status, settings sftp, now, trust, take_down, stop"),
     **_for(ORGANISER, "outside:", "page, switch_off, trust, test, open_to_staff, close_to_staff"),
     **_for(ORGANISER, "laptop:", "page, let_in, shut_out, stop"),
+    **_for(ORGANISER, "rehearsal:", "desk"),
     # The club and its people
     **_for(STAFF, "admin:players_club_", "changelist, change 1, history 1"),
     **_for(NOBODY, "admin:players_club_", "add, delete 1"),

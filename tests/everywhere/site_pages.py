@@ -59,6 +59,8 @@ NOT_PAGES = {
         "players:sign_out, set_language, tables:move, tables:back, tables:value, tables:react, tables:face",
     ),
     *_list("rehearsal:", "practise, leave, play, staff, hint"),
+    # Only in a rehearsal
+    *_list("rehearsal:", "enter, go_to, end"),
     # Redirects, once there is a club
     *_list("", "players:not_set_up, setup:club, setup:restore"),
     # Opened only by a one-time link

@@ -1,7 +1,11 @@
-from django.conf import settings
-
 from league.live.alarms import periodic_task
-from tournaments.rehearsal import demo, practice
+from tournaments.rehearsal import demo, practice, process
+from tournaments.rehearsal.throwaway_club import is_plain_demo
+
+
+@periodic_task(10)
+def clear_rehearsals() -> None:
+    process.clear_leftovers()
 
 
 @periodic_task(30)
@@ -12,5 +16,5 @@ def clear_practice_tables() -> None:
 
 @periodic_task(30)
 def keep_demo_playing() -> None:
-    if settings.TRIKON_DEMO:
+    if is_plain_demo():
         demo.keep_playing()

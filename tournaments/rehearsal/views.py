@@ -1,6 +1,5 @@
 """Starting and leaving a practice game, and the demo's buttons for playing and for signing in as staff."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -18,6 +17,7 @@ from league.refusals import Forbidden, Refused
 from tournaments.events.models import Entry, Tournament
 from tournaments.rehearsal.demo import STAFF_USERNAME
 from tournaments.rehearsal.practice import GUEST_KEPT_FOR, hint_for, leave_practice, start_practice
+from tournaments.rehearsal.throwaway_club import is_plain_demo
 
 MAX_GUESTS_PER_TEN_MINUTES = 15
 
@@ -82,13 +82,13 @@ def hint(request: HttpRequest, pk: int) -> JsonResponse:
 
 
 def demo_play(request: HttpRequest, game: str) -> HttpResponse:
-    if not settings.TRIKON_DEMO or game not in GAMES:
+    if not is_plain_demo() or game not in GAMES:
         raise Http404
     return sit_down(request, game)
 
 
 def demo_staff_login(request: HttpRequest) -> HttpResponse:
-    if not settings.TRIKON_DEMO:
+    if not is_plain_demo():
         raise Http404
     return _log_in_as_staff(request)
 

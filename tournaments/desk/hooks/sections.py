@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from league import hooks
 from league.desk.sections import CHIPS, ORGANISER, TREASURER, Section, Waiting, add_sections
-from league.hooks import ChecklistItem, Link
+from league.hooks import Link
 from league.live.clocks import outage_start
-from league.players.models import Player, User
+from league.players.models import User
 from league.players.roles import Role, has_role
 from league.seasons.models import Season
 from tournaments.clock.failures import describe, lasting_failures
@@ -35,35 +35,6 @@ SOON = timedelta(days=7)
 """The next night is always shown. Later ones are shown only if they are this soon."""
 MAX_UNPAID = 10
 MAX_SEASON_ITEMS = 3
-
-
-@hooks.first_night_checklist.register
-def first_night_checklist(user: User) -> list[ChecklistItem]:
-    """The steps from an empty club to its first night, shown until a tournament has started."""
-    if not has_role(user, Role.ORGANISER) or Tournament.objects.listed().exclude(started_at=None).exists():
-        return []
-    return [
-        ChecklistItem(
-            _("Add your players"),
-            _("Load the club's member list from a file, or type the names in."),
-            Link(_("Add players"), reverse("admin:players_player_changelist")),
-            Player.objects.active().count() >= 2,
-        ),
-        ChecklistItem(
-            _("Schedule your first tournament"),
-            _("Choose the game and the time, and tick who plays. It starts by itself."),
-            Link(_("Schedule it"), reverse("admin:events_tournament_add")),
-            Tournament.objects.listed().filter(finished_at=None).exists(),
-        ),
-        ChecklistItem(
-            _("Print the sign-in cards"),
-            _("Each player scans their card with a phone, and is signed in."),
-            Link(_("Print cards"), reverse("admin:players_player_cards")),
-            User.objects.filter(
-                is_staff=False, player__in=Player.objects.members(), last_login__isnull=False
-            ).exists(),
-        ),
-    ]
 
 
 def clocks_waiting(user: User) -> Iterator[Waiting]:
@@ -172,6 +143,8 @@ def _undecided_nights() -> Iterator[Waiting]:
 def season_links(season: Season, user: User) -> list[Link]:
     """The buttons above a season's form."""
     links = [Link(_("Season table"), reverse("lobby:season", args=[season.pk]))]
+    if season.awards.exists():
+        links.append(Link(_("Awards"), reverse("lobby:season", args=[season.pk], fragment="awards")))
     if has_role(user, Role.ORGANISER, Role.TREASURER):
         links.append(Link(_("Season prizes"), reverse("seasons:prizes", args=[season.pk])))
     if has_role(user, Role.ORGANISER):
