@@ -6,7 +6,6 @@ An entry and a result each hold the team of their day, so a transfer changes onl
 from collections.abc import Collection, Iterable, Mapping
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -200,8 +199,7 @@ def delete_team(team: Team, *, by: Actor) -> None:
 
 
 def _lock_history(teams: Collection[Team]) -> list[Season]:
-    theirs = Q(team__in=teams) | Q(entries__team__in=teams)
-    hooks.lock_tournaments_of(list(Player.objects.filter(theirs).distinct()))
+    hooks.lock_tournaments_of_teams(teams)
     return lock_seasons(Season.objects.values_list("pk", flat=True))
 
 

@@ -15,6 +15,7 @@ from league.players.models import Player
 from league.previews import fingerprint_of
 from league.seasons.awards import HeldAward, awards_of_season
 from league.seasons.models import Season
+from league.seasons.team_table import season_team_standings
 from tournaments.notices.group import RESULTS_FOR
 from tournaments.payouts.models import SeasonPrize
 from tournaments.posts.links import season_link
@@ -41,8 +42,9 @@ def season_notices(season: Season, services: Services) -> Iterator[News]:
     top = sorted(season.lines.filter(place__lte=MAX_LINES).values_list("place", "player", "total"))
     if top and not club.members_only:
         moves = sorted(season.placements.exclude(next_division=None).values_list("player", "next_division"))
+        teams = [(row.place, row.team.pk, row.total) for row in season_team_standings(season)[:MAX_LINES]]
         shown = fingerprint_of(
-            top, moves, sorted((player.pk, version) for player, version in versions.items())
+            top, teams, moves, sorted((player.pk, version) for player, version in versions.items())
         )[:20]
         version = f"{closed_at.timestamp()} {shown} {club.nicknames_only}"
         for channel in services.group_channels:

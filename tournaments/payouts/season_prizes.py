@@ -25,8 +25,10 @@ from league.seasons.divisions.lineup import Lineup
 from league.seasons.divisions.prizes import division_pools
 from league.seasons.lifecycle import lock_open_season, lock_season
 from league.seasons.models import Division, Season
+from league.seasons.team_table import season_team_standings
 from tournaments.events.models import Entry, Tournament
 from tournaments.payouts.models import SeasonPayment, SeasonPool, SeasonPrize, Settlement
+from tournaments.payouts.team_prizes import TeamPrize, shares_of_players, team_prizes
 from tournaments.planning.places import places
 from tournaments.planning.prizes import default_shares, parse_shares, split_pool
 
@@ -37,6 +39,8 @@ class Prize(NamedTuple):
     amount: int
     paid: int
     division: Division | None = None
+    team_prize: int = 0
+    """The part of the amount that comes from a team's prize."""
 
     @property
     def due(self) -> int:
@@ -51,6 +55,8 @@ class SeasonPrizes(NamedTuple):
     """For those who win something or were paid something, best first."""
     added: int = 0
     """The part of the pool that is the fixed sum."""
+    teams: tuple[TeamPrize, ...] = ()
+    """The team table, with what each team wins."""
 
     @property
     def from_fees(self) -> int:
@@ -72,18 +78,24 @@ def set_season_pool(
     fee_share: Decimal = Decimal(),
     added_chips: int | None = 0,
     shares: str = "",
+    team_share: int | None = None,
+    team_shares: str = "",
     by: Actor,
 ) -> None:
     require_role(by, Role.ORGANISER)
     season = lock_open_season(season)
     pool = SeasonPool.objects.filter(season=season).first() or SeasonPool(season=season)
     pool.fee_share, pool.added_chips, pool.shares = fee_share, added_chips or 0, shares.strip()
-    require_valid(pool, ["fee_share", "added_chips", "shares"])
-    if pool.shares:
-        parse_shares(pool.shares)
+    pool.team_share, pool.team_shares = team_share, team_shares.strip()
+    require_valid(pool, ["fee_share", "added_chips", "shares", "team_share", "team_shares"])
+    if team_share and not season.team_best:
+        raise Refused(_("Team prizes need a team table. Say how many players count for a team."), "invalid")
+    for text in filter(None, (pool.shares, pool.team_shares)):
+        parse_shares(text)
     pool.save()
     act = gettext_noop("Set a season's prizes")
-    record(by, act, season, fee_share=str(fee_share), added_chips=pool.added_chips, shares=pool.shares)
+    details = {name: getattr(pool, name) for name in ("added_chips", "shares", "team_share", "team_shares")}
+    record(by, act, season, fee_share=str(fee_share), **details)
     changed(f"season:{season.pk}")
 
 
@@ -97,8 +109,11 @@ def season_prizes(season: Season) -> SeasonPrizes:
     placed = {
         pk: place for pk, place in season.lines.order_by("-pk").values_list("player_id", "place") if place
     }
-    lineup, amounts = Lineup(season), Counter[int]()
-    for number, part in division_pools(season, pool).items():
+    for_teams = pool * (rules.team_share or 0) // 100
+    teams = team_prizes(season_team_standings(season), for_teams, rules.team_shares)
+    of_team = shares_of_players(teams, season.team_best or 1)
+    lineup, amounts = Lineup(season), +of_team
+    for number, part in division_pools(season, pool - of_team.total()).items():
         own = {pk: place for pk, place in placed.items() if lineup.number_of(pk) == number}
         amounts += _split(season, part, rules.shares, own, lineup)
     rows = SeasonPrize.objects.filter(payment__season=season).values_list("player_id")
@@ -106,12 +121,24 @@ def season_prizes(season: Season) -> SeasonPrizes:
     players = Player.objects.filter(pk__in=amounts + paid)
     prizes = [
         Prize(
-            one, placed.get(one.pk), amounts[one.pk], paid[one.pk], lineup.division(lineup.number_of(one.pk))
+            one,
+            placed.get(one.pk),
+            amounts[one.pk],
+            paid[one.pk],
+            lineup.division(lineup.number_of(one.pk)),
+            of_team[one.pk],
         )
         for one in players
     ]
     prizes.sort(key=lambda p: (lineup.number_of(p.player.pk) or 0, p.place is None, p.place, p.player.pk))
-    return SeasonPrizes(fees, pool, tuple(prizes), rules.added_chips)
+    return SeasonPrizes(fees, pool, tuple(prizes), rules.added_chips, tuple(teams))
+
+
+def season_team_table(season: Season) -> list[TeamPrize]:
+    """The season's team table as it stands, with what each team would win."""
+    if not season.team_best:
+        return []
+    return list(season_prizes(season).teams) or team_prizes(season_team_standings(season), pool=0, shares="")
 
 
 def _split(season: Season, pool: int, shares: str, placed: dict[int, int], lineup: Lineup) -> Counter[int]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from league.seasons.models import Season
-from league.seasons.team_table import TeamStanding, season_team_standings
+from league.seasons.team_table import TeamStanding
 from tournaments.events.models import Tournament
 from tournaments.events.pool import pool_of
 from tournaments.events.standings import Standing
@@ -43,7 +42,3 @@ def night_team_table(tournament: Tournament, rows: Sequence[Standing] | None = N
     if not tournament.team_best or tournament.status == Tournament.Status.CANCELLED:
         return []
     return team_prizes(team_standings(tournament, rows), pool_of(tournament).teams, tournament.team_shares)
-
-
-def season_team_table(season: Season) -> list[TeamPrize]:
-    return team_prizes(season_team_standings(season), pool=0, shares="")

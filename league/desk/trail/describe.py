@@ -49,6 +49,9 @@ LABELS = {
     "file": _("A file"),
     "shares": _("prize shares"),
     "added_chips": _("chips added by the club"),
+    "team_share": _("teams' share of the pool, %"),
+    "team_shares": _("team prize shares"),
+    "name": _("name"),
     "fee_share": _("share of the fees, %"),
 }
 """Any other key is shown as the subject's field of that name, or as it is."""

@@ -13,8 +13,9 @@ from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.views import entries, tournaments
+from tournaments.payouts.season_prizes import season_team_table
 from tournaments.payouts.team_corrections import set_entry_teams
-from tournaments.payouts.team_prizes import TeamPrize, night_team_table, season_team_table
+from tournaments.payouts.team_prizes import TeamPrize, night_team_table
 
 
 class TeamSerializer(InputSerializer):

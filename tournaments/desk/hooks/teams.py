@@ -19,6 +19,12 @@ def follow_teams(player_ids: Collection[int]) -> None:
             follow_players_teams(tournament)
 
 
+@hooks.lock_tournaments_of_teams.register
+def lock_tournaments_of_teams(teams: Collection[Team]) -> None:
+    theirs = Tournament.objects.filter(pk__in=Entry.objects.filter(team__in=teams).values("tournament"))
+    list(theirs.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
 @hooks.night_with_team_table.register
 def night_with_team_table(team: Team) -> str:
     played = team.entries.exclude(participant=None).values("tournament")
@@ -32,7 +38,7 @@ def replace_team(old: Team, new: Team | None, by: Actor) -> None:
     tournaments = list(Tournament.objects.filter(pk__in=old.entries.values("tournament")).order_by("pk"))
     old.entries.update(team=new)
     for tournament in tournaments:
-        if new and tournament.entries.filter(team=new).exists() and not tournament.is_over:
+        if new and not tournament.is_over:
             teams_changed(tournament)
         if tournament.team_best and tournament.team_share:
             settle(tournament.pk, by=by)

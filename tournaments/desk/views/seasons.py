@@ -64,7 +64,7 @@ def final_page(request: HttpRequest, pk: int) -> HttpResponse:
 class PoolForm(forms.ModelForm):
     class Meta:
         model = SeasonPool
-        fields = ["added_chips", "fee_share", "shares"]
+        fields = ["added_chips", "fee_share", "shares", "team_share", "team_shares"]
 
 
 def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -75,6 +75,8 @@ def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(request.path)
     rules = SeasonPool.objects.filter(season=season).first()
     form = PoolForm(request.POST if request.method == "POST" else None, instance=rules)
+    if not season.team_best:
+        del form.fields["team_share"], form.fields["team_shares"]
     merge_changes(form)
     if form.is_valid():
         with refusal_on(form):

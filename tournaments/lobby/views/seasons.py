@@ -24,8 +24,8 @@ from tournaments.lobby.caching import cached_html, for_all_languages
 from tournaments.lobby.charts import Chart, line_chart
 from tournaments.lobby.divisions import DIVIDED_PAGE_SIZE, line_context, tables_on
 from tournaments.lobby.querysets import latest_nights, listed_tournaments, night_urls, nights_of
-from tournaments.payouts.season_prizes import season_prizes
-from tournaments.payouts.team_prizes import season_team_table, team_prizes
+from tournaments.payouts.season_prizes import season_prizes, season_team_table
+from tournaments.payouts.team_prizes import team_prizes
 
 PAGE_SIZE = 50
 MAX_CHART_PLAYERS = 5

@@ -11,7 +11,8 @@ from league.sheets.writing import sheet_response
 from tournaments.lobby.caching import cached_view
 from tournaments.lobby.exports import team_sheet
 from tournaments.lobby.querysets import listed_tournaments
-from tournaments.payouts.team_prizes import TeamPrize, night_team_table, season_team_table
+from tournaments.payouts.season_prizes import season_team_table
+from tournaments.payouts.team_prizes import TeamPrize, night_team_table
 
 
 @cached_view()
