@@ -75,6 +75,7 @@ free_text_fields: Hook[[], list[tuple[type[Model], str]]] = Hook()
 
 # Transfers, and merging and deleting teams: teams.py.
 follow_teams: Hook[[Collection[int]], None] = Hook()
+lock_tournaments_of_teams: Hook[[Collection[Team]], None] = Hook()
 night_with_team_table: Hook[[Team], str] = Hook()
 replace_team: Hook[[Team, Team | None, Actor], None] = Hook()
 

@@ -45,6 +45,8 @@ DESK = {
         """requests, approve request, decline request, retire idle, return retired, anonymise idle,
         choose idle, merge idle twin, send_links""",
     ),
+    **_for(ORGANISER, "teams:", "list, players, team team, merge team, delete team, past_night past_night"),
+    **_for(ORGANISER, "admin:events_tournament_", "teams finished"),
     # Seasons
     **_for(STAFF, "admin:seasons_season_", "changelist, change season, history season"),
     **_for(ORGANISER, "admin:seasons_season_", "add, reopen closed_season"),
