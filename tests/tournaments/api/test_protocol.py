@@ -36,6 +36,7 @@ def test_a_visitor_can_write_nothing_and_reads_only_what_the_pages_show(club):
         *("list_season_standings", "get_season_standing", "list_ratings", "list_tournaments"),
         *("get_tournament", "list_standings", "get_announcement", "list_entries", "get_entry", "list_rounds"),
         *("list_tables", "get_table", "list_hands", "get_hand", "list_hand_steps", "list_hand_moves"),
+        *("list_teams", "get_team", "list_team_standings", "list_season_team_standings"),
         *("get_prizes", "get_deal", "list_chair_changes", "get_hand_proof"),
     }
 
