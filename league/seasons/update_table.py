@@ -102,7 +102,8 @@ def run_table_job(job: Job) -> Iterator[None]:
 def _build_lines(season: Season) -> list[TableLine]:
     lineup, nights = Lineup(season), {night.pk: night for night in season.nights.all()}
     players, lines = _points_by_player(season, lineup, nights), []
-    for number in list(lineup.divisions) or [None]:
+    numbers: list[int | None] = [*lineup.divisions]
+    for number in numbers or [None]:
         own = {pk: player for pk, player in players.items() if lineup.number_of(pk) == number}
         played = [pk for pk, night in nights.items() if lineup.feeds(number, night.division)]
         for line in _rank(season, own, last(played, None)):

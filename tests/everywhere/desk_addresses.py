@@ -59,6 +59,8 @@ DESK = {
     ),
     **_for(ORGANISER, "results:", "import_nights, import_points, preview gone"),
     **_for(ORGANISER, "seasons:", "final season, close spare_season"),
+    **_for(ORGANISER, "seasons:", "divisions divided, division_players divided, division_nights divided"),
+    **_for(ORGANISER, "seasons:", "close divided, divisions spare_season"),
     **_for(ORGANISER | TREASURER, "seasons:", "prizes season"),
     # Nights
     **_for(

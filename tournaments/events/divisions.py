@@ -29,7 +29,9 @@ def division_of(tournament: Tournament) -> Division | None:
 
 
 def require_known_division(tournament: Tournament) -> None:
-    if tournament.division and not division_of(tournament):
+    """A night in no season may name one too: as a season's final, it then takes that division's leaders."""
+    is_in_no_season = tournament.season_chosen and tournament.season is None
+    if tournament.division and not (is_in_no_season or division_of(tournament)):
         raise BadSettings({"division": _("The season has no such division.")})
 
 

@@ -37,7 +37,7 @@ def qualifiers(season: Season, tournament: Tournament, top: int, alternates: int
     if tournament.division and season.divisions.filter(number=tournament.division).exists():
         placed = placed.filter(division=tournament.division)
     placed = placed.annotate(division_name=DIVISION_NAME)
-    lines = Lot(tournament.seed).shuffled(placed.order_by("player_id"))
+    lines: list[TableLine] = Lot(tournament.seed).shuffled(placed.order_by("player_id"))
     lines.sort(key=lambda line: (line.division or 0, line.place, -line.wins))
     tie = 0 < top < len(lines) and len({(one.division, one.place) for one in lines[top - 1 : top + 1]}) == 1
     return Qualifiers(lines[:top], lines[top : top + alternates], tie)

@@ -70,7 +70,8 @@ def test_a_night_given_to_one_division_stops_counting_for_the_other_and_says_so(
 
 def test_a_final_takes_the_higher_division_first_or_only_its_own(season, played):
     def finalists(**settings):
-        return [line.player.name for line in qualifiers(season, make_night([], **settings), 3, 0).finalists]
+        final = reschedule(make_night([], season=None), by=None, **settings)
+        return [line.player.name for line in qualifiers(season, final, 3, 0).finalists]
 
     assert (finalists(), finalists(division=2)) == (["A", "B", "C"], ["C", "D"])
 
