@@ -13,6 +13,7 @@ from league.membership.joining import ask_to_join
 from league.membership.retiring import retire
 from league.messaging.contacts import stop_token
 from league.outside.models import OutsideAccess
+from league.players.club import change_club
 from league.players.members import add_player
 from league.players.models import Club, JoinRequest, Player
 from league.players.roles import Role
@@ -34,6 +35,7 @@ from tournaments.events.eliminations import eliminate
 from tournaments.events.entries import check_in, enter
 from tournaments.events.guests import GuestDetails, enter_guest, open_sign_up
 from tournaments.events.models import Start, Tournament
+from tournaments.events.open_tables.playing import open_table, sit_down, stand_up
 from tournaments.events.pausing import pause
 from tournaments.events.real_cards import round_entries_at, submit_result
 from tournaments.events.scheduling import reschedule
@@ -93,6 +95,9 @@ def build_club():
     found |= _knockout_with_real_cards(people[5:10]) | _an_open()
     Start.objects.filter(tournament=found["running"]).update(asked_by=logins["organiser"])
     Tournament.objects.filter(pk=found["running"]).update(consent_until=timezone.now() + timedelta(days=1))
+    casual, host, newcomer = _open_table()
+    found |= casual
+    logins |= {"player at an open table": login_for(host), "player who may sit": login_for(newcomer)}
     logins["player who is out"] = login_for(Player.objects.get(pk=found["out_player"]))
     logins["player who is in"] = login_for(Player.objects.get(pk=found["in_player"]))
     found |= {role: logins[role].pk for role in STAFF}
@@ -237,6 +242,22 @@ def _an_open():
     make_member(joined, by=None)
     token = open_sign_up(night, by=None).token
     return {"an_open": night.pk, "sign_up_token": token, "guest": guest.pk, "former_guest": joined.pk}
+
+
+def _open_table():
+    """Two are in a hand, and one of them has asked to stand up after it."""
+    players = host, leaver, newcomer = [
+        add_player(name, by=None) for name in ("Ия Юн", "Эдуард Як", "Яна Эрн")
+    ]
+    post_order(ChipOrder(Reason.ISSUE, players, 900, "На игру"), key="o" * 32, by=None)
+    change_club(by=None, allows_open_tables=True)
+    opened = open_table(host, by=None, game="bank", stake=10, chips=300)
+    opened.tables.update(gap_seconds=0, **UNHURRIED)
+    sit_down(opened, leaver, 200, by=None)
+    deal_next(opened)
+    stand_up(opened, leaver, by=None)
+    people = {"host": host.pk, "leaver": leaver.pk, "newcomer": newcomer.pk}
+    return people | {"open_table": opened.pk, "casual_table": opened.tables.get().pk}, host, newcomer
 
 
 def _nights_to_come(people):

@@ -79,6 +79,7 @@ def credentials(_built, django_db_blocker):
             "player to act": to_act(Table.objects.get(pk=_built["table"])),
             "player who is in": _built["in_player"],
             "bystander": _built["twin"],
+            **{who: _built[who] for who in ("host", "leaver", "newcomer")},
         }
         logins = {who: login_for(Player.objects.get(pk=pk)) for who, pk in players.items()}
         logins |= {role: User.objects.get(pk=_built[role]) for role in STAFF}
@@ -300,7 +301,7 @@ def play_has_started(things):
 
 
 def all_is_over(things):
-    for night in Tournament.objects.filter(finished_at=None):
+    for night in Tournament.objects.listed().filter(finished_at=None):
         cancel(night, by=None)
     for season in Season.objects.filter(closed_at=None):
         close_season(season, by=None)

@@ -24,6 +24,7 @@ NIGHT = "admin:events_tournament_"
 EDITS = {
     "admin:players_club_change 1": ("name", "One", "Other", {"members_only": "on"}),
     "publishing:settings sftp": ("folder", "one", "other", {"user": "another"}),
+    "open_tables:list": ("max_stake", "20", "30", {"max_tables": "2"}),
     "outside:page": ("address", "https://one.invalid", "https://other.invalid", {"port": "8002"}),
     "admin:players_player_change member": ("nickname", "One", "Other", {"phone": "+1 202 555 0101"}),
     "admin:players_user_change staff": ("roles", "treasurer", "organiser", {"player": "{idle}"}),

@@ -42,6 +42,7 @@ def _round_time(when, refused=False):
 
 DESK = "admin:events_tournament_"
 NIGHT = {"name": "Sample", "game": "bank", "table_size": 3, "starts_at": "{day}T21:00", "season": "{season}"}
+CASUAL, NEW_TABLE = "lobby:open_table open_table", {"stake": 5, "chips": 150, "preset": "stake_first"}
 SEASON = {"season": "{season}"}
 PRESET = {"preset": "traditional"}
 MOVE_WITH_CHIPS = DESK + "move_player two_real_tables carrier"
@@ -84,6 +85,21 @@ TWINS = [
         "put tournaments/{divided_tournament}/division/",
         {"division": 2},
         Act("seasons:division_nights divided", {"night_{divided_night}": "2"}),
+    ),
+    # Open tables
+    _same("post open-tables/{open_table}/sit-down/", CASUAL, {"chips": 150}, "newcomer"),
+    _same("post open-tables/{open_table}/sit-down/", CASUAL, {"chips": 950}, "newcomer", refused=True),
+    _same("post open-tables/{open_table}/buy-chips/", CASUAL, {"chips": 50}, "host"),
+    _same("post open-tables/{open_table}/stand-up/", "lobby:stand_up open_table", {}, "host", page=CASUAL),
+    _same("post open-tables/{open_table}/stay/", "lobby:stay open_table", {}, "leaver", page=CASUAL),
+    _same("post open-tables/{open_table}/close/", "open_tables:close open_table", {}),
+    _same("patch open-tables/limits/", "open_tables:list", {"max_stake": 20}),
+    _same("patch open-tables/limits/", "open_tables:list", {"max_chips": 20}, refused=True),
+    Twin(
+        "post open-tables/",
+        NEW_TABLE | {"game": "bank"},
+        Act("lobby:new_open_table bank", NEW_TABLE),
+        "newcomer",
     ),
     # The calendar
     Twin("post tournaments/", NIGHT | PRESET, _night("add", NIGHT | {"bank_preset": "traditional"})),

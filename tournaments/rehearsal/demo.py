@@ -34,6 +34,7 @@ from tournaments.payouts.season_prizes import set_season_pool
 from tournaments.payouts.settlement import pay, settle
 from tournaments.rehearsal.bots import play_to_the_end, schedule_without_waits
 from tournaments.rehearsal.demo_open import OPEN, hold_the_open
+from tournaments.rehearsal.demo_open_table import add_regulars, keep_a_table_open, regulars
 from tournaments.tables.models import Hand
 
 STAFF_USERNAME = "sample-organiser"
@@ -63,6 +64,7 @@ def prepare() -> None:
     if not Club.objects.exists():
         _create_club()
     keep_playing()
+    keep_a_table_open()
 
 
 @transaction.atomic
@@ -122,6 +124,7 @@ def _divide(season: Season, members: list[Player]) -> None:
     finishes = [Finish(member.pk, place) for place, member in enumerate(members[1::2], 1)]
     day = season.starts_on + timedelta(days=3)
     save_past_night(PastNight(day, "bank", finishes, season, NIGHTS["bank"], division=2), by=None)
+    add_regulars()
 
 
 def _dispute_a_hand(tournament: Tournament) -> None:
@@ -132,7 +135,7 @@ def _dispute_a_hand(tournament: Tournament) -> None:
     open_dispute(entry, by=None, hand=hand, complaint=COMPLAINT)
 
 
-def _start_the_series(first: datetime, regulars: list[Player]) -> None:
+def _start_the_series(first: datetime, keen: list[Player]) -> None:
     series = start_series(
         by=None,
         name="Club night · Клубный вечер",
@@ -149,7 +152,7 @@ def _start_the_series(first: datetime, regulars: list[Player]) -> None:
         },
     )
     coming = Tournament.objects.filter(series_night__series=series).earliest("starts_at")
-    enter_all(coming, regulars, by=None)
+    enter_all(coming, keen, by=None)
 
 
 @transaction.atomic
@@ -162,7 +165,8 @@ def keep_playing() -> None:
     tournament = schedule(
         by=None, **_night_settings(game, number), starts_at=timezone.now(), round_count=4, break_seconds=20
     )
-    enter_all(tournament, Player.objects.active().filter(is_bot=True).order_by("pk"), by=None)
+    bots = Player.objects.active().filter(is_bot=True).exclude(pk__in=regulars())
+    enter_all(tournament, bots.order_by("pk"), by=None)
     start_now(tournament, by=None)
 
 

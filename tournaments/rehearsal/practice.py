@@ -18,6 +18,7 @@ from league.players.models import Player, User
 from league.refusals import Forbidden, Refused
 from tournaments.events.entries import enter_all
 from tournaments.events.models import Entry, RoundEntry, Tournament
+from tournaments.events.open_tables.querysets import tables_in_play
 from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.events.scheduling import schedule
 from tournaments.tables.models import Hand, HandSeat, Move, Participant, Seat, Table
@@ -43,6 +44,8 @@ def _running() -> QuerySet[Tournament]:
 def _require_may_practise(player: Player) -> None:
     entries = Entry.objects.filter(player=player)
     practice = Q(tournament__kind=Tournament.Kind.PRACTICE)
+    if table := tables_in_play().filter(tables__seats__participant__player=player).first():
+        raise Refused(_("You are sitting at “%(name)s”. Stand up there first.") % {"name": table}, "in_play")
     if entries.active().filter(~practice, tournament__status=Tournament.Status.RUNNING).exists():
         raise Refused(_("You are playing in a tournament. Practise when it is over."), "in_play")
     now = timezone.now()

@@ -43,7 +43,7 @@ def stake_of(tournament: Tournament) -> int:
     return tournament.engine.base_stake(tournament.engine.parse_rules(tournament.rules))
 
 
-class Purchase(NamedTuple):
+class Allowance(NamedTuple):
     """The table chips that a member may buy now."""
 
     least: int
@@ -72,6 +72,6 @@ class Purchase(NamedTuple):
         return None
 
 
-def purchase_for(limits: OpenTableLimits, stake: int, stack: int, balance: int) -> Purchase:
+def allowance_for(limits: OpenTableLimits, stake: int, stack: int, balance: int) -> Allowance:
     """After buying, the stack must lie within the limits, and cover the stake."""
-    return Purchase(max(1, max(limits.min_chips, stake) - stack), limits.max_chips - stack, balance)
+    return Allowance(max(1, max(limits.min_chips, stake) - stack), limits.max_chips - stack, balance)

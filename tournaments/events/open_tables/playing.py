@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from random import Random
 
 from django.db import transaction
 from django.db.models import F, Q
@@ -32,7 +33,7 @@ from tournaments.events.open_tables.leaving import (
     must_close,
     tournament_seats,
 )
-from tournaments.events.open_tables.limits import current_limits, purchase_for, stake_of
+from tournaments.events.open_tables.limits import allowance_for, current_limits, stake_of
 from tournaments.events.open_tables.querysets import open_tables, tables_in_play
 from tournaments.events.organiser_actions import cancel
 from tournaments.events.validation import BadSettings, settings_problems
@@ -61,7 +62,7 @@ def why_not_play(player: Player) -> Refused | None:
 
 def why_not_open(player: Player) -> Refused | None:
     limits = current_limits()
-    if refusal := why_not_play(player) or purchase_for(limits, 1, 0, club_balance(player.pk)).refusal():
+    if refusal := why_not_play(player) or allowance_for(limits, 1, 0, club_balance(player.pk)).refusal():
         return refusal
     if tables_in_play().count() >= limits.max_tables:
         return Refused(_("The club allows no more tables at once. Sit down at one that is open."), "busy")
@@ -280,8 +281,8 @@ def _require_may_stay(table: Table, entry: Entry) -> None:
 
 def _require_purchase(tournament: Tournament, player: Player, stack: int, chips: int) -> None:
     """The member's account must be locked."""
-    purchase = purchase_for(current_limits(), stake_of(tournament), stack, club_balance(player.pk))
-    if refusal := purchase.refusal(chips or 0):
+    allowance = allowance_for(current_limits(), stake_of(tournament), stack, club_balance(player.pk))
+    if refusal := allowance.refusal(chips or 0):
         raise refusal
     now = timezone.now()
     bought = Payment.objects.filter(entry__player=player, reason=Reason.TO_TABLE)
@@ -295,8 +296,8 @@ def _too_often() -> Refused:
 
 def _seat(locked: LockedRound, table: Table, player: Player, chips: int, by: Actor) -> None:
     """Whoever comes back has the same entry and stack as before, a full reserve, and any device."""
-    tournament, chair = locked.tournament, locked.free_chair(table)
-    assert chair is not None
+    tournament = locked.tournament
+    chair = draw_chair([at for at in range(table.chairs) if at not in locked.seats[table.pk]], tournament)
     entry, _is_new = tournament.entries.get_or_create(player=player, defaults={"entered_at": locked.now})
     key = f"stack:{locked.round.pk}:{entry.pk}"
     stack = open_account(key, Account.Kind.STACK, tournament.chips, player_id=player.pk)
@@ -311,6 +312,12 @@ def _seat(locked: LockedRound, table: Table, player: Player, chips: int, by: Act
     locked.seat_again(round_entry, table, chair)
     _deal_soon(locked, table)
     _save(locked, table)
+
+
+def draw_chair(free: list[int], tournament: Tournament) -> int:
+    """By lot, since the chairs decide who banks first and who banks next."""
+    sittings = Payment.objects.filter(entry__tournament=tournament).count()
+    return Random(f"{tournament.seed}:{sittings}").choice(free)
 
 
 def _deal_soon(locked: LockedRound, table: Table) -> None:

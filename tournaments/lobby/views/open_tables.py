@@ -26,7 +26,7 @@ from league.sheets.writing import sheet_response
 from tournaments.events.house_rules import rule_field
 from tournaments.events.open_tables import playing
 from tournaments.events.open_tables.accounts import takings
-from tournaments.events.open_tables.limits import Purchase, current_limits, purchase_for, stake_of
+from tournaments.events.open_tables.limits import Allowance, allowance_for, current_limits, stake_of
 from tournaments.events.open_tables.querysets import table_rows
 from tournaments.events.validation import BadSettings
 
@@ -35,12 +35,12 @@ USUAL_STAKES_HELD = 50
 """The stack that a form suggests, in stakes."""
 
 
-def chips_field(purchase: Purchase, wanted: int) -> ChipsField:
-    values = {"least": purchase.least, "most": purchase.most, "balance": purchase.balance}
+def chips_field(allowance: Allowance, wanted: int) -> ChipsField:
+    values = {"least": allowance.least, "most": allowance.most, "balance": allowance.balance}
     note = _("From %(least)s to %(most)s, one for one. Your club chips: %(balance)s.")
     return ChipsField(
         label=_("Chips to take to the table"),
-        initial=max(purchase.least, min(wanted, purchase.affordable)),
+        initial=max(allowance.least, min(wanted, allowance.affordable)),
         help_text=note % {name: grouped(figure) for name, figure in values.items()},
     )
 
@@ -63,7 +63,7 @@ class OpeningForm(forms.Form):
         fields["chairs"].initial = game.usual_table_size
         fields["preset"].choices = [(preset.name, _(preset.label)) for preset in game.presets]
         fields["preset"].initial = game.prize_preset or game.presets[0].name
-        fields["chips"] = chips_field(purchase_for(limits, 1, 0, balance), usual * USUAL_STAKES_HELD)
+        fields["chips"] = chips_field(allowance_for(limits, 1, 0, balance), usual * USUAL_STAKES_HELD)
         self.rule_names = list(rules)
         fields.update({name: rule_field(game, rule) for name, rule in rules.items()})
         for name in game.rules_for_level({}, usual).keys() & rules.keys():
@@ -156,9 +156,9 @@ def _table_page(request: HttpRequest, pk: int) -> HttpResponse:
     if player is not None:
         seat = next((one for one in table.seats.all() if one.participant.player_id == player.pk), None)
         stack = seat.account.balance if seat else 0
-        purchase = purchase_for(current_limits(), context["stake"], stack, club_balance(player.pk))
+        allowance = allowance_for(current_limits(), context["stake"], stack, club_balance(player.pk))
         form = forms.Form(request.POST if request.method == "POST" else None)
-        form.fields["chips"] = chips_field(purchase, context["stake"] * USUAL_STAKES_HELD - stack)
+        form.fields["chips"] = chips_field(allowance, context["stake"] * USUAL_STAKES_HELD - stack)
         if form.is_valid():
             buy = playing.buy_chips if "more" in request.POST else playing.sit_down
             with refusal_on(form):
@@ -166,7 +166,7 @@ def _table_page(request: HttpRequest, pk: int) -> HttpResponse:
                 return redirect("lobby:table", table.pk)
         refusal = playing.why_closed(table) if seat else playing.why_not_sit(tournament, table, player)
         entry = tournament.entries.filter(player=player).first()
-        context |= {"form": form, "seat": seat, "entry": entry, "refusal": refusal or purchase.refusal()}
+        context |= {"form": form, "seat": seat, "entry": entry, "refusal": refusal or allowance.refusal()}
     return render(request, "lobby/open_tables/table.html", context)
 
 

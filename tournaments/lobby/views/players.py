@@ -94,7 +94,8 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
             "balance": club_balance(player.pk),
             "coming": upcoming_tournaments().first(),
         }
-        context["is_entered"] = player.entries.active().filter(tournament__finished_at=None).exists()
+        entries = player.entries.active().exclude(tournament__kind="open_table")
+        context["is_entered"] = entries.filter(tournament__finished_at=None).exists()
     return render(request, "lobby/players/detail.html", context)
 
 

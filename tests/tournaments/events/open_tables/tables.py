@@ -17,7 +17,7 @@ def members(count, chips=START):
 
 
 def seated(host, *others, chips=200, **choices):
-    """An open table, not yet dealt at. In Bank the host banks first."""
+    """An open table, not yet dealt at."""
     opened = open_table(host, by=None, chips=chips, **{"game": "bank", "stake": 10} | choices)
     for player in others:
         sit_down(opened, player, chips, by=None)

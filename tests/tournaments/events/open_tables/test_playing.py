@@ -20,6 +20,7 @@ from tournaments.clock.outages import beat
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import rule
 from tournaments.events.models import Tournament
+from tournaments.events.open_tables import playing
 from tournaments.events.open_tables.limits import change_limits
 from tournaments.events.open_tables.playing import buy_chips, end_table, sit_down, stand_up, stay
 from tournaments.notices.watching import queue_news
@@ -28,7 +29,9 @@ from tournaments.tables.presence import current_table
 
 
 @pytest.fixture
-def players(clock):
+def players(clock, monkeypatch):
+    """They take the chairs in order, so in Bank the host banks first."""
+    monkeypatch.setattr(playing, "draw_chair", lambda free, tournament: free[0])
     return members(4)
 
 
@@ -168,6 +171,10 @@ def test_who_may_not_sit(players, organiser):
     change_limits(by=organiser, max_tables=1)
     assert refusal(seated, gleb) == "busy"
     assert balances(players) == [800, 1000, 1000, 1000]
+
+
+def test_chairs_are_drawn_by_lot(club):
+    assert {playing.draw_chair([0, 2, 3], Tournament(pk=1, seed=seed)) for seed in range(20)} == {0, 2, 3}
 
 
 def test_sitting_down_ends_practice(players):
