@@ -115,6 +115,7 @@ def _create_club() -> None:
         by=None, name="Final · Финал", game="seka", starts_at=evening + timedelta(weeks=4), season=None
     )
     enter_finalists(season, final, top=4, alternates=2, by=None)
+    add_regulars()
 
 
 def _divide(season: Season, members: list[Player]) -> None:
@@ -124,7 +125,6 @@ def _divide(season: Season, members: list[Player]) -> None:
     finishes = [Finish(member.pk, place) for place, member in enumerate(members[1::2], 1)]
     day = season.starts_on + timedelta(days=3)
     save_past_night(PastNight(day, "bank", finishes, season, NIGHTS["bank"], division=2), by=None)
-    add_regulars()
 
 
 def _dispute_a_hand(tournament: Tournament) -> None:

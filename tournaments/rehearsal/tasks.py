@@ -1,5 +1,6 @@
 from league.live.alarms import periodic_task
 from tournaments.rehearsal import demo, practice, process
+from tournaments.rehearsal.demo_open_table import keep_a_table_open
 from tournaments.rehearsal.throwaway_club import is_plain_demo
 
 
@@ -18,3 +19,4 @@ def clear_practice_tables() -> None:
 def keep_demo_playing() -> None:
     if is_plain_demo():
         demo.keep_playing()
+        keep_a_table_open()

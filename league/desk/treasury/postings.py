@@ -35,8 +35,10 @@ def posting_causes(posting_ids: Collection[int]) -> dict[int, Link]:
 
 
 def summary_of(posting: Posting) -> str:
-    """Such as “Issued: 300”."""
-    totals = posting.transfers.values_list("reason").annotate(total=Sum("amount")).order_by("-total")
+    """Such as “Issued: 300”. Where club chips are changed for table chips, they are counted once."""
+    of_the_club = posting.transfers.filter(source__chips=CLUB_CHIPS)
+    counted = of_the_club if of_the_club.exists() else posting.transfers.all()
+    totals = counted.values_list("reason").annotate(total=Sum("amount")).order_by("-total")
     return (
         " · ".join(f"{Reason(reason).label}: {grouped(total)}" for reason, total in totals) or posting.label
     )

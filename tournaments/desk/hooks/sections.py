@@ -15,6 +15,7 @@ from league import hooks
 from league.desk.sections import CHIPS, ORGANISER, TREASURER, Section, Waiting, add_sections
 from league.hooks import Link
 from league.live.clocks import outage_start
+from league.players.club import current_club
 from league.players.models import User
 from league.players.roles import Role, has_role
 from league.seasons.models import Season
@@ -166,6 +167,12 @@ add_sections(
         waiting=nights_waiting,
         models=("events.tournament", "events.series", "events"),
         shortcuts={"admin:events_tournament_add": gettext_lazy("Schedule a tournament")},
+    ),
+    Section(
+        24,
+        NIGHTS,
+        pages={"open_tables:list": gettext_lazy("Open tables")},
+        is_used=lambda: current_club().allows_open_tables,
     ),
     Section(40, CHIPS, TREASURER, {"payouts:payouts": gettext_lazy("Prizes")}, prizes_waiting),
     Section(60, SEASONS, models=("seasons.season", "seasons.night", "seasons.openingpoints")),

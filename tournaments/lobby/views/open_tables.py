@@ -158,7 +158,8 @@ def _table_page(request: HttpRequest, pk: int) -> HttpResponse:
         stack = seat.account.balance if seat else 0
         allowance = allowance_for(current_limits(), context["stake"], stack, club_balance(player.pk))
         form = forms.Form(request.POST if request.method == "POST" else None)
-        form.fields["chips"] = chips_field(allowance, context["stake"] * USUAL_STAKES_HELD - stack)
+        usual = context["stake"] * USUAL_STAKES_HELD
+        form.fields["chips"] = chips_field(allowance, usual - stack if stack < usual // 2 else usual // 2)
         if form.is_valid():
             buy = playing.buy_chips if "more" in request.POST else playing.sit_down
             with refusal_on(form):
