@@ -88,6 +88,8 @@ DESK = {
         add_on paused still_in, deal paused,
         plan coming, fix_plan coming, keep_apart coming, swap running 2, scorers real, confirm_round real""",
     ),
+    **_for(STAFF, "open_tables:", "list"),
+    **_for(ORGANISER | REFEREE, "open_tables:", "close open_table, stand_up open_table host"),
     # Disputes
     **_for(ORGANISER | REFEREE, "admin:disputes_dispute_", "changelist, change dispute"),
     **_for(ORGANISER, "admin:disputes_dispute_", "open finished, name dispute"),
@@ -115,6 +117,7 @@ DESK = {
 SENT_BY = _for(
     ORGANISER, "admin:", "players_club_change 1, players_player_change member, seasons_season_change season"
 )
+SENT_BY |= _for(ORGANISER, "open_tables:", "list")
 
 LIST_ACTIONS = {("admin:players_player_changelist", "print_cards"): ORGANISER}
 
