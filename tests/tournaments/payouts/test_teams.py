@@ -102,7 +102,7 @@ def test_the_team_tables_are_on_pages_and_in_files_messages_and_the_api(cup, cli
         shown = client.get(page).text.partition('id="teams"')[2]
         assert first.label in shown and first.name not in shown
         lines = client.get(page + "teams.csv").getvalue().decode().splitlines()
-        assert (len(lines), lines[1]) == (6, f"1,A,7,{prize},{first.label},5,Yes")
+        assert (len(lines), lines[1]) == (6, f"1;A;7;{prize};{first.label};5;Yes")
         rows = Caller().rows(api + "team-standings/")
         assert [(row["place"], row["points"], row["prize"], row["missing"]) for row in rows] == [
             *[(1, 7, prize, 0)] * 2,
