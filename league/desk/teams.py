@@ -82,7 +82,7 @@ def list_page(request: HttpRequest) -> HttpResponse:
 
 
 def players_page(request: HttpRequest) -> HttpResponse:
-    players = Player.objects.active().select_related("team").order_by("name_key", "pk")
+    players = Player.objects.people().filter(retired=False).select_related("team").order_by("name_key", "pk")
     return assign_page(
         request,
         [(player, player.team) for player in players],

@@ -53,6 +53,13 @@ ACTS = [
     Act("admin:players_player_add", {"name": "New Member"}),
     Act("admin:players_player_change member", {"nickname": "Spruce"}),
     Act("admin:players_player_device idle"),
+    Act("teams:list", {"name": "Another team"}),
+    Act("teams:team team", {"name": "Another name"}),
+    Act("teams:players", {"players": "{idle}", "team": "{team}"}),
+    Act("teams:merge team?into={other_team}"),
+    Act("teams:delete team"),
+    Act("teams:past_night past_night", {"players": "{member}", "team": "{other_team}"}),
+    _night("teams finished", {"players": "{member}", "team": "{other_team}"}),
     Act("admin:players_player_revoke idle"),
     Act(
         "admin:players_user_add",

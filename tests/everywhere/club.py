@@ -11,11 +11,12 @@ from league.ledger.treasury import ChipOrder, post_order
 from league.membership.guests import make_member
 from league.membership.joining import ask_to_join
 from league.membership.retiring import retire
+from league.membership.teams import add_team, set_team
 from league.messaging.contacts import stop_token
 from league.outside.models import OutsideAccess
 from league.players.club import change_club
 from league.players.members import add_player
-from league.players.models import Club, JoinRequest, Player
+from league.players.models import Club, JoinRequest, Player, Team
 from league.players.roles import Role
 from league.players.sign_in import login_for, sign_in_path
 from league.seasons.divisions.editing import place_players, set_divisions
@@ -89,6 +90,8 @@ def build_club():
         "account": gift.transfers.get().target_id,
         "request": JoinRequest.objects.get().pk,
     }
+    found |= {"team": add_team("Совы", by=None).pk, "other_team": add_team("Лисы", by=None).pk}
+    set_team(member, Team.objects.get(pk=found["team"]), by=None)
     found |= _seasons(people[:4])
     found |= _finished_nights(people, Season.objects.get(pk=found["season"]), logins["referee"])
     found |= _nights_in_play(people) | _nights_to_come(people)
@@ -117,7 +120,7 @@ def _seasons(players):
     save_past_night(PastNight(day - timedelta(days=200), "seka", finishes, closed), by=None)
     close_season(closed, by=None)
     spare = Season.objects.create(name="Летний сезон", starts_on=day - timedelta(days=100))
-    season = Season.objects.create(name="Новый сезон", starts_on=day)
+    season = Season.objects.create(name="Новый сезон", starts_on=day, team_best=2)
     night = save_past_night(PastNight(day, "bank", finishes, season), by=None)
     set_opening_points(season, {players[0].pk: Opening(Decimal(12), 2)}, by=None)
     opening = OpeningPoints.objects.get()

@@ -27,6 +27,7 @@ EDITS = {
     "open_tables:list": ("max_stake", "20", "30", {"max_tables": "2"}),
     "outside:page": ("address", "https://one.invalid", "https://other.invalid", {"port": "8002"}),
     "admin:players_player_change member": ("nickname", "One", "Other", {"phone": "+1 202 555 0101"}),
+    "teams:team team": ("name", "One", "Other", {}),
     "admin:players_user_change staff": ("roles", "treasurer", "organiser", {"player": "{idle}"}),
     "admin:seasons_season_change season": ("least_played", "2", "3", {"starts_on": "2020-01-01"}),
     "admin:seasons_night_change past_night": ("weight", "2", "3", {"game": "seka"}),

@@ -57,6 +57,22 @@ TWINS = [
     _membership("entered_player", True, "retire"),
     _membership("member", True, "retire", refused=True),
     _membership("retired", False, "return"),
+    # Teams
+    _same("post teams/", "teams:list", {"name": "Another team"}),
+    _same("post teams/", "teams:list", {"name": "клуб «СОВЫ»"}, refused=True),
+    _same("patch teams/{team}/", "teams:team team", {"name": "Another name"}),
+    Twin("delete teams/{team}/", None, Act("teams:delete team")),
+    Twin("post teams/{team}/merge/", {"into": "{other_team}"}, Act("teams:merge team?into={other_team}")),
+    Twin(
+        "put players/{idle}/team/",
+        {"team": "{team}"},
+        Act("teams:players", {"players": "{idle}", "team": "{team}"}),
+    ),
+    Twin(
+        "put entries/{knockout_entry}/team/",
+        {"team": "{team}"},
+        _night("teams paused", {"players": "{out_player}", "team": "{team}"}),
+    ),
     # Seasons
     _same("post seasons/", "admin:seasons_season_add", {"name": "Another season"}),
     _same(
