@@ -43,6 +43,7 @@ EDITS = {
 }
 # Forms whose fields start empty or with a suggestion, and so hold no stored value to write back.
 NOT_EDITS = {
+    *("teams:list", "teams:players", "teams:past_night", NIGHT + "teams"),
     *("admin:password_change", "admin:players_user_password", "staff_tokens", "roster:import"),
     *(f"admin:{model}_add" for model in ("players_player", "players_user", "events_series")),
     *(f"admin:seasons_{model}_add" for model in ("season", "night", "openingpoints")),

@@ -337,8 +337,8 @@ def break_and_balance(
         broken = min(sources, key=lambda table: (locked.size(table), -table.number))
         others = [table for table in locked.open_tables() if table is not broken]
         targets = spread_movers(locked.teams_at(broken), [locked.teams_at(table) for table in others])
-        for seat, target in zip(list(locked.seats[broken.pk].values()), targets, strict=True):
-            locked.move(broken, seat, others[target])
+        for seat, index in zip(list(locked.seats[broken.pk].values()), targets, strict=True):
+            locked.move(broken, seat, others[index])
         close(broken, {})
     while sources := _tables_to_take_from(locked):
         fullest, emptiest = max(sources, key=locked.size), min(locked.open_tables(), key=locked.size)

@@ -30,7 +30,7 @@ def set_entry_teams(tournament: Tournament, teams: Mapping[int, Team | None], *,
     entries = list(tournament.entries.filter(player__in=teams).select_related("player"))
     if len(entries) < len(teams):
         raise Refused(_("Only a player who is entered can be given a team for the night."), "not_entered")
-    ids = {team: team and stored_team(team).pk for team in set(teams.values())}
+    ids = {team: stored_team(team).pk if team else None for team in set(teams.values())}
     if moved := [entry for entry in entries if entry.team_id != ids[teams[entry.player_id]]]:
         for entry in moved:
             entry.team_id = ids[teams[entry.player_id]]
