@@ -10,6 +10,7 @@ PAGES = {
         *_list("players:", "sign_in_help, sign_in link"),
         "messaging:stop stop_token",
         *_list("membership:", "join"),
+        "lobby:sign_up an_open sign_up_token",
         *_list(
             "lobby:",
             """fair_deal,
