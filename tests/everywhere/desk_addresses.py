@@ -47,6 +47,7 @@ DESK = {
     ),
     **_for(ORGANISER, "teams:", "list, players, team team, merge team, delete team, past_night past_night"),
     **_for(ORGANISER, "admin:events_tournament_", "teams finished"),
+    **_for(ORGANISER, "membership:", "guests, make_member guest, guest_again former_guest"),
     # Seasons
     **_for(STAFF, "admin:seasons_season_", "changelist, change season, history season"),
     **_for(ORGANISER, "admin:seasons_season_", "add, reopen closed_season"),
@@ -90,6 +91,12 @@ DESK = {
     ),
     **_for(STAFF, "open_tables:", "list"),
     **_for(ORGANISER | REFEREE, "open_tables:", "close open_table, stand_up open_table host"),
+    **_for(
+        ORGANISER,
+        "admin:events_tournament_",
+        """guests an_open, guest_cards an_open, open_sign_up coming, revoke_sign_up an_open, import an_open,
+        import_preview an_open gone, guests coming""",
+    ),
     # Disputes
     **_for(ORGANISER | REFEREE, "admin:disputes_dispute_", "changelist, change dispute"),
     **_for(ORGANISER, "admin:disputes_dispute_", "open finished, name dispute"),

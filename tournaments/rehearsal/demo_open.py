@@ -21,7 +21,7 @@ VISITORS = {
 }
 SETTINGS: dict[str, Any] = {
     "name": OPEN,
-    "game": "bank",
+    "game": "seka",
     "table_size": 4,
     "round_count": 1,
     "buy_in": 100,
