@@ -1,13 +1,12 @@
 """A night that belongs to one division: who may enter it, and giving a night to another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.live.changes import changed
 from league.live.jobs import require_no_import
 from league.players.club import lock_club
 from league.players.models import Player
@@ -16,9 +15,9 @@ from league.refusals import Refused
 from league.seasons.divisions.editing import require_division
 from league.seasons.divisions.lineup import Lineup
 from league.seasons.lifecycle import lock_open_season
-from league.seasons.models import Division, Night, Season
+from league.seasons.models import Division, Season
 from league.seasons.update_table import update_season_table
-from tournaments.events.locking import CALENDAR_TOPIC, lock_tournament, save_tournament
+from tournaments.events.locking import lock_tournament, save_tournament
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.validation import BadSettings
 
@@ -65,26 +64,26 @@ def entries_of_outsiders(season: Season) -> list[Entry]:
 
 
 @transaction.atomic
-def set_night_division(night: Night, number: int | None, *, by: Actor) -> None:
-    """Give a night that has been played to a division, or with None to all. Its places and prizes stay."""
+def set_night_divisions(season: Season, numbers: Mapping[int, int | None], *, by: Actor) -> None:
+    """Give played nights, by id, to a division, or with None to all. Their places and prizes stay."""
     require_role(by, Role.ORGANISER)
     lock_club()
-    played = Tournament.objects.filter(night=night).values_list("pk", flat=True).first()
-    tournament = lock_tournament(played) if played else None
-    stored = Night.objects.filter(pk=night.pk).select_related("season").first()
-    if stored is None or stored.season is None:
-        raise Refused(_("The season has no such division."), "no_such_division")
-    season = lock_open_season(stored.season)
+    played = Tournament.objects.filter(night__in=numbers).order_by("pk").values_list("pk", flat=True)
+    tournaments = {one.night_id: one for one in map(lock_tournament, played)}
+    season = lock_open_season(season)
     require_no_import()
-    if number is not None:
-        require_division(Lineup(season), number)
-    if stored.division == number:
-        return
-    stored.division = number
-    stored.save(update_fields=["division"])
-    if tournament:
-        tournament.division = number
-        save_tournament(tournament)
-        changed(CALENDAR_TOPIC)
-    update_season_table(season)
-    record(by, gettext_noop("Changed a night's division"), stored, division=number)
+    lineup, nights = Lineup(season), season.nights.in_bulk(numbers)
+    if len(nights) < len(numbers):
+        raise Refused(_("The preview has changed. Look it over and confirm again."), "stale_preview")
+    for number in filter(None, numbers.values()):
+        require_division(lineup, number)
+    moving = [night for night in nights.values() if night.division != numbers[night.pk]]
+    for night in moving:
+        night.division = numbers[night.pk]
+        night.save(update_fields=["division"])
+        if tournament := tournaments.get(night.pk):
+            tournament.division = night.division
+            save_tournament(tournament)
+        record(by, gettext_noop("Changed a night's division"), night, division=night.division)
+    if moving:
+        update_season_table(season)

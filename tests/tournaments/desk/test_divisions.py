@@ -16,7 +16,7 @@ from tests.league.seasons.divided import divide, zones
 from tests.league.seasons.past import member, night, table
 from tests.nights import make_night
 from tests.tournaments.api.callers import Caller
-from tournaments.events.divisions import division_of, set_night_division
+from tournaments.events.divisions import division_of, set_night_divisions
 from tournaments.events.entries import enter
 from tournaments.events.models import Tournament
 from tournaments.events.scheduling import reschedule
@@ -61,7 +61,7 @@ def test_only_its_own_players_enter_a_divisions_night_by_themselves(season, play
 
 
 def test_a_night_given_to_one_division_stops_counting_for_the_other_and_says_so(season, played, client):
-    set_night_division(played, 1, by=None)
+    set_night_divisions(season, {played.pk: 1}, by=None)
     assert table(season) == [(1, "A", 3), (2, "B", 1), (None, "C", 0), (None, "D", 0)]
     assert "Other divisions" in client.get(f"/season/{season.pk}/players/{member('C').pk}/").text
     with pytest.raises(Refused, match="belongs to a division"):

@@ -15,7 +15,7 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, ORGANISER
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.views.tournaments import TournamentSerializer, find
-from tournaments.events.divisions import set_night_division
+from tournaments.events.divisions import set_night_divisions
 from tournaments.events.models import Tournament
 
 
@@ -122,5 +122,7 @@ def set_tournament_division(call: Call, tournament_id: int) -> Tournament:
         raise Refused(
             _("Its results are not in yet. Until play starts, change its settings."), "not_finished"
         )
-    set_night_division(night, call.body["division"], by=call.by)
+    if night.season is None:
+        raise Refused(_("It counts in no season."), "no_season")
+    set_night_divisions(night.season, {night.pk: call.body["division"]}, by=call.by)
     return find(tournament_id)

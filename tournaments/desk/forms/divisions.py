@@ -61,6 +61,9 @@ class NightsForm(forms.Form):
     def __init__(self, data: Any, lineup: Lineup, nights: Iterable[Night]) -> None:
         super().__init__(data)
         self.nights = {f"night_{night.pk}": night for night in nights}
+        if data is not None:
+            # A night that ended while the page was open is not on it, and must not be read as "all".
+            self.nights = {name: night for name, night in self.nights.items() if name in data}
         for name, night in self.nights.items():
             self.fields[name] = forms.TypedChoiceField(
                 label=night.name,

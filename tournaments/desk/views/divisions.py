@@ -18,7 +18,7 @@ from league.seasons.divisions.lineup import Lineup
 from league.seasons.divisions.next_season import fingerprint_of_moves, planned_moves
 from league.seasons.models import Season
 from tournaments.desk.forms.divisions import ClosingForm, DivisionsForm, NightsForm
-from tournaments.events.divisions import entries_of_outsiders, set_night_division
+from tournaments.events.divisions import entries_of_outsiders, set_night_divisions
 from tournaments.events.seasons import nights_ahead, why_not_close
 from tournaments.payouts.season_closing import close_with_moves
 
@@ -96,7 +96,8 @@ def _asked_moves(request: HttpRequest, season: Season) -> dict[int, int]:
 def _preview(request: HttpRequest, season: Season, numbers: dict[int, int]) -> HttpResponse:
     placings = preview_placing(season, numbers, by=actor(request))
     if not placings:
-        raise Refused(_("These players are in those divisions already."))
+        messages.info(request, _("These players are in those divisions already."))
+        return redirect(request.path)
     return confirmation_page(
         request,
         title=_("Move these players?"),
@@ -121,8 +122,8 @@ def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = NightsForm(request.POST if request.method == "POST" else None, lineup, page)
     merge_changes(form)
     if form.is_valid():
-        for name in form.changed_data:
-            set_night_division(form.nights[name], form.cleaned_data[name], by=actor(request))
+        numbers = {form.nights[name].pk: form.cleaned_data[name] for name in form.changed_data}
+        set_night_divisions(season, numbers, by=actor(request))
         messages.success(request, _("The nights are saved, and the tables follow them."))
         return redirect(request.get_full_path())
     context = {"season": season, "lineup": lineup, "form": form, "page": page}
