@@ -19,6 +19,7 @@ PAGES = {
             projector paused, projector finished, tournament_rules paused,
             banks finished 1, tournament_rules running, share_tournament finished, share_season season,
             embed_tournament language finished, embed_season language, season, archive, season_nights season,
+            season divided, season_working divided member,
             season_working season member, past_night past_night, players, ratings, player member,
             player_results member, player_rivals member, calendar, table seka_table, table_hands old_table""",
         ),

@@ -90,7 +90,8 @@ TWINS = [
     Twin(
         "post seasons/{divided}/placements/",
         {"players": [{"player": "{idle}", "division": 1}]},
-        Act("seasons:division_players divided", {"players": "{idle}", "division": "1"}),
+        # What the preview sends. The preview itself would use up ids on PostgreSQL.
+        Act("seasons:division_players divided", {"moves": "{idle}:1", "confirmed": "yes"}),
     ),
     _same(
         "post seasons/{closed_season}/reopen/",
