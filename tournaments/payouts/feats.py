@@ -69,8 +69,11 @@ def _scores_halfway(tournament: Tournament, rows: Sequence[Standing]) -> Mapping
         }
     hands = _played(tournament).filter(voided_at=None).order_by("ended_at", "pk")
     won: Counter[int] = Counter()
-    for seats in hands.values_list("players", "record__stacks", "stacks")[: hands.count() // 2]:
-        won.update({pk: after - before for pk, before, after in zip(*seats, strict=True) if pk})
+    for players, began, ended in hands.values_list("players", "record__stacks", "stacks")[
+        : hands.count() // 2
+    ]:
+        seats = zip(players, began, ended or began, strict=True)
+        won.update({pk: after - before for pk, before, after in seats if pk})
     return won
 
 

@@ -98,7 +98,8 @@ def start_rehearsal(game: str, *, desk_url: str, by: Actor) -> None:
         if current_rehearsal():
             return
         secret = secrets.token_urlsafe()
-        order = Order(game, get_language(), current_club().time_zone, secret, desk_url, os.getpid())
+        club = current_club()
+        order = Order(game, get_language() or club.language, club.time_zone, secret, desk_url, os.getpid())
         try:
             _folders().mkdir(mode=0o700, exist_ok=True)
             folder = Path(tempfile.mkdtemp(dir=_folders()))
