@@ -35,6 +35,8 @@ PAGES = {
             consent running, withdraw entered, check_deal hand""",
         ),
     ],
+    "player at an open table": _list("lobby:", "open_table open_table, table casual_table"),
+    "player who may sit": _list("lobby:", "open_tables, new_open_table seka, open_table open_table"),
     "player who is in": _list("lobby:", "add_on paused, deal paused"),
     "player who is out": ["lobby:rebuy paused"],
     "referee": _list(
@@ -52,10 +54,11 @@ NOT_PAGES = {
         "awards_file",
     ),
     *_list("lobby:", "tournament_picture, season_picture, logo, colours"),
+    "lobby:open_table_file",
     # Fetched by the home page's script
     "lobby:table_shell",
     # Buttons, which lead to a page that is listed above
-    *_list("lobby:", "withdraw_dispute, arbiter_cards, enter, check_in, confirm_result"),
+    *_list("lobby:", "withdraw_dispute, arbiter_cards, enter, check_in, confirm_result, stand_up, stay"),
     *_list(
         "",
         "players:sign_out, set_language, tables:move, tables:back, tables:value, tables:react, tables:face",

@@ -37,6 +37,7 @@ def test_a_visitor_can_write_nothing_and_reads_only_what_the_pages_show(club):
         *("get_tournament", "list_standings", "get_announcement", "list_entries", "get_entry", "list_rounds"),
         *("list_tables", "get_table", "list_hands", "get_hand", "list_hand_steps", "list_hand_moves"),
         *("list_teams", "get_team", "list_team_standings", "list_season_team_standings"),
+        *("list_open_tables", "get_open_table", "list_open_table_players", "get_open_table_limits"),
         *("get_prizes", "get_deal", "list_chair_changes", "get_hand_proof"),
     }
 

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from league.concurrent_edits import merge_changes
 from league.formatting import ChipsField
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
-from league.players.roles import Role, has_role, require_role
+from league.players.roles import Role, has_role
 from league.refusals import refusal_on
 from tournaments.events.models import OpenTableLimits
 from tournaments.events.open_tables import playing
@@ -32,8 +33,8 @@ class LimitsForm(forms.ModelForm):
 
 def tables_page(request: HttpRequest) -> HttpResponse:
     user, form = actor(request), None
-    if request.method == "POST":
-        require_role(user, Role.ORGANISER)
+    if request.method == "POST" and not has_role(user, Role.ORGANISER):
+        raise PermissionDenied
     if has_role(user, Role.ORGANISER):
         form = LimitsForm(request.POST if request.method == "POST" else None, instance=current_limits())
         merge_changes(form)
@@ -72,7 +73,7 @@ def close_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def stand_up_page(request: HttpRequest, pk: int, player_id: int) -> HttpResponse:
     tournament = get_object_or_404(open_tables(), pk=pk)
-    player = get_object_or_404(tournament.entries, player=player_id).player
+    player = get_object_or_404(tournament.entries, player__pk=player_id).player
     if is_confirmed(request):
         playing.stand_up(tournament, player, by=actor(request))
         messages.success(request, _("They leave the table after the hand in play."))

@@ -149,7 +149,7 @@ def table_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _table_page(request: HttpRequest, pk: int) -> HttpResponse:
     """Its form sits the viewer down or, if it was shown to them in a chair, adds to their stack."""
-    table, player = get_object_or_404(table_rows(), tournament=pk), _player(request)
+    table, player = get_object_or_404(table_rows(), tournament__pk=pk), _player(request)
     tournament = table.tournament
     context: dict[str, Any] = {"table": table, "tournament": tournament, "stake": stake_of(tournament)}
     context["link"] = site_url(request) + request.path
@@ -176,7 +176,7 @@ def _chair_view(act: Callable[..., None]) -> Callable[[HttpRequest, int], HttpRe
 
     @require_POST
     def view(request: HttpRequest, pk: int) -> HttpResponse:
-        table = get_object_or_404(table_rows(), tournament=pk)
+        table = get_object_or_404(table_rows(), tournament__pk=pk)
         if (player := _player(request)) is None:
             return redirect("players:sign_in_help")
         try:
@@ -196,7 +196,7 @@ stand_up_view, stay_view = _chair_view(playing.stand_up), _chair_view(playing.st
 
 @require_safe
 def players_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
-    tournament = get_object_or_404(table_rows(), tournament=pk).tournament
+    tournament = get_object_or_404(table_rows(), tournament__pk=pk).tournament
     headings = [_("Player"), _("Bought"), _("Redeemed"), _("Stack"), _("Rulings"), _("Won or lost")]
     rows = [
         (row.entry.player.label, row.bought, row.redeemed, row.stack, row.ruled, row.result)

@@ -73,7 +73,9 @@ def table_page(request: HttpRequest, pk: int) -> HttpResponse:
 def table_shell(request: HttpRequest, pk: int) -> HttpResponse:
     """The table's page with no table, which an entrant's home page fetches while they wait."""
     entries = Entry.objects.exclude(tournament__kind__in=Tournament.UNLISTED).select_related("tournament")
-    entry = get_object_or_404(entries, tournament=pk, player=getattr(request.user, "player_id", None) or 0)
+    entry = get_object_or_404(
+        entries, tournament__pk=pk, player=getattr(request.user, "player_id", None) or 0
+    )
     # Messages are left for a page that is seen.
     context = {"is_shell": True, "table_id": 0, "tournament": entry.tournament, "messages": ()}
     return render(request, "lobby/table.html", context | {"device": device_id(request)})
