@@ -11,6 +11,7 @@ from league.ledger.treasury import ChipOrder, post_order
 from league.players.members import change_player
 from tests.nights import deal_next, make_night, make_players, play, start_night, table_of, to_act
 from tests.tournaments.disputes.cases import TwoTables, fold_out
+from tests.tournaments.events.open_tables.tables import members, seated
 from tournaments.events.announcements import announce
 from tournaments.events.entries import check_in
 from tournaments.events.models import SavedStructure
@@ -84,6 +85,7 @@ class World:
             settings={"game": "bank"},
             by=None,
         )
+        self.open_table = seated(*members(2))
         return self
 
     def ids(self):
@@ -101,6 +103,7 @@ class World:
             "ruling": [self.ruling],
             "act": [self.coming.acts.get()],
             "series": [self.series],
+            "open_table": [self.open_table],
             "structure": [self.structure],
         }
         return {name: [row.pk for row in found] for name, found in rows.items()}

@@ -92,7 +92,7 @@ class OpenTableLimitsSerializer(LimitsChangeSerializer):
 
 
 def find(open_table_id: int) -> Table:
-    return get_object_or_404(table_rows(), tournament=open_table_id)
+    return get_object_or_404(table_rows(), tournament__pk=open_table_id)
 
 
 def _caller(call: Call) -> Player:
