@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +16,7 @@ from league.refusals import Refused
 
 POSTGRESQL_DISK_FULL = "53100"
 MIN_FREE_BYTES = 2**20
+REPLACE_TRIES, REPLACE_PAUSE_SECONDS = 40, 0.05
 PRIVATE = 0o600
 PRIVATE_FILES = ("trikon.*", "secret_key*", "*.lock", "backups", "backups/*.trikon", "demo")
 
@@ -48,8 +50,18 @@ def flush_to_disk(file: IO[Any]) -> None:
             fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
 
 
-def replace_durably(draft: Path, path: Path) -> None:
+def replace_file(draft: Path, path: Path) -> None:
+    """Windows refuses while either file is open, and a virus scanner opens each new one for a moment."""
+    for _try in range(REPLACE_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(REPLACE_PAUSE_SECONDS)
     draft.replace(path)
+
+
+def replace_durably(draft: Path, path: Path) -> None:
+    replace_file(draft, path)
     # A rename is durable only once its folder is flushed. Windows and some file systems cannot do that.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)

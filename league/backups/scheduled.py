@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -52,7 +52,9 @@ def save_backup(occasion: Occasion, stopping: threading.Event | None = None) -> 
         # Listed beforehand, so a backup that another process made meanwhile is never deleted.
         others = [old for old in before if old != path]
         for old in others[max(0, settings.TRIKON_KEEP_BACKUPS - 1) :]:
-            old.unlink(missing_ok=True)
+            # Windows cannot delete one that is being downloaded or copied. The next backup will.
+            with suppress(PermissionError):
+                old.unlink(missing_ok=True)
     except OSError as error:
         raise file_refusal(folder(), error) from error
     return made

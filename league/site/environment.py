@@ -1,6 +1,7 @@
 """Reading the environment variables that docs/commands.md lists. Nothing here touches the disk."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
@@ -86,6 +87,8 @@ def database(folder: Path) -> dict[str, Any]:
 
 
 def postgresql(url: str) -> dict[str, Any]:
+    if not find_spec("psycopg"):
+        raise BadSetting('DATABASE_URL needs a driver: in the source folder, pip install ".[postgresql]".')
     config: dict[str, Any] = environ.Env.db_url_config(url)
     if not config.get("NAME"):
         raise BadSetting("End DATABASE_URL with the name of a database, such as /trikon.")

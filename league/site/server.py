@@ -14,21 +14,28 @@ from league.refusals import Refused
 
 BACKLOG = 2048
 OPEN_FILES = 10_240
+# Each pair answers the same browser, but only Linux refuses to give one port to both.
+RIVAL_HOSTS = {
+    "0.0.0.0": "127.0.0.1",
+    "127.0.0.1": "0.0.0.0",
+    "localhost": "0.0.0.0",
+    "::": "::1",
+    "::1": "::",
+}
 
 
 def listen(host: str, port: int) -> socket.socket:
-    # asyncio turns off Nagle's delay only on sockets that say that they are TCP.
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
-    # On Windows this option would let two sites share a port.
-    if os.name == "posix":
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    listener = new_socket(host)
     try:
+        if sys.platform != "linux":
+            require_no_rival(host, port)
         listener.bind((host, port))
         listener.listen(BACKLOG)
     except (OSError, TypeError) as error:
         listener.close()
         code = getattr(error, "errno", None)
-        if code == errno.EADDRINUSE:
+        # Windows denies access to a port that another program has reserved.
+        if code == errno.EADDRINUSE or (code == errno.EACCES and port > 1023):
             sentence = _(
                 "Port %(port)s is in use; stop the program that has it, or choose another with --port."
             )
@@ -40,11 +47,29 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def new_socket(host: str) -> socket.socket:
+    # asyncio turns off Nagle's delay only on sockets that say that they are TCP.
+    made = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    # On Windows this option would let two sites share a port.
+    if os.name == "posix":
+        made.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    return made
+
+
+def require_no_rival(host: str, port: int) -> None:
+    """Or a demo on 127.0.0.1 would answer the set-up link of a club on 0.0.0.0."""
+    if port and host in RIVAL_HOSTS:
+        # It never listens, so the firewall asks nothing.
+        with new_socket(host) as probe:
+            probe.bind((RIVAL_HOSTS[host], port))
+
+
 def run(listener: socket.socket, workers: int) -> None:
     allow_many_connections()
     config = uvicorn.Config(
         "league.site.asgi:application",
         workers=workers,
+        loop="league.site.windows_loop:EventLoop" if sys.platform == "win32" else "auto",
         lifespan="on",
         ws="none",
         backlog=BACKLOG,

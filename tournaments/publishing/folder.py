@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from league.disk import replace_file
 from league.players.club import current_club
 from league.refusals import Refused
 from tournaments.publishing.static_copy import Copy, copy_lock, make_copy
@@ -62,7 +63,7 @@ def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.trikon-partial")
     partial.write_bytes(content)
-    partial.replace(path)
+    replace_file(partial, path)
 
 
 def _digest(content: bytes) -> str:

@@ -146,7 +146,8 @@ def _copies_for(destination: Destination) -> Iterator[Copy]:
 def _make_apart(address: str, *options: str) -> Copy:
     """In another process, since one runs only one thread's Python at a time, and moves must not wait."""
     # With -P, nothing is imported from the folder that Trikon happened to be started in.
-    command = [sys.executable, "-P", "-m", "tournaments.publishing", address, *options]
+    # On Windows its errors would otherwise come in the system's code page.
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "tournaments.publishing", address, *options]
     made = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=MAX_MAKING_SECONDS)
     if made.returncode:
         output = made.stderr.decode(errors="replace").strip()

@@ -25,7 +25,7 @@ from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock
 
 from league.audit.snapshot import snapshot
-from league.disk import PRIVATE
+from league.disk import PRIVATE, replace_file
 from league.players.club import current_club
 from league.players.models import Club, Player
 from league.progress import progress
@@ -303,7 +303,7 @@ def _load(path: Path, stamp: str) -> tuple[dict[Page, Made], State | None]:
 def _write(path: Path, content: bytes) -> None:
     draft = path.with_suffix(".new")
     draft.write_bytes(content)
-    draft.replace(path)
+    replace_file(draft, path)
 
 
 def _digest(content: bytes) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 import segno
 from django.conf import settings
+from django.core.management.color import supports_color
 from django.db import DatabaseError, connection, connections
 from django.utils.translation import gettext as _
 
@@ -115,7 +116,8 @@ class Command(TrikonCommand):
     def qr_code(self, address: str) -> str:
         drawing = io.StringIO()
         segno.make_qr(address).terminal(drawing, compact=True, border=2)
-        if not self.stdout.isatty():
+        # Windows' old console would print the codes themselves.
+        if not (self.stdout.isatty() and supports_color()):
             return drawing.getvalue()
         # White on black whatever the terminal's theme, or the code would come out in negative.
         return "".join(f"\x1b[97;40m{row}\x1b[0m\n" for row in drawing.getvalue().splitlines())
