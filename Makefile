@@ -10,7 +10,7 @@ PEERS := $(VENV)/.peers-installed
 NODE_BIN := .lint/node_modules/.bin
 NODE_TOOLS := .lint/node_modules/.installed
 
-.PHONY: run demo bench wheel try-wheel faults kept-backup test test-long browsers lint format messages constraints
+.PHONY: run demo bench wheel try-wheel windows try-windows faults kept-backup test test-long browsers lint format messages constraints
 
 run: $(SITE)
 	@exec $(BIN)/trikon serve $(ARGS)
@@ -52,6 +52,15 @@ wheel: $(SITE)
 # Installs the wheel with no test tools, and plays a night from there. Server mode needs DATABASE_URL.
 try-wheel: $(TOOLS)
 	$(BIN)/python -m tests.clean_install
+
+# The installer, into dist/. Needs micromamba and NSIS.
+windows: $(TOOLS)
+	$(BIN)/python deploy/windows/build.py $(ARGS)
+
+# Builds it uncompressed, and runs a club from it under Wine. LONG_TESTS= gives the short form.
+try-windows: LONG_TESTS ?= 1
+try-windows: $(TOOLS)
+	WINE_TESTS=1 LONG_TESTS=$(LONG_TESTS) PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -s tests/deploy/test_windows.py $(ARGS)
 
 # Run it once for each release: it adds a backup that every later release must open.
 kept-backup: $(TOOLS)

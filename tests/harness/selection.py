@@ -11,8 +11,14 @@ MARKERS = {
     "long": "repeats what another test checks, so only `make test-long` runs it",
     "slow": "starts real processes or takes seconds, and need not run on both databases",
     "three_browsers": "also drives Firefox and WebKit, so only `make browsers` runs it",
+    "wine": "builds the Windows installer and runs it, so only `make try-windows` does",
 }
-ONLY_WITH_VARIABLE = {"postgres": "DATABASE_URL", "long": "LONG_TESTS", "three_browsers": "THREE_BROWSERS"}
+ONLY_WITH_VARIABLE = {
+    "postgres": "DATABASE_URL",
+    "long": "LONG_TESTS",
+    "three_browsers": "THREE_BROWSERS",
+    "wine": "WINE_TESTS",
+}
 IMPLIED_BY_FIXTURE = {
     "chromium": "browser",
     "new_site": "slow",
