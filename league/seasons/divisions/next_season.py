@@ -14,7 +14,7 @@ from league.previews import fingerprint_of
 from league.refusals import Refused
 from league.seasons.divisions.editing import require_division, set_divisions, store_placements
 from league.seasons.divisions.lineup import Lineup
-from league.seasons.divisions.zones import Move, division_tables
+from league.seasons.divisions.zones import DivisionMove, division_tables
 from league.seasons.lifecycle import EDITABLE_FIELDS, lock_season, save_season
 from league.seasons.models import Placement, Season
 from league.seasons.update_table import update_season_table
@@ -22,7 +22,7 @@ from league.seasons.update_table import update_season_table
 Reason = Placement.Reason
 
 
-def planned_moves(season: Season, changes: Mapping[int, int] | None = None) -> list[Move]:
+def planned_moves(season: Season, changes: Mapping[int, int] | None = None) -> list[DivisionMove]:
     """One for each line of the table. `changes` gives players, by id, another division than the table does.
 
     What the organiser changed at an earlier closing holds, until it is changed again.
@@ -43,7 +43,7 @@ def planned_moves(season: Season, changes: Mapping[int, int] | None = None) -> l
     return moves
 
 
-def fingerprint_of_moves(moves: Sequence[Move]) -> str:
+def fingerprint_of_moves(moves: Sequence[DivisionMove]) -> str:
     return fingerprint_of([(one.line.player_id, one.origin.number, one.target.number) for one in moves])
 
 
@@ -76,7 +76,7 @@ def open_next_season(season: Season, *, name: str = "", starts_on: date | None =
     return save_season(following, by=by)
 
 
-def make_moves(season: Season, moves: Sequence[Move], following: Season | None, *, by: Actor) -> None:
+def make_moves(season: Season, moves: Sequence[DivisionMove], following: Season | None, *, by: Actor) -> None:
     """Under the season's lock: keep the moves with it, and place the players in the season that follows.
 
     When a season closes again, only the moves that came out differently are made. So whoever has been

@@ -16,7 +16,7 @@ Reason = Placement.Reason
 TIES = (Reason.WON_TIE, Reason.LOST_TIE, Reason.LEVEL)
 
 
-class Move(NamedTuple):
+class DivisionMove(NamedTuple):
     """A line of a division's table, and where its player is next season. Most stay."""
 
     line: TableLine
@@ -42,7 +42,7 @@ class Move(NamedTuple):
 
 class DivisionTable(NamedTuple):
     division: Division
-    moves: list[Move]
+    moves: list[DivisionMove]
 
 
 def division_tables(season: Season) -> list[DivisionTable]:
@@ -69,18 +69,21 @@ def parts_of(tables: Sequence[DivisionTable], start: int, stop: int) -> list[Div
     return parts
 
 
-def _as_confirmed(season: Season) -> Callable[[Lineup, Division, Sequence[TableLine]], list[Move]]:
+def _as_confirmed(season: Season) -> Callable[[Lineup, Division, Sequence[TableLine]], list[DivisionMove]]:
     rows = season.placements.values_list("player", "next_division", "reason")
     kept = {pk: (number, reason) for pk, number, reason in rows}
 
-    def read(lineup: Lineup, division: Division, lines: Sequence[TableLine]) -> list[Move]:
+    def read(lineup: Lineup, division: Division, lines: Sequence[TableLine]) -> list[DivisionMove]:
         found = ((line, *kept.get(line.player_id, (None, ""))) for line in lines)
-        return [Move(line, division, lineup.division(number) or division, why) for line, number, why in found]
+        return [
+            DivisionMove(line, division, lineup.division(number) or division, why)
+            for line, number, why in found
+        ]
 
     return read
 
 
-def _as_it_stands(lineup: Lineup, division: Division, lines: Sequence[TableLine]) -> list[Move]:
+def _as_it_stands(lineup: Lineup, division: Division, lines: Sequence[TableLine]) -> list[DivisionMove]:
     present = [line for line in lines if not line.player.retired]
     reasons: dict[int, str] = {line.player_id: Reason.RETIRED for line in lines if line.player.retired}
     targets: dict[int, Division] = {}
@@ -95,7 +98,7 @@ def _as_it_stands(lineup: Lineup, division: Division, lines: Sequence[TableLine]
             safe = _cut(rest, len(rest) - falling, reasons)
             targets |= {line.player_id: below for line in rest if line.player_id not in safe}
     return [
-        Move(line, division, targets.get(line.player_id, division), reasons.get(line.player_id, ""))
+        DivisionMove(line, division, targets.get(line.player_id, division), reasons.get(line.player_id, ""))
         for line in lines
     ]
 

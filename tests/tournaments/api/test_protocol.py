@@ -32,6 +32,7 @@ def test_a_visitor_can_write_nothing_and_reads_only_what_the_pages_show(club):
     }
     assert let_in == {
         *("list_season_awards", "list_player_awards"),
+        *("get_divisions", "list_placements", "list_division_moves"),
         *("get_club", "list_games", "list_players", "get_player", "list_seasons", "get_season"),
         *("list_season_standings", "get_season_standing", "list_ratings", "list_tournaments"),
         *("get_tournament", "list_standings", "get_announcement", "list_entries", "get_entry", "list_rounds"),

@@ -9,7 +9,7 @@ from league.refusals import Refused
 from league.seasons.divisions import editing
 from league.seasons.divisions.lineup import Lineup
 from league.seasons.divisions.next_season import fingerprint_of_moves, planned_moves
-from league.seasons.divisions.zones import Move, division_tables
+from league.seasons.divisions.zones import DivisionMove, division_tables
 from league.seasons.models import MAX_DIVISIONS, Division, Night, Placement, Season
 from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, ORGANISER
@@ -102,7 +102,7 @@ def place_players(call: Call, season_id: int) -> None:
 
 
 @operation(ANYONE, response_item=DivisionMoveSerializer)
-def list_division_moves(call: Call, season_id: int) -> list[Move]:
+def list_division_moves(call: Call, season_id: int) -> list[DivisionMove]:
     """For each line of the tables, the division next season: as things stand, or as the season closed."""
     tables = division_tables(get_object_or_404(Season, pk=season_id))
     return [move for table in tables for move in table.moves]

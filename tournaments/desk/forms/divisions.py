@@ -12,7 +12,7 @@ from league.desk.admin.seasons import DayInput
 from league.seasons.divisions.editing import DIVISION_FIELDS
 from league.seasons.divisions.lineup import Lineup
 from league.seasons.divisions.next_season import next_name, possible_successors
-from league.seasons.divisions.zones import Move
+from league.seasons.divisions.zones import DivisionMove
 from league.seasons.models import MAX_DIVISIONS, Division, Night, Season, check_year
 from tournaments.payouts.season_closing import NEW_SEASON, Successor
 
@@ -79,7 +79,7 @@ class NightsForm(forms.Form):
 
 
 class ClosingForm(forms.Form):
-    def __init__(self, data: Any, season: Season, moves: Sequence[Move]) -> None:
+    def __init__(self, data: Any, season: Season, moves: Sequence[DivisionMove]) -> None:
         super().__init__(data)
         self.season = season
         self.by_division = map_reduce(moves, lambda move: move.origin, reducefunc=_near_the_lines)
@@ -116,7 +116,7 @@ class ClosingForm(forms.Form):
     def next_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("into", "name", "starts_on") if name in self.fields]
 
-    def tables(self) -> list[tuple[Division, list[tuple[Move, forms.BoundField | None]]]]:
+    def tables(self) -> list[tuple[Division, list[tuple[DivisionMove, forms.BoundField | None]]]]:
         fields = {field.name: field for field in self}
         return [
             (division, [(move, fields.get(f"player_{move.line.player_id}")) for move in own])
@@ -135,12 +135,12 @@ class ClosingForm(forms.Form):
         }
 
 
-def _near_the_lines(moves: list[Move]) -> list[Move]:
+def _near_the_lines(moves: list[DivisionMove]) -> list[DivisionMove]:
     middle = range(SHOWN_AT_EACH_END, len(moves) - SHOWN_AT_EACH_END)
     return [move for position, move in enumerate(moves) if position not in middle or move.zone or move.reason]
 
 
-def _target_field(move: Move, divisions: Sequence[Division]) -> forms.Field:
+def _target_field(move: DivisionMove, divisions: Sequence[Division]) -> forms.Field:
     def label(division: Division) -> str:
         if division == move.origin:
             return _("Stays")
