@@ -69,7 +69,13 @@ class Phone:
         self.version, self.turn, self.answered_turn = -1, -1, -1
         self.you: dict = {}
         self.table_changed = asyncio.Event()
-        self.tapping = False
+        self.tapping = self.is_connected = False
+        self.left_page = asyncio.Event()
+
+    def open(self, page: str) -> None:
+        """As if the player had followed a link."""
+        self.page = page
+        self.left_page.set()
 
     async def sign_in(self) -> None:
         (await self.http.get(self.sign_in_path)).raise_for_status()
@@ -87,6 +93,14 @@ class Phone:
             await self.http.aclose()
 
     async def _watch(self) -> None:
+        while True:
+            self.left_page.clear()
+            async with asyncio.TaskGroup() as group:
+                following = group.create_task(self._follow())
+                await self.left_page.wait()
+                following.cancel()
+
+    async def _follow(self) -> None:
         failures, tokens = 0, []
         while True:
             page = self.page
@@ -95,7 +109,7 @@ class Phone:
                 async with self.http.stream("GET", "/live/stream", params={"t": tokens}) as stream:
                     stream.raise_for_status()
                     async for line in stream.aiter_lines():
-                        failures = 0
+                        failures, self.is_connected = 0, True
                         if line.startswith("data: ") and "key" in (frame := json.loads(line[6:])):
                             self.tally.frames += 1
                             if "html" in frame:
@@ -108,6 +122,7 @@ class Phone:
             except httpx.HTTPError as error:
                 self._note(error)
             if self.page == page:
+                self.is_connected = False
                 wait = STREAM_RETRY_SECONDS[min(failures, len(STREAM_RETRY_SECONDS) - 1)]
                 failures += 1
                 await asyncio.sleep(wait * (0.5 + self.rng.random()))

@@ -1,8 +1,10 @@
 """Putting messages into the outbox. Nothing here touches the network, so it is safe inside a transaction."""
 
 from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db.models import F
 
 from league.messaging.models import EMAIL, TELEGRAM, ChannelState, Contact, Message, Services
 from league.players.club import current_club
@@ -69,3 +71,10 @@ def state_of(channel: str) -> ChannelState:
     if is_new:
         drop_waiting([channel])
     return state
+
+
+def follow_clock_back(step: timedelta, now: datetime) -> None:
+    """After the computer's clock is set back, nothing must wait for its time again, or pass for old news."""
+    Message.objects.filter(status__in=Message.UNSENT, due_at__gt=now).update(due_at=F("due_at") - step)
+    ChannelState.objects.filter(retry_at__gt=now).update(retry_at=F("retry_at") - step)
+    ChannelState.objects.filter(since__gt=now).update(since=F("since") - step)

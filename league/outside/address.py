@@ -1,6 +1,8 @@
 """Where members can reach the site from home."""
 
+import math
 import socket
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -11,6 +13,9 @@ from league.outside.models import OutsideAccess, TunnelProblem
 
 MAX_WAIT = timedelta(minutes=5)
 """The longest that a table waits for a lost tunnel."""
+MAX_DOUBT = timedelta(seconds=20)
+"""Longer than it takes to notice a tunnel that hangs."""
+SECONDS_AFTER_TROUBLE = 8
 
 
 @dataclass
@@ -29,6 +34,27 @@ class Serving:
 
 
 serving = Serving()
+
+
+@dataclass
+class TunnelWatch:
+    """What this process's monitor knows, long before it calls the tunnel lost. By `time.monotonic`."""
+
+    looked_at: float = -math.inf
+    heard_at: float = -math.inf
+    """When a visitor or a check last came through."""
+    troubled_at: float = -math.inf
+    """When a check last failed or was slow."""
+
+    def may_explain(self, late: timedelta) -> bool:
+        """Whether the tunnel may be why a player outside is this late: it hangs, or it did just now."""
+        now = time.monotonic()
+        if late > MAX_DOUBT or now - self.looked_at > MAX_DOUBT.total_seconds():
+            return False
+        return self.heard_at < now - late.total_seconds() or now - self.troubled_at < SECONDS_AFTER_TROUBLE
+
+
+tunnel_watch = TunnelWatch()
 
 
 def current_access() -> OutsideAccess:

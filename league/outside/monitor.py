@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
-from league.outside.address import MAX_WAIT
+from league.outside.address import MAX_WAIT, tunnel_watch
 from league.outside.checking import check_address
 from league.outside.gateway import Gateway
 from league.outside.models import OutsideAccess, TunnelProblem
@@ -22,6 +22,7 @@ QUICK_SECONDS, RETRY_SECONDS, IDLE_SECONDS = 3, 30, 300
 FAILURES_UNTIL_LOST = 2
 ANNOUNCEMENT_SECONDS = 10
 MAX_UNNOTICED_SECONDS = 15
+SLOW_SECONDS = 1
 
 
 class Monitor:
@@ -37,10 +38,17 @@ class Monitor:
         self.candidates: tuple[str, ...] = ()
 
     async def look(self) -> None:
+        await self._look()
+        if self.trusts_checks:
+            tunnel_watch.looked_at = time.monotonic()
+            tunnel_watch.heard_at = max(self.worked_at, self.gateway.visited_at)
+
+    async def _look(self) -> None:
         tunnel, access = self.tunnel, self.access
         access.offered_key = tunnel.offered_key if tunnel else ""
         if tunnel and not tunnel.connected:
             self.checked_at, self.failures, self.disconnected_at = -math.inf, 0, time.monotonic()
+            tunnel_watch.troubled_at = self.disconnected_at
             self._failed(tunnel.problem, is_lost=True)
             return
         candidates = tunnel.candidates if tunnel and not access.address else ()
@@ -62,9 +70,11 @@ class Monitor:
         return now - quiet_since > (QUICK_SECONDS if self.gateway.in_use else IDLE_SECONDS)
 
     async def _check(self) -> None:
-        access = self.access
+        access, began = self.access, time.monotonic()
         problem = await self._find_address()
         self.checked_at = now = time.monotonic()
+        if problem or now - began > SLOW_SECONDS:
+            tunnel_watch.troubled_at = now
         if not problem:
             self.failures, self.trusts_checks, self.worked_at = 0, True, now
             access.problem, access.lost_at = "", None

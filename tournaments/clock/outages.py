@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from league.live.clocks import STALE_AFTER, is_stale
 from league.live.models import Heartbeat
+from league.messaging.outbox import follow_clock_back
 from tournaments.clock.models import Failure
 from tournaments.events import locking as tournament_locking
 from tournaments.events.models import Tournament
@@ -39,6 +40,7 @@ def beat() -> bool:
 def _extend_deadlines(since: datetime, now: datetime) -> None:
     if now < since:
         _keep_overdue_rows_due(since + STALE_AFTER, now)
+        follow_clock_back(since - now, now)
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
     for tournament in running.order_by("pk").select_for_update(no_key=True):
         tournament.give_back(since, now)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
+from league.live.stream import clock_offset
 from league.messaging.models import APPRISE, EMAIL, TELEGRAM, TELEGRAM_GROUP
 from league.messaging.notices import NEWS_FOR, forget_old
 from league.messaging.outbox import current_services
@@ -17,13 +18,15 @@ from tournaments.notices.watching import RECENT, queue_news
 from tournaments.posts.pictures import night_picture
 
 LOOK_BACK_EVERY_SECONDS = 300
+JUMP_SECONDS = 60
 
 
 @dataclass
 class _LookBack:
-    """Older nights are looked at after a start, and then now and again."""
+    """Older nights are looked at after a start or a jump of the clock, and then now and again."""
 
     due: float = float("-inf")
+    clock_offset: float = 0
 
 
 @network_task(3)
@@ -34,12 +37,14 @@ def watch() -> None:
     if services.bot_name:
         run_soon(listen)
     try:
-        if time.monotonic() < _LookBack.due:
+        has_jumped = abs(clock_offset() - _LookBack.clock_offset) > JUMP_SECONDS
+        if time.monotonic() < _LookBack.due and not has_jumped:
             queue_news(RECENT)
         else:
-            _LookBack.due = time.monotonic() + LOOK_BACK_EVERY_SECONDS
+            _LookBack.due, offset = time.monotonic() + LOOK_BACK_EVERY_SECONDS, clock_offset()
             forget_old()
             queue_news(NEWS_FOR)
+            _LookBack.clock_offset = offset
     finally:
         drop_late()
         _start_senders()

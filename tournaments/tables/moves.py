@@ -1,7 +1,7 @@
 """A move: a player's own, a bot's, or the default one when the time runs out."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from games import protocols
 from games.catalogue import GAMES
 from league.live.alarms import wake
 from league.live.clocks import WEB_BEAT_INTERVAL, outage_start, served_until
+from league.outside.address import current_access, tunnel_watch
 from league.prepared import prepared
 from league.refusals import Refused
 from tournaments.tables.commitments import Contribution, add_contribution
@@ -128,6 +129,8 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
     seat = turns.state.to_act
     assert seat is not None
     participant = turns.seats[seat].participant
+    if table.bot_at is None and participant.outside and _waits_for_tunnel(table, now - due):
+        return False
     if table.bot_at is not None:
         turns.play(GAMES[table.game].bot_move(turns.state.view(seat), rng or SystemRandom()), Move.How.CHOSEN)
     else:
@@ -138,3 +141,9 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
         turns.play(turns.state.default_move(), Move.How.TIMEOUT)
     turns.finish(tell_tournament=participant.away)
     return True
+
+
+def _waits_for_tunnel(table: Table, late: timedelta) -> bool:
+    """The sweep asks again each second. A table that has already waited for this loss plays on."""
+    lost_at = current_access().lost_at
+    return tunnel_watch.may_explain(late) and not (lost_at and lost_at == table.tunnel_lost_at)
