@@ -37,6 +37,7 @@ from league.site.outside_listener import keep_outside
 from league.site.staticfiles import AssetCache, is_plain_asset
 
 logger = logging.getLogger(__name__)
+REPORT_SECONDS = 0.2
 
 # After each query a move waits this long for a thread that is computing. Python's own 5 ms add up to seconds.
 sys.setswitchinterval(0.001)
@@ -73,7 +74,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     close_streams_on_signal()
-    tasks = [asyncio.create_task(stream.keep_alive(hub))]
+    tasks = [asyncio.create_task(stream.keep_alive(hub)), asyncio.create_task(report_failed_moves())]
     if settings.REDIS_URL:
         tasks.append(asyncio.create_task(changes.listen(hub, settings.REDIS_URL)))
         tasks.append(asyncio.create_task(send_heartbeats()))
@@ -110,6 +111,19 @@ def close_streams_on_signal() -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             if callable(handler := signal.getsignal(number)):
                 signal.signal(number, before(handler))
+
+
+async def report_failed_moves() -> None:
+    """A full disk may take a heartbeat, which needs no more room, and yet no move. That is an outage too."""
+    note = partial(clocks.record_web_heartbeat, separate_workers=bool(settings.REDIS_URL), after_gap=True)
+    while True:
+        await lanes.move_failed.wait()
+        lanes.move_failed.clear()
+        try:
+            await hub.urgent_worker.run(note)
+        except Error:
+            lanes.move_failed.set()
+        await asyncio.sleep(REPORT_SECONDS)
 
 
 async def send_heartbeats() -> None:

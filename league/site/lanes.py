@@ -94,6 +94,8 @@ class Lanes:
         self.overdue: dict[str, asyncio.Future[LaneResponse]] = {}
         """By path, the pages that are still running after `TURN_SECONDS`."""
         self.rest_until = 0.0
+        self.move_failed = asyncio.Event()
+        """Set when the database would not take a move."""
 
     async def serve(self, scope: Message, body: bytes, send: Send, wait_for_disconnect: Receive) -> None:
         """`wait_for_disconnect` returns when the client has gone."""
@@ -104,7 +106,10 @@ class Lanes:
         if scope["path"].startswith("/admin/"):
             await self.desk(scope, receive, send)
         elif URGENT.fullmatch(scope["path"]):
-            await (await self.moves.start(scope, body)).send_to(send)
+            move = await self.moves.start(scope, body)
+            if move.status == 503 and scope["method"] == "POST" and "/tables/" in scope["path"]:
+                self.move_failed.set()
+            await move.send_to(send)
         elif scope["method"] not in ("GET", "HEAD"):
             await (await self.page(scope, body)).send_to(send)
         else:

@@ -1,17 +1,20 @@
 """Tables with a player outside wait for a lost tunnel."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
+from league.outside.address import TunnelWatch
 from league.outside.models import OutsideAccess
 from league.players.sign_in import login_for
 from tests import nights
 from tests.nights import open_tables, start_night
 from tournaments.clock.tunnel_pauses import follow_tunnel
 from tournaments.events.pausing import pause, resume
-from tournaments.tables.models import Move
+from tournaments.tables.models import Move, Participant, Table
+from tournaments.tables.moves import end_turn
 from tournaments.tables.presence import Device, come_back, notices_at, open_seat
 
 
@@ -114,3 +117,19 @@ def test_a_player_who_has_come_into_the_room_is_not_waited_for(night):
     come_back(table.pk, player.pk, Device("in the room", login_for(player)))
     lose_tunnel()
     assert paused(night) == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("heard_ago", "troubled_ago", "late", "waits"),
+    [(6, 1000, 2, True), (0, 1, 2, True), (0, 1000, 2, False), (60, 1, 21, False)],
+    ids=["it may hang", "it hung just now", "it works", "the doubt has lasted too long"],
+)
+def test_a_turn_outside_runs_out_only_while_the_tunnel_is_known_to_work(
+    night, clock, monkeypatch, heard_ago, troubled_ago, late, waits
+):
+    first, second = open_tables(night)
+    Participant.objects.filter(player=nights.to_act(first)).update(outside=True)
+    monkeypatch.setattr("league.outside.address.time", SimpleNamespace(monotonic=lambda: 0))
+    monkeypatch.setattr("tournaments.tables.moves.tunnel_watch", TunnelWatch(0, -heard_ago, -troubled_ago))
+    Table.objects.update(deadline=timezone.now() - timedelta(seconds=late))
+    assert (end_turn(first.pk), end_turn(second.pk)) == (not waits, True)

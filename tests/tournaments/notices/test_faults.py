@@ -22,7 +22,8 @@ from league.players.sign_in import sign_in_path
 from league.refusals import Refused
 from tests.harness.messengers import GROUP, PASSWORD, TOKEN, Mailbox, Telegram, Webhook, check_reply, error
 from tests.harness.processes import wait_until
-from tests.nights import make_night, make_players, start_night
+from tests.nights import make_night, make_players, play_until, start_night
+from tournaments.clock.outages import beat
 from tournaments.notices.tasks import podium
 
 
@@ -304,3 +305,15 @@ def test_play_goes_on_while_every_service_hangs_and_a_kill_loses_nothing(new_sit
         assert stand_in.texts == ["first", "second", "No night is planned yet."]
         assert [letter["Subject"] for letter in mailbox.letters] == ["first", "second"]
         assert TOKEN not in site.output and "Traceback" not in site.output
+
+
+def test_a_clock_that_is_set_back_holds_up_no_message_and_makes_no_news_old(webhook, run, clock):
+    webhook.faults = ["refuse"]
+    services.send_test(current_services().channels[-1], by=None)
+    run(0)
+    beat()
+    clock.shift(-3600)
+    beat()
+    play_until(night := start_night(2, round_count=1, hands_per_round=1))
+    run()
+    assert [night.name in text for text in webhook.texts] == [False, True]
