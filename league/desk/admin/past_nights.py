@@ -117,7 +117,6 @@ class PastNightAdmin(RoleAdmin):
         initial = _initial_data(night) if night else None
         form = PastNightForm(request.POST if request.method == "POST" else None, initial=initial)
         offer_divisions(form, Season.objects.filter(closed_at=None))
-        form.order_fields(["day", "game", "season", "division"])
         if night:
             merge_changes(form)
         else:

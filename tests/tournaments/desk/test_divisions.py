@@ -68,6 +68,16 @@ def test_a_night_given_to_one_division_stops_counting_for_the_other_and_says_so(
         set_divisions(season, [], by=None)
 
 
+def test_a_night_keeps_its_division_when_its_form_is_saved_again(season, played, organiser):
+    desk, coming = client_of(organiser), make_night([], division=2)
+    set_night_divisions(season, {played.pk: 2}, by=None)
+    for night_or_tournament, kind in ((played, "seasons/night"), (coming, "events/tournament")):
+        path = f"/admin/{kind}/{night_or_tournament.pk}/change/"
+        desk.post(path, form_for(path, desk.get(path)) | {"name": "Renamed"})
+        night_or_tournament.refresh_from_db()
+        assert (night_or_tournament.name, night_or_tournament.division) == ("Renamed", 2)
+
+
 def test_a_final_takes_the_higher_division_first_or_only_its_own(season, played):
     def finalists(**settings):
         final = reschedule(make_night([], season=None), by=None, **settings)
