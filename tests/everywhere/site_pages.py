@@ -53,6 +53,7 @@ NOT_PAGES = {
         "tournament_file, season_file, results_file, statement_export, calendar_feed, arbiter_record, "
         "awards_file",
     ),
+    *_list("lobby:", "tournament_teams_file, season_teams_file"),
     *_list("lobby:", "tournament_picture, season_picture, logo, colours"),
     "lobby:open_table_file",
     # Fetched by the home page's script
