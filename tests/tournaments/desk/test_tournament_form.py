@@ -5,6 +5,7 @@ from django.contrib.messages import get_messages
 from django.urls import reverse
 from django.utils import timezone
 
+from league.membership.teams import add_team
 from tests.tournaments.lobby.evening import schedule_for
 from tournaments.desk.forms.tournament import TournamentForm
 from tournaments.events.models import Tournament
@@ -47,10 +48,12 @@ def test_the_form_as_it_opens_schedules_a_usual_night(send):
 
 
 def test_every_setting_is_on_the_form_but_those_of_the_structure_editor(client, organiser, scheduled):
+    add_team("Owls", by=None)
     client.force_login(organiser)
     page = client.get(ADD).text
     own_fields = {"preset": "bank_preset", "house_rules": "seka_rule_ante", "tie_breaks": "tie_breaks_0"}
     assert [name for name in SETTINGS if f'name="{own_fields.get(name, name)}"' not in page] == [
+        "division",  # Offered once a season has divisions.
         "level_lengths",
         "breaks",
     ]

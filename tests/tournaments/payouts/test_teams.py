@@ -3,9 +3,10 @@
 from collections import Counter
 
 import pytest
+from django.core.management import call_command
 
 from league.ledger.verify import verify
-from league.membership.teams import delete_team, merge_teams, set_team, set_teams_by_name
+from league.membership.teams import delete_team, merge_teams, rename_team, set_team, set_teams_by_name
 from league.players.club import change_club
 from league.players.models import Team
 from league.seasons.lifecycle import close_season, save_season
@@ -110,6 +111,21 @@ def test_the_team_tables_are_on_pages_and_in_files_messages_and_the_api(cup, cli
         ]
     for text in (results_text(cup), season_text(cup.season)):
         assert "Team table\n🥇 A: 7" in text
+
+
+@pytest.mark.slow
+def test_the_published_copy_has_the_team_tables_and_follows_a_new_name(cup, settings, tmp_path):
+    settings.TRIKON_HOME, copy = tmp_path, tmp_path / "copy"
+    set_team(entries(cup)[0].player, Team.objects.get(name="A"), by=None)
+    call_command("publish", copy)
+    rename_team(Team.objects.get(name="A"), "Night Owls", by=None)
+    call_command("publish", copy)
+    for folder in (f"tournaments/{cup.pk}", f"season/{cup.season_id}"):
+        for name in ("index.html", "teams.csv"):
+            assert "Night Owls" in (copy / folder / name).read_text(encoding="utf-8")
+    assert "Night Owls" in (copy / f"players/{entries(cup)[0].player_id}/index.html").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_a_club_without_teams_is_shown_none(organiser, client):
