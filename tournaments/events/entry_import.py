@@ -145,7 +145,7 @@ def plan_entries(
             plan.steps.append(EntryStep(line, player, UPDATED if moves else UNCHANGED, club, enters=False))
             continue
         waits = tournament.max_entries is not None and taken >= tournament.max_entries
-        if reason := player.pk and _why_not_enter(tournament, player, entry, pays=not waits):
+        if player.pk and (reason := _why_not_enter(tournament, player, entry, pays=not waits)):
             plan.problems.append(RowProblem(line.row, reason))
             continue
         taken += 1

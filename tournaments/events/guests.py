@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -21,6 +20,7 @@ from league.spelling import tidy
 from tournaments.events.entries import enter, why_entry_is_closed
 from tournaments.events.locking import lock_tournament, require_not_over
 from tournaments.events.models import Entry, SignUpLink, Tournament
+from tournaments.events.models.entry import EntryQuerySet
 
 MAX_GUESTS_BY_LINK = 500
 """With this many guests entered, waiting or withdrawn, the link takes no more."""
@@ -37,8 +37,8 @@ class GuestDetails(NamedTuple):
         return clean_player(Player(**{name: getattr(self, name) for name in DETAILS}))
 
 
-def guest_entries(tournament: Tournament) -> QuerySet[Entry]:
-    return tournament.entries.filter(player__is_event_guest=True)
+def guest_entries(tournament: Tournament) -> EntryQuerySet:
+    return Entry.objects.filter(tournament=tournament, player__is_event_guest=True)
 
 
 def link_of(tournament: Tournament) -> SignUpLink | None:

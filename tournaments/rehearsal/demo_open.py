@@ -27,7 +27,7 @@ SETTINGS: dict[str, Any] = {
     "buy_in": 100,
     "season": None,
 }
-CUT = {"semi_finalists": 8, "final_table": 4}
+CUT: dict[str, Any] = {"semi_finalists": 8, "final_table": 4}
 
 
 def hold_the_open(members: list[Player], evening: datetime) -> None:
