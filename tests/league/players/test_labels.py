@@ -1,7 +1,6 @@
 from importlib import import_module
 
 import pytest
-from django.apps import apps
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +11,7 @@ from league.players.labels import NUMBERS, relabel
 from league.players.members import add_player, add_practice_player, change_player
 from league.players.models import FormerName, Player
 from league.refusals import Forbidden, Refused
+from tests.league.players.old_models import apps_of_early_migrations
 
 
 def labels(field="label"):
@@ -69,7 +69,9 @@ def test_the_migration_keeps_the_numbers_that_were_shown(club):
     for name, nickname in [("Ann", "x"), ("Bob", "x"), ("ann", ""), ("Ann", "")]:
         add_player(name, nickname=nickname, by=None)
     Player.objects.update(**dict.fromkeys(NUMBERS, 0))
-    import_module("league.players.migrations.0002_namesake_numbers").number_as_shown(apps, None)
+    import_module("league.players.migrations.0002_namesake_numbers").number_as_shown(
+        apps_of_early_migrations(), None
+    )
     stored = Player.objects.order_by("pk").values_list(*NUMBERS)
     assert list(stored) == [(1, 3, 1, 2), (1, 1, 2, 2), (2, 3, 0, 0), (3, 3, 0, 0)]
 

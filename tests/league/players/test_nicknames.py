@@ -4,7 +4,6 @@ from contextlib import closing
 from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.urls import reverse
 
 from league.players.club import change_club, current_club
@@ -14,6 +13,7 @@ from league.players.models import JoinRequest, Player
 from league.refusals import Refused
 from tests.harness.selection import short_or_long
 from tests.league.backups.test_kept import KEPT, expected, succeed
+from tests.league.players.old_models import apps_of_early_migrations
 from tests.tournaments.api.callers import Caller
 
 CONTACTS = ["ann@example.org", "Owl (ann@example.org)", "+7 900 555-01-01", "8(900)5550101", "555-01-01"]
@@ -55,7 +55,9 @@ def test_stored_nicknames_are_mended_and_every_contact_is_kept(client, organiser
     stored("Cy", "Owl (cy@example.org)", email="work@example.org")
     JoinRequest.objects.create(name="Di", nickname="di@example.org", email="d@example.org", note="x" * 300)
 
-    import_module("league.players.migrations.0004_nicknames_without_contacts").mend_nicknames(apps, None)
+    import_module("league.players.migrations.0004_nicknames_without_contacts").mend_nicknames(
+        apps_of_early_migrations(), None
+    )
 
     players = Player.objects.order_by("pk")
     assert [(p.full_label, p.label, p.nickname, p.email, p.phone) for p in players] == [
