@@ -1,10 +1,11 @@
-"""Members, staff and the clock act at random, and any act may be cut off at any of its statements.
+"""Members, staff and the clock act at random, and any act may be cut off at any of its writes.
 
 What each member should own is kept apart from the ledger: their start, their hands' records and the rulings.
 """
 
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from random import Random
 
 import pytest
@@ -29,11 +30,11 @@ from tournaments.disputes.rulings import rule
 from tournaments.events.advancing import advance
 from tournaments.events.open_tables import playing
 from tournaments.events.open_tables.querysets import open_tables, tables_in_play
-from tournaments.tables.models import Hand, Seat
+from tournaments.tables.models import Hand, Participant, Seat
 from tournaments.tables.moves import end_turn, make_move
 from tournaments.tables.turns import hand_in_play
 
-START, MEMBERS, STEPS = 400, 6, 450
+START, MEMBERS, STEPS = 400, 6, 350
 ACTS = {
     "open": 5,
     "sit": 14,
@@ -58,13 +59,12 @@ class Killed(BaseException):
 
 
 @contextmanager
-def killed_at(statement):
+def killed_at(write):
     """The database then rolls back what was open, as it does when a process dies."""
-    count = 0
+    writes = count(1)
 
     def cut(execute, sql, *rest):
-        nonlocal count
-        if "SAVEPOINT" not in sql and (count := count + 1) == statement:
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")) and next(writes) == write:
             raise Killed
         return execute(sql, *rest)
 
@@ -90,10 +90,10 @@ class Club:
             self.check()
 
     def attempt(self, act, *args, **kwargs):
-        """Returns whether it was done. One in five is killed, and what is not done must write nothing."""
+        """Returns whether it was done. One in three is to be killed, and what is not done must write nothing."""
         before = Transfer.objects.count()
         try:
-            with killed_at(self.rng.randint(1, 60) if self.rng.random() < 0.2 else 0):
+            with killed_at(self.rng.randint(1, 20) if self.rng.random() < 1 / 3 else 0):
                 act(*args, **kwargs)
         except (Killed, Refused) as stopped:
             self.seen[getattr(stopped, "code", "killed")] += 1
@@ -237,3 +237,26 @@ def test_chips_are_conserved_and_none_is_left_at_a_closed_table_whatever_is_kill
     assert not Account.objects.exclude(kind="member").exclude(key="issuer:club").exclude(balance=0).exists()
     assert verify().problems == []
     assert club.seen.keys() >= {"killed", "in_debt", "sit_down", "stand_up", "make_move", "rule"}, club.seen
+
+
+def test_each_act_that_moves_chips_is_whole_or_nothing_at_every_write(clock):
+    club = Club(0, clock)
+    anna, boris, vera = club.players[:3]
+
+    def whole(act, *args, **kwargs):
+        for write in count(1):
+            with suppress(Killed), killed_at(write):
+                done = act(*args, **kwargs)
+                assert write > 3, "It wrote less than a posting takes."
+                return done
+            club.check()
+
+    table = whole(playing.open_table, anna, by=None, game="bank", stake=10, chips=100)
+    whole(playing.sit_down, table, boris, 100, by=None)
+    whole(playing.buy_chips, table, boris, 50, by=None)
+    playing.sit_down(table, vera, 100, by=None)
+    whole(playing.stand_up, table, vera, by=None)
+    Participant.objects.filter(player=boris).update(away=True)
+    whole(advance, table.pk)
+    whole(playing.end_table, table, by=None)
+    assert [club_balance(player.pk) for player in club.players] == [START] * MEMBERS
