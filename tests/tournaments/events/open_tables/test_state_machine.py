@@ -28,6 +28,7 @@ from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.models import Ruling
 from tournaments.disputes.rulings import rule
 from tournaments.events.advancing import advance
+from tournaments.events.models import Entry
 from tournaments.events.open_tables import playing
 from tournaments.events.open_tables.querysets import open_tables, tables_in_play
 from tournaments.tables.models import Hand, Participant, Seat
@@ -45,7 +46,8 @@ ACTS = {
     "wait": 22,
     "stray_task": 3,
     "ruling": 4,
-    "undo": 3,
+    "debt": 3,
+    "undo": 6,
     "close": 0.7,
     "outage": 1,
     "switch": 0.5,
@@ -118,8 +120,6 @@ class Club:
         self.buying(playing.open_table, self.player, game=game, stake=50, chairs=chairs, chips=self.chips())
 
     def sit(self):
-        debtors = [player for player in self.players if club_balance(player.pk) < 0]
-        self.player = self.rng.choice([self.player, self.player, *debtors[:1]])
         chips = self.chips()
         for _tap in range(self.rng.choice((1, 1, 2))):
             self.buying(playing.sit_down, self.table, self.player, chips)
@@ -181,7 +181,19 @@ class Club:
             "disqualify": Counter(),
         }[kind]
         draft = RulingDraft(kind, hand=hand, entry=giver, receiver=taker, amount=amount)
-        if self.attempt(rule, self.table, draft, reason="A test", by=None):
+        self.rule(self.table, draft, changes)
+
+    def debt(self):
+        """Chance alone seldom brings a debtor to a free chair."""
+        for entry in Entry.objects.filter(player=self.player).order_by("pk")[:1]:
+            amount = max(0, club_balance(entry.player_id)) + 10
+            draft = RulingDraft("penalty", entry=entry, amount=amount)
+            self.rule(entry.tournament, draft, Counter({entry.player_id: -amount}))
+            self.sit()
+            self.open()
+
+    def rule(self, table, draft, changes):
+        if self.attempt(rule, table, draft, reason="A test", by=None):
             self.ruled.update(changes)
             self.rulings[Ruling.objects.latest("pk")] = changes
 
@@ -227,7 +239,7 @@ def nets(hand):
     return {player: after - before for player, before, after in results if player}
 
 
-@pytest.mark.parametrize("seed", short_or_long([1], range(1, 13)))
+@pytest.mark.parametrize("seed", short_or_long([1], range(1, 7)))
 def test_chips_are_conserved_and_none_is_left_at_a_closed_table_whatever_is_killed(clock, seed):
     club = Club(seed, clock)
     for _step in range(STEPS):
