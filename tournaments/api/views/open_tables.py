@@ -12,8 +12,9 @@ from league.players.roles import Role
 from league.refusals import Forbidden
 from tournaments.api import querysets
 from tournaments.api.operations import Call, operation
+from tournaments.api.pagination import PagingSerializer
 from tournaments.api.permissions import ANYONE, ORGANISER, signed_in, staff
-from tournaments.api.serializers import FiltersSerializer, IdField, InputSerializer, PlayerNameSerializer
+from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer
 from tournaments.events.open_tables import playing
 from tournaments.events.open_tables.accounts import Takings, takings
 from tournaments.events.open_tables.limits import change_limits, current_limits, stake_of
@@ -58,8 +59,8 @@ class OpenTablePlayerSerializer(s.Serializer):
     result = s.IntegerField()
 
 
-class OpenTableFiltersSerializer(FiltersSerializer):
-    closed = s.BooleanField(allow_null=True)
+class OpenTableFiltersSerializer(PagingSerializer):
+    closed = s.BooleanField()
     player = IdField(source="tournament__entries__player", help_text="Someone who has sat there.")
 
 
@@ -104,7 +105,7 @@ def _caller(call: Call) -> Player:
 @operation(ANYONE, response_item=OpenTableSerializer, filters=OpenTableFiltersSerializer)
 def list_open_tables(call: Call) -> QuerySet[Table]:
     """The tables that members have opened, oldest first. None is among the tournaments."""
-    return table_rows().filter(**{name: value for name, value in call.filters.items() if value is not None})
+    return table_rows().filter(**call.filters)
 
 
 @operation(MEMBER, request=NewOpenTableSerializer, response=OpenTableSerializer, creates=True, needs_key=True)

@@ -15,6 +15,7 @@ from league.players.sign_in import login_for
 from league.refusals import Refused
 from league.seasons.models import Night
 from tests.nights import PLAYER_LOSES, PLAYER_WINS, deal_next, play, run_for, start_night, table_of
+from tests.tournaments.api.callers import Caller
 from tests.tournaments.events.open_tables.tables import balances, members, seated, stacks
 from tournaments.clock.outages import beat
 from tournaments.disputes.drafts import RulingDraft
@@ -268,3 +269,18 @@ def test_the_menus_show_the_link_only_where_it_is_on(club, client, organiser):
     assert not any("/open-tables/" in client.get(page).text for page in pages)
     change_club(by=None, allows_open_tables=True)
     assert all("/open-tables/" in client.get(page).text for page in pages)
+
+
+def test_the_api_lists_them_apart_from_tournaments_and_plays_them_as_any_table(players, deal):
+    opened, gone = seated(*players[:2]), seated(players[2])
+    end_table(gone, by=None)
+    table, caller = deal(opened), Caller(players[1])
+    assert [row["id"] for row in caller.rows("open-tables/")] == [opened.pk, gone.pk]
+    [row] = caller.rows("open-tables/?closed=false&limit=1")
+    assert (row["table"], row["stake"], row["free_chairs"]) == (table.pk, 10, 2)
+    assert caller.rows("tournaments/") == [] and caller.get("me/")["table"] == table.pk
+    caller.post(f"tables/{table.pk}/moves/", {"move": "bet", "amount": 30, "version": table.version})
+    play(table, "stand")
+    own = caller.rows(f"open-tables/{opened.pk}/players/")[1]
+    assert (own["stack"], own["result"]) == (170, -30)
+    assert caller.post("disputes/", {"entry": own["entry"], "hand": table.last_hand_id})["status"] == "open"

@@ -54,6 +54,8 @@ ACTS = {
     "restore": 0.3,
 }
 """With their weights."""
+MUST_HAPPEN = {"killed", "in_debt", "sit_down", "stand_up", "make_move", "rule"}
+"""A run goes on until each of these acts and refusals has been seen."""
 
 
 class Killed(BaseException):
@@ -242,13 +244,15 @@ def nets(hand):
 @pytest.mark.parametrize("seed", short_or_long([1], range(1, 7)))
 def test_chips_are_conserved_and_none_is_left_at_a_closed_table_whatever_is_killed(clock, seed):
     club = Club(seed, clock)
-    for _step in range(STEPS):
+    for step in range(STEPS * 4):
+        if step >= STEPS and club.seen.keys() >= MUST_HAPPEN:
+            break
         club.step()
     club.everyone_goes_home()
     club.check()
     assert not Account.objects.exclude(kind="member").exclude(key="issuer:club").exclude(balance=0).exists()
     assert verify().problems == []
-    assert club.seen.keys() >= {"killed", "in_debt", "sit_down", "stand_up", "make_move", "rule"}, club.seen
+    assert club.seen.keys() >= MUST_HAPPEN, club.seen
 
 
 def test_each_act_that_moves_chips_is_whole_or_nothing_at_every_write(clock):
