@@ -94,7 +94,7 @@ class Club:
             self.check()
 
     def attempt(self, act, *args, **kwargs):
-        """Returns whether it was done. One in three is to be killed, and what is not done must write nothing."""
+        """Returns whether it was done. A third are to be killed. What is not done must move no chip."""
         before = Transfer.objects.count()
         try:
             with killed_at(self.rng.randint(1, 20) if self.rng.random() < 1 / 3 else 0):
