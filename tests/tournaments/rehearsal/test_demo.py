@@ -44,5 +44,6 @@ def test_the_demo_has_a_season_a_night_in_play_and_its_doors(new_site):
         "Сейчас играют" in httpx.get(site.local_url, headers={"Accept-Language": "ru"}, trust_env=False).text
     )
     assert "№6" in home
+    assert "Eli Deuce" in httpx.get(httpx.URL(site.local_url).join("/open-tables/"), trust_env=False).text
     assert site.command("verify").returncode == 0
     assert site.stop() == 0
