@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 from bench.faults.desk import Desk
 from bench.phone import Phone
 
-BUY_IN, STARTING_CHIPS, TABLE_CHIPS, STAKE = 100, 500, 300, 5
-LOOK_SECONDS, STAFF_SECONDS, OPEN_TABLE_SECONDS = 0.5, 0.4, 8
+BUY_IN, STARTING_CHIPS, TABLE_CHIPS, STAKE = 100, 500, 600, 5
+LOOK_SECONDS, STAFF_SECONDS, OPEN_TABLE_SECONDS = 1, 0.7, 8
+MAX_OPEN_TABLES = 15
+"""In a whole run. A member may open six and buy chips thirty times in an hour."""
 PACE = {"reserve_seconds": 0, "gap_seconds": 0.3, "break_seconds": 1}
 
 
@@ -38,6 +40,8 @@ class ClubLife:
         self.desk, self.books, self.rng = desk, desk.books, Random(seed)
         self.programmes = programmes[first % len(programmes) :] + programmes[: first % len(programmes)]
         self.pace = PACE | {"turn_seconds": turn}
+        self.tables_opened, self.progress = 0, 0.0
+        """The share of the faults that has been dealt."""
         self.numbers, self.closing = count(1), asyncio.Event()
 
     def everything(self) -> set[str]:
@@ -139,7 +143,9 @@ class ClubLife:
                 self.books.winners.append((row["player"]["id"], name))
 
     async def _open_table(self, game: str, members: list[Member], phones: list[Phone]) -> None:
-        desk, (host, *guests) = self.desk, members
+        desk, turn = self.desk, self.tables_opened % len(members)
+        host, *guests = members[turn:] + members[:turn]
+        self.tables_opened += 1
         table = await desk.post("open-tables/", host.token, game=game, stake=STAKE, chips=TABLE_CHIPS)
         path, bought = f"open-tables/{table['id']}/", dict.fromkeys((one.id for one in members), TABLE_CHIPS)
         for guest in guests:
@@ -149,6 +155,8 @@ class ClubLife:
         for phone in phones:
             phone.open(f"/tables/{table['table']}/")
         await asyncio.sleep(OPEN_TABLE_SECONDS / 2)
+        while self.progress < self.tables_opened / MAX_OPEN_TABLES and not self.closing.is_set():
+            await asyncio.sleep(LOOK_SECONDS)
         await desk.post(path + "stand-up/", guests[-1].token)
         await asyncio.sleep(OPEN_TABLE_SECONDS / 2)
         await desk.post(path + "close/")

@@ -8,9 +8,9 @@ from uuid import uuid4
 
 import httpx
 
-from bench.phone import TAP_PATIENCE, TLS
+from bench.phone import TLS
 
-RETRY_SECONDS = 0.4
+RETRY_SECONDS, PATIENCE_SECONDS = 0.4, 30
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Desk:
     def __init__(self, url: str, token: str, books: Books, failures: Counter[str]) -> None:
         self.token, self.books, self.failures = token, books, failures
         self.http = httpx.AsyncClient(
-            base_url=f"{url}/api/v1/", timeout=TAP_PATIENCE, trust_env=False, verify=TLS
+            base_url=f"{url}/api/v1/", timeout=PATIENCE_SECONDS, trust_env=False, verify=TLS
         )
 
     async def get(self, path: str, **query: object) -> Any:

@@ -3,10 +3,10 @@
 from random import Random
 from typing import NamedTuple
 
-SHORT_SECONDS, LONG_SHARE = (0, 0, 1, 2), 0.2
+SHORT_SECONDS, LONG_SHARE = (0, 0, 0, 1, 2), 1 / 8
 """The long ones outlast a whole turn."""
 CLOCK, DISK, SERVICES = "stepped clock", "full disk", "broken services"
-CUT_TUNNEL, HUNG_TUNNEL = "cut tunnel", "hung tunnel"
+TUNNEL = CUT_TUNNEL, HUNG_TUNNEL = "cut tunnel", "hung tunnel"
 KINDS = {
     "server": ("web process", "PostgreSQL", "worker", "Redis", "beat", CLOCK, DISK, SERVICES),
     "embedded": ("embedded server", "embedded server", CLOCK, DISK, CUT_TUNNEL, HUNG_TUNNEL, SERVICES),
@@ -39,6 +39,9 @@ def plan_faults(mode: str, count: int, seed: int, turn: int) -> list[Fault]:
     while len(faults) < count:
         for kind in rng.sample(KINDS[mode], len(KINDS[mode])):
             seconds = turn + 1 if rng.random() < LONG_SHARE else rng.choice(SHORT_SECONDS)
+            if kind == KINDS[mode][0] and all(dealt.kind != kind for dealt in faults):
+                # So that the shortest run has a long one too.
+                seconds = turn + 1
             amount = 0
             if kind == CLOCK:
                 seconds = 0

@@ -13,13 +13,13 @@ from bench.faults import judging
 from bench.faults.club_life import ClubLife, Member, Programme
 from bench.faults.desk import Books, Desk, WasRefused
 from bench.faults.installations import MODES, Surroundings
-from bench.faults.plan import CUT_SENDING_SHORT, Fault, plan_faults
+from bench.faults.plan import CUT_SENDING_SHORT, TUNNEL, Fault, plan_faults
 from bench.phone import TLS, Phone, Tally
 
 AT_NIGHTS, AT_OPEN_TABLES, WITH_REAL_CARDS = 5, 3, 5
 AT_HOME = (0, AT_NIGHTS)
 """The phones that play through the tunnel, where there is one."""
-MOVES_BETWEEN_FAULTS = 6
+MOVES_BETWEEN_FAULTS = 4
 MESSENGERS = 3
 STALLED_SECONDS = 120
 FAULTS_TO_PLAY_EVERYTHING = 50
@@ -96,11 +96,13 @@ class Run:
                 life.nights_with_real_cards(members[-WITH_REAL_CARDS:]),
             )
             ending = [group.create_task(doing) for doing in doings]
+            was_long = True
             for number, fault in enumerate(self.plan, 1):
                 if fault.kind in self.installation.parts:
-                    await self.see_play_go_on()
+                    await self.see_play_go_on(everywhere=was_long or fault.kind in TUNNEL)
                     self.say(f"fault {number} of {len(self.plan)}: {fault}")
                     await self.deal(fault)
+                    was_long, life.progress = fault.seconds > self.turn, (number - 1) / len(self.plan)
             life.closing.set()
             async with asyncio.timeout(STALLED_SECONDS):
                 await asyncio.wait(ending)
@@ -123,12 +125,14 @@ class Run:
         self.is_failing = False
         self.dealt[fault.kind] += 1
 
-    async def see_play_go_on(self) -> None:
-        """The clocks run again, moves are answered, and the phones at home are back."""
+    async def see_play_go_on(self, *, everywhere: bool) -> None:
+        """The clocks run again, and moves are answered. Unless `everywhere`, some phones may still be away."""
         enough = len(self.tally.taps) + MOVES_BETWEEN_FAULTS
         async with asyncio.timeout(STALLED_SECONDS):
             await asyncio.to_thread(self.installation.site.wait_until_healthy)
-            while len(self.tally.taps) < enough or not all(phone.is_connected for phone in self.phones):
+            while len(self.tally.taps) < enough:
+                await asyncio.sleep(0.05)
+            while everywhere and not all(phone.is_connected for phone in self.phones):
                 await asyncio.sleep(0.05)
 
     async def see_everything_sent(self) -> None:
@@ -173,6 +177,10 @@ class Run:
 
     def judge(self, found: dict[str, Any]) -> None:
         books, tally, received = self.books, self.tally, self.received()
+        if self.broken:
+            # Acts were cut short, so the books and the answers cannot agree with the database.
+            self.broken += books.mismatches + [f"verify: {problem}" for problem in found["problems"]]
+            return
         self.broken += judging.broken_promises(tally, found) + judging.broken_books(books, found)
         repeats = MESSENGERS * sum(self.dealt[kind] for kind in CUT_SENDING_SHORT)
         self.broken += judging.broken_deliveries(books, received, found, repeats)

@@ -86,7 +86,7 @@ class RestoreForm(forms.Form):
             return upload.file  # type: ignore[no-any-return]
         if not (name := self.cleaned_data["kept"]):
             raise Refused(_("Choose a backup file."), "no_file")
-        return (listing.folder() / name).open("rb")
+        return (listing.folder() / str(name)).open("rb")
 
 
 @before_the_club

@@ -23,6 +23,7 @@ NAMES = {
     *("SFTP", "ssh", "example", "org"),
     *("Telegram", "Apprise", "SMTP", "SOCKS", "HTTP", "MTProto", "smtp", "yandex", "ru"),
     *("SSH", "CloudPub", "Tuna", "cloudflared", "ngrok", "localhost", "run", "PNG", "JPEG"),
+    *("macOS", "Linux", "VPN", "Python"),
     "CSV",
     "Excel",
     "ICM",
