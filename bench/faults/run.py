@@ -126,7 +126,7 @@ class Run:
         self.dealt[fault.kind] += 1
 
     async def see_play_go_on(self, *, everywhere: bool) -> None:
-        """The clocks run again, and moves are answered. Unless `everywhere`, some phones may still be away."""
+        """The clocks run again, and moves are answered. With `everywhere`, every phone is back too."""
         enough = len(self.tally.taps) + MOVES_BETWEEN_FAULTS
         async with asyncio.timeout(STALLED_SECONDS):
             await asyncio.to_thread(self.installation.site.wait_until_healthy)
