@@ -99,6 +99,7 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     Player.objects.filter(pk=drop.pk).delete()
     Player.objects.filter(pk=keep.pk, face="").update(face=drop.face)
     Player.objects.filter(pk=keep.pk, team=None).update(team=drop.team_id)
+    _keep_results_as_a_member(keep, drop)
     hooks.follow_teams([keep.pk])
     remember_merged(keep, drop)
     relabel(current_club(), [drop])
@@ -106,6 +107,13 @@ def merge(keep: Player, drop: Player, *, by: Actor) -> Player:
     recompute_ratings()
     record(by, gettext_noop("Merged two records of a member"), keep, merged=drop.pk, chips=chips)
     return keep
+
+
+def _keep_results_as_a_member(keep: Player, drop: Player) -> None:
+    """The kept record may have been a guest's at a time when the other was already a member's."""
+    if keep.guest_until and drop.is_member:
+        until = drop.guest_until and min(keep.guest_until, drop.guest_until)
+        Player.objects.filter(pk=keep.pk).update(guest_until=until)
 
 
 def player_foreign_keys() -> Iterator[Any]:

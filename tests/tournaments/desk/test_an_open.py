@@ -224,6 +224,21 @@ def test_one_tap_makes_a_member_whose_results_count_in_open_seasons_only(desk, s
     assert standing() == (True, 500, False)
 
 
+def test_a_member_who_is_merged_into_a_former_guest_keeps_their_points(season):
+    member, rival = make_players(2)
+    first, second = make_night([member, rival], **SHORT), make_night([rival], **SHORT)
+    guest = enter_guest(second, GuestDetails("Ann Lake"), by=None).player
+    for night in (first, second):
+        start_now(night, by=None)
+        play_until(night)
+    close_season(season, by=None)
+
+    merge(make_member(guest, by=None), member, by=None)
+
+    reopen_season(season, reason="A slip", by=None)
+    assert season.lines.get(player=guest).played == 2
+
+
 def test_a_club_with_no_guests_is_offered_none_in_its_lists_or_control_room(desk):
     night = make_night(2)
     pages = [reverse(f"admin:events_tournament_{name}", args=[night.pk]) for name in ("night", "check_in")]
