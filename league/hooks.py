@@ -48,8 +48,8 @@ class ChecklistItem(NamedTuple):
 
 # Backups, restores and the nightly check: play.py.
 is_tournament_running: Hook[[], bool] = Hook()
-has_open_table: Hook[[], bool] = Hook()
-has_open_hand: Hook[[], bool] = Hook()
+is_play_on: Hook[[], bool] = Hook()
+"""At a tournament or any other table, between hands too: a table holds its next deck beforehand."""
 pause_all_play: Hook[[], bool] = Hook()
 discard_commitments: Hook[[], None] = Hook()
 

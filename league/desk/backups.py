@@ -15,8 +15,8 @@ from league.refusals import Refused
 
 
 def why_no_download() -> str | None:
-    """An organiser may be playing too, and a backup holds the decks of open hands."""
-    if hooks.is_tournament_running() or hooks.has_open_hand():
+    """An organiser may be playing too, and a backup holds the decks of open hands, and of the next."""
+    if hooks.is_play_on():
         return _("A backup holds the cards of open hands, so none can be downloaded until play is over.")
     return None
 
@@ -49,7 +49,7 @@ def remove_secrets(request: HttpRequest) -> HttpResponse:
 
 
 def download(request: HttpRequest, name: str) -> FileResponse:
-    # Find the file before checking for play: if no hand is open afterwards, every hand in the file has ended.
+    # Find the file before checking for play: if there is none afterwards, every hand in the file has ended.
     found = next((backup for backup in listing.list_backups() if backup.path.name == name), None)
     if sentence := why_no_download():
         raise Refused(sentence, "in_play")

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from league.desk.sections import CLUB, ORGANISER, Section, Waiting, add_sections
-from league.hooks import Link
+from league.hooks import Link, is_play_on
 from league.laptop import phones
 from league.laptop.awake import sleep_blocker
-from league.laptop.stopping import is_play_on, stop_site
+from league.laptop.stopping import stop_site
 from league.live import networks
 from league.live.feeds import register, template_feed
 from league.live.networks import NetworkKind

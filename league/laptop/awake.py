@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from league.laptop.stopping import is_play_on
+from league import hooks
 from league.live.room import room
 
 AFTER_PHONE_SECONDS = 30 * 60
@@ -15,7 +15,7 @@ ES_CONTINUOUS, ES_SYSTEM_REQUIRED, ES_DISPLAY_REQUIRED = 0x80000000, 0x1, 0x2
 
 
 def is_needed() -> bool:
-    return time.monotonic() - room.phone_seen_at < AFTER_PHONE_SECONDS or is_play_on()
+    return time.monotonic() - room.phone_seen_at < AFTER_PHONE_SECONDS or hooks.is_play_on()
 
 
 def inhibitor_command() -> list[str] | None:

@@ -3,16 +3,11 @@
 from django.db import transaction
 from django.utils.translation import gettext_noop
 
-from league import hooks
 from league.audit.trail import record
 from league.laptop.phones import why_not_a_laptop
 from league.laptop.running import ask_to_stop
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-
-
-def is_play_on() -> bool:
-    return hooks.is_tournament_running() or hooks.has_open_hand()
 
 
 @transaction.atomic

@@ -108,4 +108,4 @@ def run_due_check() -> None:
 def _waits_for_play(now: datetime) -> bool:
     """Replaying every hand would slow the tables on a laptop."""
     recent = Check.objects.filter(finished_at__gt=now - MAX_DELAY_FOR_PLAY)
-    return hooks.has_open_table() and recent.exists()
+    return hooks.is_play_on() and recent.exists()

@@ -11,8 +11,7 @@ from tournaments.tables.models import Table
 from tournaments.tables.proofs import discard_commitments
 
 hooks.is_tournament_running.register(any_running)
-hooks.has_open_table.register(lambda: Table.objects.filter(closed=False).exists())
-hooks.has_open_hand.register(lambda: Table.objects.filter(closed=False, hand__isnull=False).exists())
+hooks.is_play_on.register(lambda: any_running() or Table.objects.filter(closed=False).exists())
 hooks.discard_commitments.register(discard_commitments)
 
 

@@ -11,9 +11,9 @@ from filelock import FileLock
 from league.backups.listing import list_backups
 from league.commands import TrikonCommand
 from league.disk import PRIVATE
+from league.hooks import is_play_on
 from league.laptop import running
 from league.laptop.phones import remembered_choice
-from league.laptop.stopping import is_play_on
 from league.players.models import Club
 from league.players.one_time_links import new_reset_token, setup_token
 from league.refusals import Refused

@@ -71,6 +71,14 @@ def test_a_player_who_stands_up_in_mid_hand_finishes_it_and_takes_what_is_left(p
     assert not Night.objects.exists() and not Tournament.objects.listed().exists() and verify().ok
 
 
+def test_no_backup_is_downloaded_between_hands_since_it_holds_the_next_deck(players, client, organiser):
+    opened = seated(players[0])
+    client.force_login(organiser)
+    assert "until play is over" in client.get(reverse("backups:list")).text
+    stand_up(opened, players[0], by=None)
+    assert "until play is over" not in client.get(reverse("backups:list")).text
+
+
 def test_the_bank_passes_by_the_games_rule_and_not_to_whoever_takes_the_bankers_chair(players, deal):
     anna, boris, vera, _ = players
     opened = seated(anna, boris)
