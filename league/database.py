@@ -1,5 +1,6 @@
 """Opening the club's database: locking, migrating, and explaining why it cannot be used."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -77,6 +78,8 @@ def set_damaged_database_aside() -> Path | None:
     if not find_damage(thorough=True):
         return None
     connection.close()
+    # A connection that failed as it opened holds the file until collected, and Windows renames no open file.
+    gc.collect()
     path = Path(connection.settings_dict["NAME"])
     aside = path.with_name(f"trikon.damaged-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3")
     for ending in ("-wal", "-shm", ""):

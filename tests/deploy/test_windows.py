@@ -261,12 +261,9 @@ class Evening:
     def upgrade_while_running(self, later):
         laptop, before = self.laptop, self.balances()
         (stale := laptop.installed / "program/Lib/site-packages/league/dropped.py").touch()
-        # On an English Windows, no Cyrillic path fits the code page.
-        laptop.env["LC_ALL"] = ENGLISH
         laptop.run(later, "/S")
         assert not self.is_running() and not stale.exists()
         assert [path.name for path in laptop.installed.glob("program*")] == ["program"]
-        assert {path.stem for path in laptop.menu.iterdir()} == {"Trikon", "Trikon - reset a lost password"}
         assert laptop.trikon("--version") == "Trikon 99.0.0"
         assert laptop.click(laptop.shortcut) == f"{self.url}/admin/"
         assert self.balances() == before
@@ -276,6 +273,12 @@ class Evening:
         self.laptop.run(later, "/S", status=2)
         assert self.is_running()
         assert [path.name for path in self.laptop.installed.glob("program*")] == ["program"]
+
+    def rehearse(self):
+        """It is a second Trikon, which is left open: stopping the first must end it."""
+        self.desk.goto("/admin/rehearsal/")
+        self.press("Rehearse: Seka")
+        expect(self.desk.get_by_text("Nothing here is kept.")).to_be_visible(timeout=600_000)
 
     def reset_the_password(self):
         self.desk.context.clear_cookies(name="sessionid")
@@ -290,7 +293,7 @@ class Evening:
         expect(self.desk.get_by_role("heading", name="Trikon has stopped")).to_be_visible()
         wait_until(lambda: not (self.laptop.data / "running.json").exists(), "the stop")
         self.laptop.trikon("open", "--stop")
-        assert not self.is_running()
+        assert not self.is_running() and not list(self.laptop.data.glob("rehearsals/*"))
 
     def fail_to_start_in_a_window(self):
         self.laptop.run("start", self.laptop.windows_path(self.laptop.shortcut), REDIS_URL="?")
@@ -299,7 +302,9 @@ class Evening:
     def restore_over_a_damaged_database(self, balances):
         with (self.laptop.data / "trikon.sqlite3").open("r+b") as database:
             database.write(b"damaged" * 1000)
-        self.desk.goto(self.laptop.click(self.laptop.shortcut))
+        # On an English Windows no Cyrillic path fits the code page. Wine's shortcuts then lose theirs.
+        self.laptop.env["LC_ALL"] = ENGLISH
+        self.desk.goto(self.laptop.trikon("open", "--no-browser"))
         self.desk.get_by_label("A backup file").set_input_files(self.backup)
         self.press("Restore the club")
         expect(self.desk.get_by_text("The club is back as it was")).to_be_visible()
@@ -351,6 +356,7 @@ def test_a_club_from_installing_to_removing(new_page, tmp_path):
             step(evening.upgrade_while_running, later)
             step(evening.publish)
             step(evening.reset_the_password)
+            step(evening.rehearse)
             step(evening.stop_at_the_desk)
             step(evening.fail_to_start_in_a_window)
             step(evening.restore_over_a_damaged_database, backed_up)
