@@ -16,7 +16,7 @@ from league.live.jobs import require_no_import
 from league.players.club import lock_club
 from league.players.models import Player, Team
 from league.players.roles import Actor, Role, require_role
-from league.players.team_names import TeamFinder, team_key
+from league.players.team_names import team_key, teams_named
 from league.refusals import Refused, require_valid
 from league.seasons.models import Forfeit, Night, Result, Season, TeamScore
 from league.seasons.update_table import lock_seasons, update_season_table
@@ -28,21 +28,6 @@ def stored_team(team: Team) -> Team:
     if found := Team.objects.filter(pk=team.pk).first():
         return found
     raise Refused(_("That team was merged or deleted. Choose another."), "not_found")
-
-
-@transaction.atomic
-def teams_named(names: Iterable[str], *, by: Actor) -> dict[str, Team]:
-    """The team that each name means, added if there is none."""
-    require_role(by, Role.ORGANISER)
-    lock_club()
-    finder = TeamFinder()
-    teams = {name: finder.find(name) for name in names}
-    for team in teams.values():
-        if team.pk is None:
-            require_valid(team, ["name"])
-            team.save()
-            record(by, gettext_noop("Added a team"), team)
-    return teams
 
 
 @transaction.atomic

@@ -1,8 +1,16 @@
 """Which team a typed name means."""
 
 import re
+from collections.abc import Iterable
 
+from django.db import transaction
+from django.utils.translation import gettext_noop
+
+from league.audit.trail import record
+from league.players.club import lock_club
 from league.players.models import Team
+from league.players.roles import Actor, Role, require_role
+from league.refusals import require_valid
 from league.spelling import fold, in_latin_letters, tidy
 
 GENERIC_WORDS = {"the", "team", "club", "команда", "клуб"}
@@ -31,3 +39,18 @@ class TeamFinder:
     def find(self, name: str) -> Team:
         key = team_key(name)
         return self._teams.setdefault(key, Team(name=tidy(name), key=key))
+
+
+@transaction.atomic
+def teams_named(names: Iterable[str], *, by: Actor) -> dict[str, Team]:
+    """The team that each name means, added if there is none."""
+    require_role(by, Role.ORGANISER)
+    lock_club()
+    finder = TeamFinder()
+    teams = {name: finder.find(name) for name in names}
+    for team in teams.values():
+        if team.pk is None:
+            require_valid(team, ["name"])
+            team.save()
+            record(by, gettext_noop("Added a team"), team)
+    return teams

@@ -183,7 +183,10 @@ def _place_players(results: Sequence[ResultRow], plan: ImportPlan[NightStep]) ->
             message = _("%(player)s is listed twice in one night. Delete a row, or tell the two apart.")
             raise Refused(message % {"player": player.name})
         seen.add(id(player))
-    return list(map(PlacedPlayer, players, places, (result.chips_won for result in results)))
+    return [
+        PlacedPlayer(player, place, result.chips_won, result.team)
+        for player, place, result in zip(players, places, results, strict=True)
+    ]
 
 
 def import_nights(

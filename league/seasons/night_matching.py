@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.formats import date_format
@@ -20,9 +21,11 @@ from league.players.import_plan import (
 )
 from league.players.matching import MemberMatcher
 from league.players.models import Player
+from league.players.team_names import TeamFinder
 from league.previews import fingerprint_of
 from league.refusals import Refused
-from league.seasons.models import Night, Result, Season
+from league.seasons.divisions.lineup import Lineup
+from league.seasons.models import Division, Night, Result, Season
 from league.seasons.past_nights import (
     PastNight,
     default_night_name,
@@ -38,6 +41,7 @@ class PlacedPlayer(NamedTuple):
     player: Player
     place: int
     chips_won: int | None
+    team: str = ""
 
 
 class NightStep(NamedTuple):
@@ -46,6 +50,9 @@ class NightStep(NamedTuple):
     placed: list[PlacedPlayer]
     outcome: str
     day_before: date | None = None
+    division: Division | None = None
+    outsiders: Sequence[Player] = ()
+    """Those who earn no season points in it, because they are in another division."""
 
     @property
     def players(self) -> list[Player]:
@@ -62,7 +69,20 @@ class NightStep(NamedTuple):
             Finish(one.player.pk or new_ids[id(one.player)], one.place, one.chips_won or 0)
             for one in self.placed
         ]
-        return self.night._replace(finishes=finishes)
+        teams = [(to.player_id, one.team) for to, one in zip(finishes, self.placed, strict=True) if one.team]
+        return self.night._replace(finishes=finishes, teams=teams)
+
+
+def _division_named(written: str, lineup: Lineup) -> int | None:
+    """By its name, or else by its number from the top. None if either the sheet or the season has none."""
+    if not (written and lineup):
+        return None
+    numbers = {str(number): number for number in lineup.divisions}
+    numbers |= {fold(one.name): number for number, one in lineup.divisions.items()}
+    if fold(written) not in numbers:
+        message = _("The season has no division “%(name)s”. Write one of these, or its number: %(names)s.")
+        raise Refused(message % {"name": written, "names": ", ".join(map(str, lineup.divisions.values()))})
+    return numbers[fold(written)]
 
 
 def _places_of(placed: list[PlacedPlayer]) -> frozenset[tuple[int, int]]:
@@ -75,6 +95,9 @@ class StoredNights:
     def __init__(self) -> None:
         self._zone = club_zone()
         self._claimed: set[int] = set()
+        self._lineup_of, self._teams = cache(Lineup), TeamFinder()
+        in_teams = Result.objects.exclude(team=None).values_list("night_id", "player_id", "team_id")
+        self._in_teams: set[tuple[int, int, int | None]] = set(in_teams)
         self._results: defaultdict[int, dict[tuple[int, int], int]] = defaultdict(dict)
         results = Result.objects.filter(night__is_rehearsal=False)
         for night_id, pk, place, won in results.values_list("night_id", "player_id", "place", "chips_won"):
@@ -141,9 +164,24 @@ class StoredNights:
         self, rows: NightRows, placed: list[PlacedPlayer], old: Night | None, season: Season | None
     ) -> NightStep:
         """The step for one night. Details that the sheet lacks are kept from the stored night."""
+        lineup = self._lineup_of(season)
+        placed = [one._replace(team=one.team and self._teams.find(one.team).name) for one in placed]
+        step = self._compare(rows, placed, old, season, _division_named(rows.division, lineup))
+        number = step.night.division
+        outsiders = [player for player in step.players if not lineup.counts_for(player.pk, number)]
+        return step._replace(division=lineup.division(number), outsiders=outsiders)
+
+    def _compare(
+        self,
+        rows: NightRows,
+        placed: list[PlacedPlayer],
+        old: Night | None,
+        season: Season | None,
+        division: int | None,
+    ) -> NightStep:
         night = PastNight(rows.day, rows.game, (), season, rows.title[:200] or default_night_name(rows.game))
         if old is None:
-            return NightStep(night._replace(buy_in=rows.buy_in or 0), placed, ADDED)
+            return NightStep(night._replace(buy_in=rows.buy_in or 0, division=division), placed, ADDED)
         if old.played_on_site:
             return NightStep(night, placed, UNCHANGED)
         if old.season not in (None, season):
@@ -157,11 +195,13 @@ class StoredNights:
         night = night._replace(
             name=night.name if is_renamed else old.name,
             weight=old.weight,
-            division=old.division,
+            division=division or old.division,
             buy_in=old.buy_in if rows.buy_in is None else rows.buy_in,
             replaces=old,
         )
-        before = (had, self._day(old), old.game, old.name, old.buy_in, old.season)
+        before = (had, self._day(old), old.game, old.name, old.buy_in, old.season, old.division)
         listed = {(one.player.pk, one.place): one.chips_won for one in placed}
-        is_same = before == (listed, night.day, night.game, night.name, night.buy_in, season)
+        is_same = before == (listed, night.day, night.game, night.name, night.buy_in, season, night.division)
+        teams = {(old.pk, one.player.pk, self._teams.find(one.team).pk) for one in placed if one.team}
+        is_same &= teams <= self._in_teams
         return NightStep(night, placed, UNCHANGED if is_same else UPDATED, self._day(old))

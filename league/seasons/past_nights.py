@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
-from more_itertools import chunked, constrained_batches
+from more_itertools import chunked, constrained_batches, map_reduce
 
 from games.catalogue import GAMES
 from league.audit.trail import record
@@ -23,6 +23,7 @@ from league.players.labels import RELABEL_BATCH_SIZE
 from league.players.members import DETAILS, add_players, organiser_or_site
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
+from league.players.team_names import teams_named
 from league.refusals import Refused
 from league.seasons.divisions.editing import require_division
 from league.seasons.divisions.lineup import Lineup
@@ -49,6 +50,8 @@ class PastNight(NamedTuple):
     replaces: Night | None = None
     """The night that this corrects."""
     division: int | None = None
+    teams: Sequence[tuple[int, str]] = ()
+    """Player ids, each with the name of their team on that day. A team that is new is added."""
 
 
 def past_nights() -> QuerySet[Night]:
@@ -102,6 +105,9 @@ def save_past_nights(nights: Sequence[PastNight], *, by: Actor) -> list[Night]:
 def _write(writer: NightWriter, night: PastNight, zone: ZoneInfo, by: Actor) -> Night:
     match = [(finish.player_id, finish.place) for finish in night.finishes if finish.place is not None]
     saved = writer.write(_as_row(night, zone), night.finishes, [match])
+    if players_of := map_reduce(night.teams, lambda pair: pair[1], lambda pair: pair[0]):
+        for name, team in teams_named(players_of, by=by).items():
+            saved.results.filter(player__in=players_of[name]).update(team=team)
     act = gettext_noop("Corrected a past night") if night.replaces else gettext_noop("Added a past night")
     record(by, act, saved, places=match)
     return saved
@@ -167,6 +173,7 @@ def _write_rows(rows: list[dict[str, Any]], ids: Mapping[int, int], by: Actor) -
             night = PastNight(**row)._replace(
                 day=date.fromisoformat(row["day"]),
                 finishes=[Finish(ids.get(pk, pk), place, won) for pk, place, won in row["finishes"]],
+                teams=[(ids.get(pk, pk), name) for pk, name in row.get("teams", ())],
                 season=seasons.get(row["season"]),
                 weight=Decimal(row["weight"]),
                 replaces=replaced.get(row["replaces"]),

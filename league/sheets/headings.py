@@ -19,6 +19,7 @@ class Column(models.TextChoices):
     EMAIL = "email", _("E-mail")
     PHONE = "phone", _("Phone")
     TEAM = "team", _("Team")
+    DIVISION = "division", _("Division")
     CHIPS = "chips", _("Chips")
     ID = "id", "Trikon ID"
     DATE = "date", _("Date")
@@ -56,6 +57,7 @@ HEADINGS = {
     "из клуба, от клуба, за команду, играет за, команда клуб, клуб команда, команда или клуб, клуб или "
     "команда, team, teams, club, team name, club name, home club, team club, club team, team or club, "
     "club or team, squad, plays for, komanda, klub",
+    Column.DIVISION: "дивизион, дивизионы, division, divisions",
     Column.ID: "trikon id",
     Column.DATE: "дата, день, число, когда, дата игры, date, day, when, game date, played on, data",
     Column.PLACE: "место, места, занятое место, позиция, place, places, position, pos, rank, finish, placing",

@@ -1,12 +1,13 @@
 """Reading past nights' results, from a sheet or from typed lines."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from more_itertools import map_reduce
 
 from league.refusals import Refused
 from league.sheets import values
@@ -23,6 +24,7 @@ from league.sheets.reading import (
     ReadOptions,
     no_members,
     read_person,
+    read_team,
 )
 from league.sheets.workbooks import MAX_ROWS
 from league.spelling import fold, tidy
@@ -35,6 +37,8 @@ RESULT_COLUMNS = [
     Column.TITLE,
     Column.BUY_IN,
     Column.CHIPS_WON,
+    Column.TEAM,
+    Column.DIVISION,
 ]
 
 
@@ -43,6 +47,8 @@ class ResultRow(NamedTuple):
     person: Person
     place: int
     chips_won: int | None
+    team: str = ""
+    division: str = ""
 
 
 @dataclass
@@ -54,6 +60,8 @@ class NightRows:
     results: list[ResultRow] = field(default_factory=list)
     has_problem: bool = False
     """A row of it has a problem. Points depend on the whole field, so no part of it may be saved."""
+    division: str = ""
+    """As it is written. Empty if the sheet does not say, or the divisions played together."""
 
 
 def read_nights(
@@ -87,16 +95,34 @@ def read_nights(
                 won = values.read_whole(record.get(Column.CHIPS_WON, ""), won_mark, least=-values.MAX_WHOLE)
                 if night.buy_in is None:
                     night.buy_in = values.read_whole(record.get(Column.BUY_IN, ""), buy_in_mark)
-                night.results.append(ResultRow(row.number, person, place, won))
+                above = night.results[-1].division if night.results else ""
+                team, division = read_team(record.get(Column.TEAM, "")), record.get(Column.DIVISION, above)
+                night.results.append(ResultRow(row.number, person, place, won, team, division))
             night.has_problem |= len(night.results) == count
         elif times[written[index]] == 1:
             # A slip in one row's date: the row belongs to the night above or to the one below.
             for near in filter(None, map(night_of.get, written[max(index - 1, 0) : index + 2])):
                 near.has_problem = True
-    parsed.records = sorted(nights.values(), key=lambda night: night.day)
+    for night in nights.values():
+        if len({fold(result.team) for result in night.results}) == 1:
+            # A “Club” that is the same for the whole field is where they played.
+            night.results = [result._replace(team="") for result in night.results]
+    parts = (part for night in nights.values() for part in _by_division(night))
+    parsed.records = sorted(parts, key=lambda night: night.day)
     if results and not any(day for day, _game, _title in written):
         parsed.fail_missing(Column.DATE)
     return parsed.finish(len(results), _("There are no results under the headings."))
+
+
+def _by_division(night: NightRows) -> list[NightRows]:
+    """A night for each division if each has places of its own. If they share one ranking, it feeds all."""
+    groups = list(map_reduce(night.results, lambda result: fold(result.division)).values())
+    places = sorted(result.place for result in night.results)
+    is_one_ranking = all(places.index(place) + 1 == place for place in set(places))
+    each_has_a_winner = all(any(result.place == 1 for result in group) for group in groups)
+    if len(groups) == 1 or (groups and each_has_a_winner and not is_one_ranking):
+        return [replace(night, results=group, division=group[0].division) for group in groups]
+    return [night]
 
 
 def _night_key(record: Cells) -> tuple[str, ...]:

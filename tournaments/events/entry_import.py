@@ -11,7 +11,7 @@ from league.audit.trail import record
 from league.formatting import grouped
 from league.ledger.accounts import club_balance
 from league.membership.guests import add_guests
-from league.membership.teams import set_teams, teams_named
+from league.membership.teams import set_teams
 from league.players.club import lock_club_with_plan
 from league.players.import_plan import (
     ADDED,
@@ -26,7 +26,7 @@ from league.players.import_plan import (
 from league.players.matching import Identity, MemberMatcher, NameMatch
 from league.players.models import Player, Team
 from league.players.roles import Actor, Role, require_role
-from league.players.team_names import TeamFinder
+from league.players.team_names import TeamFinder, teams_named
 from league.refusals import Refused
 from league.sheets.reading import (
     DEFAULT_OPTIONS,

@@ -42,7 +42,7 @@ EDITABLE_DURING_PLAY = (
 """Everything else is frozen at the start, but for the levels and breaks that have not begun."""
 LEVELS_TO_COME = {"levels", "level_minutes", "level_lengths", "breaks"}
 SEATING_SETTINGS = {"format", "table_size", "round_count", "semi_finalists", "final_table"}
-CALENDAR_SETTINGS = {"name", "starts_at", "game", "format", "venue", "description"}
+CALENDAR_SETTINGS = {"name", "starts_at", "game", "format", "venue", "description", "division"}
 
 
 @transaction.atomic

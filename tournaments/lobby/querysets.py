@@ -10,7 +10,8 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from league.players.models import Player
-from league.seasons.models import Night, Result, Season
+from league.seasons.divisions.lineup import Lineup
+from league.seasons.models import Division, Night, Result, Season
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import HELD_AT
 from tournaments.events.querysets import FIELD_SIZE
@@ -20,6 +21,7 @@ class PlayedNight(NamedTuple):
     night: Night
     winners: list[Player]
     url: str
+    division: Division | None
 
 
 def listed_tournaments() -> QuerySet[Tournament]:
@@ -54,7 +56,17 @@ def latest_nights(nights: QuerySet[Night], most: int | None = None) -> list[Play
     winners = Result.objects.filter(place=1).select_related("player").order_by("player__label_key")
     latest = nights.order_by("-held_at", "-pk").prefetch_related(Prefetch("results", winners))[:most]
     urls = night_urls(latest)
-    return [PlayedNight(n, [result.player for result in n.results.all()], urls[n.pk]) for n in latest]
+    one_of_each = {night.season_id: night for night in latest if night.division}
+    lineups = {pk: Lineup(night.season) for pk, night in one_of_each.items()}
+    return [
+        PlayedNight(
+            night,
+            [result.player for result in night.results.all()],
+            urls[night.pk],
+            lineups[night.season_id].division(night.division) if night.division else None,
+        )
+        for night in latest
+    ]
 
 
 def night_urls(nights: Iterable[Night]) -> dict[int, str]:

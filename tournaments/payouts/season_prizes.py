@@ -57,6 +57,12 @@ class SeasonPrizes(NamedTuple):
     """The part of the pool that is the fixed sum."""
     teams: tuple[TeamPrize, ...] = ()
     """The team table, with what each team wins."""
+    divisions: tuple[tuple[Division, int], ...] = ()
+    """Each with its part of the pool."""
+
+    @property
+    def for_teams(self) -> int:
+        return sum(prize.amount for prize in self.teams)
 
     @property
     def from_fees(self) -> int:
@@ -113,7 +119,8 @@ def season_prizes(season: Season) -> SeasonPrizes:
     teams = team_prizes(season_team_standings(season), for_teams, rules.team_shares)
     of_team = shares_of_players(teams, season.team_best or 1)
     lineup, amounts = Lineup(season), +of_team
-    for number, part in division_pools(season, pool - of_team.total()).items():
+    parts = division_pools(season, pool - of_team.total())
+    for number, part in parts.items():
         own = {pk: place for pk, place in placed.items() if lineup.number_of(pk) == number}
         amounts += _split(season, part, rules.shares, own, lineup)
     rows = SeasonPrize.objects.filter(payment__season=season).values_list("player_id")
@@ -131,7 +138,8 @@ def season_prizes(season: Season) -> SeasonPrizes:
         for one in players
     ]
     prizes.sort(key=lambda p: (lineup.number_of(p.player.pk) or 0, p.place is None, p.place, p.player.pk))
-    return SeasonPrizes(fees, pool, tuple(prizes), rules.added_chips, tuple(teams))
+    divisions = tuple((one, parts.get(number, 0)) for number, one in lineup.divisions.items())
+    return SeasonPrizes(fees, pool, tuple(prizes), rules.added_chips, tuple(teams), divisions)
 
 
 def season_team_table(season: Season) -> list[TeamPrize]:

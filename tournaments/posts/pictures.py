@@ -7,10 +7,13 @@ from more_itertools import map_reduce
 
 from league.seasons.divisions.zones import DivisionTable, division_tables
 from league.seasons.models import Season
+from league.seasons.team_table import season_team_standings
 from tournaments.events.models import Tournament
+from tournaments.events.teams import team_standings
 from tournaments.posts.canvas import BRASS, CREAM, INK, INNER, MARGIN, MEDALS, SERIF, WIDTH, Canvas
 from tournaments.posts.rankings import (
     Line,
+    best_teams,
     day_of,
     division_lines,
     field_size,
@@ -37,7 +40,7 @@ def night_picture(tournament: Tournament) -> bytes:
         return _poster(tournament)
     canvas = Canvas(day_of(tournament))
     facts = (str(tournament.get_game_display()), field_size(len(lines)), tournament.venue)
-    _heading(canvas, tournament.name, " · ".join(filter(None, facts)))
+    _heading(canvas, tournament.name, *facts, best_teams(team_standings(tournament)))
     rest = [line for line in lines if line.place not in MEDALS][:RUNNERS_UP]
     _podium(canvas, lines, INNER - RUNNERS_UP_WIDTH - 36 if rest else INNER)
     _rows(canvas, rest, WIDTH - MARGIN - RUNNERS_UP_WIDTH, FLOOR + 8 - 62 * len(rest), RUNNERS_UP_WIDTH, 62)
@@ -47,7 +50,7 @@ def night_picture(tournament: Tournament) -> bytes:
 def season_picture(season: Season) -> bytes:
     """The first ten of its table, or the leaders of each division."""
     canvas, lines = Canvas(), season_lines(season, 2 * SEASON_ROWS)
-    _heading(canvas, season.name, season_stage(season))
+    _heading(canvas, season.name, season_stage(season), best_teams(season_team_standings(season)))
     if lines and (tables := division_tables(season)):
         _divisions(canvas, tables)
         return canvas.png()
@@ -76,9 +79,9 @@ def _divisions(canvas: Canvas, tables: list[DivisionTable]) -> None:
         _rows(canvas, division_lines(table, (height - 38) // pitch), left, top + 38, width, pitch)
 
 
-def _heading(canvas: Canvas, title: str, below: str) -> None:
+def _heading(canvas: Canvas, title: str, *facts: str) -> None:
     canvas.text(MARGIN, 170, title, 54, face=SERIF)
-    canvas.text(MARGIN, 212, below, 27, colour=canvas.muted)
+    canvas.text(MARGIN, 212, " · ".join(filter(None, facts)), 27, colour=canvas.muted)
 
 
 def _poster(tournament: Tournament) -> bytes:

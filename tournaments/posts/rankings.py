@@ -1,5 +1,6 @@
 """What a picture and a text both say. Players are named by `label`, which follows “nicknames only”."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -12,6 +13,7 @@ from league.formatting import chips, points
 from league.seasons.divisions.zones import DivisionTable
 from league.seasons.models import Season
 from league.seasons.table import table_lines
+from league.seasons.team_table import TeamStanding
 from tournaments.events.divisions import division_of
 from tournaments.events.models import Tournament
 from tournaments.events.standings import standings
@@ -45,6 +47,13 @@ def season_lines(season: Season, most: int) -> list[Line]:
 def division_lines(table: DivisionTable, most: int) -> list[Line]:
     lines = [move.line for move in table.moves[:most]]
     return [Line(line.place, line.player.label, points(line.points)) for line in lines if line.place]
+
+
+def best_teams(table: Sequence[TeamStanding]) -> str:
+    """Empty if there is no team table."""
+    if not (names := ", ".join(row.team.name for row in table if row.place == 1)):
+        return ""
+    return _("First among teams: %(names)s") % {"names": names}
 
 
 def season_stage(season: Season) -> str:

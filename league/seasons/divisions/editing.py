@@ -57,6 +57,9 @@ def _check(divisions: Sequence[Division]) -> None:
         raise Refused(message % {"most": MAX_DIVISIONS}, "bad_divisions")
     for division in divisions:
         division.name = tidy(division.name)
+        if not division.name:
+            message = _("Name every division. Only the lowest can be removed, so move the other names up.")
+            raise Refused(message, "invalid")
         require_valid(division, DIVISION_FIELDS)
     if len({division.name.casefold() for division in divisions}) < len(divisions):
         raise Refused(_("Give each division a name of its own."), "bad_divisions")

@@ -2,21 +2,26 @@ import re
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from league.audit.models import AuditEntry
+from league.live.models import Job
 from league.players.import_plan import NEW, SKIP, Decisions
 from league.players.members import add_player
-from league.players.models import Player
+from league.players.models import Player, Team
 from league.refusals import Forbidden, Refused
+from league.seasons import importing
 from league.seasons.importing import import_nights, import_points, plan_nights, plan_points
 from league.seasons.lifecycle import close_season
-from league.seasons.models import Night, Rating
+from league.seasons.models import Night, Rating, Result
+from league.seasons.past_nights import run_import_job
 from league.sheets.nights import read_nights
 from league.sheets.reading import read_points
+from tests.league.seasons.divided import divide
 from tests.league.seasons.past import member, night, table
 
 LIST = "Date,Name,Place\n2025-03-14,Анна Пикова,1\n2025-03-14,Ben,2\n"
@@ -273,3 +278,36 @@ def test_the_question_about_counting_twice_names_the_players_row(season, members
     import_nights(sheet(LIST), season, by=None)
     plan = plan_points(read_points(b"Name,Points\nZoya,3\nBen,3"), {}, season)
     assert [question.row for question in plan.unanswered] == [3]
+
+
+@pytest.mark.parametrize("in_jobs", [False, True])
+def test_a_sheet_gives_each_result_the_team_of_its_day(season, in_jobs):
+    text = "Дата;Игрок;Клуб;Место\n14.03.2025;Ann;Север;1\n;Ben;Юг;2\n21.03.2025;Ann;юг;1\n;Ben;нет;2\n"
+    text += "28.03.2025;Ben;Кафе;1\n;Ann;Кафе;2\n"
+
+    def teams():
+        results = Result.objects.order_by("night__held_at", "place")
+        return list(results.values_list("team__name", flat=True))
+
+    with patch.object(importing, "BATCH_SIZE", 1 if in_jobs else 600):
+        import_nights(sheet(text), season, Decisions({}, add_new=True), by=None)
+    for job in Job.objects.filter(kind=Job.Kind.PAST_NIGHTS).order_by("pk"):
+        job.refresh_from_db()
+        list(run_import_job(job))
+    assert (teams(), member("Ann").team) == (["Север", "Юг", "Юг", None, None, None], None)
+    assert {step.outcome for step in plan_nights(sheet(text), {}, season).steps} == {"unchanged"}
+    import_nights(sheet(text.replace("нет", "Клуб «Север»")), season, by=None)
+    assert (teams()[3], Team.objects.count()) == ("Север", 2)
+
+
+def test_a_sheets_divisions_have_nights_of_their_own_unless_they_share_one_ranking(season):
+    divide(season, "A B")
+    text = "Date,Division,Name,Place\n2025-03-14,gold,A,1\n,,B,2\n,2,C,1\n,,D,2\n"
+    text += "2025-03-21,Gold,A,1\n,Silver,C,1\n,Gold,B,3\n2025-03-28,Gold,B,1\n,Gold,D,2\n"
+    plan = import_nights(sheet(text), season, Decisions({}, add_new=True), by=None)
+    assert [[player.name for player in step.outsiders] for step in plan.steps] == [[], [], [], ["D"]]
+    assert list(season.nights.values_list("division", "field_size")) == [(1, 2), (2, 2), (None, 3), (1, 2)]
+    assert table(season) == [(1, "A", 4.5), (2, "B", 4), (1, "C", 4.5), (2, "D", 1)]
+    assert [step.outcome for step in plan_nights(sheet(text), {}, season).steps] == ["unchanged"] * 4
+    [problem] = plan_nights(sheet(text.replace("gold", "Tin")), {}, season).problems
+    assert "no division “Tin”" in problem.message

@@ -1,6 +1,8 @@
 from decimal import Decimal
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from league.ledger.accounts import club_balance, house, issuer
 from league.ledger.opening_balances import give_opening_chips
@@ -8,10 +10,11 @@ from league.ledger.verify import verify
 from league.refusals import Forbidden, Refused
 from league.seasons.lifecycle import close_season, reopen_season
 from league.seasons.opening_points import Opening, set_opening_points
+from tests.league.seasons.divided import divide
 from tests.league.seasons.past import member, night
 from tests.nights import make_night, make_players, play_until, start_night
 from tournaments.events.entries import withdraw
-from tournaments.payouts.models import SeasonPrize
+from tournaments.payouts.models import SeasonFinal, SeasonPrize
 from tournaments.payouts.season_final import enter_finalists
 from tournaments.payouts.season_prizes import pay_season_prizes, season_prizes, set_season_pool
 from tournaments.payouts.settlement import settle
@@ -107,3 +110,26 @@ def test_a_tie_at_the_cut_goes_to_more_wins(season):
     lead(season, A=10, B=2)
     chosen = enter_finalists(season, make_night([]), top=2, by=None)
     assert ([line.player.name for line in chosen.finalists], chosen.tie_at_cut) == (["A", "C"], True)
+
+
+def test_the_migration_finds_an_earlier_final_in_the_audit_trail(season):
+    played, final = night(season, 1, A=1, B=2), make_night([])
+    enter_finalists(season, final, top=2, by=None)
+    SeasonFinal.objects.all().delete()
+    type(final).objects.filter(pk=final.pk).update(night=played)
+    import_module("tournaments.payouts.migrations.0004_earlier_finals").find_finals(apps, None)
+    assert list(SeasonFinal.objects.values_list("season", "tournament")) == [(season.pk, final.pk)]
+    assert season.nights.get().is_final
+
+
+def test_the_pages_say_which_division_a_night_or_a_part_of_the_pool_is_for(season, client, treasurer):
+    divide(season, "A B")
+    played = night(season, 1, A=1, B=2)
+    season.nights.filter(pk=played.pk).update(division=1)
+    make_night([], name="Friday", season=season, division=2)
+    set_season_pool(season, added_chips=101, by=None)
+    client.force_login(treasurer)
+    for page in (f"/season/{season.pk}/", f"/admin/seasons/season/{season.pk}/prizes/"):
+        assert "Gold:&nbsp;<b>101</b>; Silver:&nbsp;<b>0</b>." in client.get(page).text
+    assert "<strong>Gold</strong>" in client.get(f"/season/{season.pk}/nights/").text
+    assert "SUMMARY:Friday · Silver" in client.get("/calendar.ics").text

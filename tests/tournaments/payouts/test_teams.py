@@ -23,11 +23,14 @@ from tests.tournaments.payouts.books import (
     rescore,
 )
 from tournaments.events.eliminations import eliminate
+from tournaments.events.entries import enter
+from tournaments.events.latecomers import preview_late_seating
 from tournaments.events.organiser_actions import start_now
 from tournaments.events.teams import team_standings
 from tournaments.payouts.season_prizes import pay_season_prizes, set_season_pool
 from tournaments.payouts.settlement import pay
 from tournaments.payouts.team_corrections import set_entry_teams
+from tournaments.posts.rankings import best_teams
 from tournaments.posts.texts import results_text, season_text
 from tournaments.undo.start.taking_back import take_back_start
 
@@ -111,6 +114,9 @@ def test_the_team_tables_are_on_pages_and_in_files_messages_and_the_api(cup, cli
         ]
     for text in (results_text(cup), season_text(cup.season)):
         assert "Team table\n🥇 A: 7" in text
+    slide = client.get(f"/tournaments/{cup.pk}/projector/").text.partition("Team table")[2]
+    assert '<span class="name">B</span> <small>Prize: 150</small> <b>7' in slide
+    assert best_teams(team_standings(cup)) == "First among teams: A, B"
 
 
 @pytest.mark.slow
@@ -179,3 +185,18 @@ def test_a_knockout_evens_its_tables_with_a_player_who_has_no_teammate_there(clu
     for entry in night.entries.filter(participant__seat__table=open_tables(night)[0], team__name__in="AB"):
         eliminate(entry, by=None)
     assert list(teams_by_table(night).values()) == [1] * 8
+
+
+def test_a_latecomer_gets_a_chair_away_from_a_teammate(club):
+    *early, late = in_teams("ABCDEF")
+    night = start_night(early, game="seka", table_size=4, round_count=2, real_cards=True)
+    entry, (small, large) = (
+        enter(night, late, by=None),
+        sorted(open_tables(night), key=lambda t: t.seats.count()),
+    )
+    for teammates_table, other in ((small, large), (large, small)):
+        mate = night.entries.filter(participant__seat__table=teammates_table).first()
+        set_entry_teams(night, {late.pk: mate.team}, by=None)
+        entry.refresh_from_db()
+        [arrival] = preview_late_seating(entry, by=None).relocations
+        assert arrival[2] == other.number

@@ -131,10 +131,10 @@ def nights_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def closing_page(request: HttpRequest, season: Season) -> HttpResponse:
-    """The page for closing a season, when it has divisions."""
+    """For a season with divisions. While a night is being played, it only shows the moves."""
     if season.is_closed:
         raise Refused(_("This season is already closed."), "season_closed")
-    if reason := why_not_close(season):
+    if (reason := why_not_close(season)) and is_confirmed(request):
         raise Refused(reason)
     moves = planned_moves(season)
     fingerprint, previewed = fingerprint_of_moves(moves), request.POST.get("previewed")
@@ -157,6 +157,7 @@ def closing_page(request: HttpRequest, season: Season) -> HttpResponse:
         _("Close “%(season)s”?") % {"season": season},
         season=season,
         form=form,
+        why_not_yet=reason,
         fingerprint=fingerprint,
         ahead=nights_ahead(season),
         back=reverse("admin:seasons_season_change", args=[season.pk]),

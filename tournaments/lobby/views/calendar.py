@@ -21,6 +21,7 @@ from league.players.middleware import PUBLISHING
 from league.players.models import Player, User
 from league.players.restored_secrets import calendar_key, calendar_key_owner, event_id, first_event_id_key
 from league.spelling import tidy
+from tournaments.events.divisions import division_of
 from tournaments.events.models import Tournament
 from tournaments.events.models.tournament import HELD_AT
 from tournaments.events.series.recurrence import YEARS, from_wall_clock
@@ -92,7 +93,8 @@ def _event(tournament: Tournament, url: str, id_key: str) -> Event:
     event.add("sequence", tournament.revision)
     event.add("dtstart", starts_at)
     event.add("dtend", starts_at + EVENT_LENGTH)
-    event.add("summary", tidy(tournament.name))
+    division = division_of(tournament)
+    event.add("summary", tidy(f"{tournament.name} · {division}" if division else tournament.name))
     play = f"{tournament.get_game_display()} · {tournament.get_format_display()}"
     event.add("description", "\n".join([play, *map(tidy, tournament.description.splitlines()), url]).rstrip())
     if tournament.venue:

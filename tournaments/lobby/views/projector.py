@@ -22,6 +22,7 @@ from tournaments.events.standings import Standing, standings
 from tournaments.lobby.clock_faces import clock_faces
 from tournaments.lobby.querysets import listed_tournaments
 from tournaments.payouts.prizes import PlayerOutcome, outcome, prospects
+from tournaments.payouts.team_prizes import night_team_table
 
 ROWS_PER_COLUMN = 10
 """As many as can be read from ten metres."""
@@ -68,6 +69,11 @@ def _lists(tournament: Tournament, rows: list[Standing]) -> Iterator[tuple[str, 
     # Until the first hand ends, everyone shares first place.
     elif tournament.is_finished or any(row.place != 1 for row in rows):
         yield "standings", _("Standings"), rows
+    # In a knockout with real cards, those who are still in have no place to score by.
+    if tournament.is_finished or (
+        any(row.place != 1 for row in rows) and not tournament.reports_eliminations
+    ):
+        yield "teams", _("Team table"), night_team_table(tournament, rows)
 
 
 def _podium(lines: list[PlayerOutcome]) -> list[PodiumStep]:
