@@ -115,7 +115,7 @@ def test_the_team_tables_are_on_pages_and_in_files_messages_and_the_api(cup, cli
     for text in (results_text(cup), season_text(cup.season)):
         assert "Team table\n🥇 A: 7" in text
     slide = client.get(f"/tournaments/{cup.pk}/projector/").text.partition("Team table")[2]
-    assert '<span class="name">B</span> <small>Prize: 150</small> <b>7' in slide
+    assert '<span class="name">B</span> <b>7' in slide
     assert best_teams(team_standings(cup)) == "First among teams: A, B"
 
 

@@ -105,6 +105,7 @@ def _preview(request: HttpRequest, season: Season, numbers: dict[int, int]) -> H
             _("They keep their points from nights for all divisions, and any that they carried over."),
             _("Points from their old division's own nights stop counting. Moving them back restores those."),
             _("Nobody else's points change."),
+            *([_("Their teams' totals follow their points.")] if season.team_best else []),
         ],
         button=_("Move the players"),
         back=request.path,
