@@ -22,7 +22,7 @@ from league.players.members import clean_player
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons.models import Season
+from league.seasons.models import Placement, Season
 from league.seasons.update_table import lock_seasons, update_season_table
 
 MADE_A_MEMBER = gettext_noop("Made a guest a member")
@@ -108,6 +108,7 @@ def make_guest_again(player: Player, *, by: Actor) -> None:
     if reason := why_not_guest_again(player):
         raise Refused(reason, "cannot_undo")
     Player.objects.filter(pk=player.pk).update(is_event_guest=True, guest_until=None)
+    Placement.objects.filter(player=player, season__closed_at=None).delete()
     relabel(current_club(), [player])
     for season in seasons:
         update_season_table(season)
@@ -118,7 +119,8 @@ def make_guest_again(player: Player, *, by: Actor) -> None:
 
 def _lock_seasons_of(players: Collection[Player]) -> list[Season]:
     played = Q(nights__results__player__in=players) | Q(nights__forfeits__player__in=players)
-    return lock_seasons(Season.objects.filter(played).values_list("pk", flat=True))
+    placed = Placement.objects.filter(player__in=players).values_list("season", flat=True)
+    return lock_seasons([*Season.objects.filter(played).values_list("pk", flat=True), *placed])
 
 
 def _welcome_chips_of(player: Player) -> int:

@@ -20,7 +20,9 @@ from league.players.members import add_player, add_players
 from league.players.models import Club, Player
 from league.players.sign_in import login_for
 from league.refusals import Refused
+from league.seasons.divisions.editing import place_players, set_divisions
 from league.seasons.lifecycle import close_season, reopen_season
+from league.seasons.models import Division
 from league.seasons.ratings import rating_list
 from tests.nights import make_night, make_players, play_until, table_of
 from tournaments.events.entries import enter, withdraw
@@ -222,6 +224,15 @@ def test_one_tap_makes_a_member_whose_results_count_in_open_seasons_only(desk, s
     assert import_roster(b"Name\nAnn Lake", by=None) == [guest]
     reopen_season(season, reason="A slip", by=None)
     assert standing() == (True, 500, False)
+
+
+def test_whoever_is_a_guest_again_leaves_the_division_that_they_were_placed_in(season):
+    set_divisions(season, [Division(name="First"), Division(name="Second")], by=None)
+    guest = make_member(enter_guest(make_night([]), GuestDetails("Ann Lake"), by=None).player, by=None)
+    place_players(season, {guest.pk: 1}, by=None)
+    assert season.lines.get().player == guest
+    make_guest_again(guest, by=None)
+    assert not season.lines.exists()
 
 
 def test_a_member_who_is_merged_into_a_former_guest_keeps_their_points(season):
