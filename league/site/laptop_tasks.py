@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
-import uvicorn
 from django.db import Error
 
 from league.laptop import awake, running
@@ -17,8 +16,7 @@ from league.live.rendering import RenderWorker
 from league.live.room import room
 from league.outside.gateway import Application
 from league.refusals import Refused
-from league.site.outside_listener import SecondServer
-from league.site.server import BACKLOG, listen
+from league.site.server import listen, second_server
 
 logger = logging.getLogger(__name__)
 LOOK_SECONDS, NETWORK_SECONDS, AWAKE_SECONDS = 0.25, 3, 5
@@ -75,28 +73,12 @@ async def keep_phones_in(application: Application) -> None:
 
 @asynccontextmanager
 async def _served(application: Application, address: str) -> AsyncIterator[None]:
-    config = uvicorn.Config(
-        application,
-        interface="asgi3",
-        lifespan="off",
-        ws="none",
-        proxy_headers=False,
-        backlog=BACKLOG,
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        timeout_keep_alive=65,
-        timeout_graceful_shutdown=2,
-    )
     with listen(address, room.port) as listener:
-        server = SecondServer(config)
-        task = asyncio.create_task(server.serve([listener]))
-        room.address = address
-        try:
-            yield
-        finally:
-            room.address, room.phones, server.should_exit = "", set(), True
-            # Streams never end by themselves.
-            for connection in list(server.server_state.connections):
-                connection.transport.close()
-            await task
+        async with second_server(application, listener) as server:
+            room.address = address
+            try:
+                yield
+            finally:
+                room.address, room.phones = "", set()
+                for connection in list(server.server_state.connections):
+                    connection.transport.close()

@@ -11,7 +11,6 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Any
 
-import uvicorn
 from django.conf import settings
 from django.db import Error
 
@@ -22,7 +21,7 @@ from league.outside.gateway import Application, Gateway
 from league.outside.models import OutsideAccess, TunnelProblem
 from league.outside.monitor import Monitor
 from league.refusals import Refused
-from league.site.server import listen
+from league.site.server import listen, second_server
 
 if TYPE_CHECKING:
     from league.outside.tunnel import Tunnel
@@ -30,13 +29,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 LOOK_SECONDS, SETTINGS_SECONDS, RETRY_SECONDS = 0.25, 1, 5
 database = RenderWorker("outside")
-
-
-class SecondServer(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """They are the first server's."""
-        yield
 
 
 async def keep_outside(application: Application) -> None:
@@ -128,29 +120,14 @@ def _make_tunnel(access: OutsideAccess, port: int) -> "Tunnel":
 
 @asynccontextmanager
 async def _served(gateway: Gateway, listener: socket.socket) -> AsyncIterator[None]:
-    config = uvicorn.Config(
-        gateway,
-        interface="asgi3",
-        lifespan="off",
-        ws="none",
-        proxy_headers=False,
-        # However many come from outside, the room keeps half of the streams.
-        limit_concurrency=max(2, settings.TRIKON_MAX_STREAMS // 2),
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        timeout_keep_alive=65,
-        timeout_graceful_shutdown=2,
-    )
-    server = SecondServer(config)
-    task = asyncio.create_task(server.serve([listener]))
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        gateway.close_streams()
-        await task
-        listener.close()
+    # However many come from outside, the room keeps half of the streams.
+    most = max(2, settings.TRIKON_MAX_STREAMS // 2)
+    with listener:
+        async with second_server(gateway, listener, limit_concurrency=most):
+            try:
+                yield
+            finally:
+                gateway.close_streams()
 
 
 @contextmanager

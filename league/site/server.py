@@ -1,10 +1,13 @@
 """Listening on a port, and running web processes on it until a signal comes."""
 
+import asyncio
 import errno
 import os
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any
 
 import uvicorn
 from django.utils.translation import gettext as _
@@ -97,3 +100,38 @@ def allow_many_connections() -> None:
         if 0 <= soft < wanted:
             with suppress(OSError, ValueError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+class _SecondServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """They are the first server's."""
+        yield
+
+
+@asynccontextmanager
+async def second_server(
+    application: Any, listener: socket.socket, **options: Any
+) -> AsyncIterator[uvicorn.Server]:
+    """Answer on one more socket, in a running web process. Streams never end, so the caller closes them."""
+    config = uvicorn.Config(
+        application,
+        interface="asgi3",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        backlog=BACKLOG,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=65,
+        timeout_graceful_shutdown=2,
+        **options,
+    )
+    server = _SecondServer(config)
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield server
+    finally:
+        server.should_exit = True
+        await task
