@@ -51,10 +51,10 @@ class ClubMiddleware:
         if request.path_info.startswith((*PUBLIC_PATHS, "/admin/")) or not current_club().members_only:
             return None
         user = request.user
-        is_member = user.is_authenticated and (
+        may_see = user.is_authenticated and (
             user.is_staff or not (user.player and user.player.is_practice_only)
         )
-        if is_member or not getattr(view, "login_required", True):
+        if may_see or not getattr(view, "login_required", True):
             return None
         return redirect("players:sign_in_help")
 

@@ -103,7 +103,7 @@ def _real_cards(tournament: Tournament) -> NextStep:
 
 def notices(tournament: Tournament) -> list[str]:
     said = [tournament.get_holdup_display()] if tournament.holdup else []
-    deserted = tournament.open_tables.exclude(deserted_at=None)
+    deserted = tournament.unclosed_tables.exclude(deserted_at=None)
     for number in deserted.order_by("number").values_list("number", flat=True):
         message = _("Everyone at table %(number)s is away. Check the Wi-Fi, and ask them to tap “I'm back”.")
         said.append(message % {"number": number})

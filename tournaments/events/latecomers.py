@@ -117,7 +117,9 @@ def _plan(tournament: Tournament, entry: Entry) -> LateSeating:
         message = _("%(name)s is not waiting for a chair in a round that is being played.")
         raise Refused(message % {"name": entry}, "not_waiting")
     now = timezone.now()
-    tables = [t for t in tournament.open_tables.defer("record").order_by("number") if t.has_hands_left(now)]
+    tables = [
+        t for t in tournament.unclosed_tables.defer("record").order_by("number") if t.has_hands_left(now)
+    ]
     if not tables:
         raise Refused(_("This round is nearly over, so it is too late to join it."), "round_ending")
     sizes = Counter(Seat.objects.filter(table__in=tables).values_list("table_id", flat=True))

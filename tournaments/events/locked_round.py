@@ -33,7 +33,7 @@ class LockedRound:
 
     def __init__(self, tournament: Tournament, round: Round, now: datetime, *, whole: bool) -> None:
         self.tournament, self.round, self.now = tournament, round, now
-        tables = tournament.open_tables
+        tables = tournament.unclosed_tables
         # Given `hand=None`, SQLite would take that column's index, and walk every table ever played.
         self.tables = lock_tables(tables if whole else tables.exclude(hand__isnull=False))
         self.seats = seats_at(table.pk for table in self.tables)
@@ -52,11 +52,11 @@ class LockedRound:
                 if table.last_hand_id:
                     table.last_hand = hands[table.last_hand_id]
 
-    def open_tables(self) -> list[Table]:
+    def unclosed_tables(self) -> list[Table]:
         return [table for table in self.tables if not table.closed]
 
     def idle_tables(self) -> list[Table]:
-        return [table for table in self.open_tables() if table.is_idle]
+        return [table for table in self.unclosed_tables() if table.is_idle]
 
     def idle_seats(self) -> Iterator[tuple[Table, Seat]]:
         for table in self.idle_tables():
@@ -247,7 +247,7 @@ def to_be_moved(tournament: Tournament) -> QuerySet[Entry]:
 def make_requested_moves(locked: LockedRound) -> None:
     """Make the moves that the organiser asked for. One to a table that has filled or closed is dropped."""
     asked = {entry.participant_id: entry for entry in to_be_moved(locked.tournament)}
-    tables = {table.pk: table for table in locked.open_tables()}
+    tables = {table.pk: table for table in locked.unclosed_tables()}
     for source, seat in list(locked.idle_seats()):
         if entry := asked.get(seat.participant_id):
             target = tables.get(entry.move_to_id or 0)
@@ -313,7 +313,7 @@ def seat_reinstated(locked: LockedRound) -> None:
 
 def _emptiest(locked: LockedRound, entry: Entry) -> tuple[Table, int]:
     """A table and a free chair at it. Between equally empty tables, teammates decide."""
-    with_room = [table for table in locked.open_tables() if locked.free_chair(table) is not None]
+    with_room = [table for table in locked.unclosed_tables() if locked.free_chair(table) is not None]
     table = min(
         with_room,
         key=lambda table: (locked.size(table), locked.teammates_at(table, entry.player_id)),
@@ -335,13 +335,13 @@ def break_and_balance(
     """
     while _fits_in_fewer(locked) and (sources := _tables_to_take_from(locked)):
         broken = min(sources, key=lambda table: (locked.size(table), -table.number))
-        others = [table for table in locked.open_tables() if table is not broken]
+        others = [table for table in locked.unclosed_tables() if table is not broken]
         targets = spread_movers(locked.teams_at(broken), [locked.teams_at(table) for table in others])
         for seat, index in zip(list(locked.seats[broken.pk].values()), targets, strict=True):
             locked.move(broken, seat, others[index])
         close(broken, {})
     while sources := _tables_to_take_from(locked):
-        fullest, emptiest = max(sources, key=locked.size), min(locked.open_tables(), key=locked.size)
+        fullest, emptiest = max(sources, key=locked.size), min(locked.unclosed_tables(), key=locked.size)
         if locked.size(fullest) - locked.size(emptiest) < 2:
             break
         target, seats = _best_for_teams(locked, fullest, locked.size(emptiest))
@@ -358,7 +358,7 @@ def _best_for_teams(locked: LockedRound, source: Table, size: int) -> tuple[Tabl
         return locked.teammates_at(target, player) - max(0, locked.teammates_at(source, player) - 1)
 
     seats = locked.seats[source.pk]
-    targets = (table for table in locked.open_tables() if locked.size(table) == size)
+    targets = (table for table in locked.unclosed_tables() if locked.size(table) == size)
     target = min(targets, key=lambda table: min(added_pairs(seat, table) for seat in seats.values()))
     fewest = min(added_pairs(seat, target) for seat in seats.values())
     return target, {at: seat for at, seat in seats.items() if added_pairs(seat, target) == fewest}
@@ -369,7 +369,7 @@ def _tables_to_take_from(locked: LockedRound) -> list[Table]:
 
 
 def _fits_in_fewer(locked: LockedRound) -> bool:
-    tables = locked.open_tables()
+    tables = locked.unclosed_tables()
     return (
         len(tables) > 1 and sum(map(locked.size, tables)) <= (len(tables) - 1) * locked.tournament.table_size
     )

@@ -76,7 +76,7 @@ def why_no_more_time(tournament: Tournament) -> str:
         return _("The next round has a set time. Change that instead.")
     if is_ending(tournament):
         return ""
-    tables = tournament.open_tables.defer("record")
+    tables = tournament.unclosed_tables.defer("record")
     if not tournament.real_cards and tables and all(table.dealt_all for table in tables):
         return _("Every table has reached its last hand, so more time would change nothing.")
     if running_clock(tournament):
@@ -114,7 +114,7 @@ def add_time(tournament: Tournament, minutes: int, *, by: Actor) -> None:
         setattr(tournament, clock, max(getattr(tournament, clock), tournament.paused_at or now) + more)
         tournament.holdup = ""
         record(by, gettext_noop("Added time"), tournament, minutes=minutes)
-    for table in table_locking.lock_tables(tournament.open_tables):
+    for table in table_locking.lock_tables(tournament.unclosed_tables):
         if table.ends_at is not None:
             table.ends_at = max(table.ends_at, table.paused_at or now) + more
         table.ending = False
@@ -143,7 +143,7 @@ def end_round_after_this_hand(tournament: Tournament, *, by: Actor, number: int 
     if reason := why_not_end_round(tournament, number):
         raise Refused(reason, "no_round")
     now = timezone.now()
-    tables = table_locking.lock_tables(tournament.open_tables)
+    tables = table_locking.lock_tables(tournament.unclosed_tables)
     note_act(tournament, "end_round", by=by, tables=[table.pk for table in tables])
     for table in tables:
         table.ending = True
@@ -242,7 +242,7 @@ def cancel(tournament: Tournament, *, by: Actor, reason: str = "") -> None:
     require_not_over(tournament)
     if tournament.is_open_table:
         raise Refused(_("An open table is not cancelled. Close it instead."), "open_table")
-    now, tables = timezone.now(), table_locking.lock_tables(tournament.open_tables)
+    now, tables = timezone.now(), table_locking.lock_tables(tournament.unclosed_tables)
     seats = table_locking.seats_at(table.pk for table in tables)
     for table in tables:
         close(table, seats[table.pk])

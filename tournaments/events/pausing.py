@@ -43,7 +43,9 @@ def _set_paused(tournament: Tournament, only: Table | None, paused: bool, by: Ac
     require_running(tournament)
     if tournament.is_open_table:
         raise Refused(_("An open table is not paused. Close it instead."), "open_table")
-    tables = lock_tables(tournament.open_tables.filter(pk=only.pk) if only else tournament.open_tables)
+    tables = lock_tables(
+        tournament.unclosed_tables.filter(pk=only.pk) if only else tournament.unclosed_tables
+    )
     if only and not tables:
         raise Refused(_("Play at that table is over."), "table_closed")
     now = timezone.now()

@@ -35,7 +35,7 @@ def any_running() -> bool:
 
 def is_ending(tournament: Tournament) -> bool:
     """Whether the organiser has ended the open round after the hands in play."""
-    return tournament.open_tables.filter(ending=True).exists()
+    return tournament.unclosed_tables.filter(ending=True).exists()
 
 
 def countdown(tournament: Tournament, round: Round | None) -> Countdown | None:

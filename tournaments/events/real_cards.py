@@ -245,7 +245,7 @@ def confirm_round(tournament: Tournament, *, by: Actor, seen: int | None = None)
         raise Refused(reason, "cannot_confirm")
     if seen is not None and seen != latest_result_id(round):
         raise Refused(_("A result has changed meanwhile. Look through them again."), "stale")
-    emptied = lock_tables(tournament.open_tables)
+    emptied = lock_tables(tournament.unclosed_tables)
     note_act(tournament, "confirm_round", by=by, emptied=[table.pk for table in emptied])
     for table in emptied:
         close(table, {})

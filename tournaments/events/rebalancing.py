@@ -17,12 +17,12 @@ from tournaments.tables.models import Seat, Table
 
 def arrange_tables(locked: LockedRound, before: Chairs | None = None) -> None:
     """Bring the chairs into line with the entries. `before` is for a caller who has changed some."""
-    before, table_count = before or last_chairs(locked.round), len(locked.open_tables())
+    before, table_count = before or last_chairs(locked.round), len(locked.unclosed_tables())
     free_chairs(locked)
     _seat_arrivals(locked)
     make_requested_moves(locked)
     break_and_balance(locked, partial(_least_moved, locked))
-    tables = locked.open_tables()
+    tables = locked.unclosed_tables()
     is_final_draw = table_count > len(tables) == 1 and locked.size(tables[0]) > 1
     if is_final_draw:
         _draw_final_table(locked, tables[0])
@@ -67,7 +67,7 @@ def _chair_for(
     locked: LockedRound, entry: Entry, own_table_id: int | None = None, own_position: int = 0
 ) -> tuple[Table, int]:
     """A chair at the emptiest table. Among those, the player's own comes first, and then teammates decide."""
-    with_room = [table for table in locked.open_tables() if locked.free_chair(table) is not None]
+    with_room = [table for table in locked.unclosed_tables() if locked.free_chair(table) is not None]
     table = min(
         with_room,
         key=lambda table: (
@@ -92,7 +92,7 @@ def _least_moved(locked: LockedRound, table: Table, seats: dict[int, Seat]) -> S
     changes = ChairChange.objects.filter(entry__participant__seat__table=table, elimination__undone_at=None)
     moves = Counter(changes.exclude(elimination=None).values_list("entry__participant", flat=True))
     fewest = min(moves[seat.participant_id] for seat in seats.values())
-    lot = Random(f"{locked.tournament.seed}:{table.number}:{sum(map(locked.size, locked.open_tables()))}")
+    lot = Random(f"{locked.tournament.seed}:{table.number}:{sum(map(locked.size, locked.unclosed_tables()))}")
     return seats[lot.choice([at for at in sorted(seats) if moves[seats[at].participant_id] == fewest])]
 
 

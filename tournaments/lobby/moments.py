@@ -132,7 +132,7 @@ class Moments:
 
     @cached_property
     def tables_playing(self) -> int:
-        return self.tournament.open_tables.count()
+        return self.tournament.unclosed_tables.count()
 
     @cached_property
     def has_next_round(self) -> bool:

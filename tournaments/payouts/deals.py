@@ -162,7 +162,7 @@ def make_deal(
         )
         for line in preview.lines
     )
-    tables = locked.open_tables()
+    tables = locked.unclosed_tables()
     note_act(tournament, "deal", by=by, method=method, tables=[table.pk for table in tables])
     for table in tables:
         close(table, locked.seats[table.pk])

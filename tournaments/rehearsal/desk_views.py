@@ -19,7 +19,7 @@ from league.players.models import User
 from league.refusals import Refused
 from tournaments.events.models import Tournament
 from tournaments.rehearsal import process
-from tournaments.rehearsal.throwaway_club import Order, own_order
+from tournaments.rehearsal.throwaway_club import RehearsalSetup, own_setup
 
 PAGE = "rehearsal:desk"
 PLACES = {"control-room": "admin:events_tournament_night", "projector": "lobby:projector"}
@@ -49,11 +49,11 @@ def rehearsal_page(request: HttpRequest) -> HttpResponse:
         return redirect(PAGE)
     why_not = elsewhere or process.why_no_rehearsal()
     response = admin_page(request, "rehearsal/desk.html", _("Rehearsal"), own=rehearsal, why_not=why_not)
-    if rehearsal and not rehearsal.door:
+    if rehearsal and not rehearsal.sign_in_url:
         response["Refresh"] = "1"
     elif rehearsal and is_awaited:
         # The content security policy lets no form's redirect lead to another port.
-        response["Refresh"] = f"0; url={rehearsal.door}"
+        response["Refresh"] = f"0; url={rehearsal.sign_in_url}"
     return response
 
 
@@ -69,16 +69,16 @@ def _start_or_end(request: HttpRequest) -> HttpResponse:
     return redirect(reverse(PAGE, query={"starting": 1}))
 
 
-def _order_or_404() -> Order:
-    if order := own_order():
-        return order
+def _setup_or_404() -> RehearsalSetup:
+    if setup := own_setup():
+        return setup
     raise Http404
 
 
 @login_not_required
 @never_cache
 def enter(request: HttpRequest, secret: str) -> HttpResponse:
-    if not constant_time_compare(secret, _order_or_404().secret):
+    if not constant_time_compare(secret, _setup_or_404().secret):
         raise Http404
     if not request.user.is_staff:
         auth.login(request, User.objects.filter(is_staff=True, is_active=True).earliest("pk"))
@@ -91,7 +91,7 @@ def enter(request: HttpRequest, secret: str) -> HttpResponse:
 @never_cache
 def go_to(request: HttpRequest, place: str) -> HttpResponse:
     """To the tournament in play, or else the one that was scheduled last."""
-    _order_or_404()
+    _setup_or_404()
     if place not in PLACES:
         raise Http404
     tournaments = Tournament.objects.listed().order_by("pk")
@@ -101,14 +101,14 @@ def go_to(request: HttpRequest, place: str) -> HttpResponse:
 
 @login_not_required
 def end(request: HttpRequest) -> HttpResponse:
-    return _end(request, _order_or_404())
+    return _end(request, _setup_or_404())
 
 
 @require_POST
-def _end(request: HttpRequest, order: Order) -> HttpResponse:
+def _end(request: HttpRequest, setup: RehearsalSetup) -> HttpResponse:
     # So that the desk, which the browser opens next, no longer counts it as open.
     running.forget_site()
     running.ask_to_stop()
-    response = render(request, "rehearsal/over.html", {"desk_url": order.desk_url})
-    response["Refresh"] = f"0; url={order.desk_url}"
+    response = render(request, "rehearsal/over.html", {"desk_url": setup.desk_url})
+    response["Refresh"] = f"0; url={setup.desk_url}"
     return response

@@ -17,8 +17,8 @@ hooks.first_night_checklist.register(first_night_checklist)
 
 @hooks.prepare_demo.register
 def prepare_demo() -> None:
-    if order := throwaway_club.own_order():
-        throwaway_club.prepare(order)
+    if setup := throwaway_club.own_setup():
+        throwaway_club.prepare(setup)
     else:
         demo.prepare()
 

@@ -33,7 +33,7 @@ from league.live.room import room
 from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from tournaments.rehearsal.throwaway_club import Order
+from tournaments.rehearsal.throwaway_club import RehearsalSetup
 
 logger = logging.getLogger(__name__)
 PACKAGES = Path(__file__).resolve().parents[2]
@@ -50,7 +50,7 @@ class Rehearsal:
     """Empty while it is starting."""
 
     @property
-    def door(self) -> str:
+    def sign_in_url(self) -> str:
         """The address that signs the organiser in."""
         return self.url and self.url + reverse("rehearsal:enter", args=[self.secret])
 
@@ -99,18 +99,20 @@ def start_rehearsal(game: str, *, desk_url: str, by: Actor) -> None:
             return
         secret = secrets.token_urlsafe()
         club = current_club()
-        order = Order(game, get_language() or club.language, club.time_zone, secret, desk_url, os.getpid())
+        setup = RehearsalSetup(
+            game, get_language() or club.language, club.time_zone, secret, desk_url, os.getpid()
+        )
         try:
             _folders().mkdir(mode=0o700, exist_ok=True)
             folder = Path(tempfile.mkdtemp(dir=_folders()))
-            _state.rehearsal = Rehearsal(_spawn(folder, order), folder, secret)
+            _state.rehearsal = Rehearsal(_spawn(folder, setup), folder, secret)
         except OSError as error:
             raise file_refusal(_folders(), error) from error
 
 
-def _spawn(folder: Path, order: Order) -> "subprocess.Popen[bytes]":
+def _spawn(folder: Path, setup: RehearsalSetup) -> "subprocess.Popen[bytes]":
     python = [sys.executable, *(["-I"] if sys.flags.isolated else []), "-m", "league.site.cli"]
-    own = {"TRIKON_HOME": str(folder), "TRIKON_THROWAWAY": "1", "TRIKON_REHEARSAL": json.dumps(order)}
+    own = {"TRIKON_HOME": str(folder), "TRIKON_THROWAWAY": "1", "TRIKON_REHEARSAL": json.dumps(setup)}
     options: dict[str, Any] = {}
     if sys.platform == "win32":
         options["creationflags"] = subprocess.CREATE_NO_WINDOW

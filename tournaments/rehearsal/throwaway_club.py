@@ -38,7 +38,7 @@ MAX_SECONDS = 3 * 60 * 60
 LOOK_SECONDS = 0.5
 
 
-class Order(NamedTuple):
+class RehearsalSetup(NamedTuple):
     """What the desk asked for, which comes in `TRIKON_REHEARSAL`."""
 
     game: str
@@ -49,9 +49,9 @@ class Order(NamedTuple):
     desk_pid: int
 
 
-def own_order() -> Order | None:
+def own_setup() -> RehearsalSetup | None:
     """None in any other process than a rehearsal's."""
-    return Order(*json.loads(settings.TRIKON_REHEARSAL)) if settings.TRIKON_REHEARSAL else None
+    return RehearsalSetup(*json.loads(settings.TRIKON_REHEARSAL)) if settings.TRIKON_REHEARSAL else None
 
 
 def is_plain_demo() -> bool:
@@ -59,20 +59,20 @@ def is_plain_demo() -> bool:
     return bool(settings.TRIKON_DEMO and not settings.TRIKON_REHEARSAL)
 
 
-def prepare(order: Order) -> None:
+def prepare(setup: RehearsalSetup) -> None:
     atexit.register(_delete_folder)
-    threading.Thread(target=_end_with_the_desk, args=[order.desk_pid], name="rehearsal", daemon=True).start()
-    with translation.override(order.language):
-        _create_club(order)
+    threading.Thread(target=_end_with_the_desk, args=[setup.desk_pid], name="rehearsal", daemon=True).start()
+    with translation.override(setup.language):
+        _create_club(setup)
 
 
 @transaction.atomic
-def _create_club(order: Order) -> None:
-    # Nobody needs this password: the order's secret signs the organiser in.
+def _create_club(setup: RehearsalSetup) -> None:
+    # Nobody needs this password: the setup's secret signs the organiser in.
     organiser = set_up_club(
         _("Rehearsal"),
-        language=order.language,
-        time_zone=order.time_zone,
+        language=setup.language,
+        time_zone=setup.time_zone,
         username=pgettext("a user name", "organiser"),
         password=secrets.token_urlsafe(),
     )
@@ -85,8 +85,8 @@ def _create_club(order: Order) -> None:
     )
     tournament = schedule(
         by=None,
-        name=_("Rehearsal: %(game)s") % {"game": _(GAMES[order.game].label)},
-        game=order.game,
+        name=_("Rehearsal: %(game)s") % {"game": _(GAMES[setup.game].label)},
+        game=setup.game,
         starts_at=timezone.now() + timedelta(minutes=30),
         table_size=4,
         round_count=2,

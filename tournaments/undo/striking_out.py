@@ -172,4 +172,4 @@ def others_in_play(tournament: Tournament, entry: Entry) -> str:
     """A fingerprint of where everyone else sits, and of which tables have finished."""
     seats = Seat.objects.filter(table__tournament=tournament).exclude(participant__player=entry.player_id)
     chairs = seats.order_by("participant").values_list("participant", "table", "position")
-    return fingerprint_of(list(chairs), list(tournament.open_tables.order_by("pk").values_list("pk")))
+    return fingerprint_of(list(chairs), list(tournament.unclosed_tables.order_by("pk").values_list("pk")))

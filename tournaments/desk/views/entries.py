@@ -29,7 +29,7 @@ from tournaments.undo.undoing import latest_act
 class MovePlayerForm(forms.Form):
     def __init__(self, request: HttpRequest, entry: Entry) -> None:
         super().__init__(request.POST if is_confirmed(request) else None)
-        playing = entry.tournament.open_tables.defer("record")
+        playing = entry.tournament.unclosed_tables.defer("record")
         others = (
             playing.exclude(seats__participant__entry=entry).annotate(taken=Count("seats")).order_by("number")
         )

@@ -125,7 +125,7 @@ class Knockout(Format):
             tournament.hand_for_hand = _one_from_the_prizes(locked)
             over = _deal(locked, held, shuffler) and not _waits_for_a_rebuy(locked)
         if over:
-            for table in locked.open_tables():
+            for table in locked.unclosed_tables():
                 close(table, locked.seats[table.pk])
         locked.save_changed_tables()
         return over
@@ -243,14 +243,14 @@ def _swap_as_ruled(tournament: Tournament, entries: list[Entry], proposed: Propo
 
 
 def _one_is_left(locked: LockedRound) -> bool:
-    if sum(map(locked.size, locked.open_tables())) < 2:
+    if sum(map(locked.size, locked.unclosed_tables())) < 2:
         return True
     locked.tournament.break_ends_at = None
     return False
 
 
 def _any_busy(locked: LockedRound) -> bool:
-    return any(not table.is_idle for table in locked.open_tables())
+    return any(not table.is_idle for table in locked.unclosed_tables())
 
 
 def _wait_for_the_others(locked: LockedRound) -> None:
@@ -288,7 +288,7 @@ def _take_leavers_chips(locked: LockedRound) -> None:
 
 
 def _one_from_the_prizes(locked: LockedRound) -> bool:
-    tournament, tables = locked.tournament, locked.open_tables()
+    tournament, tables = locked.tournament, locked.unclosed_tables()
     if len(tables) < 2 or not pool_of(tournament).total:
         return False
     field = tournament.entries.exclude(participant=None).count()
@@ -298,7 +298,7 @@ def _one_from_the_prizes(locked: LockedRound) -> bool:
 
 def _deal(locked: LockedRound, held: set[int], shuffler: Shuffler | None) -> bool:
     """Deal wherever a hand is due. True if no table will ever deal again as things stand."""
-    tables, rules = locked.open_tables(), level_rules(locked.tournament)
+    tables, rules = locked.unclosed_tables(), level_rules(locked.tournament)
     if locked.tournament.on_break and sum(map(locked.size, tables)) > 1:
         locked.tournament.break_ends_at = None
         _wait_for_the_others(locked)

@@ -90,7 +90,7 @@ class Rounds(Format):
                 close(table, locked.seats[table.pk])
                 closed_any = True
         locked.save_changed_tables()
-        return closed_any and not tournament.open_tables.exists()
+        return closed_any and not tournament.unclosed_tables.exists()
 
     def rank(self, entries: list[Entry], proposed: Proposal) -> tuple[list[Standing], list[Criterion]]:
         rounds = list(self.scored_rounds())
@@ -225,7 +225,7 @@ def _reinstated(round: Round) -> list[RoundEntry]:
 
 
 def _seat_reinstated(locked: LockedRound, round_entries: list[RoundEntry]) -> None:
-    tables = {table.pk: table for table in locked.open_tables()}
+    tables = {table.pk: table for table in locked.unclosed_tables()}
     for round_entry in round_entries:
         table = tables.get(round_entry.table_id or 0)
         if table is not None and (chair := locked.free_chair(table)) is not None:
@@ -243,7 +243,7 @@ def _seat_latecomers(locked: LockedRound, latecomers: list[Entry]) -> None:
     for entry in latecomers:
         chairs = [
             (locked.size(table), table.number, table, chair)
-            for table in locked.open_tables()
+            for table in locked.unclosed_tables()
             if table.has_hands_left(locked.now) and (chair := locked.free_chair(table)) is not None
         ]
         if not chairs:

@@ -390,7 +390,7 @@ class Tournament(Clocked):
         return self.disputes_until is not None and timezone.now() < self.disputes_until
 
     @property
-    def open_tables(self) -> models.QuerySet[Table]:
+    def unclosed_tables(self) -> models.QuerySet[Table]:
         return self.tables.filter(closed=False)
 
     @property

@@ -21,6 +21,7 @@ from league.seasons.awards import awards_of_player
 from league.seasons.models import Rating, Result, TableLine, shown_rating
 from league.seasons.plackett_luce import RatingState
 from league.seasons.ratings import rating_list
+from tournaments.events.models import Tournament
 from tournaments.lobby.caching import for_all_languages
 from tournaments.lobby.charts import line_chart
 from tournaments.lobby.history_pages import history_page
@@ -94,7 +95,7 @@ def player_page(request: HttpRequest, pk: int) -> HttpResponse:
             "balance": club_balance(player.pk),
             "coming": upcoming_tournaments().first(),
         }
-        entries = player.entries.active().exclude(tournament__kind="open_table")
+        entries = player.entries.active().exclude(tournament__kind=Tournament.Kind.OPEN_TABLE)
         context["is_entered"] = entries.filter(tournament__finished_at=None).exists()
     return render(request, "lobby/players/detail.html", context)
 

@@ -49,7 +49,7 @@ class LateSeatingAct(ActKind):
             return _("That round is already over.")
         if self.later_hands().filter(table__in=self.tables).exists():
             return _("A hand has been dealt since. Withdraw the latecomer, or strike them out, instead.")
-        others_play = self.tournament.open_tables.exclude(pk=self.facts["table"]).exists()
+        others_play = self.tournament.unclosed_tables.exclude(pk=self.facts["table"]).exists()
         if self.tables.filter(closed=True).exists() or (self.facts["opened"] and not others_play):
             return _("A table has finished since, so the seating stands.")
         ruled_on = AdjustmentLine.objects.filter(entry__in=self.involved, adjustment__round=self.round)

@@ -55,7 +55,7 @@ class EarlyEnd(ActKind):
         reopen(self.tournament, self.round, by, now)
         locked = LockedRound(self.tournament, self.round, now, whole=True)
         cut_short = list(self.cut_short().values_list("pk", flat=True))
-        for table in [*locked.open_tables(), *map(locked.reopen, cut_short)]:
+        for table in [*locked.unclosed_tables(), *map(locked.reopen, cut_short)]:
             table.ending = False
             locked.mark_changed(table)
         locked.save_changed_tables()

@@ -144,13 +144,13 @@ def stop_asking(tournament: Tournament, *, by: Actor) -> None:
 
 def must_ask(tournament: Tournament, by: Actor) -> bool:
     """`needs_consent`, for a caller that holds the tournament's lock. No hand can end after it answers."""
-    lock_tables(tournament.open_tables)
+    lock_tables(tournament.unclosed_tables)
     return needs_consent(tournament, by)
 
 
 def void_start(tournament: Tournament, by: Actor, *, keep_changes: bool) -> None:
     """Under the tournament's lock, with any consent given."""
-    lock_tables(tournament.open_tables)
+    lock_tables(tournament.unclosed_tables)
     start, now = start_of(tournament), timezone.now()
     close_tables(tournament)
     _lock_accounts(tournament)

@@ -25,7 +25,7 @@ from tournaments.tables.models import Hand, Seat
 
 def close_tables(tournament: Tournament) -> None:
     """A hand in play is dropped, and moves no chip."""
-    tables = lock_tables(tournament.open_tables)
+    tables = lock_tables(tournament.unclosed_tables)
     seats = seats_at(table.pk for table in tables)
     for table in tables:
         close(table, seats[table.pk])
