@@ -2,6 +2,8 @@
 
 from random import Random
 
+from django.utils.translation import gettext as _
+
 from tournaments.events.models import Round, Tournament
 from tournaments.events.standings import Standing, standings
 from tournaments.planning.semi_finals import going_through, seed_tables
@@ -14,6 +16,13 @@ def blank_round(tournament: Tournament, number: int) -> Round:
     return Round(
         tournament=tournament, number=number, is_semi_final=after_cut and not is_final, is_final=is_final
     )
+
+
+def seat_given_up(tournament: Tournament) -> list[str]:
+    """A warning before a withdrawal, while the final is still to be seated."""
+    if tournament.format_rules.setting("final_table") and tournament.round_number < tournament.last_round:
+        return [_("Whoever has withdrawn cannot play in the final: the next player takes the seat.")]
+    return []
 
 
 def seat_after_cut(round: Round) -> list[list[int]]:

@@ -34,11 +34,12 @@ def _as_number(value: int | Fraction) -> int | Decimal:
 
 
 def _remark(entry: Entry) -> str:
+    remarks = [_("Guest")] if entry.player.is_event_guest else []
     if entry.disqualified:
-        return _("Disqualified")
-    if entry.is_active:
-        return _("Guest") if entry.player.is_event_guest else ""
-    return entry.get_status_display()
+        remarks.append(_("Disqualified"))
+    elif not entry.is_active:
+        remarks.append(entry.get_status_display())
+    return " · ".join(remarks)
 
 
 def tournament_sheet(tournament: Tournament) -> Export:

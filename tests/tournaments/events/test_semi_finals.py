@@ -1,13 +1,17 @@
 from collections import Counter
 
 import pytest
+from django.urls import reverse
 
+from league.players.models import Player
+from league.players.sign_in import login_for
 from league.seasons.models import MatchRank
 from tests.nights import deal_next, make_night, open_tables, start_night
 from tests.tournaments.events.test_standings import pass_all
 from tournaments.events.adjustments import adjust
 from tournaments.events.entries import withdraw
-from tournaments.events.organiser_actions import start_now
+from tournaments.events.guests import open_sign_up
+from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.events.real_cards import confirm_round, round_entries_at, submit_result
 from tournaments.events.standings import standings
 from tournaments.events.validation import BadSettings
@@ -43,7 +47,7 @@ def test_semi_finals_that_cannot_lead_to_the_final_are_refused(club, settings):
     assert list(refusal.value.problems) == ["semi_finalists"]
 
 
-def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_a_late_ruling(club):
+def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_a_late_ruling(club, client):
     cut = {"semi_finalists": 6, "final_table": 2, "added_chips": 1000, "shares": "40/30/20/10"}
     night = start_night(8, table_size=3, round_count=1, hands_per_round=1, **cut)
     a, b, c, d, e, f, g, h = seeds = list(night.entries.in_order())
@@ -60,9 +64,15 @@ def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_
     finish_round({entry: 80 - 10 * number for number, entry in enumerate(seeds)})
     assert tables() == [{a.pk, d.pk, e.pk}, {b.pk, c.pk, f.pk}]
     finish_round({e: 300, d: 200, a: -500, f: 20, c: 10, b: -30})
+    client.force_login(login_for(f.player))
+    leaving = reverse("lobby:withdraw", args=[night.pk])
+    assert "cannot play in the final" in client.get(leaving).text
+    Player.objects.filter(pk=f.player_id).update(is_event_guest=True)
     withdraw(f, by=None)
     # The seat is the next one's at that table, though d won more at the other.
     assert tables() == [{e.pk, c.pk}]
+    client.force_login(login_for(c.player))
+    assert "cannot play in the final" not in client.get(leaving).text
     finish_round({c: 5, e: -5})
     settle(night.pk)
 
@@ -73,6 +83,7 @@ def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_
     assert sorted(Counter(MatchRank.objects.values_list("match", flat=True)).values()) == [2, 2, 3, 3, 3, 3]
     sheet = tournament_sheet(night)
     assert sheet.headings[2:6] == ["Round 1", "Total", "Semi-final", "Final"]
+    assert sheet.rows[2][6] == "Guest · Withdrew"
     assert [sheet.rows[n][2:6] for n in (0, 3, 6)] == [
         [60, 60, 10, 5],
         [50, 50, 200, None],
@@ -105,3 +116,13 @@ def test_with_real_cards_a_reopened_semi_final_sends_on_its_corrected_winner(org
 
     assert [str(round) for round in night.rounds.all()] == ["Round 1", "Semi-finals", "Final table"]
     assert set(night.rounds.last().seating[0]) == {winner, other_winner}
+
+
+def test_after_the_night_its_link_leads_to_the_results_and_no_list_is_asked_for(client, organiser):
+    night = make_night(2)
+    link = reverse("lobby:sign_up", args=[night.pk, open_sign_up(night, by=None).token])
+    cancel(night, by=None)
+    assert f'href="/tournaments/{night.pk}/"' in client.get(link).text
+    client.force_login(organiser)
+    upload = client.get(reverse("admin:events_tournament_import", args=[night.pk]))
+    assert upload.url == reverse("admin:events_tournament_guests", args=[night.pk])

@@ -17,6 +17,7 @@ from league.players.roles import Role, roles_of
 from tournaments.desk.forms.fields import DescribedRadios
 from tournaments.disputes.opening import cancel_tournament
 from tournaments.events.announcements import announce, take_down_announcement
+from tournaments.events.cut import seat_given_up
 from tournaments.events.entries import check_in, enter, real_cards_round_entry, withdraw
 from tournaments.events.locking import require_not_over
 from tournaments.events.models import Entry, RoundEntry, Tournament
@@ -132,6 +133,7 @@ def _withdraw_from_real_cards(request: HttpRequest, entry: Entry, round_entry: R
         _("%(round)s: their chips are entered with the rest of their table's.")
         % {"round": round_entry.round},
         _("Each later round counts as missed."),
+        *seat_given_up(tournament),
         *([_("Their buy-in is not refunded.")] if tournament.buy_in else []),
     ]
     title, button = _("Withdraw %(name)s?") % name, _("Withdraw the player")
@@ -164,7 +166,7 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, entry_id: int) -
     if entry.participant_id is None:
         consequences = [_("They have not played yet, so any buy-in is refunded.")]
     else:
-        consequences = tournament.format_rules.withdrawal_notes(own=False)
+        consequences = tournament.format_rules.withdrawal_notes(own=False) + seat_given_up(tournament)
         consequences += [_("Their buy-in is not refunded.")] if tournament.buy_in else []
     title = _("Withdraw %(name)s?") % name
     return _confirm_withdrawal(request, entry, title, consequences, _("Withdraw the player"))

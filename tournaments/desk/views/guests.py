@@ -89,6 +89,9 @@ def cards_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @outside_transaction
 def upload_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if reason := why_entry_is_closed(tournament, at_desk=True):
+        messages.error(request, reason)
+        return redirect(tournament_url(tournament, "guests"))
     form = UploadForm(request, read_entry_list)
     if not form.is_valid():
         title = _("Import a list of entries")

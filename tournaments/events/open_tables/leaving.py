@@ -42,6 +42,8 @@ def _why_goes(table: Table, seat: Seat, entry: Entry) -> str:
         return gettext_noop("barred by a ruling")
     if not entry.is_active:
         return gettext_noop("stood up")
+    if not entry.player.is_member:
+        return gettext_noop("no longer a member")
     if tournament_seats().filter(participant__player=entry.player_id).exists():
         return gettext_noop("called to a tournament")
     if seat.participant.away:
@@ -79,7 +81,7 @@ def close_table(locked: LockedRound, table: Table) -> None:
 
 def _entries(seats: list[Seat]) -> dict[int | None, Entry]:
     entries = Entry.objects.filter(participant__in=[seat.participant_id for seat in seats])
-    return {entry.participant_id: entry for entry in entries}
+    return {entry.participant_id: entry for entry in entries.select_related("player")}
 
 
 def _redeem(locked: LockedRound, table: Table, leaving: list[tuple[Seat, str]]) -> None:

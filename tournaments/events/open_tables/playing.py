@@ -275,7 +275,7 @@ def _require_seat(locked: LockedRound, table: Table, player_id: int) -> tuple[Se
 def _require_may_stay(table: Table, entry: Entry) -> None:
     if refusal := why_closed(table):
         raise refusal
-    if not (entry.is_active and current_club().allows_open_tables):
+    if not (entry.is_active and entry.player.is_member and current_club().allows_open_tables):
         raise Refused(_("You stand up when this hand ends."), "leaving")
 
 

@@ -23,6 +23,7 @@ from league.players.models import Player
 from league.previews import PROMISED, act_as_promised, promise_of
 from league.refusals import Refused
 from tournaments.events.add_ons import add_on
+from tournaments.events.cut import seat_given_up
 from tournaments.events.divisions import outsiders, why_outsiders_ask
 from tournaments.events.entries import (
     check_in,
@@ -114,7 +115,7 @@ def withdraw_page(request: HttpRequest, tournament: Tournament, player: Player) 
         consequences = [_("Your place goes to whoever is waiting for one.")]
         consequences += [_("Your buy-in is refunded in full.")] if tournament.buy_in else []
     else:
-        consequences = tournament.format_rules.withdrawal_notes(own=True)
+        consequences = tournament.format_rules.withdrawal_notes(own=True) + seat_given_up(tournament)
         consequences += [_("Your buy-in is not refunded.")] if tournament.buy_in else []
     title = _("Leave this tournament?")
     button = _("Withdraw my entry") if entry.participant_id is None else _("Leave the tournament")

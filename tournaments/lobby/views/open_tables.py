@@ -23,6 +23,7 @@ from league.players.double_submit import act_once
 from league.players.models import Player
 from league.refusals import Refused, refusal_on
 from league.sheets.writing import sheet_response
+from tournaments.disputes.querysets import rulings_about
 from tournaments.events.house_rules import rule_field
 from tournaments.events.open_tables import playing
 from tournaments.events.open_tables.accounts import takings
@@ -168,6 +169,9 @@ def _table_page(request: HttpRequest, pk: int) -> HttpResponse:
         refusal = playing.why_closed(table) if seat else playing.why_not_sit(tournament, table, player)
         entry = tournament.entries.filter(player=player).first()
         context |= {"form": form, "seat": seat, "entry": entry, "refusal": refusal or allowance.refusal()}
+        if entry:
+            context["rulings"] = rulings_about(player.pk).filter(tournament=tournament)
+            context["debt"] = allowance.refusal() if allowance.balance < 0 else None
     return render(request, "lobby/open_tables/table.html", context)
 
 

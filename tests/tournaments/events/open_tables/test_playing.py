@@ -5,6 +5,7 @@ from league import hooks
 from league.ledger.accounts import club_balance
 from league.ledger.models import Account
 from league.ledger.verify import verify
+from league.membership.guests import make_guest_again, make_member
 from league.membership.merging import merge
 from league.membership.retiring import retire
 from league.messaging.models import Message, Services
@@ -239,6 +240,21 @@ def test_a_disputed_hand_is_voided_into_a_debt_that_the_statement_explains(playe
         by=None,
     )
     assert refusal(sit_down, opened, anna, 100, by=None) == "in_debt" and verify().ok
+    end_table(opened, by=None)
+    page = client.get(reverse("lobby:open_table", args=[opened.pk])).text
+    for words in ("You owe the club chips: 1.", "A lost connection", "(in club chips)"):
+        assert words in page
+    assert "the stack changed" not in page
+
+
+def test_someone_who_is_made_a_guest_again_buys_no_more_and_is_stood_up(players, deal):
+    anna, boris, vera, _ = players
+    Player.objects.filter(pk=vera.pk).update(is_event_guest=True)
+    opened = seated(anna, boris, make_member(vera, by=None))
+    make_guest_again(vera, by=None)
+    assert refusal(buy_chips, opened, vera, 50, by=None) == "leaving"
+    deal(opened)
+    assert set(stacks(opened)) == {anna.pk, boris.pk} and balances([vera]) == [1000]
 
 
 def test_a_form_sent_twice_buys_once(players, client):
