@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Min, Q, Sum
+from django.db.models import F, Min, Q, Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -168,6 +168,10 @@ def _field_size(season: Season, placed: dict[int, int], lineup: Lineup) -> int:
     """Those who have a place, and those who would have one but for a disqualification."""
     finished = season.tournaments.filter(status=Tournament.Status.FINISHED)
     lost = Entry.objects.filter(tournament__in=finished, disqualified=True, outside_field=False)
+    # Guests are in no season, nor is a former guest in one that had closed when they joined.
+    lost = lost.filter(player__is_event_guest=False).exclude(
+        player__guest_until__gte=F("tournament__night__held_at")
+    )
     division = lineup.number_of(next(iter(placed)))
     others = (pk for pk in lost.values_list("player_id", flat=True) if pk not in placed)
     played = Counter(pk for pk in others if lineup.number_of(pk) == division)

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from league.ledger.accounts import club_balance
 from league.ledger.verify import verify
+from league.players.models import Player
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Season
 from league.seasons.player_stats import stats_of
@@ -51,13 +52,17 @@ def test_disqualifying_the_fourth_of_four_changes_no_prize_share_or_points(club)
     assert verify().ok
 
 
-def test_a_seasons_default_shares_count_a_player_whose_only_night_was_a_disqualification(club):
+@pytest.mark.parametrize(("is_guest", "prizes"), [(False, [60, 40]), (True, [100])])
+def test_a_seasons_default_shares_count_a_member_whose_only_night_was_a_disqualification(
+    club, is_guest, prizes
+):
     case = TwoTables(fee=25)
     season = case.night.season
     set_season_pool(season, fee_share=100, by=None)
+    Player.objects.filter(pk=case.b.player_id).update(is_event_guest=is_guest)
     case.rule("disqualify", entry=case.b)
     close_season(season, by=None)
-    assert [prize.amount for prize in season_prizes(season).prizes] == [60, 40]
+    assert [prize.amount for prize in season_prizes(season).prizes] == prizes
 
 
 def test_in_a_season_scored_by_chips_a_disqualification_does_not_wipe_out_the_buy_in(club, client):
