@@ -255,7 +255,8 @@ class Evening:
             check(host)
         folder = self.laptop.user / "Сайт клуба"
         for _twice in range(2):
-            self.laptop.trikon("publish", self.laptop.windows_path(folder))
+            # `cmd /c` cannot take two quoted paths.
+            self.laptop.python("-m", "league.site.cli", "publish", self.laptop.windows_path(folder))
         assert CLUB in (folder / "ru/index.html").read_text()
 
     def upgrade_while_running(self, later):
