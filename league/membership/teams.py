@@ -133,7 +133,7 @@ def why_not_merge_teams(keep: Team, drop: Team) -> str:
     closed = Season.objects.exclude(closed_at=None)
     if season := closed.filter(team_scores__team=keep).filter(team_scores__team=drop).first():
         message = _(
-            "Both are in the table of “%(name)s”, which is closed. Reopen it, merge them, and close it again."
+            "Both teams are in the table of “%(name)s”. Reopen that season, merge them, and close it again."
         )
         return message % {"name": season}
     return ""

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from league.live.changes import changed
 from league.players.club import current_club
+from league.seasons.models import Season
 from tournaments.disputes.models import Dispute
 from tournaments.events.models import Entry, Round, Tournament
 from tournaments.events.pool import pool_of
@@ -57,3 +58,9 @@ def entries_at_same_tables(round: Round | None, entry_ids: Collection[int]) -> s
         return set(entry_ids)
     tables = round.round_entries.filter(entry__in=entry_ids).exclude(table=None).values("table_id")
     return {*entry_ids, *round.round_entries.filter(table__in=tables).values_list("entry_id", flat=True)}
+
+
+def open_disputes_of(season: Season) -> list[Dispute]:
+    """They hold a night's prizes but not a season's, so its closing and its payment warn of them."""
+    waiting = Dispute.objects.filter(tournament__season=season, status=Dispute.Status.OPEN)
+    return list(waiting.select_related("tournament").order_by("pk"))

@@ -18,6 +18,7 @@ from league.seasons.models import Result, Season, TableLine
 from league.seasons.table import scores_of, table_lines
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.standings import standings
+from tournaments.payouts.season_prizes import season_prizes
 from tournaments.payouts.team_prizes import TeamPrize
 
 
@@ -92,8 +93,11 @@ def team_sheet(table: Sequence[TeamPrize]) -> Export:
 
 
 def season_sheet(season: Season) -> Export:
+    won = {prize.player.pk: prize.amount for prize in season_prizes(season).prizes if prize.amount}
+
     def cells(line: TableLine) -> list[object]:
-        return [line.place, line.player.label, line.played, line.wins, _as_number(line.points)]
+        prize = [won.get(line.player_id, 0)] if won else []
+        return [line.place, line.player.label, line.played, line.wins, _as_number(line.points), *prize]
 
     headings = [
         pgettext("rank", "Place"),
@@ -101,6 +105,7 @@ def season_sheet(season: Season) -> Export:
         pgettext("tournaments", "Played"),
         _("Wins"),
         _("Points"),
+        *([_("Prize")] if won else []),
     ]
     if not (tables := division_tables(season)):
         return Export(headings, [cells(line) for line in table_lines(season)])

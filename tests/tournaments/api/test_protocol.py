@@ -31,7 +31,7 @@ def test_a_visitor_can_write_nothing_and_reads_only_what_the_pages_show(club):
         if visitor.send(method, address(path)).status_code != 401
     }
     assert let_in == {
-        *("list_season_awards", "list_player_awards"),
+        *("list_season_awards", "list_player_awards", "get_season_prizes"),
         *("get_divisions", "list_placements", "list_division_moves"),
         *("get_club", "list_games", "list_players", "get_player", "list_seasons", "get_season"),
         *("list_season_standings", "get_season_standing", "list_ratings", "list_tournaments"),

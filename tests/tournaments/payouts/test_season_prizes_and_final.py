@@ -13,11 +13,14 @@ from league.seasons.opening_points import Opening, set_opening_points
 from tests.league.seasons.divided import divide
 from tests.league.seasons.past import member, night
 from tests.nights import make_night, make_players, play_until, start_night
+from tests.tournaments.api.callers import Caller
+from tournaments.disputes.opening import open_dispute
 from tournaments.events.entries import withdraw
 from tournaments.payouts.models import SeasonFinal, SeasonPrize
 from tournaments.payouts.season_final import enter_finalists
 from tournaments.payouts.season_prizes import pay_season_prizes, season_prizes, set_season_pool
 from tournaments.payouts.settlement import settle
+from tournaments.tables.models import Hand
 
 
 def lead(season, **points):
@@ -133,3 +136,30 @@ def test_the_pages_say_which_division_a_night_or_a_part_of_the_pool_is_for(seaso
         assert "Gold:&nbsp;<b>101</b>; Silver:&nbsp;<b>0</b>." in client.get(page).text
     assert "<strong>Gold</strong>" in client.get(f"/season/{season.pk}/nights/").text
     assert "SUMMARY:Friday · Silver" in client.get("/calendar.ics").text
+
+
+def test_a_seasons_prizes_are_set_read_and_paid_through_the_api(season, organiser, treasurer, client):
+    night(season, 1, A=1, B=2, C=3)
+    path, settings = f"seasons/{season.pk}/", {"added_chips": 100, "shares": "70/30"}
+    assert Caller(organiser).get(path + "pool/")["added_chips"] == 0
+    assert Caller(organiser).send("put", path + "pool/", settings).json().items() >= settings.items()
+    sheet = Caller().get(path + "prizes/")
+    assert [(one["amount"], one["division"]) for one in sheet["prizes"]] == [(70, None), (30, None)]
+    assert client.get(f"/season/{season.pk}/standings.csv").getvalue().splitlines()[1] == b"1;A;1;1;3;70"
+    close_season(season, by=None)
+    assert Caller(treasurer).post(path + "payouts/", {"previewed": sheet["fingerprint"]}) == {"paid": 100}
+    assert balances() == [70, 30, 0]
+
+
+def test_closing_and_paying_warn_of_a_dispute_that_waits_for_a_ruling(closed, client, organiser):
+    client.force_login(organiser)
+    desk, warning = f"/admin/seasons/season/{closed.pk}/", "A dispute is waiting"
+    assert warning not in client.get(desk + "prizes/").text
+    played = closed.tournaments.get()
+    hand = Hand.objects.get(table__tournament=played)
+    open_dispute(played.entries.first(), by=None, hand=hand, complaint="A slip")
+    assert warning in client.get(desk + "prizes/").text
+    reopen_season(closed, reason="To look", by=None)
+    assert warning in client.get(desk + "close/").text
+    divide(closed, "A")
+    assert warning in client.get(desk + "close/").text

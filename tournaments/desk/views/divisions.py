@@ -18,6 +18,7 @@ from league.seasons.divisions.lineup import Lineup
 from league.seasons.divisions.next_season import fingerprint_of_moves, planned_moves
 from league.seasons.models import Season
 from tournaments.desk.forms.divisions import ClosingForm, DivisionsForm, NightsForm
+from tournaments.disputes.holds import open_disputes_of
 from tournaments.events.divisions import entries_of_outsiders, set_night_divisions
 from tournaments.events.seasons import nights_ahead, why_not_close
 from tournaments.payouts.season_closing import close_with_moves
@@ -159,6 +160,7 @@ def closing_page(request: HttpRequest, season: Season) -> HttpResponse:
         season=season,
         form=form,
         why_not_yet=reason,
+        disputes=open_disputes_of(season),
         fingerprint=fingerprint,
         ahead=nights_ahead(season),
         back=reverse("admin:seasons_season_change", args=[season.pk]),

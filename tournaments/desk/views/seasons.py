@@ -17,6 +17,7 @@ from league.seasons.models import Season
 from tournaments.desk.forms.tournament import SeasonField
 from tournaments.desk.views.control_room import report_done
 from tournaments.desk.views.divisions import closing_page
+from tournaments.disputes.holds import open_disputes_of
 from tournaments.events.models import Tournament
 from tournaments.events.seasons import close_season, nights_ahead, open_seasons, why_not_close
 from tournaments.payouts.models import SeasonPool
@@ -89,6 +90,7 @@ def prizes_page(request: HttpRequest, pk: int) -> HttpResponse:
         _("Season prizes"),
         season=season,
         sheet=season_prizes(season),
+        disputes=open_disputes_of(season) if season.is_closed else [],
         form=form if has_role(request.user, Role.ORGANISER) and not season.is_closed else None,
         may_pay=has_role(request.user, Role.TREASURER),
     )
@@ -126,6 +128,7 @@ def close_page(request: HttpRequest, pk: int) -> HttpResponse:
         template="desk/seasons/close.html",
         figures=ahead,
         ahead=ahead,
+        disputes=open_disputes_of(season),
     )
 
 
