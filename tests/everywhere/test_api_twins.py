@@ -32,6 +32,7 @@ from tournaments.api.tokens import make_token
 from tournaments.events.models import Entry, Series, Tournament
 from tournaments.events.organiser_actions import cancel, start_now
 from tournaments.events.series.lifecycle import NIGHT_SETTINGS, sample_night
+from tournaments.payouts.models import SeasonPool
 from tournaments.payouts.settlement import settle
 from tournaments.tables.models import Table
 
@@ -105,6 +106,7 @@ def things(things, two_real_tables, divided_night, credentials, monkeypatch):
     Tournament.objects.filter(game="bank", preset="").update(preset="traditional")
     Tournament.objects.filter(pk=things["real"]).update(season=None, season_chosen=True)
     luck = Random()
+    SeasonPool.objects.create(season_id=things["closed_season"], added_chips=100)
     monkeypatch.setattr("tournaments.tables.commitments.SystemRandom", lambda: luck)
     monkeypatch.setattr("tournaments.events.models.tournament.randbelow", luck.randrange)
     monkeypatch.setattr("tournaments.api.endpoints.BaseView.throttle_classes", [])

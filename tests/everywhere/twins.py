@@ -80,6 +80,8 @@ TWINS = [
     ),
     _same("patch seasons/{season}/", "admin:seasons_season_change season", {"least_played": 2}),
     _same("patch seasons/{closed_season}/", "admin:seasons_season_change closed_season", {}, refused=True),
+    _same("put seasons/{spare_season}/pool/", "seasons:prizes spare_season", {"added_chips": 90}),
+    _same("post seasons/{closed_season}/payouts/", "seasons:prizes closed_season", {}, "treasurer"),
     _same("post seasons/{spare_season}/close/", "seasons:close spare_season", {}),
     _same("post seasons/{divided}/close/", "seasons:close divided", {"name": "Spring"}),
     Twin(

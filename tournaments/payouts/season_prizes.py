@@ -101,7 +101,7 @@ def set_season_pool(
     pool.save()
     act = gettext_noop("Set a season's prizes")
     details = {name: getattr(pool, name) for name in ("added_chips", "shares", "team_share", "team_shares")}
-    record(by, act, season, fee_share=str(fee_share), **details)
+    record(by, act, season, fee_share=f"{float(fee_share):g}", **details)
     changed(f"season:{season.pk}")
 
 
