@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone, translation
@@ -56,6 +57,8 @@ class ClubMiddleware:
         )
         if may_see or not getattr(view, "login_required", True):
             return None
+        if request.resolver_match and request.resolver_match.view_name in settings.SHARED_URLS:
+            return redirect_to_login(request.path)
         return redirect("players:sign_in_help")
 
 

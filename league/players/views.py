@@ -5,6 +5,7 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -43,17 +44,26 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
 @sensitive_post_parameters()
 @login_not_required
 def sign_in_help(request: HttpRequest) -> HttpResponse:
-    context = {}
+    context = {"way_back": _shared_page(request.POST.get("next") or request.GET.get("next", ""))}
     if request.method == "POST":
         typed = request.POST.get("code", "")
         try:
             player = sign_in_by_code(request, typed)
         except Refused as refusal:
-            context = {"problem": refusal.message, "typed": typed[:40]}
+            context |= {"problem": refusal.message, "typed": typed[:40]}
         else:
             messages.success(request, _("Signed in as %(who)s") % {"who": player})
-            return redirect("/")
+            return redirect(context["way_back"] or "/")
     return render(request, "players/sign_in_help.html", context)
+
+
+def _shared_page(path: str) -> str:
+    """Its address, or "" for any other: that may be another site's, or take only a form."""
+    try:
+        match = resolve(path.partition("?")[0])
+    except Resolver404:
+        return ""
+    return reverse(match.view_name, kwargs=match.kwargs) if match.view_name in settings.SHARED_URLS else ""
 
 
 @require_POST

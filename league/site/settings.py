@@ -139,6 +139,8 @@ NEW_TOURNAMENT_URL = "admin:events_tournament_add"
 AUDIT_DETAIL_MODELS = {"season": "seasons.season", "tournament": "events.tournament", "hand": "tables.hand"}
 # Acts on these go on all night, and change nothing that an import reads.
 AUDIT_SUBJECTS_OF_PLAY = ["events.entry", "events.tournament", "tables.table", "disputes.dispute"]
+# Pages whose links people send each other. Signing in with a code leads back to them.
+SHARED_URLS = ("lobby:open_tables", "lobby:open_table", "lobby:sign_up")
 
 REST_FRAMEWORK = {
     # A view that does not say who may call it is closed.

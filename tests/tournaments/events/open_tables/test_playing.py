@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.urls import reverse
 
 from league import hooks
@@ -13,6 +14,7 @@ from league.messaging.outbox import state_of
 from league.players.club import change_club
 from league.players.models import Player
 from league.players.sign_in import login_for
+from league.players.sign_in_codes import card_code
 from league.refusals import Refused
 from league.seasons.models import Night
 from tests.nights import PLAYER_LOSES, PLAYER_WINS, deal_next, play, run_for, start_night, table_of
@@ -255,6 +257,19 @@ def test_someone_who_is_made_a_guest_again_buys_no_more_and_is_stood_up(players,
     assert refusal(buy_chips, opened, vera, 50, by=None) == "leaving"
     deal(opened)
     assert set(stacks(opened)) == {anna.pk, boris.pk} and balances([vera]) == [1000]
+
+
+@pytest.mark.parametrize("members_only", [False, True])
+def test_a_friend_who_must_sign_in_first_comes_back_to_the_table(players, client, members_only):
+    change_club(by=None, members_only=members_only)
+    link, sign_in = f"/open-tables/{seated(players[0]).pk}/", reverse("players:sign_in_help")
+    page = client.get(link, follow=True)
+    if not members_only:
+        page = client.get(BeautifulSoup(page.text, "html.parser").select_one("main .btn-primary")["href"])
+    field = f'<input type="hidden" name="next" value="{link}">'
+    assert field in page.text and field in client.post(sign_in, {"code": "1", "next": link}).text
+    for wanted, reached in ((link, link), (f"{link}stand-up/", "/"), ("//example.org/", "/")):
+        assert client.post(sign_in, {"code": card_code(players[1]), "next": wanted}).url == reached
 
 
 def test_a_form_sent_twice_buys_once(players, client):
