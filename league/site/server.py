@@ -17,6 +17,15 @@ from league.refusals import Refused
 
 BACKLOG = 2048
 OPEN_FILES = 10_240
+EVERY_LISTENER: dict[str, Any] = {
+    "ws": "none",
+    "backlog": BACKLOG,
+    "log_config": None,
+    # Addresses hold sign-in links and stream tokens.
+    "access_log": False,
+    "server_header": False,
+    "timeout_keep_alive": 65,
+}
 # Each pair answers the same browser, but only Linux refuses to give one port to both.
 RIVAL_HOSTS = {
     "0.0.0.0": "127.0.0.1",
@@ -74,15 +83,9 @@ def run(listener: socket.socket, workers: int) -> None:
         workers=workers,
         loop="league.site.windows_loop:EventLoop" if sys.platform == "win32" else "auto",
         lifespan="on",
-        ws="none",
-        backlog=BACKLOG,
-        log_config=None,
-        # Addresses hold sign-in links and stream tokens.
-        access_log=False,
-        server_header=False,
-        timeout_keep_alive=65,
         timeout_graceful_shutdown=3,
         timeout_worker_healthcheck=30,
+        **EVERY_LISTENER,
     )
     if workers > 1:
         Multiprocess(config, sockets=[listener]).run()
@@ -118,14 +121,9 @@ async def second_server(
         application,
         interface="asgi3",
         lifespan="off",
-        ws="none",
         proxy_headers=False,
-        backlog=BACKLOG,
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        timeout_keep_alive=65,
         timeout_graceful_shutdown=2,
+        **EVERY_LISTENER,
         **options,
     )
     server = _SecondServer(config)

@@ -11,13 +11,11 @@ import os
 import secrets
 import shutil
 import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import psutil
 from django.conf import settings
@@ -29,6 +27,7 @@ from games.catalogue import GAMES
 from league import hooks
 from league.disk import MIN_FREE_BYTES, file_refusal, free_bytes, full_disk_message
 from league.laptop.running import announced_site
+from league.laptop.serve_process import start_serve
 from league.live.room import room
 from league.players.club import current_club
 from league.players.roles import Actor, Role, require_role
@@ -36,7 +35,6 @@ from league.refusals import Refused
 from tournaments.rehearsal.throwaway_club import RehearsalSetup
 
 logger = logging.getLogger(__name__)
-PACKAGES = Path(__file__).resolve().parents[2]
 ERRORS = "errors.log"
 END_SECONDS = 5
 
@@ -111,21 +109,8 @@ def start_rehearsal(game: str, *, desk_url: str, by: Actor) -> None:
 
 
 def _spawn(folder: Path, setup: RehearsalSetup) -> "subprocess.Popen[bytes]":
-    python = [sys.executable, *(["-I"] if sys.flags.isolated else []), "-m", "league.site.cli"]
     own = {"TRIKON_HOME": str(folder), "TRIKON_THROWAWAY": "1", "TRIKON_REHEARSAL": json.dumps(setup)}
-    options: dict[str, Any] = {}
-    if sys.platform == "win32":
-        options["creationflags"] = subprocess.CREATE_NO_WINDOW
-    with (folder / ERRORS).open("wb") as errors:
-        return subprocess.Popen(
-            [*python, "serve", "--demo", "--host", "127.0.0.1", "--port", "0"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            cwd=PACKAGES,
-            env=os.environ | own,
-            **options,
-        )
+    return start_serve(["--demo", "--host", "127.0.0.1", "--port", "0"], own, errors=folder / ERRORS)
 
 
 def current_rehearsal() -> Rehearsal | None:

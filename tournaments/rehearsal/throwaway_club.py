@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from games.catalogue import GAMES
+from league.laptop.serve_process import is_alive
 from league.ledger.opening_balances import give_opening_chips
 from league.players.club import change_club
 from league.players.members import add_players
@@ -103,7 +104,7 @@ def _end_with_the_desk(desk_pid: int) -> None:
     deadline = time.monotonic() + MAX_SECONDS
     with suppress(psutil.Error):
         desk = psutil.Process(desk_pid)
-        while desk.is_running() and desk.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+        while is_alive(desk) and time.monotonic() < deadline:
             time.sleep(LOOK_SECONDS)
     signal.raise_signal(signal.SIGTERM)
 

@@ -1,22 +1,20 @@
 """`trikon serve` as a process that outlives the launcher."""
 
-import os
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from league.disk import MIN_FREE_BYTES, create_private, free_bytes, full_disk_message
+from league.disk import MIN_FREE_BYTES, free_bytes, full_disk_message
 from league.laptop import running
 from league.laptop.running import RunningSite
+from league.laptop.serve_process import is_alive, start_serve
 from league.refusals import Refused
 from league.site import server
 
@@ -25,7 +23,6 @@ LOOK_SECONDS = 0.1
 START_SECONDS = 15 * 60
 """An upgrade first backs the club up and migrates it."""
 ANSWER_SECONDS, STOP_SECONDS = 60, 30
-PACKAGES = Path(__file__).resolve().parents[3]
 
 
 def find_or_start(port: int) -> RunningSite:
@@ -59,21 +56,8 @@ def _errors_file() -> Path:
 
 
 def _start(port: int) -> "subprocess.Popen[bytes]":
-    python = [sys.executable, *(["-I"] if sys.flags.isolated else []), "-m", "league.site.cli"]
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    create_private(_errors_file())
-    with _errors_file().open("wb") as errors:
-        return subprocess.Popen(
-            [*python, "serve", "--port", str(port), "--no-terminal"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            cwd=PACKAGES,
-            env=os.environ | {"TRIKON_HOME": str(settings.TRIKON_HOME)},
-            **detached,
-        )
+    options, variables = ["--port", str(port), "--no-terminal"], {"TRIKON_HOME": str(settings.TRIKON_HOME)}
+    return start_serve(options, variables, errors=_errors_file(), detached=True)
 
 
 def _why_it_ended() -> str:
@@ -102,7 +86,7 @@ def _answers(site: RunningSite) -> bool:
 def stop() -> None:
     """Returns once the process has ended, so that an installer may replace its files."""
     process, deadline = None, time.monotonic() + STOP_SECONDS
-    while running.is_folder_in_use() or (process and _is_alive(process)):
+    while running.is_folder_in_use() or (process and is_alive(process)):
         if time.monotonic() > deadline:
             raise Refused(_("Trikon did not stop. Restart the computer, and try again."))
         if not process and (site := running.announced_site()):
@@ -110,10 +94,3 @@ def stop() -> None:
                 process = psutil.Process(site.pid)
             running.ask_to_stop()
         time.sleep(LOOK_SECONDS)
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
