@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from league.places import places
 from league.players.models import Player, Team
 from league.seasons.models import Night, Season
 
@@ -50,8 +51,8 @@ def rank_teams(scores: Iterable[tuple[Team, Player, Fraction]], best: int) -> li
         marked = [member._replace(counts=member.points >= top[-1].points) for member in members]
         rows.append(TeamStanding(team, 0, total, marked, missing, absent))
     rows.sort(key=lambda row: (-row.total, row.team.pk))
-    first_with: dict[Fraction, int] = {}
-    return [row._replace(place=first_with.setdefault(row.total, at)) for at, row in enumerate(rows, 1)]
+    taken = places([row.total for row in rows])
+    return [row._replace(place=place) for row, place in zip(rows, taken, strict=True)]
 
 
 def rank_teams_by_place(finishes: Sequence[tuple[Team | None, Player, int]], best: int) -> list[TeamStanding]:

@@ -15,6 +15,7 @@ from league.audit.snapshot import snapshot
 from league.live import jobs
 from league.live.changes import changed
 from league.live.models import Job
+from league.places import places
 from league.seasons.awards import write_awards
 from league.seasons.divisions.lineup import Lineup
 from league.seasons.models import PLAYED_AS_A_MEMBER, Forfeit, Night, Result, Season, TableLine
@@ -166,10 +167,7 @@ def _points_by_player(season: Season, lineup: Lineup, nights: Mapping[int, Night
 
 
 def _places(totals: Mapping[int, Fraction]) -> dict[int, int]:
-    """Equal totals share a place: 1, 2, 2, 4."""
-    first_with: dict[Fraction, int] = {}
-    best_first = sorted(totals, key=totals.__getitem__, reverse=True)
-    return {pk: first_with.setdefault(totals[pk], position) for position, pk in enumerate(best_first, 1)}
+    return dict(zip(totals, places(list(totals.values())), strict=True))
 
 
 def _build_line(season: Season, player: PlayerPoints) -> TableLine:

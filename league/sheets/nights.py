@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
-from decimal import Decimal
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from more_itertools import map_reduce
 
+from league.places import places
 from league.refusals import Refused
 from league.sheets import values
 from league.sheets.files import Row
@@ -117,8 +117,8 @@ def read_nights(
 def _by_division(night: NightRows) -> list[NightRows]:
     """A night for each division if each has places of its own. If they share one ranking, it feeds all."""
     groups = list(map_reduce(night.results, lambda result: fold(result.division)).values())
-    places = sorted(result.place for result in night.results)
-    is_one_ranking = all(places.index(place) + 1 == place for place in set(places))
+    given = sorted(result.place for result in night.results)
+    is_one_ranking = all(given.index(place) + 1 == place for place in set(given))
     each_has_a_winner = all(any(result.place == 1 for result in group) for group in groups)
     if len(groups) == 1 or (groups and each_has_a_winner and not is_one_ranking):
         return [replace(night, results=group, division=group[0].division) for group in groups]
@@ -150,9 +150,9 @@ def _replace_points_with_places(records: list[Cells], decimal_mark: str) -> None
         if values.is_number(cell := record.get(Column.PLACE, "")):
             nights[_night_key(record)].append((values.read_number(cell, decimal_mark or "."), record))
     for results in nights.values():
-        places: dict[Decimal, int] = {}
-        for position, (points, record) in enumerate(sorted(results, key=lambda it: -it[0]), 1):
-            record[Column.PLACE] = str(places.setdefault(points, position))
+        taken = places([points for points, _record in results])
+        for place, (_points, record) in zip(taken, results, strict=True):
+            record[Column.PLACE] = str(place)
 
 
 def _dated_results(parsed: ParsedSheet[NightRows]) -> list[tuple[Row, Cells]]:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import ceil
 from typing import Literal, NamedTuple
 
+from league.places import percent_beaten
 from tournaments.events.models import Adjustment, AdjustmentLine, Round, RoundEntry, TopUp, Tournament
-from tournaments.planning.places import percent_beaten
 
 Score = int | Fraction
 BYE_BY_PLACE = 50

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
+from league.places import places
 from league.seasons.results import Finish
 from tournaments.events.bounties import bounties_won
 from tournaments.events.models import Entry, Payment, Tournament
@@ -14,7 +15,6 @@ from tournaments.events.standings import Proposal, Standing, deal_of, standings
 from tournaments.events.teams import team_standings
 from tournaments.payouts.team_prizes import shares_of_players, team_prizes
 from tournaments.planning.deals import in_proportion
-from tournaments.planning.places import places
 from tournaments.planning.prizes import split_pool
 
 

@@ -17,6 +17,7 @@ from league.ledger.accounts import house, issuer, member_accounts, open_account
 from league.ledger.models import CLUB_CHIPS, Account, Reason, Transfer
 from league.ledger.posting import post, signed_leg
 from league.live.changes import changed
+from league.places import places
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.previews import fingerprint_of, require_as_previewed
@@ -29,7 +30,6 @@ from league.seasons.team_table import season_team_standings
 from tournaments.events.models import Entry, Tournament
 from tournaments.payouts.models import SeasonPayment, SeasonPool, SeasonPrize, Settlement
 from tournaments.payouts.team_prizes import TeamPrize, shares_of_players, team_prizes
-from tournaments.planning.places import places
 from tournaments.planning.prizes import default_shares, parse_shares, split_pool
 
 

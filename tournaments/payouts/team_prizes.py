@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from league.places import places
 from league.seasons.team_table import TeamStanding
 from tournaments.events.models import Tournament
 from tournaments.events.pool import pool_of
 from tournaments.events.standings import Standing
 from tournaments.events.teams import team_standings
-from tournaments.planning.places import places
 from tournaments.planning.prizes import default_shares, parse_shares, split_pool
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
+from league.places import places
 from league.players.club import lock_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
@@ -141,8 +142,5 @@ def suggest_placements(season: Season, source: Season) -> dict[int, int]:
     """Cut the table of `source` into equal parts for the season's divisions. Equals stay together."""
     lines = list(table_lines(source).filter(place__isnull=False, player__retired=False))
     size = ceil(len(lines) / max(season.divisions.count(), 1))
-    first_with: dict[tuple[int | None, int | None], int] = {}
-    return {
-        line.player_id: first_with.setdefault((line.division, line.place), position) // size + 1
-        for position, line in enumerate(lines)
-    }
+    overall = places([(-(line.division or 0), -(line.place or 0)) for line in lines])
+    return {line.player_id: (place - 1) // size + 1 for line, place in zip(lines, overall, strict=True)}

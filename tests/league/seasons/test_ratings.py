@@ -6,6 +6,7 @@ from statistics import mean
 import pytest
 from openskill.models import PlackettLuce
 
+from league.places import places
 from league.seasons.models import Rating, RatingStep
 from league.seasons.past_nights import delete_past_night
 from league.seasons.plackett_luce import RatingState, rate_night
@@ -14,7 +15,6 @@ from league.seasons.ratings import rating_list, recompute_ratings
 from tests.league.seasons.past import member, night, table
 from tests.nights import play_until, start_night
 from tournaments.payouts.settlement import settle
-from tournaments.planning.places import places
 
 
 def stored():

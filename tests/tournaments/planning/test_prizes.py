@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from league.places import places
 from league.refusals import Refused
-from tournaments.planning.places import places
 from tournaments.planning.prizes import default_shares, parse_shares, split_pool
 
 

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from league.places import percent_beaten, places
 from tournaments.planning.meetings import PlayedRound, count_meetings
-from tournaments.planning.places import percent_beaten, places
 from tournaments.planning.problem import table_sizes
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from games.protocols import Shuffler
+from league.places import places
 from tournaments.events.adjustments import apply_adjustments
 from tournaments.events.chair_swaps import make_swaps
 from tournaments.events.formats import Format, register
@@ -25,7 +26,6 @@ from tournaments.events.seating import SeatingPlan, search_seating
 from tournaments.events.standings import Criterion, Proposal, Standing
 from tournaments.events.struck_out import clear_struck_out
 from tournaments.events.top_ups import deliver_top_ups, wait_for_a_rebuy
-from tournaments.planning.places import places
 from tournaments.planning.semi_finals import semi_final_count
 from tournaments.tables.dealing import close
 
