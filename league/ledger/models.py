@@ -16,6 +16,8 @@ class Account(models.Model):
         """A member's balance from before a merge. It stays empty."""
         HOUSE = "house", _("Club's own chips")
         POOL = "pool", _("Prize pool")
+        TABLE_POOL = "table_pool", _("Chips on the table")
+        """The club chips that stand behind an open table's stacks."""
         STACK = "stack", _("Stack")
         POT = "pot", _("Pot")
 

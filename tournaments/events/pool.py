@@ -84,7 +84,8 @@ def pool_account(tournament: Tournament) -> Account:
     """Opened on first use, under the tournament's lock."""
     if tournament.pool is None:
         key = f"pool:{tournament.pk}"
-        tournament.pool = open_account(key, Account.Kind.POOL, CLUB_CHIPS, label=tournament.name)
+        kind = Account.Kind.TABLE_POOL if tournament.is_open_table else Account.Kind.POOL
+        tournament.pool = open_account(key, kind, CLUB_CHIPS, label=tournament.name)
         tournament.save(update_fields=["pool"])
     return tournament.pool
 

@@ -121,10 +121,9 @@ def books_page(request: HttpRequest) -> HttpResponse:
             members=Sum("balance", filter=Q(kind=Kind.MEMBER, balance__gt=0), default=0),
             debts=Sum("balance", filter=Q(kind=Kind.MEMBER, balance__lt=0), default=0),
             house=Sum("balance", filter=Q(kind=Kind.HOUSE), default=0),
-            pools=Sum("balance", filter=Q(kind=Kind.POOL), default=0),
             found=Sum("balance", filter=~Q(kind=Kind.ISSUER), default=0),
         )
-        pools = list(club.filter(kind=Kind.POOL).exclude(balance=0).order_by("pk"))
+        pools = list(club.filter(kind__in=[Kind.POOL, Kind.TABLE_POOL]).exclude(balance=0).order_by("pk"))
     return admin_page(
         request,
         "club_desk/treasury/books.html",

@@ -10,6 +10,24 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AlterField(
+            model_name="account",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("issuer", "Chips issued"),
+                    ("member", "Member's balance"),
+                    ("merged", "Earlier record"),
+                    ("house", "Club's own chips"),
+                    ("pool", "Prize pool"),
+                    ("table_pool", "Chips on the table"),
+                    ("stack", "Stack"),
+                    ("pot", "Pot"),
+                ],
+                max_length=10,
+                verbose_name="kind",
+            ),
+        ),
+        migrations.AlterField(
             model_name="transfer",
             name="reason",
             field=models.CharField(
