@@ -3,24 +3,26 @@
 One posting moves both kinds, so the pool always holds exactly what the stacks add up to.
 """
 
-from collections.abc import Iterable
-
 from league.ledger.accounts import issuer, member_account, member_accounts
-from league.ledger.models import Reason
+from league.ledger.models import Account, Reason
 from league.ledger.posting import lock_accounts, post, signed_leg
 from league.players.club import in_club_language
 from league.players.roles import Actor
+from tournaments.events.locked_round import LockedRound
 from tournaments.events.models import Adjustment, Entry, Payment, Tournament
 from tournaments.events.pool import pool_account
-from tournaments.tables.models import Seat
 
 
-def lock_for_exchange(tournament: Tournament, seats: Iterable[Seat], *player_ids: int) -> None:
-    """Take every account that these players' exchanges will touch, in the ledger's order."""
-    seats = list(seats)
-    members = member_accounts({*player_ids, *(seat.participant.player_id for seat in seats)})
+def lock_for_exchange(locked: LockedRound, *newcomers: Account) -> None:
+    """Take the accounts of everyone at the table, and of these stacks' owners, in the ledger's order.
+
+    Any exchange may go on to close the table, and a second batch of locks could deadlock.
+    """
+    tournament, [table] = locked.tournament, locked.tables
+    stacks = [*newcomers, *(seat.account for seat in locked.seats[table.pk].values())]
+    members = member_accounts({stack.player_id for stack in stacks if stack.player_id})
     shared = (pool_account(tournament).pk, issuer(tournament.chips).pk)
-    lock_accounts([*shared, *members.values(), *(seat.account_id for seat in seats)])
+    lock_accounts([*shared, *members.values(), *(stack.pk for stack in stacks)])
 
 
 def exchange(

@@ -87,9 +87,8 @@ def _entries(seats: list[Seat]) -> dict[int | None, Entry]:
 def _redeem(locked: LockedRound, table: Table, leaving: list[tuple[Seat, str]]) -> None:
     if not leaving:
         return
-    seats = [seat for seat, _why in leaving]
-    entries = _entries(seats)
-    lock_for_exchange(locked.tournament, seats)
+    entries = _entries([seat for seat, _why in leaving])
+    lock_for_exchange(locked)
     for seat, why in leaving:
         entry = entries[seat.participant_id]
         exchange(locked.tournament, entry, seat.account_id, -seat.account.balance, why=why)
