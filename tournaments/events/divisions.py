@@ -1,8 +1,10 @@
 """A night that belongs to one division: who may enter it, and giving a night to another."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -12,11 +14,12 @@ from league.players.club import lock_club
 from league.players.models import Player
 from league.players.roles import Actor, Role, require_role
 from league.refusals import Refused
-from league.seasons.divisions.editing import require_division
+from league.seasons.divisions.editing import require_division, set_divisions
 from league.seasons.divisions.lineup import Lineup
 from league.seasons.lifecycle import lock_open_season
 from league.seasons.models import Division, Season
 from league.seasons.update_table import update_season_table
+from league.spelling import tidy
 from tournaments.events.locking import lock_tournament, save_tournament
 from tournaments.events.models import Entry, Tournament
 from tournaments.events.validation import BadSettings
@@ -25,6 +28,23 @@ from tournaments.events.validation import BadSettings
 def division_of(tournament: Tournament) -> Division | None:
     """None if it feeds them all, or its season has none."""
     return Lineup(tournament.expected_season).division(tournament.division) if tournament.division else None
+
+
+@transaction.atomic
+def change_divisions(season: Season, divisions: Sequence[Division], *, by: Actor) -> None:
+    """Set them, and tell calendars of the nights whose division is renamed. Those are locked first."""
+    require_role(by, Role.ORGANISER)
+    lock_club()
+    before = set(season.divisions.values_list("number", "name"))
+    after = {(number, tidy(one.name)) for number, one in enumerate(divisions, 1)}
+    nights = Tournament.objects.filter(
+        Q(season=season) | Q(season=None), division__in=[number for number, _name in before ^ after]
+    )
+    for night in nights.order_by("pk").select_for_update(no_key=True):
+        if night.expected_season == season:
+            night.revise(timezone.now())
+            night.save(update_fields=["revision", "revised_at"])
+    set_divisions(season, divisions, by=by)
 
 
 def require_known_division(tournament: Tournament) -> None:

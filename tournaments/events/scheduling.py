@@ -100,7 +100,7 @@ def reschedule(
         _require_only_levels_to_come(before, tournament, edited)
     if "name" not in changes:
         tournament.name = name_after_change(before, tournament.game, tournament.held_at)
-    if CALENDAR_SETTINGS & changes.keys():
+    if CALENDAR_SETTINGS & changes.keys() or (tournament.division and "season" in changes):
         tournament.revise(timezone.now())
     if {"starts_at", "real_cards"} & changes.keys():
         tournament.wake_at, tournament.holdup = tournament.starts_at, ""

@@ -8,8 +8,11 @@ from icalendar import Calendar
 
 from league.players.members import change_player
 from league.players.sign_in import login_for
+from league.refusals import Refused
+from league.seasons.models import Division, Season
 from tests.nights import make_night, make_players
 from tests.tournaments.events.test_series import JAN_22, fridays
+from tournaments.events.divisions import change_divisions
 from tournaments.events.models import Series, Tournament
 from tournaments.events.organiser_actions import cancel
 from tournaments.events.scheduling import reschedule
@@ -108,6 +111,22 @@ def test_an_event_is_stamped_and_numbered_by_its_last_change_and_not_by_the_fetc
     assert seen() == (1, "18:03")
     cancel(night, by=None)
     assert seen() == (2, "18:04")
+
+
+def test_renaming_a_division_revises_its_nights_and_no_others(client):
+    season = Season.objects.create(name="Spring", starts_on=date(2027, 1, 1))
+
+    def seen_with(*names):
+        change_divisions(season, [Division(name=name) for name in names], by=None)
+        return sorted((str(event["summary"]), event["sequence"]) for event in events(client))
+
+    seen_with("First", "Second")
+    for name, division in (("A", 1), ("B", 2), ("C", None)):
+        make_night(0, name=name, division=division)
+    assert seen_with("Premier", "Second ") == [("A · Premier", 1), ("B · Second", 0), ("C", 0)]
+    with pytest.raises(Refused):
+        seen_with("Same", "Same")
+    assert seen_with("Premier", "Second") == [("A · Premier", 1), ("B · Second", 0), ("C", 0)]
 
 
 def test_an_empty_feed_has_the_one_component_that_a_calendar_must_have(client):

@@ -15,7 +15,7 @@ from tournaments.api.operations import Call, operation
 from tournaments.api.permissions import ANYONE, ORGANISER
 from tournaments.api.serializers import IdField, InputSerializer, PlayerNameSerializer, ScoreField
 from tournaments.api.views.tournaments import TournamentSerializer, find
-from tournaments.events.divisions import set_night_divisions
+from tournaments.events.divisions import change_divisions, set_night_divisions
 from tournaments.events.models import Tournament
 
 
@@ -82,7 +82,7 @@ def get_divisions(call: Call, season_id: int) -> dict[str, Any]:
 def set_divisions(call: Call, season_id: int) -> dict[str, Any]:
     """Replace an open season's divisions. With an empty list it has one table again."""
     season = get_object_or_404(Season, pk=season_id)
-    editing.set_divisions(season, [Division(**one) for one in call.body["divisions"]], by=call.by)
+    change_divisions(season, [Division(**one) for one in call.body["divisions"]], by=call.by)
     return {"divisions": list(season.divisions.all())}
 
 

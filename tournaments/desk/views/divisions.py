@@ -13,13 +13,13 @@ from league.concurrent_edits import merge_changes
 from league.players.admin_base import actor, admin_page, confirmation_page, is_confirmed
 from league.players.models import Player
 from league.refusals import Refused, refusal_on
-from league.seasons.divisions.editing import place_players, preview_placing, set_divisions, suggest_placements
+from league.seasons.divisions.editing import place_players, preview_placing, suggest_placements
 from league.seasons.divisions.lineup import Lineup
 from league.seasons.divisions.next_season import fingerprint_of_moves, planned_moves
 from league.seasons.models import Season
 from tournaments.desk.forms.divisions import ClosingForm, DivisionsForm, NightsForm
 from tournaments.disputes.holds import open_disputes_of
-from tournaments.events.divisions import entries_of_outsiders, set_night_divisions
+from tournaments.events.divisions import change_divisions, entries_of_outsiders, set_night_divisions
 from tournaments.events.seasons import nights_ahead, why_not_close
 from tournaments.payouts.season_closing import close_with_moves
 
@@ -40,7 +40,7 @@ def divisions_page(request: HttpRequest, pk: int) -> HttpResponse:
     merge_changes(form)
     if form.is_valid():
         with refusal_on(form):
-            set_divisions(season, divisions := form.divisions(), by=actor(request))
+            change_divisions(season, divisions := form.divisions(), by=actor(request))
             messages.success(request, _("The divisions are saved."))
             is_more = len(divisions) > lineup.lowest
             return redirect("seasons:division_players" if is_more else "seasons:divisions", pk)
