@@ -98,7 +98,8 @@ def _void(tournament: Tournament, draft: RulingDraft) -> DraftEffect:
     if hand.voided_at:
         raise Refused(_("This hand is void already."), "already_void")
     assert hand.stacks is not None
-    seats = hand.seats.order_by("position").values_list("account__round_entry__entry_id", "position")
+    dealt = hand.seats.filter(player__entries__tournament=tournament)
+    seats = dealt.order_by("position").values_list("player__entries", "position")
     amounts = {pk: hand.record["stacks"][at] - hand.stacks[at] for pk, at in seats}
     return DraftEffect(hand.table.round, {pk: chips for pk, chips in amounts.items() if chips}, hand=hand)
 

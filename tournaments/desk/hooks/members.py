@@ -112,12 +112,16 @@ def why_entries_clash(keep: Player, drop: Player) -> str:
         hands = Hand.objects.filter(table__tournament=first.tournament, seats__player=keep)
         if hands.filter(seats__player=drop).exists():
             return _("Both played in “%(name)s”, so they cannot be one person.") % {"name": first.tournament}
+        if first.tournament.is_open_table:
+            if _is_bound(first) and _is_bound(second):
+                message = _("Disputes or rulings at “%(name)s” name both records, so they cannot be merged.")
+                return message % {"name": first.tournament}
+            continue
         is_void = first.tournament.kind == Tournament.Kind.VOID
         if not (is_void or is_unplayed(first) or is_unplayed(second)):
             both_played = _("Both played in “%(name)s”, so they cannot be one person.")
             both_entered = _("Both are entered in “%(name)s”. Withdraw one of them first.")
             is_final = first.tournament.is_over or (_in_a_case(first) and _in_a_case(second))
-            is_final = is_final or first.tournament.is_open_table
             return (both_played if is_final else both_entered) % {"name": first.tournament}
     return ""
 
@@ -142,6 +146,10 @@ def _in_a_case(entry: Entry) -> bool:
     return entry.disputes.exists() or entry.rulings.exists() or entry.ruling_effects.exists()
 
 
+def _is_bound(entry: Entry) -> bool:
+    return _in_a_case(entry) or entry.holds.exists()
+
+
 def entry_pairs(keep: Player, drop: Player) -> list[tuple[Entry, Entry]]:
     """The two records' entries, in each tournament that has both."""
     kept = {entry.tournament_id: entry for entry in keep.entries.select_related("tournament")}
@@ -152,7 +160,13 @@ def entry_pairs(keep: Player, drop: Player) -> list[tuple[Entry, Entry]]:
 def _merge_entries(keep: Player, drop: Player) -> None:
     for first, second in entry_pairs(keep, drop):
         stays, spare = (first, second) if is_unplayed(second) else (second, first)
-        if spare.tournament.kind == Tournament.Kind.VOID:
+        if spare.tournament.is_open_table:
+            # One person sat there twice. The earliest entry is the host's.
+            stays, spare = sorted((first, second), key=lambda entry: (not _is_bound(entry), entry.pk))
+            spare.round_entries.all().delete()
+            stays.involved_in.add(*spare.involved_in.all())
+            AdjustmentLine.objects.filter(entry=spare).update(entry=stays)
+        elif spare.tournament.kind == Tournament.Kind.VOID:
             # One person had two chairs, until the start was taken back.
             leave_the_rounds(spare.tournament, spare)
             AdjustmentLine.objects.filter(entry=spare).update(entry=stays)

@@ -24,7 +24,8 @@ from tournaments.clock.outages import beat
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import rule
 from tournaments.events.models import Tournament
-from tournaments.events.open_tables import playing
+from tournaments.events.open_tables import chips, playing
+from tournaments.events.open_tables.accounts import takings
 from tournaments.events.open_tables.limits import change_limits
 from tournaments.events.open_tables.playing import buy_chips, end_table, sit_down, stand_up, stay
 from tournaments.notices.watching import queue_news
@@ -205,6 +206,59 @@ def test_someone_seated_is_stood_up_before_they_are_retired_or_merged(players):
     merge(vera, boris, by=None)
     sit_down(opened, vera, 100, by=None)
     assert club_balance(vera.pk) == 1900 and verify().ok
+
+
+@pytest.mark.parametrize("keeps_the_first", [True, False])
+def test_two_records_that_sat_at_one_table_in_turn_are_one_player_there(players, deal, keeps_the_first):
+    anna, first, second, _ = players
+    opened, hands = seated(anna), []
+    for record in (first, second):
+        sit_down(opened, record, 200, by=None)
+        table = deal(opened)
+        stand_up(opened, record, by=None)
+        play(table, "bet 30", "stand")
+        deal(opened)
+        hands.append(table.last_hand)
+    stand_up(opened, anna, by=None)
+    with pytest.raises(Refused, match="cannot be one person"):
+        merge(anna, first, by=None)
+    total = sum(balances([first, second]))
+    keep, drop = (first, second) if keeps_the_first else (second, first)
+    merge(keep, drop, by=None)
+    rows = [(row.entry.player, row.bought, row.result) for row in takings(opened)]
+    assert rows == [(anna, 200, 2000 - total), (keep, 400, total - 2000)]
+    for hand in hands:
+        rule(opened, RulingDraft("void", hand=hand), reason="x", by=None)
+    assert [row.result for row in takings(opened)] == [0, 0]
+    assert club_balance(keep.pk) == 2000 and verify().ok
+
+
+def test_a_merge_keeps_a_bar_from_the_table_and_is_refused_once_rulings_name_both(players):
+    anna, *records = players
+    opened = seated(anna, *records)
+    for record in records:
+        stand_up(opened, record, by=None)
+    for record in records[1:]:
+        rule(opened, RulingDraft("disqualify", entry=opened.entries.get(player=record)), reason="x", by=None)
+    with pytest.raises(Refused, match="name both records"):
+        merge(*records[1:], by=None)
+    merge(*records[:2], by=None)
+    assert refusal(sit_down, opened, records[0], 100, by=None) == "disqualified" and verify().ok
+
+
+def test_a_tables_pool_is_not_called_a_prize_pool(players, client, treasurer):
+    opened = seated(players[0])
+    for user, page in ((login_for(players[0]), "lobby:statement"), (treasurer, "treasury:books")):
+        client.force_login(user)
+        assert f"Chips on the table · {opened}" in client.get(reverse(page)).text
+
+
+def test_standing_up_and_closing_the_table_lock_every_account_in_the_first_batch(players, monkeypatch):
+    opened, batches = seated(*players[:3]), []
+    monkeypatch.setattr(chips, "lock_accounts", lambda ids: batches.append(set(ids)))
+    change_club(by=None, allows_open_tables=False)
+    stand_up(opened, players[2], by=None)
+    assert stacks(opened) == {} and batches[0] == set.union(*batches)
 
 
 def test_a_disputed_hand_is_voided_into_a_debt_that_the_statement_explains(players, deal, client, referee):
