@@ -63,11 +63,7 @@ TWINS = [
     _same("patch teams/{team}/", "teams:team team", {"name": "Another name"}),
     Twin("delete teams/{team}/", None, Act("teams:delete team")),
     Twin("post teams/{team}/merge/", {"into": "{other_team}"}, Act("teams:merge team?into={other_team}")),
-    Twin(
-        "put players/{idle}/team/",
-        {"team": "{team}"},
-        Act("teams:players", {"players": "{idle}", "team": "{team}"}),
-    ),
+    _same("put players/{idle}/team/", "admin:players_player_change idle", {"team": "{team}"}),
     Twin(
         "put entries/{knockout_entry}/team/",
         {"team": "{team}"},

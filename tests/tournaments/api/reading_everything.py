@@ -71,7 +71,8 @@ def read(client, paths, *, follow_links=False):
             client.cookies.pop("messages", None)
             seen[path] = response.status_code, *told, ONE_TIME.sub(r"\1", text)
             for stream_token in map(tokens.read, tokens_in(text)):
-                if (name := f"stream {stream_token.key}") not in frames:
+                # The id 0 is that of a page fetched ahead, which has no table yet.
+                if stream_token.topic_id and (name := f"stream {stream_token.key}") not in frames:
                     frame = FEEDS[stream_token.feed].render(stream_token.topic_id, [stream_token.viewer])[
                         stream_token.viewer
                     ]

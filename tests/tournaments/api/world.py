@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from league.ledger.models import Reason
 from league.ledger.treasury import ChipOrder, post_order
+from league.membership.teams import add_team
 from league.players.members import change_player
 from tests.nights import deal_next, make_night, make_players, play, start_night, table_of, to_act
 from tests.tournaments.disputes.cases import TwoTables, fold_out
@@ -86,6 +87,7 @@ class World:
             by=None,
         )
         self.open_table = seated(*members(2))
+        self.teams = [add_team(name, by=None) for name in ("Sample team", "Another team")]
         return self
 
     def ids(self):
@@ -105,5 +107,6 @@ class World:
             "series": [self.series],
             "open_table": [self.open_table],
             "structure": [self.structure],
+            "team": self.teams,
         }
         return {name: [row.pk for row in found] for name, found in rows.items()}
