@@ -283,6 +283,7 @@ def test_every_row_that_hangs_on_a_tournament_or_an_entry_is_provided_for():
     """A new model that holds play must be set aside or deleted in `void_play`, and then be listed here."""
     set_aside = {"Round", "Table", "Adjustment", "AdjustmentLine", "RoundEntry"}
     staying = {"Entry", "Payment", "KeepApart", "Scorer", "Announcement", "SeriesNight", "Start", "Failure"}
+    staying |= {"SeasonFinal", "SignUpLink"}
     ended = {"Dispute", "Dispute_involved", "Hold", "Ruling", "RulingEffect"}
     after_the_finish = {"Settlement", "Payout", "DealShare"}
     dropped = {"Act", "Bounty", "ChairChange", "ChairSwap", "Elimination"}
