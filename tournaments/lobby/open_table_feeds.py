@@ -20,6 +20,8 @@ class Visit(NamedTuple):
     is_leaving: bool = False
     has_chips: bool = False
     was_away: bool = False
+    is_barred: bool = False
+    ruled: int = 0
     result: int | None = None
     """Once they have left."""
 
@@ -27,7 +29,9 @@ class Visit(NamedTuple):
 def _visit(row: Takings, away: Collection[int]) -> Visit:
     if row.is_seated:
         return Visit(is_seated=True, is_leaving=not row.entry.is_active, has_chips=row.stack > 0)
-    return Visit(was_away=row.entry.pk in away, result=row.result)
+    return Visit(
+        was_away=row.entry.pk in away, is_barred=row.entry.disqualified, ruled=row.ruled, result=row.result
+    )
 
 
 def _render(

@@ -39,6 +39,7 @@ def explanation(tournament: Tournament, kind: str) -> str:
     }
     if tournament.is_open_table:
         sentences[Kind.DISMISS] = _("The result stands.")
+        sentences[Kind.MOVE] = _("One player gives club chips to another. Their stacks stay as they are.")
         sentences[Kind.DISQUALIFY] = _(
             "The player leaves after the hand in play with their stack, and cannot sit at this table again."
         )

@@ -6,6 +6,7 @@ from league import hooks
 from league.ledger.accounts import club_balance
 from league.ledger.models import Account
 from league.ledger.verify import verify
+from league.live.feeds import Viewer
 from league.membership.guests import make_guest_again, make_member
 from league.membership.merging import merge
 from league.membership.retiring import retire
@@ -28,6 +29,7 @@ from tournaments.events.open_tables import chips, playing
 from tournaments.events.open_tables.accounts import takings
 from tournaments.events.open_tables.limits import change_limits
 from tournaments.events.open_tables.playing import buy_chips, end_table, sit_down, stand_up, stay
+from tournaments.lobby.moments import render_moments
 from tournaments.notices.watching import queue_news
 from tournaments.rehearsal.practice import start_practice
 from tournaments.tables.presence import current_table
@@ -270,7 +272,8 @@ def test_a_disputed_hand_is_voided_into_a_debt_that_the_statement_explains(playe
     client.post(reverse("lobby:dispute_hand", args=[table.last_hand_id]), {"complaint": "No signal"})
     dispute = opened.disputes.get()
     client.force_login(referee)
-    assert "No signal" in client.get(reverse("admin:disputes_dispute_change", args=[dispute.pk])).text
+    case = client.get(reverse("admin:disputes_dispute_change", args=[dispute.pk])).text
+    assert "No signal" in case and "Won or lost" in case and ">Prize<" not in case
     page = client.post(
         reverse("admin:disputes_dispute_rule", args=[dispute.pk]) + "?kind=void", {"reason": "x"}
     )
@@ -279,6 +282,8 @@ def test_a_disputed_hand_is_voided_into_a_debt_that_the_statement_explains(playe
     assert balances([anna, boris]) == [-30, 30]
     deal(opened)
     assert balances([anna, boris]) == [1000, 30]
+    viewer = Viewer(player_id=anna.pk, language="en")
+    assert "in debt is stood up to pay it" in render_moments(opened.pk, [viewer])[viewer].data
 
     client.force_login(login_for(anna))
     statement = client.get(reverse("lobby:statement")).text
