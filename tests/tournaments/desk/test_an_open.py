@@ -104,6 +104,22 @@ def test_five_clubs_of_24_come_from_one_file_sit_apart_and_play_down_to_a_final(
     assert not verify().problems
 
 
+def test_namesakes_from_two_clubs_are_told_apart_at_the_desk_on_cards_and_on_the_projector(desk):
+    night = make_night([])
+    imported(night, "Name;Club\nAnn <Lee>;North\nAnn <Lee>;South")
+
+    def shown(page, selector):
+        soup = BeautifulSoup(desk.get(reverse(page, args=[night.pk])).text, "html.parser")
+        return [one.text for one in soup.select(selector)]
+
+    cards = shown("admin:events_tournament_guest_cards", ".sign-in-card .eyebrow")
+    assert [card.split(" · ")[-1] for card in cards] == ["North", "South"]
+    assert shown("lobby:projector", ".namesake span") == ["Ann <Lee>", "#1", "Ann <Lee>", "#2"]
+    assert shown("admin:events_tournament_guests", "a[href*=merge]") == []
+    signed_up(link_to(night), "Ann <Lee>", club="South", phone="5550100")
+    assert shown("admin:events_tournament_guests", "a[href*=merge]") == ["Compare"]
+
+
 def test_the_club_pays_a_guests_buy_in_through_a_change_of_price_and_gets_it_back(club):
     night = make_night([], buy_in=100)
     stays, leaves = (enter_guest(night, GuestDetails(name), by=None) for name in ("Ann", "Bob"))

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
+from league.live.feeds import Viewer
 from league.players.models import Player
 from league.players.sign_in import login_for
 from league.seasons.models import MatchRank
@@ -16,6 +17,8 @@ from tournaments.events.real_cards import confirm_round, round_entries_at, submi
 from tournaments.events.standings import standings
 from tournaments.events.validation import BadSettings
 from tournaments.lobby.exports import tournament_sheet
+from tournaments.lobby.moments import render_moments
+from tournaments.lobby.views.projector import projector_context
 from tournaments.payouts.prizes import outcome
 from tournaments.payouts.settlement import settle
 from tournaments.planning.semi_finals import going_through, seed_tables
@@ -61,8 +64,19 @@ def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_
         deal_next(night)
         return [set(table) for table in night.rounds.last().seating]
 
+    def slides():
+        shown = projector_context(night.pk)["slides"]
+        return [(one.title, len(one.columns[0])) for one in shown if one.kind == "standings"]
+
+    def told(entry):
+        viewer = Viewer(player_id=entry.player_id, language="en")
+        return render_moments(night.pk, [viewer])[viewer].data
+
     finish_round({entry: 80 - 10 * number for number, entry in enumerate(seeds)})
+    assert "if you go through" in told(h)
     assert tables() == [{a.pk, d.pk, e.pk}, {b.pk, c.pk, f.pk}]
+    assert "You did not reach the semi-finals" in told(h)
+    assert slides() == [("Semi-finals", 6), ("Standings", 2)]
     finish_round({e: 300, d: 200, a: -500, f: 20, c: 10, b: -30})
     client.force_login(login_for(f.player))
     leaving = reverse("lobby:withdraw", args=[night.pk])
@@ -71,6 +85,7 @@ def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_
     withdraw(f, by=None)
     # The seat is the next one's at that table, though d won more at the other.
     assert tables() == [{e.pk, c.pk}]
+    assert slides() == [("Final table", 2), ("Semi-finals", 4), ("Standings", 2)]
     client.force_login(login_for(c.player))
     assert "cannot play in the final" not in client.get(leaving).text
     finish_round({c: 5, e: -5})

@@ -1,11 +1,14 @@
 """Tags and filters of the public pages: disputes, prizes and the viewer's own table."""
 
+import re
 from typing import Any
 
 from django import template
 from django.http import HttpRequest
 from django.template import Context
 from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from league.players.roles import Role, has_role
 from tournaments.disputes.holds import hold_notice
@@ -56,6 +59,16 @@ def prizes_of(tournament: Tournament) -> dict[str, object]:
     if tournament.is_finished:
         return {"pool": pool, "won": [row for row in payout_sheet(tournament).rows if row.prize]}
     return {"pool": pool, "offered": prospects(tournament, pool)}
+
+
+@register.filter
+def screen_name(label: str) -> SafeString:
+    """A name that may be cut short, but never in the part that tells namesakes apart."""
+    if parts := re.fullmatch(r"(.+) (\([^()]+\)|#\d+)", label):
+        return format_html(
+            '<span class="name namesake"><span>{}</span> <span>{}</span></span>', *parts.groups()
+        )
+    return format_html('<span class="name">{}</span>', label)
 
 
 @register.filter

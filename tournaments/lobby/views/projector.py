@@ -66,6 +66,11 @@ def _lists(tournament: Tournament, rows: list[Standing]) -> Iterator[tuple[str, 
         # Nobody's stack is known, so only those who are out have a place.
         title = _("Standings") if tournament.is_finished else _("Who is out")
         yield "places", title, [row for row in rows if tournament.is_finished or not row.entry.is_active]
+    elif tournament.is_running and any(row.final or row.semi_final for row in rows):
+        # A slide for each stage, since naming the stage in every row would leave no room for the player.
+        yield "standings", _("Final table"), [row for row in rows if row.final]
+        yield "standings", _("Semi-finals"), [row for row in rows if row.semi_final and not row.final]
+        yield "standings", _("Standings"), [row for row in rows if not (row.final or row.semi_final)]
     # Until the first hand ends, everyone shares first place.
     elif tournament.is_finished or any(row.place != 1 for row in rows):
         yield "standings", _("Standings"), rows
