@@ -58,7 +58,7 @@ def stacked(cards=""):
     return shuffler
 
 
-def open_tables(tournament):
+def unclosed_tables(tournament):
     return list(Table.objects.filter(tournament=tournament, closed=False).order_by("pk"))
 
 
@@ -94,7 +94,7 @@ def play_until(tournament, done=lambda tournament: False, seed=1):
         if tournament.is_over or done(tournament):
             settle(tournament.pk)
             return tournament.refresh_from_db()
-        for table in open_tables(tournament):
+        for table in unclosed_tables(tournament):
             if not table.is_idle:
                 play_hand(table, rng)
         advance(tournament.pk, shuffler=rng.shuffle)

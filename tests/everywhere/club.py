@@ -26,7 +26,7 @@ from league.seasons.opening_points import Opening, set_opening_points
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
 from tests.conftest import make_staff
-from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
+from tests.nights import PLAYER_LOSES, deal_next, make_night, play, play_until, start_night, unclosed_tables
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.permissions import name_arbiter
@@ -147,7 +147,7 @@ def _finished_nights(people, season, referee):
     for name in ("Весёлый кубок", "Осенний кубок"):
         short = {"table_size": 2, "round_count": 1, "hands_per_round": 1, "buy_in": 100}
         night = start_night(people[:4], PLAYER_LOSES, name=name, season=season, **short)
-        for table, stake in zip(open_tables(night), (40, 20), strict=True):
+        for table, stake in zip(unclosed_tables(night), (40, 20), strict=True):
             if people[0].pk in table.players:
                 own_table = table
             play(table, f"bet {stake}", "stand")
@@ -182,7 +182,7 @@ def _nights_in_play(people):
     settings = {"table_size": 3, "round_count": 3, "round_minutes": 60, **UNHURRIED}
     running = start_night(people[:5], name="Пятничный вечер", **settings)
     announce(running, "Чай готов", by=None)
-    table, other = sorted(open_tables(running), key=lambda table: people[0].pk not in table.players)
+    table, other = sorted(unclosed_tables(running), key=lambda table: people[0].pk not in table.players)
     pause(running, table=other, by=None)
     knockout = {"format": "knockout", "game": "seka", "max_rebuys": 1, "open_until_level": 2, **UNHURRIED}
     paused = start_night(
@@ -191,11 +191,11 @@ def _nights_in_play(people):
     play_until(paused, lambda night: night.entries.filter(status="out").exists())
     out = paused.entries.filter(status="out").first()
     still_in = paused.entries.active().first()
-    seka_table = open_tables(paused)[0]
+    seka_table = unclosed_tables(paused)[0]
     pause(paused, by=None)
     paused = reschedule(paused, breaks=[{"after_level": paused.level, "minutes": 10}], by=None)
     real = start_night(people[8:10], name="Живые карты", real_cards=True, starting_chips=100, round_count=2)
-    (real_table,) = open_tables(real)
+    (real_table,) = unclosed_tables(real)
     chips = {
         round_entry.entry_id: n
         for round_entry, n in zip(round_entries_at(real_table), (150, 50), strict=True)

@@ -26,7 +26,7 @@ from league.seasons.models import Season
 from tests.everywhere.addresses import path_of
 from tests.everywhere.forms import form_for
 from tests.everywhere.twins import PREVIEWS, TWINS
-from tests.nights import make_players, open_tables, play_until, start_night, to_act
+from tests.nights import make_players, play_until, start_night, to_act, unclosed_tables
 from tests.tournaments.api.callers import ROOT, operations
 from tournaments.api.tokens import make_token
 from tournaments.events.models import Entry, Series, Tournament
@@ -55,7 +55,7 @@ def two_real_tables(_built, django_db_blocker):
     """It is rolled back with the sample club."""
     with django_db_blocker.unblock():
         night = start_night(make_players(5), real_cards=True, table_size=3, starting_chips=100, season=None)
-        smaller, larger = sorted(open_tables(night), key=lambda table: table.seats.count())
+        smaller, larger = sorted(unclosed_tables(night), key=lambda table: table.seats.count())
         carrier = night.entries.filter(participant__seat__table=larger).first()
     return {"two_real_tables": night.pk, "carrier": carrier.pk, "real_target": smaller.pk}
 

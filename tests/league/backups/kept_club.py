@@ -22,7 +22,7 @@ from league.seasons.lifecycle import close_season
 from league.seasons.models import Figures, Night, Rating, RatingStep, Season
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
-from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
+from tests.nights import PLAYER_LOSES, deal_next, make_night, play, play_until, start_night, unclosed_tables
 from tests.tournaments.disputes.cases import ruled
 from tournaments.api.tokens import make_token
 from tournaments.disputes.opening import open_dispute
@@ -66,7 +66,7 @@ def fill():
     start_series(settings=settings, by=None, name="Weekly", first_day=first_day, time=time(19), weeks_ahead=5)
     make_night(people[:3], name="Coming", buy_in=20, starts_at=timezone.now() + timedelta(days=1))
     in_play = start_night(people[:4], name="In play", game="seka", turn_seconds=600, **_in(season, 4, 2))
-    play(open_tables(in_play)[0], "look")
+    play(unclosed_tables(in_play)[0], "look")
     Club.objects.update(members_only=True)
     clear_club_cache()
     return _credentials(organiser, people)
@@ -91,7 +91,7 @@ def _members():
 def _two_tables(people, name, stakes, **settings):
     """At each table of two, the first seat wins the stake. Returns the night, and its entries by seat."""
     night, entries = start_night(people, PLAYER_LOSES, name=name, **settings), []
-    for table, stake in zip(open_tables(night), stakes, strict=True):
+    for table, stake in zip(unclosed_tables(night), stakes, strict=True):
         entries += [night.entries.get(player=pk) for pk in table.players]
         play(table, f"bet {stake}", "stand")
     deal_next(night)
@@ -146,13 +146,13 @@ def _rounds_with_rulings(people, season):
 def _real_cards(people, season):
     """The winner of the first round goes home before its slip is typed."""
     night = start_night(people[:4], name="Real cards", real_cards=True, **_in(season, 4, 2))
-    (table,) = open_tables(night)
+    (table,) = unclosed_tables(night)
     entries = [round_entry.entry for round_entry in round_entries_at(table)]
     withdraw(entries[0], by=None)
     for chips in ((1600, 800, 900, 700), (1200, 1000, 800)):
-        if not open_tables(night):
+        if not unclosed_tables(night):
             start_now(night, by=None)
-        (table,) = open_tables(night)
+        (table,) = unclosed_tables(night)
         seated = [round_entry.entry_id for round_entry in round_entries_at(table)]
         submit_result(table, dict(zip(seated, chips, strict=True)), by=None)
         confirm_round(night, by=None)

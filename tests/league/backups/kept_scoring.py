@@ -7,7 +7,7 @@ from league.ledger.accounts import club_balance
 from league.ledger.opening_balances import give_opening_chips
 from league.seasons.lifecycle import close_season
 from league.seasons.models import Figures, Season
-from tests.nights import PLAYER_LOSES, deal_next, make_players, open_tables, play_until, start_night
+from tests.nights import PLAYER_LOSES, deal_next, make_players, play_until, start_night, unclosed_tables
 from tests.nights import play as make_moves
 from tests.tournaments.disputes.cases import TwoTables, ruled
 from tournaments.events.entries import withdraw
@@ -28,7 +28,7 @@ def paying(count):
 def count_chips(night, chips):
     """End a real-cards round, with each player's winnings in order of entry."""
     won = dict(zip(night.entries.in_order().values_list("pk", flat=True), chips, strict=True))
-    for table in open_tables(night):
+    for table in unclosed_tables(night):
         seated = table.round_entries.values_list("entry_id", flat=True)
         submit_result(table, {pk: night.starting_chips + won[pk] for pk in seated}, by=None, reason="Sample")
     confirm_round(night, by=None)
@@ -48,7 +48,7 @@ def three_level(**settings):
     wins |= {(first, fourth): 20, (second, fourth): -30, (third, fourth): 40}
     wins |= {(b, a): -chips for (a, b), chips in wins.items()}
     for _round in range(3):
-        pairs = [[one.entry for one in table.round_entries.all()] for table in open_tables(night)]
+        pairs = [[one.entry for one in table.round_entries.all()] for table in unclosed_tables(night)]
         opponent = {a: b for pair in pairs for a, b in (pair, pair[::-1])}
         count_chips(night, [wins[entry, opponent[entry]] for entry in entries])
     return night, entries
@@ -59,7 +59,7 @@ def with_a_leaver(**settings):
     case = TwoTables(finish=False, hands_per_round=2, **settings)
     withdraw(case.a, by=None)
     deal_next(case.night)
-    make_moves(*open_tables(case.night), "pass")
+    make_moves(*unclosed_tables(case.night), "pass")
     deal_next(case.night)
     settle(case.night.pk)
     return case
@@ -68,10 +68,10 @@ def with_a_leaver(**settings):
 def all_drawn(**settings):
     """By place: three draw the first hand, and the first of them leaves. The other two draw again."""
     night = start_night(paying(3), scoring="place", round_count=1, hands_per_round=2, buy_in=100, **settings)
-    make_moves(*open_tables(night), "pass", "pass")
+    make_moves(*unclosed_tables(night), "pass", "pass")
     withdraw(night.entries.in_order().first(), by=None)
     deal_next(night)
-    make_moves(*open_tables(night), "pass")
+    make_moves(*unclosed_tables(night), "pass")
     deal_next(night)
     settle(night.pk)
     return night
@@ -89,7 +89,7 @@ def with_a_bye(**settings):
     """Three play one round at a table of two, where the banker wins 40."""
     usual = {"table_size": 2, "round_count": 1, "hands_per_round": 1, "buy_in": 100}
     night = start_night(paying(3), PLAYER_LOSES, **usual | settings)
-    make_moves(*open_tables(night), "bet 40", "stand")
+    make_moves(*unclosed_tables(night), "bet 40", "stand")
     deal_next(night)
     settle(night.pk)
     return night

@@ -14,7 +14,7 @@ from league.players.setup import set_up_club
 from league.players.sign_in import sign_in_path
 from league.seasons.lifecycle import save_season
 from league.seasons.models import Season
-from tests.nights import open_tables, play, play_until, start_night
+from tests.nights import play, play_until, start_night, unclosed_tables
 from tournaments.events.models import Tournament
 from tournaments.events.pausing import pause, resume
 from tournaments.rehearsal.demo import LOGO
@@ -34,7 +34,7 @@ def fill():
     short = {"round_count": 1, "hands_per_round": 2, "buy_in": 100}
     play_until(start_night(players, game="seka", weight=Decimal("1.15"), **short))
     night = start_night(players, turn_seconds=600, **short)
-    play(open_tables(night)[0], "bet 20")
+    play(unclosed_tables(night)[0], "bet 20")
     pause(night, by=None)
     record(None, "Set up the club", reason="", **AWKWARD)
     # The highest id now belongs to no row.

@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from games.protocols import GameError
-from tests.nights import open_tables, run_for, start_night
+from tests.nights import run_for, start_night, unclosed_tables
 from tournaments.clock import tasks
 from tournaments.clock.failures import lasting_failures
 from tournaments.clock.sweep import due_rows
@@ -11,7 +11,7 @@ from tournaments.tables.models import Move, Table
 
 def test_a_row_that_keeps_failing_is_reported_and_holds_up_no_other(clock):
     night = start_night(4, table_size=2)
-    broken, sound = open_tables(night)
+    broken, sound = unclosed_tables(night)
     Table.objects.filter(pk=broken.pk).update(record=broken.record | {"dealer": 9})
     clock.shift(80)
     for _try in range(3):

@@ -4,7 +4,7 @@ from django.utils import timezone
 from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.racing import race
-from tests.nights import make_night, open_tables, play, start_night, table_of, to_act
+from tests.nights import make_night, play, start_night, table_of, to_act, unclosed_tables
 from tournaments.events.advancing import advance
 from tournaments.events.models import RoundEntry
 from tournaments.payouts.settlement import settle
@@ -44,7 +44,7 @@ def test_a_round_started_and_closed_by_several_workers_at_once_happens_once(club
     night = make_night(8, game="seka", round_count=1, hands_per_round=1)
     race(*[lambda: advance(night.pk)] * 4)
     assert (night.rounds.count(), RoundEntry.objects.count(), Hand.objects.count()) == (1, 8, 2)
-    for table in open_tables(night):
+    for table in unclosed_tables(night):
         play(table, "look", "fold", "fold", "fold")
     race(*[lambda: advance(night.pk)] * 4)
     race(*[lambda: settle(night.pk)] * 4)

@@ -10,7 +10,7 @@ from league.outside.address import TunnelWatch
 from league.outside.models import OutsideAccess
 from league.players.sign_in import login_for
 from tests import nights
-from tests.nights import open_tables, start_night
+from tests.nights import start_night, unclosed_tables
 from tournaments.clock.tunnel_pauses import follow_tunnel
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Participant, Table
@@ -32,7 +32,7 @@ def run_for(clock, seconds):
 def night(clock):
     """Two tables. A player at the first is outside, and the rest are in the room."""
     night = start_night(8, table_size=4, turn_seconds=30, reserve_seconds=0)
-    for number, table in enumerate(open_tables(night)):
+    for number, table in enumerate(unclosed_tables(night)):
         for seat in table.seats.all():
             outside = (number, seat.position) == (0, 0)
             open_seat(
@@ -54,23 +54,23 @@ def regain_tunnel():
 
 
 def paused(night):
-    return [table.paused_at is not None for table in open_tables(night)]
+    return [table.paused_at is not None for table in unclosed_tables(night)]
 
 
 def seconds_left(night):
-    return (open_tables(night)[0].deadline - timezone.now()).total_seconds()
+    return (unclosed_tables(night)[0].deadline - timezone.now()).total_seconds()
 
 
 def test_only_the_table_with_a_player_outside_waits_and_it_gets_its_time_back(night, clock):
     run_for(clock, 16)
     lose_tunnel(seconds_ago=6)
     assert paused(night) == [True, False]
-    assert "players at home" in notices_at(open_tables(night)[0], {})[0]
+    assert "players at home" in notices_at(unclosed_tables(night)[0], {})[0]
     run_for(clock, 20)
-    assert set(Move.objects.values_list("hand__table", flat=True)) == {open_tables(night)[1].pk}
+    assert set(Move.objects.values_list("hand__table", flat=True)) == {unclosed_tables(night)[1].pk}
     regain_tunnel()
     assert (paused(night), seconds_left(night)) == ([False, False], 20)
-    assert notices_at(open_tables(night)[0], {}) == []
+    assert notices_at(unclosed_tables(night)[0], {}) == []
 
 
 def test_it_waits_five_minutes_at_most(night, clock):
@@ -85,7 +85,7 @@ def test_it_waits_five_minutes_at_most(night, clock):
 
 
 def test_staff_may_end_the_wait_and_their_own_pause_outlasts_it(night, clock, organiser):
-    table = open_tables(night)[0]
+    table = unclosed_tables(night)[0]
     lose_tunnel()
     resume(night, table=table, by=organiser)
     run_for(clock, 2)
@@ -112,7 +112,7 @@ def test_the_wait_and_a_pause_of_the_whole_night_end_apart(night, clock, organis
 
 
 def test_a_player_who_has_come_into_the_room_is_not_waited_for(night):
-    table = open_tables(night)[0]
+    table = unclosed_tables(night)[0]
     player = table.seats.get(position=0).participant.player
     come_back(table.pk, player.pk, Device("in the room", login_for(player)))
     lose_tunnel()
@@ -127,7 +127,7 @@ def test_a_player_who_has_come_into_the_room_is_not_waited_for(night):
 def test_a_turn_outside_runs_out_only_while_the_tunnel_is_known_to_work(
     night, clock, monkeypatch, heard_ago, troubled_ago, late, waits
 ):
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     Participant.objects.filter(player=nights.to_act(first)).update(outside=True)
     monkeypatch.setattr("league.outside.address.time", SimpleNamespace(monotonic=lambda: 0))
     monkeypatch.setattr("tournaments.tables.moves.tunnel_watch", TunnelWatch(0, -heard_ago, -troubled_ago))

@@ -7,13 +7,13 @@ from league.live.clocks import record_web_heartbeat
 from tests.nights import (
     make_night,
     make_players,
-    open_tables,
     play,
     run_for,
     start_night,
     table_of,
     tick,
     to_act,
+    unclosed_tables,
 )
 from tournaments.clock.sweep import due_rows
 from tournaments.desk.overview import notices
@@ -95,13 +95,13 @@ def test_a_deserted_table_waits_and_the_organiser_is_told(clock):
 
 def test_a_deserted_table_goes_on_after_five_minutes_if_anyone_is_present(clock):
     night = start_night(4, game="seka", table_size=2, turn_seconds=3600)
-    table = open_tables(night)[0]
+    table = unclosed_tables(night)[0]
     play(table, "look", "fold")
     Participant.objects.filter(seat__table=table).update(away=True)
     dealt = []
     for seconds in (0, 299, 1, 0):
         run_for(clock, seconds)
-        dealt.append(open_tables(night)[0].hands_dealt)
+        dealt.append(unclosed_tables(night)[0].hands_dealt)
     assert dealt == [1, 1, 2, 3]
 
 
@@ -173,7 +173,7 @@ def test_the_clock_alone_takes_bots_from_the_start_to_the_season(clock):
         make_players(5, is_bot=True), starts_at=start, round_count=2, hands_per_round=2, break_seconds=30
     )
     run_for(clock, 299)
-    assert open_tables(night) == []
+    assert unclosed_tables(night) == []
     for _second in range(120):
         run_for(clock, 1)
     night.refresh_from_db()
@@ -185,7 +185,7 @@ def test_the_clock_alone_takes_bots_from_the_start_to_the_season(clock):
 
 def test_a_sweep_sends_one_task_for_all_of_a_tournaments_deals(clock):
     night, ended = start_night(6, table_size=2, gap_seconds=4), timezone.now()
-    for table in open_tables(night):
+    for table in unclosed_tables(night):
         play(table, "pass")
         clock.shift(0.25)
     for seconds, sent_for in [(3, 4.5), (0.35, 4)]:

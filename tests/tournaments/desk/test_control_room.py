@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from league.audit.models import AuditEntry
-from tests.nights import PLAYER_LOSES, deal_next, make_night, open_tables, play, play_until, start_night
+from tests.nights import PLAYER_LOSES, deal_next, make_night, play, play_until, start_night, unclosed_tables
 from tests.tournaments.desk.addresses import url
 from tournaments.clock.models import Failure
 from tournaments.events.models import Entry
@@ -53,10 +53,10 @@ def test_it_shows_hands_who_is_away_and_a_step_that_keeps_failing(desk):
 
 def test_a_referee_pauses_one_table_and_may_do_nothing_else(client, referee, clock):
     night, other = start_night(5), start_night(2)
-    table, entry = open_tables(night)[1], night.entries.first()
+    table, entry = unclosed_tables(night)[1], night.entries.first()
     client.force_login(referee)
     assert "Resume the table" in client.post(url("pause_table", night, table), follow=True).text
-    assert [one.paused_alone for one in open_tables(night)] == [False, True]
+    assert [one.paused_alone for one in unclosed_tables(night)] == [False, True]
     assert "Resume the table" not in client.post(url("resume_table", night, table), follow=True).text
     assert client.post(url("pause_table", other, table)).status_code == 404
     addresses = [url(name, night) for name in ("announce", "take_down", "add_time", "round_times", "plan")]
@@ -89,17 +89,17 @@ def test_added_time_shows_on_a_clock_that_stands_still_in_a_pause(desk, clock):
 def test_ending_a_round_asks_first_and_an_old_page_cannot_end_the_next(desk):
     night = start_night(2)
     assert "You can undo this" in desk.post(url("end_round", night, 1)).text
-    assert open_tables(night)[0].hands_planned == 12
+    assert unclosed_tables(night)[0].hands_planned == 12
     desk.post(url("end_round", night, 1), CONFIRMED)
     play_until(night, lambda night: night.round_number == 2)
     assert night.rounds.get(number=1).tables.get().hands_dealt == 1
     assert "That round is already over" in desk.post(url("end_round", night, 1), CONFIRMED, follow=True).text
-    assert open_tables(night)[0].hands_planned == 12
+    assert unclosed_tables(night)[0].hands_planned == 12
 
 
 def test_a_moved_player_changes_table_after_their_hand(desk):
     night = start_night(5)
-    large, small = open_tables(night)
+    large, small = unclosed_tables(night)
     entry = night.entries.filter(participant__seat__table=large).first()
     assert (
         "→ 2"
@@ -112,7 +112,7 @@ def test_a_moved_player_changes_table_after_their_hand(desk):
 def test_a_player_who_is_out_is_bought_back_in(desk):
     settings = {"format": "knockout", "preset": "stake_first", "max_rebuys": 1, "break_seconds": 60}
     night = start_night(2, PLAYER_LOSES, starting_chips=10, levels=[10], **settings)
-    play(open_tables(night)[0], "bet 10", "stand")
+    play(unclosed_tables(night)[0], "bet 10", "stand")
     deal_next(night)
     out = night.entries.get(status=Entry.Status.OUT)
     page = desk.get(url("night", night)).text
@@ -137,7 +137,7 @@ def test_round_times_are_club_time_and_must_be_in_order(desk):
 def test_an_announcement_is_plain_text_on_every_screen_until_it_is_taken_down(desk):
     night = start_night(2)
     screens = [reverse(f"lobby:{name}", args=[night.pk]) for name in ("tournament", "projector")]
-    screens.append(reverse("lobby:table", args=[open_tables(night)[0].pk]))
+    screens.append(reverse("lobby:table", args=[unclosed_tables(night)[0].pk]))
     desk.post(url("announce", night), {"text": "Old news"})
     desk.post(url("announce", night), {"text": "Tea <b>now</b>"})
     for wrong in ("  ", "x" * 201):

@@ -6,7 +6,7 @@ from league.players.models import Player
 from league.players.setup import set_up_club
 from league.players.sign_in import sign_in_path
 from tests.harness.browsers import DESKTOP
-from tests.nights import make_players, open_tables, play
+from tests.nights import make_players, play, unclosed_tables
 from tests.tournaments.desk.test_first_night_in_browser import assert_usable
 from tournaments.events.models import Tournament
 from tournaments.tables.turns import hand_in_play
@@ -19,12 +19,12 @@ def open_club():
 
 def second_table():
     """One of its two players: a way to sign them in, and the name of the other."""
-    follower, leaver = Player.objects.filter(pk__in=open_tables(Tournament.objects.get())[1].players[:2])
+    follower, leaver = Player.objects.filter(pk__in=unclosed_tables(Tournament.objects.get())[1].players[:2])
     return sign_in_path(follower), leaver.name
 
 
 def finish_the_second_tables_hand():
-    table = open_tables(Tournament.objects.get())[1]
+    table = unclosed_tables(Tournament.objects.get())[1]
     while not table.is_idle:
         _seat, move = str(hand_in_play(table).default_move()).split(" ", 1)
         play(table, move)

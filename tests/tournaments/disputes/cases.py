@@ -7,7 +7,7 @@ from league.ledger.opening_balances import give_opening_chips
 from league.players.sign_in import login_for
 from league.refusals import Refused
 from league.seasons.models import Season
-from tests.nights import PLAYER_LOSES, deal_next, make_players, open_tables, play, start_night
+from tests.nights import PLAYER_LOSES, deal_next, make_players, play, start_night, unclosed_tables
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.opening import open_dispute
 from tournaments.disputes.rulings import preview, rule
@@ -43,7 +43,7 @@ class TwoTables:
         usual = {"table_size": 2, "round_count": 1, "hands_per_round": 1, "buy_in": 100, "season": season}
         self.night = start_night(players, PLAYER_LOSES, **usual | settings)
         self.round, self.entries = self.night.rounds.first(), []
-        for table, stake in zip(open_tables(self.night), (40, 20), strict=True):
+        for table, stake in zip(unclosed_tables(self.night), (40, 20), strict=True):
             self.entries += [self.night.entries.get(player=pk) for pk in table.players]
             play(table, f"bet {stake}", "stand")
         self.a, self.b, self.c, self.d = self.entries

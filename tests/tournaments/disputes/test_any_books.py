@@ -12,7 +12,7 @@ from league.ledger.verify import verify
 from league.refusals import Refused
 from league.seasons.models import Result
 from tests.harness.selection import short_or_long
-from tests.nights import make_night, make_players, open_tables, scores
+from tests.nights import make_night, make_players, scores, unclosed_tables
 from tests.tournaments.disputes.books_model import ModelNight
 from tests.tournaments.disputes.cases import ruled
 from tournaments.disputes.opening import open_dispute
@@ -93,7 +93,7 @@ class Night:
         return done
 
     def play(self):
-        for table in open_tables(self.real):
+        for table in unclosed_tables(self.real):
             if not table.is_idle:
                 play_hand(table, self.rng)
         for _close_then_deal in range(2):

@@ -11,7 +11,7 @@ from games.catalogue import GAMES
 from league.audit.models import AuditEntry
 from league.players.models import Club
 from league.seasons.models import Season
-from tests.nights import make_players, open_tables, play, start_night
+from tests.nights import make_players, play, start_night, unclosed_tables
 from tests.tournaments.disputes.cases import refusal, ruled
 from tournaments.disputes.chip_passing import begin_look, evidence, look_at_gift
 from tournaments.disputes.models import TableReview
@@ -36,7 +36,7 @@ def night_with_passing(game="seka", hands=16, stop_after=None):
         house_rules=rules,
         starting_chips=3000,
     )
-    while (tables := open_tables(night)) and tables[0].hands_dealt != stop_after:
+    while (tables := unclosed_tables(night)) and tables[0].hands_dealt != stop_after:
         table = tables[0]
         while not table.is_idle:
             hand, giver, taker = hand_in_play(table), *(table.players.index(each.pk) for each in players[:2])
@@ -90,7 +90,7 @@ def test_a_referee_goes_from_the_list_to_a_hand_and_each_look_is_recorded(client
 
 def test_a_look_in_play_is_announced_and_holds_no_hand_that_had_not_ended(referee, clock):
     night, _giver, _taker = night_with_passing(stop_after=15)
-    (table,) = open_tables(night)
+    (table,) = unclosed_tables(night)
     token, in_play = begin_look(night, by=referee), table.hand_id
     table.refresh_from_db()
     assert [notice[0] for notice in table.notices] == [Notice.PLAY_REVIEWED]
@@ -137,7 +137,7 @@ def test_kept_reviews_give_the_same_list_and_follow_a_void_hand(referee):
 
 
 def test_a_move_that_the_clock_made_is_no_choice(club, clock):
-    (table,) = open_tables(start_night(2, "Kh Td Qs 9d"))
+    (table,) = unclosed_tables(start_night(2, "Kh Td Qs 9d"))
     Move.objects.create(
         hand_id=table.hand_id,
         number=1,

@@ -20,7 +20,7 @@ from tests.league.backups.kept_scoring import (
     with_a_final,
     with_a_leaver,
 )
-from tests.nights import deal_next, open_tables, play_until, scores, start_night, table_of
+from tests.nights import deal_next, play_until, scores, start_night, table_of, unclosed_tables
 from tests.tournaments.disputes.cases import TwoTables, fold_out, refusal, ruled
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.opening import open_dispute
@@ -209,7 +209,7 @@ def test_undoing_the_ruling_that_put_a_player_out_of_a_knockout_brings_them_back
     ruled(night, "undo", undoes=ruling)
     deal_next(night)
     assert places_and_stacks(night) == before
-    assert [table.seats.count() for table in open_tables(night)] == ([3] if players == 3 else [])
+    assert [table.seats.count() for table in unclosed_tables(night)] == ([3] if players == 3 else [])
     assert verify().ok
 
 

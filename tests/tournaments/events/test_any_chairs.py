@@ -7,7 +7,7 @@ import pytest
 from league.ledger.accounts import club_balance
 from league.refusals import Refused
 from tests.harness.selection import short_or_long
-from tests.nights import open_tables, run_for, tick
+from tests.nights import run_for, tick, unclosed_tables
 from tests.tournaments.events.test_any_night import Night
 from tests.tournaments.events.test_chairs import books_are_right
 from tournaments.events.chair_swaps import swap_chairs
@@ -44,7 +44,7 @@ def test_the_night_ends_the_books_are_right_and_the_struck_out_have_paid_nothing
     with suppress(Refused):
         night.resume()
     for _step in range(200):
-        for table in open_tables(tournament):
+        for table in unclosed_tables(tournament):
             night.play(table)
         run_for(clock, 10)
         tournament.refresh_from_db()

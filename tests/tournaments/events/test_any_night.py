@@ -10,7 +10,7 @@ from league.ledger.opening_balances import give_opening_chips
 from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.selection import short_or_long
-from tests.nights import make_night, make_players, open_tables, run_for, tick
+from tests.nights import make_night, make_players, run_for, tick, unclosed_tables
 from tournaments.clock import tasks
 from tournaments.events import entries, organiser_actions, pausing
 from tournaments.events.adjustments import adjust, set_disqualified
@@ -49,7 +49,7 @@ class Night:
 
     def step(self):
         night, choose = self.tournament, self.rng.choice
-        entry, table = choose(list(night.entries.order_by("pk"))), choose([*open_tables(night), None])
+        entry, table = choose(list(night.entries.order_by("pk"))), choose([*unclosed_tables(night), None])
         steps = [
             (3, lambda: entries.enter(night, choose(self.players), by=None)),
             (1, lambda: entries.withdraw(entry, by=None)),
@@ -68,7 +68,7 @@ class Night:
             self.rng.choices([step for _weight, step in steps], [weight for weight, _step in steps])[0]()
 
     def resume(self):
-        for table in [*open_tables(self.tournament), None]:
+        for table in [*unclosed_tables(self.tournament), None]:
             pausing.resume(self.tournament, by=None, table=table)
 
     def play(self, table):
@@ -101,7 +101,7 @@ def test_nobody_has_two_seats_played_rounds_never_change_and_the_night_ends(cloc
     with suppress(Refused):
         night.resume()
     for _step in range(200):
-        for table in open_tables(night.tournament):
+        for table in unclosed_tables(night.tournament):
             night.play(table)
         run_for(clock, 10)
         night.check()

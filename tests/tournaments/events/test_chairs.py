@@ -11,7 +11,7 @@ from league.membership.merging import merge
 from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
 from league.seasons.models import Result
-from tests.nights import deal_next, make_players, open_tables, play_until, scores, start_night, to_act
+from tests.nights import deal_next, make_players, play_until, scores, start_night, to_act, unclosed_tables
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.payouts.books import issue
 from tournaments.desk.hooks.books import check_hands_and_pools
@@ -53,7 +53,7 @@ def chairs(night):
 
 
 def sizes(night):
-    return [table.seats.count() for table in open_tables(night)]
+    return [table.seats.count() for table in unclosed_tables(night)]
 
 
 def totals(night):
@@ -87,7 +87,7 @@ def books_are_right():
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_swap_waits_for_both_hands_and_each_keeps_their_stack(format):
     night = start_night(6, **SHORT | format | {"starting_chips": 10_000})
-    one, two = open_tables(night)
+    one, two = unclosed_tables(night)
     first, second, before = at(one)[0], at(two)[2], chairs(night)
     swap_chairs(first, second, by=None)
     with pytest.raises(Refused, match="already changing chairs"):
@@ -95,12 +95,12 @@ def test_a_swap_waits_for_both_hands_and_each_keeps_their_stack(format):
     end_hand(one)
     deal_next(night)
     assert chairs(night) == before
-    assert open_tables(night)[0].is_idle
+    assert unclosed_tables(night)[0].is_idle
     end_hand(two)
     held = scores(night)
     deal_next(night)
     assert chairs(night) == before | {first.pk: (2, 2), second.pk: (1, 0)}
-    assert [table.hands_dealt for table in open_tables(night)] == [2, 2]
+    assert [table.hands_dealt for table in unclosed_tables(night)] == [2, 2]
     assert scores(night) == held
     with pytest.raises(Refused, match="A hand has been dealt since"):
         undo_last(night)
@@ -109,7 +109,7 @@ def test_a_swap_waits_for_both_hands_and_each_keeps_their_stack(format):
 
 def test_no_table_waits_for_a_swap_with_a_paused_hand_a_leaver_or_one_that_was_undone():
     night = start_night(6, **SHORT | {"hands_per_round": 9, "starting_chips": 10_000})
-    one, two = open_tables(night)
+    one, two = unclosed_tables(night)
     first, second = at(one)[0], at(two)[0]
     for hand, hitch in enumerate(
         [
@@ -123,14 +123,14 @@ def test_no_table_waits_for_a_swap_with_a_paused_hand_a_leaver_or_one_that_was_u
         hitch()
         end_hand(one)
         deal_next(night)
-        assert open_tables(night)[0].hands_dealt == hand
+        assert unclosed_tables(night)[0].hands_dealt == hand
     assert chairs(night)[first.pk] == (1, 0)
     assert not night.rounds.first().chair_swaps.exists()
 
 
 def test_with_real_cards_a_swap_carries_counted_chips_and_can_be_undone(referee):
     night = start_night(4, table_size=2, **REAL)
-    one, two = open_tables(night)
+    one, two = unclosed_tables(night)
     first, second, before = at(one)[0], at(two)[1], chairs(night)
     send(one, 150, 50, by=login_for(first.player))
     with pytest.raises(Forbidden):
@@ -167,7 +167,7 @@ def test_with_real_cards_a_swap_carries_counted_chips_and_can_be_undone(referee)
 
 def test_a_knockout_with_real_cards_counts_no_chips_for_a_swap_and_tells_the_room():
     night = start_night(6, game="seka", table_size=3, format="knockout", real_cards=True)
-    first, second = (at(table)[0] for table in open_tables(night))
+    first, second = (at(table)[0] for table in unclosed_tables(night))
     swap_chairs(first, second, by=None)
     assert [(one.entry, one.target.number) for one in recent_chair_changes(night)] == [
         (second, 1),
@@ -178,19 +178,19 @@ def test_a_knockout_with_real_cards_counts_no_chips_for_a_swap_and_tells_the_roo
 @pytest.mark.parametrize("format", FORMATS[:2])
 def test_a_latecomer_gets_a_new_table_that_waits_for_its_players_and_plays_the_hands_left(format):
     night = start_night(8, **SHORT | format | {"table_size": 4, "starting_chips": 10_000})
-    late, (one, two) = enter(night, *make_players(1), by=None), open_tables(night)
+    late, (one, two) = enter(night, *make_players(1), by=None), unclosed_tables(night)
     pause(night, by=None)
     seat_latecomer(late, by=None)
-    assert open_tables(night)[2].paused_at
+    assert unclosed_tables(night)[2].paused_at
     resume(night, by=None)
     with pytest.raises(Refused, match="not waiting for a chair"):
         seat_latecomer(late, by=None)
     end_hand(one)
     deal_next(night)
-    assert (sizes(night), open_tables(night)[2].hands_dealt) == ([3, 4, 2], 0)
+    assert (sizes(night), unclosed_tables(night)[2].hands_dealt) == ([3, 4, 2], 0)
     end_hand(two)
     deal_next(night)
-    new = open_tables(night)[2]
+    new = unclosed_tables(night)[2]
     assert (sizes(night), new.hands_dealt, new.hands_planned, chips_in_play(night)) == (
         [3, 3, 3],
         1,
@@ -230,7 +230,7 @@ def test_an_undone_seating_leaves_every_figure_as_it_was_and_can_be_made_again(c
     night = start_night(count, **settings)
     late = enter(night, *make_players(1), by=None)
     if not night.real_cards:
-        end_hand(open_tables(night)[0])
+        end_hand(unclosed_tables(night)[0])
 
     def figures():
         round = night.rounds.get(number=1)
@@ -253,7 +253,7 @@ def test_an_undone_seating_leaves_every_figure_as_it_was_and_can_be_made_again(c
         assert not night.entries.exclude(move_to=None).exists()
     assert previews[0] == previews[1]
     if night.real_cards:
-        for table in open_tables(night):
+        for table in unclosed_tables(night):
             send(table, *[100] * table.seats.count())
         confirm_round(night, by=None)
     else:
@@ -278,7 +278,7 @@ def test_at_tables_of_two_a_latecomer_plays_whoever_has_the_bye_or_waits_for_an_
 @pytest.mark.parametrize("format", FORMATS)
 def test_whoever_is_struck_out_in_mid_hand_is_refunded_and_in_no_result(format):
     night = start_night(paying(6), buy_in=100, fee=10, **SHORT | format)
-    table = open_tables(night)[0]
+    table = unclosed_tables(night)[0]
     ghost = night.entries.get(player=to_act(table))
     paid_up = club_balance(ghost.player_id) + 100
     strike_out(ghost, by=None)
@@ -304,14 +304,14 @@ def test_whoever_is_struck_out_in_mid_hand_is_refunded_and_in_no_result(format):
 
 def test_a_struck_out_record_can_be_merged_unless_it_was_dealt_into_a_hand_with_the_other():
     real = start_night(6, game="seka", table_size=3, format="knockout", real_cards=True)
-    twin, member = (at(table)[0] for table in open_tables(real))
+    twin, member = (at(table)[0] for table in unclosed_tables(real))
     swap_chairs(twin, member, by=None)
     strike_out(twin, by=None)
     cancel(real, by=None)
     merge(member.player, twin.player, by=None)
     assert real.entries.count() == 5
     dealt = start_night(3, **SHORT)
-    twin, member, _third = at(*open_tables(dealt))
+    twin, member, _third = at(*unclosed_tables(dealt))
     strike_out(twin, by=None)
     with pytest.raises(Refused, match="which is being played"):
         merge(*make_players(1), twin.player, by=None)
@@ -322,13 +322,13 @@ def test_a_struck_out_record_can_be_merged_unless_it_was_dealt_into_a_hand_with_
 
 def test_a_strike_out_is_no_way_to_a_refund_for_one_who_played():
     night = start_night(3, **SHORT)
-    (table,) = open_tables(night)
+    (table,) = unclosed_tables(night)
     mover = night.entries.get(player=to_act(table))
     end_hand(table)
     with pytest.raises(Refused, match="has played"):
         strike_out(mover, by=None)
     real = start_night(4, **REAL)
-    (table,) = open_tables(real)
+    (table,) = unclosed_tables(real)
     loser, _winner, ghost, other_ghost = at(table)
     send(table, 40, 160, 100, 100)
     with pytest.raises(Refused, match="show that they played"):
@@ -340,7 +340,7 @@ def test_a_strike_out_is_no_way_to_a_refund_for_one_who_played():
 @pytest.mark.parametrize("format", [REAL, {"real_cards": True, "format": "knockout"}, {}])
 def test_an_undone_strike_out_leaves_every_figure_as_it_was(format):
     night = start_night(paying(4), game="seka", buy_in=100, **format)
-    ghost = at(open_tables(night)[0])[1]
+    ghost = at(unclosed_tables(night)[0])[1]
 
     def figures():
         seating = list(night.rounds.filter(number=1).values("seating"))
@@ -359,7 +359,7 @@ def test_an_undone_strike_out_leaves_every_figure_as_it_was(format):
 
 def test_with_real_cards_the_table_counts_without_the_struck_out_who_can_still_come_late():
     night = start_night(paying(4), buy_in=100, scoring="place", max_entries=4, **REAL)
-    (table,) = open_tables(night)
+    (table,) = unclosed_tables(night)
     ghost = at(table)[3]
     strike_out(ghost, by=None)
     assert (totals(night), chips_in_play(night)) == ([300], 300)

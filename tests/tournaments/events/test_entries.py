@@ -9,12 +9,12 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     play_until,
     start_night,
     table_of,
     tick,
+    unclosed_tables,
 )
 from tournaments.events.entries import check_in, enter, withdraw
 from tournaments.events.organiser_actions import cancel, move_player, start_now
@@ -88,7 +88,7 @@ def test_cancelling_in_mid_hand_refunds_all_and_the_books_agree(players):
     night = start_night(players, buy_in=60)
     play(table_of(night), "bet 10")
     cancel(night, by=None)
-    assert (balances(players), open_tables(night), verify().problems) == ([100] * 5, [], [])
+    assert (balances(players), unclosed_tables(night), verify().problems) == ([100] * 5, [], [])
 
 
 def test_a_latecomer_takes_a_free_chair_with_the_starting_chips(players):
@@ -113,7 +113,7 @@ def test_nobody_is_charged_for_a_night_with_no_round_left(players):
 
 def test_a_moved_banker_leaves_after_the_hand_and_the_bank_goes_on(players):
     night = start_night(players)
-    source, target = open_tables(night)
+    source, target = unclosed_tables(night)
     banker = night.entries.get(player=source.players[0])
     seating = night.rounds.first().seating
     move_player(banker, target, by=None)

@@ -15,7 +15,7 @@ from league.seasons.models import Figures, Night, Rating, Season
 from league.seasons.plackett_luce import RatingState, rate_night
 from league.seasons.schemes import points_for
 from tests.harness.selection import short_or_long
-from tests.nights import make_night, make_players, open_tables
+from tests.nights import make_night, make_players, unclosed_tables
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import rule
 from tournaments.events.advancing import advance
@@ -84,7 +84,7 @@ class RandomNight:
         """Play the night, and stop after each hand and at its end, once the prizes are paid."""
         night, rng = self.tournament, self.rng
         for _hand in range(100):
-            for table in open_tables(night):
+            for table in unclosed_tables(night):
                 if not table.is_idle:
                     play_hand(table, rng)
             self.catch_up()

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
-from tests.nights import PLAYER_LOSES, deal_next, make_night, make_players, open_tables, play, stacked
+from tests.nights import PLAYER_LOSES, deal_next, make_night, make_players, play, stacked, unclosed_tables
 from tests.tournaments.desk.addresses import url
 from tests.tournaments.desk.test_tournament_form import send  # noqa: F401
 from tournaments.events import formats
@@ -53,7 +53,7 @@ def test_a_format_from_one_file_is_scheduled_played_ranked_and_paid(send, client
         "tournaments.desk.views.control_room.start_now", partial(start_now, shuffler=stacked(PLAYER_LOSES))
     )
     client.post(url("start", night), CONFIRMED)
-    tables = open_tables(night)
+    tables = unclosed_tables(night)
     ids = [player.pk for player in players]
     assert [[seat.participant.player_id for seat in t.seats.order_by("position")] for t in tables] == [
         [ids[3], ids[2]],

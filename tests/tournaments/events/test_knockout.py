@@ -8,12 +8,12 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     play_until,
     run_for,
     start_night,
     table_of,
+    unclosed_tables,
 )
 from tournaments.events.adjustments import adjust
 from tournaments.events.entries import enter, rebuy, withdraw
@@ -33,7 +33,7 @@ def places(night):
 
 
 def sizes(night):
-    return [table.seats.count() for table in open_tables(night)]
+    return [table.seats.count() for table in unclosed_tables(night)]
 
 
 def shift_chips(night, giver, taker, chips):
@@ -73,7 +73,7 @@ def test_of_those_out_in_one_hand_the_larger_stack_places_higher(club, moved, ex
 
 def test_players_go_out_in_the_order_in_which_their_hands_end(club):
     night = start_night(4, PLAYER_LOSES, **BANK, table_size=2)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     losers = [second.players[1], first.players[1]]
     for table in (second, first):
         play(table, "bet 100", "stand")
@@ -84,11 +84,11 @@ def test_players_go_out_in_the_order_in_which_their_hands_end(club):
 
 def test_one_from_the_prizes_tables_play_hand_for_hand_and_those_hands_count_as_one(club):
     night = start_night(4, PLAYER_LOSES, **BANK, table_size=2, added_chips=100, shares="50/30/20")
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     losers = [first.players[1], second.players[1]]
     play(first, "bet 10", "pass")
     deal_next(night, PLAYER_LOSES)
-    assert [table.hands_dealt for table in open_tables(night)] == [1, 1]
+    assert [table.hands_dealt for table in unclosed_tables(night)] == [1, 1]
     play(second, "bet 10", "pass")
     deal_next(night, PLAYER_LOSES)
     for table in (first, second):

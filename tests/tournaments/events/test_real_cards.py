@@ -10,7 +10,7 @@ from league.players.sign_in import login_for
 from league.refusals import Forbidden, Refused
 from tests.harness.racing import race
 from tests.harness.selection import short_or_long
-from tests.nights import deal_next, make_players, open_tables, scores, start_night, table_of
+from tests.nights import deal_next, make_players, scores, start_night, table_of, unclosed_tables
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.desk.addresses import url
 from tournaments.events.entries import enter, withdraw
@@ -52,10 +52,10 @@ def logins(table):
 
 def test_a_scorers_result_reaches_the_standings_and_the_organiser_closes_the_round(organiser, referee):
     night = night_of(5, round_count=2)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     send(first, 150, 90, 60, by=referee)
     assert sorted(scores(night).values()) == [-40, -10, 0, 0, 50]
-    assert open_tables(night) == [second]
+    assert unclosed_tables(night) == [second]
     with pytest.raises(Refused, match="Tables: 2"):
         confirm_round(night, by=organiser)
     send(second, 200, 0)
@@ -156,7 +156,7 @@ def test_those_who_left_or_came_late_have_their_chips_entered_too(club):
 
 def test_a_table_from_which_everyone_was_moved_does_not_hold_the_round_up(club):
     night = night_of(5)
-    big, small = open_tables(night)
+    big, small = unclosed_tables(night)
     for round_entry in round_entries_at(big)[:2]:
         withdraw(round_entry.entry, by=None, left_early=True)
     deal_next(night)
@@ -168,7 +168,7 @@ def test_a_table_from_which_everyone_was_moved_does_not_hold_the_round_up(club):
     send(big, 100, 100, 100, 100, 100)
     assert why_not_confirm(night) == ""
     confirm_round(night, by=None)
-    assert open_tables(night) == []
+    assert unclosed_tables(night) == []
 
 
 def test_a_player_withdrawn_before_the_slip_is_typed_keeps_the_round_that_they_played(client, organiser):
@@ -203,7 +203,7 @@ def test_a_player_withdrawn_before_the_slip_is_typed_keeps_the_round_that_they_p
 def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organiser):
     client.force_login(organiser)
     night = night_of(6, starting_chips=1000)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     mover = round_entries_at(first)[0].entry
     waiting = send(second, 1000, 1000, 1000, by=logins(second)[0])
 
@@ -238,7 +238,7 @@ def test_a_move_asks_for_the_players_chips_and_both_totals_follow(client, organi
 
 def test_a_program_moves_and_withdraws_as_the_desk_does(organiser):
     night, api = night_of(6), Caller(organiser)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     mover, stayer, leaver = (round_entry.entry for round_entry in round_entries_at(first))
     assert api.refusal("post", f"entries/{mover.pk}/reseat/", {"table": second.pk})[1] == "chips_needed"
     api.post(f"entries/{mover.pk}/reseat/", {"table": second.pk, "chips": 40})
@@ -261,7 +261,7 @@ def test_the_order_in_which_results_are_typed_and_players_withdrawn_changes_noth
         round_minutes=rng.choice([None, 1]),
     )
     steps = [lambda: clock.shift(90), lambda: deal_next(night)]
-    for table in open_tables(night):
+    for table in unclosed_tables(night):
         total = 100 * len(round_entries_at(table))
         cuts = sorted(rng.randrange(0, total + 1, 50) for _ in round_entries_at(table)[1:])
         chips = [high - low for low, high in zip([0, *cuts], [*cuts, total], strict=True)]

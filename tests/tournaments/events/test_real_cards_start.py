@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.nights import make_night, open_tables, run_for, start_night
+from tests.nights import make_night, run_for, start_night, unclosed_tables
 from tournaments.events.organiser_actions import add_time, start_now
 from tournaments.events.progress import progress_context
 from tournaments.events.real_cards import confirm_round, round_entries_at, submit_result
@@ -33,7 +33,7 @@ def test_the_start_time_passes_and_the_night_waits(clock, format):
 
 def test_a_break_or_a_set_time_counts_down_and_then_waits(clock):
     night = start_night(2, real_cards=True, break_seconds=600)
-    (table,) = open_tables(night)
+    (table,) = unclosed_tables(night)
     submit_result(table, {one.entry_id: 1000 for one in round_entries_at(table)}, by=None)
     confirm_round(night, by=None)
     assert after(clock, 601, night) == (1, "real_cards")

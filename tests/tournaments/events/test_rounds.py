@@ -10,7 +10,6 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     play_until,
     run_for,
@@ -18,6 +17,7 @@ from tests.nights import (
     start_night,
     table_of,
     tick,
+    unclosed_tables,
 )
 from tournaments.desk.overview import notices
 from tournaments.events.entries import enter, withdraw
@@ -82,7 +82,7 @@ def test_five_at_tables_of_two_each_have_one_bye_that_scores_nothing(club):
 
 def test_a_player_who_withdraws_is_not_seated_again_and_played_rounds_stay(club):
     night = start_night(8, round_count=4, hands_per_round=2)
-    play_until(night, lambda night: night.round_number == 2 and not open_tables(night))
+    play_until(night, lambda night: night.round_number == 2 and not unclosed_tables(night))
     seating, before = [round.seating for round in night.rounds.all()[:2]], rows(night)
     leaver = withdraw(night.entries.first(), by=None)
     play_until(night)

@@ -7,7 +7,7 @@ from league.live.feeds import Viewer
 from league.players.models import Player
 from league.players.sign_in import login_for
 from league.seasons.models import MatchRank
-from tests.nights import deal_next, make_night, open_tables, start_night
+from tests.nights import deal_next, make_night, start_night, unclosed_tables
 from tests.tournaments.events.test_standings import pass_all
 from tournaments.events.adjustments import adjust
 from tournaments.events.entries import withdraw
@@ -116,11 +116,11 @@ def test_with_real_cards_a_reopened_semi_final_sends_on_its_corrected_winner(org
         entries = [one.entry_id for one in round_entries_at(table)]
         return entries, submit_result(table, dict(zip(entries, chips, strict=True)), by=organiser, **more)
 
-    for table in open_tables(night):
+    for table in unclosed_tables(night):
         count(table, (1100, 900))
     confirm_round(night, by=organiser)
     start_now(night, by=organiser)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     (_misread, winner), result = count(first, (1500, 500))
     (other_winner, _loser), _result = count(second, (1001, 999))
     confirm_round(night, by=organiser)

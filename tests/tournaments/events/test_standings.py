@@ -3,7 +3,16 @@ from itertools import combinations
 
 import pytest
 
-from tests.nights import PLAYER_LOSES, deal_next, open_tables, play, play_until, scores, start_night, table_of
+from tests.nights import (
+    PLAYER_LOSES,
+    deal_next,
+    play,
+    play_until,
+    scores,
+    start_night,
+    table_of,
+    unclosed_tables,
+)
 from tournaments.events.adjustments import adjust, chips_that_can_move, set_disqualified, undo
 from tournaments.events.entries import withdraw
 from tournaments.events.standings import standings
@@ -22,7 +31,7 @@ def night_with(rounds, **settings):
 
 
 def pass_all(night):
-    for table in open_tables(night):
+    for table in unclosed_tables(night):
         play(table, *["pass"] * (table.seats.count() - 1))
 
 

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from league.live.feeds import Viewer
 from league.players.members import add_practice_player
-from tests.nights import deal_next, open_tables, play, play_until, start_night, table_of, to_act
+from tests.nights import deal_next, play, play_until, start_night, table_of, to_act, unclosed_tables
 from tournaments.events.entries import withdraw
 from tournaments.events.organiser_actions import cancel
 from tournaments.events.standings import standings
@@ -52,7 +52,7 @@ def test_those_who_are_playing_are_told_nothing_and_cost_two_queries(django_asse
 
 def test_a_finished_table_waits_for_the_others_and_then_the_break_gives_its_clock_and_ones_place():
     night = start_night(8, hands_per_round=1, break_seconds=300)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     player = to_act(first)
     play(first, "pass", "pass", "pass")
     deal_next(night)

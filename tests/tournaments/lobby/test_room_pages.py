@@ -10,10 +10,10 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     play_until,
     start_night,
+    unclosed_tables,
 )
 from tournaments.events.eliminations import eliminate
 from tournaments.events.entries import withdraw
@@ -62,7 +62,7 @@ def test_a_slip_for_real_cards_says_what_the_chips_add_up_to(client, club):
 
 def test_a_round_lists_who_banked_which_hands_and_why(client, club):
     night = start_night(2, PLAYER_LOSES)
-    [table] = open_tables(night)
+    [table] = unclosed_tables(night)
     first, second = table.players[:2]
     for next_deck in (PLAYER_WINS, PLAYER_LOSES):
         play(table, "bet 10", "stand")
@@ -75,7 +75,7 @@ def test_a_round_lists_who_banked_which_hands_and_why(client, club):
 def test_a_knockout_shows_its_level_on_every_screen(client, club):
     night = start_night(5, **KNOCKOUT)
     Tournament.objects.update(hand_for_hand=True)
-    for name, pk in [("tournament", night.pk), ("table", open_tables(night)[0].pk)]:
+    for name, pk in [("tournament", night.pk), ("table", unclosed_tables(night)[0].pk)]:
         text = page(client, name, pk)
         assert all(part in text for part in ("Level 1", "Stake <b>10</b>, then 30", "Hand for hand"))
     text = page(client, "projector", night.pk)

@@ -20,10 +20,10 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     start_night,
     table_of,
+    unclosed_tables,
 )
 from tournaments.events.entries import enter, withdraw
 from tournaments.events.models import Tournament
@@ -75,7 +75,7 @@ def test_every_round_clock_gives_way_to_last_hand_until_time_is_added(client, or
 def test_a_round_with_no_clock_can_be_let_go_on_at_the_tables_that_still_play(client, organiser):
     client.force_login(organiser)
     night = start_night(4, PLAYER_LOSES, table_size=2, round_count=1)
-    first, second = open_tables(night)
+    first, second = unclosed_tables(night)
     end_round_after_this_hand(night, by=organiser)
     play(first, "bet 10", "stand")
     deal_next(night)
@@ -83,7 +83,7 @@ def test_a_round_with_no_clock_can_be_let_go_on_at_the_tables_that_still_play(cl
     add_time(night, 5, by=organiser)
     play(second, "bet 10", "stand")
     deal_next(night)
-    assert [(table.pk, table.hands_dealt) for table in open_tables(night)] == [(second.pk, 2)]
+    assert [(table.pk, table.hands_dealt) for table in unclosed_tables(night)] == [(second.pk, 2)]
 
 
 def test_time_is_not_added_when_no_table_has_a_hand_left_to_use_it(organiser):

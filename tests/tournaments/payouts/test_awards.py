@@ -17,11 +17,11 @@ from tests.nights import (
     PLAYER_LOSES,
     deal_next,
     make_night,
-    open_tables,
     play,
     play_until,
     start_night,
     table_of,
+    unclosed_tables,
 )
 from tests.tournaments.disputes.cases import ruled
 from tournaments.events.organiser_actions import start_now
@@ -44,7 +44,7 @@ def two_banks(season):
     So the second's opponent, third at halfway with -20, ends last, and the first's climbs from last to third.
     """
     tournament = start_night(4, PLAYER_LOSES, table_size=2, round_count=1, hands_per_round=4, season=season)
-    tables = open_tables(tournament)
+    tables = unclosed_tables(tournament)
     label = {entry.player_id: entry.player.label for entry in tournament.entries.all()}
     names = [label[pk] for table in tables for pk in table.players]
     for stakes in ((50, 10), (50, 10), (10, 90), (10, 90)):
@@ -78,7 +78,7 @@ def test_a_comeback_over_rounds_starts_from_the_standings_at_halfway(season):
     won = Counter()
     for stakes in ((10, 20), (90, 60)):
         halfway = won.copy()
-        for table, stake in zip(open_tables(tournament), stakes, strict=True):
+        for table, stake in zip(unclosed_tables(tournament), stakes, strict=True):
             won.update(dict(zip(table.players, (stake, -stake), strict=True)))
             play(table, f"bet {stake}", "stand")
         deal_next(tournament, PLAYER_LOSES)

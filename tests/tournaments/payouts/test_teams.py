@@ -11,7 +11,7 @@ from league.players.club import change_club
 from league.players.models import Team
 from league.seasons.lifecycle import close_season, save_season
 from league.seasons.models import Season
-from tests.nights import make_night, make_players, open_tables, play_until, start_night
+from tests.nights import make_night, make_players, play_until, start_night, unclosed_tables
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.disputes.cases import refusal, ruled
 from tests.tournaments.payouts.books import (
@@ -182,7 +182,9 @@ def test_every_format_seats_teammates_apart(club, format):
 def test_a_knockout_evens_its_tables_with_a_player_who_has_no_teammate_there(club, seed):
     settings = {"format": "knockout", "game": "seka", "real_cards": True, "level_minutes": 60, "seed": seed}
     night = start_night(in_teams("AABBCCDDEE"), table_size=5, **settings)
-    for entry in night.entries.filter(participant__seat__table=open_tables(night)[0], team__name__in="AB"):
+    for entry in night.entries.filter(
+        participant__seat__table=unclosed_tables(night)[0], team__name__in="AB"
+    ):
         eliminate(entry, by=None)
     assert list(teams_by_table(night).values()) == [1] * 8
 
@@ -192,7 +194,7 @@ def test_a_latecomer_gets_a_chair_away_from_a_teammate(club):
     night = start_night(early, game="seka", table_size=4, round_count=2, real_cards=True)
     entry, (small, large) = (
         enter(night, late, by=None),
-        sorted(open_tables(night), key=lambda t: t.seats.count()),
+        sorted(unclosed_tables(night), key=lambda t: t.seats.count()),
     )
     for teammates_table, other in ((small, large), (large, small)):
         mate = night.entries.filter(participant__seat__table=teammates_table).first()

@@ -31,7 +31,7 @@ from league.seasons.models import Division, Season
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
 from league.seasons.team_table import season_team_standings
-from tests.nights import open_tables, play_until, start_night
+from tests.nights import play_until, start_night, unclosed_tables
 from tournaments.disputes.drafts import RulingDraft
 from tournaments.disputes.rulings import preview, rule
 from tournaments.events.real_cards import confirm_round, submit_result
@@ -92,7 +92,7 @@ def test_a_season_of_two_divisions_and_four_teams_equals_the_figures_on_paper(cl
         table_size=4,
     )
     entry = {one.player.name: one for one in last.entries.all()}
-    submit_result(open_tables(last)[0], {entry[name].pk: count for name, count in chips.items()}, by=None)
+    submit_result(unclosed_tables(last)[0], {entry[name].pk: count for name, count in chips.items()}, by=None)
     confirm_round(last, by=None)
     play_until(last)
     settle(last.pk)

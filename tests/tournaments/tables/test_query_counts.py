@@ -10,7 +10,7 @@ from django.utils import timezone
 from league.live.feeds import Viewer
 from league.players.models import Player
 from league.players.sign_in import login_for, sign_in_path
-from tests.nights import open_tables, play, start_night, table_of, to_act
+from tests.nights import play, start_night, table_of, to_act, unclosed_tables
 from tournaments.clock.sweep import due_rows
 from tournaments.events.advancing import advance
 from tournaments.events.standings import standings
@@ -43,7 +43,7 @@ def test_drawing_a_table_for_all_its_viewers(club):
 
 
 def test_several_tables_are_drawn_as_each_alone_would_be_and_with_the_queries_of_one(club):
-    tables = open_tables(start_night(12))
+    tables = unclosed_tables(start_night(12))
     everyone = [Viewer(player, "ru") for table in tables for player in table.players]
     with at_most(2):
         drawn = render_tables(dict.fromkeys([10**9, *(table.pk for table in tables)], everyone))
@@ -66,7 +66,7 @@ def test_arriving_at_a_table_by_link(club, client):
 @pytest.mark.parametrize("players", [4, 40])
 def test_the_sweep_a_deal_and_the_standings_do_not_grow_with_the_field(club, players):
     night = start_night(players)
-    play(open_tables(night)[0], "pass", "pass", "pass")
+    play(unclosed_tables(night)[0], "pass", "pass", "pass")
     with at_most(3):
         due_rows(timezone.now())
     with at_most(13):

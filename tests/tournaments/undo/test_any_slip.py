@@ -17,7 +17,7 @@ from league.ledger.opening_balances import give_opening_chips
 from league.ledger.verify import verify
 from league.refusals import Refused
 from tests.harness.selection import short_or_long
-from tests.nights import make_night, make_players, open_tables
+from tests.nights import make_night, make_players, unclosed_tables
 from tournaments.events import entries, organiser_actions, real_cards
 from tournaments.events.add_ons import add_on
 from tournaments.events.advancing import advance
@@ -83,7 +83,7 @@ class Night:
         night, choose = self.night, self.rng.choice
         everyone = list(night.entries.order_by("pk"))
         playing = [entry for entry in everyone if entry.is_active] or everyone
-        entry, other, tables = choose(playing), choose(playing), open_tables(night)
+        entry, other, tables = choose(playing), choose(playing), unclosed_tables(night)
         elsewhere = [one for one in tables if not one.seats.filter(participant__entry=entry)]
         table = choose(elsewhere or tables or [None])
         acts = [partial(entries.withdraw, choose(everyone)), partial(walk_in, night, choose(self.players))]
@@ -123,7 +123,7 @@ class Night:
         self.advance()
 
     def finish_hands(self, luck):
-        for table in open_tables(self.tournament):
+        for table in unclosed_tables(self.tournament):
             if not table.is_idle:
                 play_hand(table, Random(luck))
         self.advance()
@@ -136,7 +136,7 @@ class Night:
             first, *others = [one.entry_id for one in real_cards.round_entries_at(table)]
             chips = {first: table_totals(table.round)[table.pk], **dict.fromkeys(others, 0)}
             real_cards.submit_result(table, chips, by=None)
-        elif any(not table.is_idle for table in open_tables(night)):
+        elif any(not table.is_idle for table in unclosed_tables(night)):
             self.finish_hands(self.rng.random())
         else:
             self.wait()

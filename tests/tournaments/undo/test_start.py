@@ -21,7 +21,6 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     play_until,
     run_for,
@@ -29,6 +28,7 @@ from tests.nights import (
     stacked,
     start_night,
     table_of,
+    unclosed_tables,
 )
 from tests.tournaments.api.callers import Caller
 from tests.tournaments.events.test_buy_in import balances, players_with
@@ -130,7 +130,7 @@ def test_the_tournament_is_as_it_was_and_waits_for_the_organiser(clock, organise
         take_back_start(night, by=organiser)
         run_for(clock, 120)
         assert Tournament.objects.values(*kept).get(pk=night.pk) == before
-        assert (played_rounds(night), open_tables(night)) == ([], [])
+        assert (played_rounds(night), unclosed_tables(night)) == ([], [])
     assert list(Tournament.objects.listed()) == [night]
     assert verify().ok
 
@@ -139,7 +139,7 @@ def test_one_that_was_started_long_before_its_time_keeps_that_time(clock, organi
     night = start_night(2, starts_at=timezone.now() + timedelta(hours=1))
     take_back_start(night, by=organiser)
     run_for(clock, 3599)
-    assert not open_tables(night)
+    assert not unclosed_tables(night)
     run_for(clock, 1)
     night.refresh_from_db()
     assert night.is_running and not night.start_taken_back
@@ -200,7 +200,7 @@ def test_a_record_that_was_entered_by_mistake_can_then_be_merged_with_the_right_
 @pytest.mark.parametrize("play", [{}, {"real_cards": True}, {"real_cards": True, "format": "knockout"}])
 def test_two_records_that_both_had_a_chair_before_the_start_was_taken_back_can_be_merged(organiser, play):
     night = start_night(4, game="seka", table_size=2, **play)
-    right, wrong = (table.seats.first().participant.player for table in open_tables(night))
+    right, wrong = (table.seats.first().participant.player for table in unclosed_tables(night))
     take_back_start(night, by=organiser)
     withdraw(night.entries.get(player=wrong), by=None)
     merge(right, wrong, by=organiser)
@@ -236,11 +236,11 @@ def test_a_playing_organiser_needs_a_second_person_once_a_hand_has_ended(clock, 
     take_back_start(night, by=organiser)
     stop_asking(night, by=organiser)
     assert refusal_of(rival) == "not_asked"
-    assert open_tables(night)
+    assert unclosed_tables(night)
 
     take_back_start(night, by=organiser)
     consent_to_take_back(night, by=rival)
-    assert not open_tables(night)
+    assert not unclosed_tables(night)
     assert list(AuditEntry.objects.order_by("pk").values_list("act", "actor_id"))[-2:] == [
         ("Agreed to take back a start", rival.pk),
         ("Took back a start", organiser.pk),

@@ -13,10 +13,10 @@ from tests.nights import (
     deal_next,
     make_night,
     make_players,
-    open_tables,
     play,
     scores,
     start_night,
+    unclosed_tables,
 )
 from tournaments.events.entries import withdraw
 from tournaments.events.organiser_actions import move_player
@@ -73,7 +73,7 @@ def test_a_walk_in_is_refunded(club):
 
 def test_a_withdrawal_that_ended_the_last_round_is_undone_with_the_finish(clock, season):
     night = start_night(funded(2), PLAYER_LOSES, round_count=1, hands_per_round=4, buy_in=100, fee=10)
-    play(*open_tables(night), "bet 20", "stand")
+    play(*unclosed_tables(night), "bet 20", "stand")
     before, won = chairs(night), scores(night)
     withdraw(night.entries.get(player=max(won, key=won.get)), by=None)
     deal_next(night)
@@ -91,7 +91,7 @@ def test_a_knockout_with_real_cards_gets_back_its_tables_even_after_the_finish(c
     before = chairs(night)
     withdraw(night.entries.first(), by=None)
     deal_next(night)
-    assert (night.is_finished, len(open_tables(night))) == (players == 2, players - 2)
+    assert (night.is_finished, len(unclosed_tables(night))) == (players == 2, players - 2)
     undo_last(night)
     deal_next(night)
     assert (night.is_running, chairs(night)) == (True, before)
@@ -100,7 +100,7 @@ def test_a_knockout_with_real_cards_gets_back_its_tables_even_after_the_finish(c
 
 def test_a_knockout_gives_the_stack_back_even_after_the_finish(clock):
     night = start_night(2, PLAYER_LOSES, starting_chips=500, **KNOCKOUT)
-    play(*open_tables(night), "bet 20", "stand")
+    play(*unclosed_tables(night), "bet 20", "stand")
     withdraw(night.entries.first(), by=None)
     deal_next(night)
     assert night.is_finished
@@ -113,7 +113,7 @@ def test_a_knockout_gives_the_stack_back_even_after_the_finish(clock):
 def test_a_hand_dealt_without_the_player_makes_it_too_late(clock):
     night = start_night(3, PLAYER_LOSES, hands_per_round=4)
     withdraw(night.entries.first(), by=None)
-    (table,) = open_tables(night)
+    (table,) = unclosed_tables(night)
     while not table.is_idle:
         play_hand(table, Random(1))
         table.refresh_from_db()
@@ -124,7 +124,7 @@ def test_a_hand_dealt_without_the_player_makes_it_too_late(clock):
 
 def test_a_move_with_real_cards_takes_its_chips_back(clock):
     night = start_night(5, real_cards=True, table_size=3, starting_chips=100)
-    smaller, larger = sorted(open_tables(night), key=lambda table: table.seats.count())
+    smaller, larger = sorted(unclosed_tables(night), key=lambda table: table.seats.count())
     before = chairs(night)
     move_player(night.entries.filter(participant__seat__table=larger).first(), smaller, by=None, chips=130)
     undo_last(night)
@@ -135,7 +135,7 @@ def test_a_move_with_real_cards_takes_its_chips_back(clock):
 @pytest.mark.parametrize("settings", [{}, KNOCKOUT], ids=["rounds", "knockout"])
 def test_a_player_who_was_moved_to_a_table_in_mid_hand_goes_back(clock, settings):
     night = start_night(6, gap_seconds=5, **settings)
-    source, target = open_tables(night)
+    source, target = unclosed_tables(night)
     play_hand(source, Random(1))
     before = chairs(night)
     move_player(night.entries.filter(participant__seat__table=source).first(), target, by=None)
