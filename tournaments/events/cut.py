@@ -4,7 +4,7 @@ from random import Random
 
 from django.utils.translation import gettext as _
 
-from tournaments.events.models import Round, Tournament
+from tournaments.events.models import Round, RoundEntry, Tournament
 from tournaments.events.standings import Standing, standings
 from tournaments.planning.semi_finals import going_through, seed_tables
 
@@ -23,6 +23,15 @@ def seat_given_up(tournament: Tournament) -> list[str]:
     if tournament.format_rules.setting("final_table") and tournament.round_number < tournament.last_round:
         return [_("Whoever has withdrawn cannot play in the final: the next player takes the seat.")]
     return []
+
+
+def missed_the_cut(tournament: Tournament) -> set[int]:
+    """Once the semi-finals or the final have started, the ids of the entries that are not in that round."""
+    rules = tournament.format_rules
+    if not rules.setting("final_table") or tournament.round_number <= rules.round_count:
+        return set()
+    playing = RoundEntry.objects.filter(round__tournament=tournament, round__number=tournament.round_number)
+    return set(tournament.entries.exclude(pk__in=playing.values("entry")).values_list("pk", flat=True))
 
 
 def seat_after_cut(round: Round) -> list[list[int]]:

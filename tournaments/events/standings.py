@@ -42,7 +42,7 @@ class Criterion(NamedTuple):
     key: Callable[[Standing, list[Standing]], Any]
     """A player's value within a group that is level so far. Higher is better."""
     sentence: str = ""
-    """Shown beside the player. Empty if the format's `ranking_note` says it already."""
+    """Shown beside the player. Empty if a column, or the format's `ranking_note`, says it already."""
 
 
 def standings(tournament: Tournament, proposed: Proposal | None = None) -> list[Standing]:

@@ -72,10 +72,18 @@ def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_
         viewer = Viewer(player_id=entry.player_id, language="en")
         return render_moments(night.pk, [viewer])[viewer].data
 
+    def still_playing():
+        def reads_so(entry):
+            client.force_login(login_for(entry.player))
+            return "You are playing in" in client.get(reverse("lobby:tournament", args=[night.pk])).text
+
+        return {entry for entry in (a, e, h) if reads_so(entry)}
+
     finish_round({entry: 80 - 10 * number for number, entry in enumerate(seeds)})
     assert "if you go through" in told(h)
     assert tables() == [{a.pk, d.pk, e.pk}, {b.pk, c.pk, f.pk}]
     assert "You did not reach the semi-finals" in told(h)
+    assert still_playing() == {a, e}
     assert slides() == [("Semi-finals", 6), ("Standings", 2)]
     finish_round({e: 300, d: 200, a: -500, f: 20, c: 10, b: -30})
     client.force_login(login_for(f.player))
@@ -85,6 +93,7 @@ def test_places_prizes_and_ratings_follow_the_semi_finals_with_a_withdrawal_and_
     withdraw(f, by=None)
     # The seat is the next one's at that table, though d won more at the other.
     assert tables() == [{e.pk, c.pk}]
+    assert still_playing() == {e}
     assert slides() == [("Final table", 2), ("Semi-finals", 4), ("Standings", 2)]
     client.force_login(login_for(c.player))
     assert "cannot play in the final" not in client.get(leaving).text

@@ -109,7 +109,7 @@ class Rounds(Format):
         by_total += [breaks[name] for name in self.tournament.tie_breaks]
         return rows, [
             Criterion("finalist", lambda row, _group: row.final is not None, _("Reached the final table")),
-            Criterion("final", _final_score, _("Did better at the final table")),
+            Criterion("final", _final_score),
             *map(_outside_the_final, by_total),
         ]
 

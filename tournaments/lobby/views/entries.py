@@ -23,7 +23,7 @@ from league.players.models import Player
 from league.previews import PROMISED, act_as_promised, promise_of
 from league.refusals import Refused
 from tournaments.events.add_ons import add_on
-from tournaments.events.cut import seat_given_up
+from tournaments.events.cut import missed_the_cut, seat_given_up
 from tournaments.events.divisions import outsiders, why_outsiders_ask
 from tournaments.events.entries import (
     check_in,
@@ -189,6 +189,7 @@ class OwnEntry(NamedTuple):
     status: str = ""
     checked_in: bool = False
     has_sat: bool = False
+    missed_the_cut: bool = False
     place_in_queue: int = 0
     may_rebuy: bool = False
     may_add_on: bool = False
@@ -244,6 +245,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
     for pk in outsiders(tournament, found):
         found[pk] = found[pk]._replace(is_outsider=True)
     purchases, may_deal = Purchases(tournament), tournament.has_pool and not why_no_deal(tournament)
+    cut = missed_the_cut(tournament)
     for entry in tournament.entries.filter(player__in=found):
         found[entry.player_id] = found[entry.player_id]._replace(
             status="disqualified" if entry.disqualified else entry.status,
@@ -252,6 +254,7 @@ def own_entries(tournament: Tournament, player_ids: Collection[int]) -> dict[int
             or found[entry.player_id].is_invited
             or link_of(tournament) is not None,
             has_sat=entry.participant_id is not None,
+            missed_the_cut=entry.pk in cut,
             place_in_queue=queue.get(entry.pk, 0),
             may_rebuy=not purchases.why_no_rebuy(entry),
             may_add_on=not purchases.why_no_add_on(entry),
