@@ -18,6 +18,8 @@ LIGHT = {
     "felt-deep": "#0d3329",
     "felt-sunken": "#0a2920",
     "felt-night": "#081f18",
+    "cloth-middle": "#20775a",
+    "cloth-edge": "#0f4132",
     "on-felt-muted": "#c0d6c9",
 }
 DARK = {

@@ -165,6 +165,13 @@ def test_text_has_wcag_aa_contrast_in_both_themes_whatever_the_colour():
     assert red > 2 * green == 2 * blue
 
 
+def test_no_gradient_blends_the_clubs_colour_with_a_fixed_one():
+    sheets = [path.read_text() for top in ("league", "tournaments") for path in Path(top).rglob("*.css")]
+    gradients = re.findall(r"gradient\([^;]+", "".join(sheets))
+    tinted = [one for one in gradients if any(f"var(--{name})" in one for name in LIGHT)]
+    assert tinted and not [one for one in tinted if "#" in one]
+
+
 def test_a_venue_and_description_reach_pages_and_the_calendar_which_notes_a_move(client, club):
     night = make_night(0, venue="Old place", description="Ring; twice.\r\nEND:VEVENT")
     reschedule(night, venue="Кафе «Туз», 2", by=None)
