@@ -26,6 +26,8 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
 RequestExecutionLevel user
 ManifestDPIAware true
 AllowSkipFiles off
+ShowInstDetails nevershow
+ShowUninstDetails nevershow
 BrandingText "Trikon ${VERSION}"
 
 !searchparse "${VERSION}." "" MAJOR "." MINOR "."
@@ -187,13 +189,15 @@ Section
   CreateShortcut "$SMPROGRAMS\Trikon\Trikon.lnk" "${PROGRAM}\pythonw.exe" "${LAUNCHER}" ${LOOK}
   CreateShortcut "$SMPROGRAMS\Trikon\$(ResetPassword).lnk" "${PROGRAM}\pythonw.exe" "${LAUNCHER} --reset-password" ${LOOK}
   RMDir /r "${PROGRAM}.old"
-  Return
+  ; Return would leave the progress bar short of its end.
+  Goto done
 
 put_back:
   Rename "${PROGRAM}.old" "${PROGRAM}"
 unchanged:
   RMDir /r "${PROGRAM}.new"
   Abort "$(NothingChanged)"
+done:
 SectionEnd
 
 Section Uninstall
@@ -212,8 +216,9 @@ Section Uninstall
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
-  Return
+  Goto done
 
 unchanged:
   Abort "$(NothingChanged)"
+done:
 SectionEnd
