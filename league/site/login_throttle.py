@@ -18,8 +18,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
+from league.players.models import User
 from league.site.models import SignInAttempt
 from league.spelling import fold
 
@@ -31,6 +32,23 @@ KNOWN_BROWSER_AGE = timedelta(days=365)
 
 
 class ThrottledLoginForm(AdminAuthenticationForm):
+    error_messages = {
+        **AdminAuthenticationForm.error_messages,
+        "invalid_login": gettext_lazy(
+            "The sign-in name or the password is wrong. Check Caps Lock and the keyboard's language."
+        ),
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = gettext_lazy("Sign-in name")
+
+    def clean_username(self) -> str:
+        """The name as it is stored, in whatever case it was typed."""
+        typed: str = self.cleaned_data["username"]
+        names = list(User.objects.filter(is_staff=True).values_list("username", flat=True))
+        return typed if typed in names else next((one for one in names if fold(one) == fold(typed)), typed)
+
     def clean(self) -> dict[str, Any]:
         name = self.cleaned_data.get("username")
         if not name or not self.cleaned_data.get("password"):

@@ -25,6 +25,13 @@ def attempt(name, password="wrong", *, address=ROOM, browser=None):
     return "in" if response.status_code == 302 else "limited" if "Too many" in response.text else "wrong"
 
 
+def test_a_sign_in_name_works_in_any_case_and_a_password_in_its_own(club, client):
+    make_staff("Алёна", "organiser")
+    assert [attempt(name, RIGHT) for name in ("Алёна", "алена ", "Алина")] == ["in", "in", "wrong"]
+    page = client.post("/admin/login/", {"username": "Алёна", "password": RIGHT.upper()}).text
+    assert "Check Caps Lock" in page and "Username" not in page
+
+
 def test_five_wrong_passwords_shut_that_account_for_a_quarter_of_an_hour(organiser, clock):
     assert [attempt(name) for name in ["organiser", "Organiser"] * 3] == ["wrong"] * 5 + ["limited"]
     clock.shift(timedelta(minutes=14))
