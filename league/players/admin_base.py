@@ -28,13 +28,9 @@ View = Callable[..., HttpResponse]
 ByRow = Callable[[int], object]
 
 RETRANSLATED = (
-    gettext_noop("Save and add another"),
-    gettext_noop("Save and continue editing"),
     gettext_noop("The {name} “{obj}” was added successfully."),
     gettext_noop("The {name} “{obj}” was added successfully. You may add another {name} below."),
     gettext_noop("The {name} “{obj}” was changed successfully."),
-    gettext_noop("The {name} “{obj}” was changed successfully. You may add another {name} below."),
-    gettext_noop("The {name} “{obj}” was changed successfully. You may edit it again below."),
     gettext_noop("The %(name)s “%(obj)s” was deleted successfully."),
 )
 """Django's strings that our catalogue overrides: its Russian takes every object for a masculine noun."""

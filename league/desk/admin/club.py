@@ -41,12 +41,7 @@ class ClubAdmin(RoleAdmin):
         return redirect(self.url("change", current_club().pk))
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        shown = {
-            "title": _("Club settings"),
-            "subtitle": None,
-            "show_save_and_continue": False,
-            "is_tab": True,
-        }
+        shown = {"title": _("Club settings"), "subtitle": None, "is_tab": True}
         return super().change_view(request, object_id, extra_context=shown)
 
     def save_model(self, request: HttpRequest, obj: Club, form: ClubForm, change: bool) -> None:

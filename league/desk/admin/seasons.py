@@ -23,7 +23,7 @@ from league.seasons.importing import counted_twice_message, players_of_past_nigh
 from league.seasons.lifecycle import EDITABLE_FIELDS, only_open_season, reopen_season, save_season
 from league.seasons.models import OpeningPoints, Season
 from league.seasons.opening_points import Opening, set_opening_points
-from league.seasons.schemes import SCHEMES
+from league.seasons.schemes import FIXED_TABLE, SCHEMES
 
 
 class ReopenForm(forms.Form):
@@ -55,7 +55,11 @@ class SeasonAdmin(RoleAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Season | None = None) -> list[Any]:
         has_teams = Team.objects.exists() or (obj and obj.team_best)
-        return [name for name in EDITABLE_FIELDS if has_teams or name != "team_best"]
+        unused = set() if has_teams else {"team_best"}
+        # While the season is open, the page's script hides these.
+        if obj and obj.is_closed and obj.scheme != FIXED_TABLE:
+            unused |= {"place_points", "turning_up_points"}
+        return [name for name in EDITABLE_FIELDS if name not in unused]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -158,3 +158,13 @@ def test_a_lists_cells_carry_their_headings_for_a_phone(client, organiser):
     page = client.get(reverse("admin:players_player_changelist")).text
     assert '<td data-heading="Nickname" class="field-nickname">&lt;Owl&gt;</td>' in page
     assert '<td data-blank class="field-contacts">' in page
+
+
+def test_a_page_has_one_button_that_saves_and_only_a_new_row_offers_another(desk, ann):
+    def buttons(url):
+        return [
+            name for name in ("_save", "_addanother", "_continue") if f'name="{name}"' in desk.get(url).text
+        ]
+
+    assert buttons(at("player_change", ann.pk)) == buttons(at("club_change", 1)) == ["_save"]
+    assert buttons(at("player_add")) == ["_save", "_addanother"]

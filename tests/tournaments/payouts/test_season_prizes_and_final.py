@@ -138,6 +138,15 @@ def test_the_pages_say_which_division_a_night_or_a_part_of_the_pool_is_for(seaso
     assert "SUMMARY:Friday · Silver" in client.get("/calendar.ics").text
 
 
+def test_a_season_that_closed_without_prizes_says_how_to_give_some(season, client, organiser):
+    night(season, 1, A=1, B=2)
+    close_season(season, by=None)
+    client.force_login(organiser)
+    assert "the organiser reopens it" in client.get(f"/admin/seasons/season/{season.pk}/prizes/").text
+    page = client.get(f"/admin/seasons/season/{season.pk}/change/").text
+    assert "Reopen the season" in page and ">Close<" not in page and "field-place_points" not in page
+
+
 def test_a_seasons_prizes_are_set_read_and_paid_through_the_api(season, organiser, treasurer, client):
     night(season, 1, A=1, B=2, C=3)
     path, settings = f"seasons/{season.pk}/", {"added_chips": 100, "shares": "70/30"}
