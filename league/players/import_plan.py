@@ -154,10 +154,10 @@ class ImportPlan(Generic[StepT]):
                         if clubs and "" != clubs[at] != clubs[other] != "":
                             continue
                         if (other < at or matches[other].known) and identity.is_repeat_of(identities[other]):
-                            raise _same_person(rows[other][0])
+                            raise _same_person(person, rows[other][0])
                 one = self._identify(row, person, match, first_rows)
                 if one and (record := (id(one.player), one.merged_id)) in first_rows:
-                    raise _same_person(first_rows[record])
+                    raise _same_person(person, first_rows[record])
                 if one:
                     first_rows[record] = row
                 found.append(one)
@@ -195,9 +195,11 @@ def unsaved_player(person: Person) -> Player:
     return clean_player(Player(**{name: getattr(person, name) for name in DETAILS}))
 
 
-def _same_person(row: int) -> Refused:
-    message = _("Row %(row)s looks like the same person. Delete one row, or give one of them a nickname.")
-    return Refused(message % {"row": row})
+def _same_person(person: Person, row: int) -> Refused:
+    message = _(
+        "%(name)s: row %(row)s looks like the same person. Delete one row, or give one of them a nickname."
+    )
+    return Refused(message % {"name": person.name, "row": row})
 
 
 def _describe(name: str, person: Person | Player) -> str:

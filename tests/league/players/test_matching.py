@@ -94,8 +94,8 @@ Ann Lee;;;5550102"""
 )
 def test_a_row_is_a_member_only_when_nothing_speaks_against_it(rows, expected):
     load(MEMBERS)
-    twice = "Row 2 looks like the same person. Delete one row, or give one of them a nickname."
-    assert verdicts(rows) == [twice if one == "twice" else one for one in expected]
+    twice = "row 2 looks like the same person. Delete one row, or give one of them a nickname."
+    assert ["twice" if one.endswith(twice) else one for one in verdicts(rows)] == expected
 
 
 def test_swapped_phones_change_two_phones():
@@ -134,7 +134,7 @@ def test_an_answer_names_only_an_offered_member_and_only_for_one_row():
     ivan, maria = load("Ivan Roe;;;\nMaria Dunn;;;")
     with pytest.raises(Refused, match="may be Ivan Roe"):
         load("Ivan Rae;;;", maria.pk)
-    with pytest.raises(Refused, match="Row 3: Row 2 looks like the same person"):
+    with pytest.raises(Refused, match="Row 3: Ivan Rue: row 2 looks like the same person"):
         load("Ivan Rae;;;\nIvan Rue;;;", ivan.pk, ivan.pk)
 
 

@@ -68,6 +68,13 @@ def test_a_series_that_begins_in_the_skipped_hour_keeps_the_time_that_was_typed(
     assert "Every week, Sunday at 02:30" in client.get(page).text
 
 
+def test_a_series_with_no_name_is_named_after_its_game(client, organiser):
+    client.force_login(organiser)
+    add = "/admin/events/series/add/"
+    client.post(add, as_shown(client.get(add)) | {"name": "", "game": "seka"})
+    assert Series.objects.get().name == "Seka"
+
+
 def test_a_copy_is_offered_a_week_on_at_the_same_local_time(client, organiser):
     client.force_login(organiser)
     source = make_night(0, name="Bank, 26 March", starts_at=datetime(2027, 3, 26, 18, tzinfo=UTC))

@@ -274,7 +274,10 @@ class SeriesForm(TournamentForm):
         super().__init__(data, tournament=like)
         self.fields.update(forms.fields_for_model(Series, ["name", *RULE_FIELDS]))
         self.fields["last_day"].widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-        self.fields["name"].help_text = _("Each night gets this name and its date.")
+        self.fields["name"].required = False
+        self.fields["name"].help_text = _(
+            "Each night gets this name and its date. Leave it empty to use the name of the game."
+        )
         self.fields["starts_at"].label = _("first night")
         self.fields["season"].required = self.asks_season and series is None
         if series:
@@ -289,8 +292,9 @@ class SeriesForm(TournamentForm):
         typed = self.cleaned_data
         # As typed: were the first night in the hour that the clocks skip, every night would move by the gap.
         first = parse_datetime(self.data["starts_at"].strip()) or typed["starts_at"]
-        rule = {name: typed[name] for name in ("name", *RULE_FIELDS)}
+        rule = {name: typed[name] for name in RULE_FIELDS}
         return rule | {
+            "name": typed["name"] or _(GAMES[typed["game"]].label),
             "first_day": first.date(),
             "time": first.time(),
             "settings": self.settings(),
