@@ -52,6 +52,8 @@ def test_a_real_cards_night_from_check_in_to_final_standings(new_site, new_page)
     desk, anna, boris = new_page(site, viewport=DESKTOP), new_page(site), new_page(site)
     type_code(anna, codes[0])
     press(anna, "Enter the tournament")
+    anna.goto("/")
+    expect(anna.get_by_role("button", name="I am here")).to_have_count(1)
     press(anna, "I am here")
     type_code(boris, codes[1])
 

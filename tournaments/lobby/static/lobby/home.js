@@ -1,5 +1,17 @@
-// Reloads the home page when other tournaments become featured, since each needs a live part of its own.
+// Keeps the home page's featured tournaments current, and says nothing about them twice.
+const featured = () => Dom.all("[data-featured]").map((part) => part.dataset.featured ?? "");
+
+// A featured tournament's own panel already has the player's entry, with the same buttons.
+function hideRepeatedStep() {
+  for (const step of Dom.all("[data-about-entry]")) {
+    step.hidden = featured()[0].split(",").includes(step.dataset.aboutEntry ?? "");
+  }
+}
+
+hideRepeatedStep();
 document.addEventListener("live:update", () => {
-  const [shown, current] = Dom.all("[data-featured]").map((part) => part.dataset.featured);
+  const [shown, current] = featured();
+  // Each featured tournament needs a live part of its own.
   if (shown !== current) Live.reload();
+  hideRepeatedStep();
 });
