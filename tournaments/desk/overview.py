@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -68,6 +69,8 @@ def next_step(
         return _real_cards(tournament)
     if playing and all(table.deserted_at for table in playing):
         return NextStep(_("Play is waiting for the players to come back."))
+    if settings.TRIKON_REHEARSAL:
+        return NextStep(_("The bots play by themselves. To play your own cards, press “My seat” at the top."))
     return NextStep(_("Play goes on by itself. You need press nothing."))
 
 
@@ -77,7 +80,7 @@ def _before_the_start(tournament: Tournament, active: list[Entry]) -> NextStep:
             _("Enter at least two players."), _("Enter players"), tournament_url(tournament, "enter")
         )
     text = _("It starts by itself at that time. You need press nothing.")
-    if tournament.holdup or tournament.real_cards:
+    if tournament.holdup or tournament.real_cards or settings.TRIKON_REHEARSAL:
         text = _("Start when everyone is ready.")
     if tournament.check_in and (missing := sum(not entry.checked_in for entry in active)):
         text = ngettext(

@@ -59,11 +59,10 @@ class TablePages:
     def _render_page(self, table_id: int, number: int, round_id: int, language: str) -> NextPage:
         round = self.rounds[round_id]
         context = {"round": round, "tournament": round.tournament, "number": number}
+        kind = {"demo": settings.TRIKON_DEMO, "is_rehearsal": bool(settings.TRIKON_REHEARSAL)}
         with translation.override(language):
             title = [_("Table %(number)s") % {"number": number}, round.tournament.name, self.club_name]
-            heading = render_to_string(
-                "lobby/parts/table_title.html", context | {"demo": settings.TRIKON_DEMO}
-            )
+            heading = render_to_string("lobby/parts/table_title.html", context | kind)
             html = {"table-title": heading} | self._help(round_id, language)
         return NextPage(table_id, reverse("lobby:table", args=[table_id]), " · ".join(title), html)
 

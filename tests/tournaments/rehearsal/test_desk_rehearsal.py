@@ -80,8 +80,11 @@ def test_a_rehearsal_leaves_nothing_even_if_trikon_is_killed(new_site):
         control_room = browser.get(door)
         assert "Bot 7" in control_room.text
         assert browser.get(door.join("/demo/staff/")).status_code == 404
-        post(control_room.url.join("start/"), "trikon_rehearsal_csrf", confirmed="yes")
-        assert browser.get(door.join("/me/table/")).url.path.startswith("/tables/")
+        started = post(control_room.url.join("start/"), "trikon_rehearsal_csrf", confirmed="yes")
+        assert "press nothing" not in control_room.text + started.text
+        seat = browser.get(door.join("/me/table/"))
+        assert seat.url.path.startswith("/tables/")
+        assert "Sample club" not in seat.text + browser.get(door.join("/rehearsal/projector/")).text
         assert "A rehearsal is open" in browser.get("/admin/").text
 
     psutil.Process(site.web.pid).kill()
