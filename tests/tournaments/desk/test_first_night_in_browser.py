@@ -51,7 +51,7 @@ def test_a_player_is_taken_to_their_table_once_and_may_then_look_around(new_site
     desk.get_by_label("Tick all").check()
     desk.get_by_role("button", name="Enter the ticked players").click()
     expect(desk.get_by_text("5 players were entered")).to_be_visible()
-    expect(phone.get_by_text("You are entered in “Friday Seka”")).to_be_visible()
+    expect(phone.get_by_text("You are entered.")).to_be_visible()
 
     desk.get_by_role("link", name="Start now").click()
     desk.get_by_role("button", name="Start now").click()

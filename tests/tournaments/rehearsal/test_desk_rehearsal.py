@@ -56,7 +56,10 @@ def new_club():
 
 def rows_of(site):
     with closing(sqlite3.connect(site.home / "trikon.sqlite3")) as database:
-        return {row for row in database.iterdump() if "live_heartbeat" not in row}
+        # The club's own clock writes these, the check of the books about a minute after the start.
+        return {
+            row for row in database.iterdump() if "live_heartbeat" not in row and "ledger_check" not in row
+        }
 
 
 def test_a_rehearsal_leaves_nothing_even_if_trikon_is_killed(new_site):
