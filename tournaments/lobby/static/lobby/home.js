@@ -3,8 +3,9 @@ const featured = () => Dom.all("[data-featured]").map((part) => part.dataset.fea
 
 // A featured tournament's own panel already has the player's entry, with the same buttons.
 function hideRepeatedStep() {
+  const shown = featured()[0].split(",");
   for (const step of Dom.all("[data-about-entry]")) {
-    step.hidden = featured()[0].split(",").includes(step.dataset.aboutEntry ?? "");
+    step.hidden = shown.includes(step.dataset.aboutEntry ?? "");
   }
 }
 
