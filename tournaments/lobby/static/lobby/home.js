@@ -3,7 +3,8 @@ const featured = () => Dom.all("[data-featured]").map((part) => part.dataset.fea
 
 // A featured tournament's own panel already has the player's entry, with the same buttons.
 function hideRepeatedStep() {
-  const shown = featured()[0].split(",");
+  // There are none once the page has turned into a table.
+  const shown = (featured()[0] ?? "").split(",");
   for (const step of Dom.all("[data-about-entry]")) {
     step.hidden = shown.includes(step.dataset.aboutEntry ?? "");
   }
