@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from league.audit.trail import record
-from league.disk import file_refusal, flush_to_disk, replace_durably
+from league.disk import create_private, file_refusal, flush_to_disk, replace_durably
 from league.live import networks
 from league.live.changes import announce, changed
 from league.live.room import EVERYWHERE, RoomChoice, room
@@ -89,6 +89,7 @@ def shut_phones_out(*, by: Actor) -> None:
 def _remember(choice: RoomChoice | None) -> None:
     draft = _file().with_suffix(".new")
     try:
+        create_private(draft)
         with draft.open("w") as file:
             json.dump(choice, file)
             flush_to_disk(file)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from league.database import lock_data_folder
+from league.disk import create_private
 from league.refusals import Refused
 
 
@@ -38,6 +39,7 @@ def forget_site() -> None:
 def announced(url: str) -> Iterator[None]:
     # On a full disk the site should still start.
     with suppress(OSError):
+        create_private(_note())
         _note().write_text(json.dumps(RunningSite(os.getpid(), url)._asdict()))
     try:
         yield
@@ -68,7 +70,7 @@ def announced_site(folder: Path | None = None) -> RunningSite | None:
 
 def ask_to_stop() -> None:
     """A file, since Windows has no signal for a program without a console. An empty one fits a full disk."""
-    _stop_request().touch()
+    create_private(_stop_request())
 
 
 def is_asked_to_stop() -> bool:
