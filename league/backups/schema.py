@@ -15,7 +15,7 @@ Tables = dict[str, type[Model]]
 
 HOUSEKEEPING = {
     *("auth_group", "auth_permission", "django_content_type", "django_session"),
-    *("live_heartbeat", "site_signinattempt"),
+    *("ledger_check", "live_heartbeat", "site_signinattempt"),
 }
 """Tables that have rows even before a club is set up."""
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from league.audit.models import AuditEntry
 from league.backups import archive, listing, scheduled, schema
 from league.backups.create import Interrupted
+from league.site.celery import app
 from tests.harness.processes import wait_until
 from tests.league.backups import sample_club
 from tests.nights import play_until, start_night
@@ -66,7 +67,11 @@ def test_a_backup_of_a_site_that_was_never_set_up_does_not_stop_it_starting(db):
     assert (len(listing.list_backups()), listing.newest_sound()) == (1, None)
 
 
-def test_a_site_with_no_club_makes_none(db):
+def test_a_site_with_no_club_makes_none_and_stays_fit_to_restore_however_long_it_runs(db):
+    app.loader.import_default_modules()
+    assert "check_books" in app.conf.beat_schedule
+    for entry in app.conf.beat_schedule.values():
+        app.tasks[entry["task"]].run()
     scheduled.make_daily_if_due()
     assert (schema.holds_data(), days()) == (False, [])
 
