@@ -3,12 +3,16 @@
 import socket
 import subprocess
 import sys
+from io import StringIO
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from league.backups.listing import Occasion
 from league.backups.scheduled import save_backup
+from league.site.launcher import background
+from league.site.management.commands import open as open_command
 from tests.harness.processes import ROOT, wait_until
 from tests.league.backups import sample_club
 from tests.league.laptop.conftest import servers_of
@@ -80,6 +84,19 @@ def test_a_damaged_club_is_brought_back_and_a_lost_password_reset_with_no_comman
     assert "People are playing" in laptop.command("open", "--stop").stderr
     assert laptop.command("open", "--stop", "--force").returncode == 0
     assert "Traceback" not in (laptop.home / "trikon.stderr.log").read_text()
+
+
+def test_the_browser_opens_though_nobody_reads_the_launchers_output(db, monkeypatch, settings, tmp_path):
+    class ClosedPipe(StringIO):
+        def write(self, text):
+            raise BrokenPipeError
+
+    opened, settings.TRIKON_HOME, settings.REDIS_URL = [], tmp_path, ""
+    monkeypatch.setattr(background, "find_or_start", lambda port: SimpleNamespace(url="http://127.0.0.1:1"))
+    monkeypatch.setattr("webbrowser.open", lambda address: opened.append(address) or True)
+    command = open_command.Command(stdout=ClosedPipe())
+    command.handle(port=1, stop=False, reset_password=False, no_browser=False)
+    assert [address.split("/")[3] for address in opened] == ["setup"]
 
 
 def test_a_failure_to_start_is_shown_in_the_users_language_with_no_console(laptop):

@@ -1,5 +1,6 @@
 import webbrowser
 from argparse import ArgumentParser
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from django.conf import settings
@@ -51,8 +52,10 @@ class Command(TrikonCommand):
         with launchers_lock():
             site = background.find_or_start(port or usual_port())
         address = site.url + first_page(reset_password=options["reset_password"])
-        self.stdout.write(address)
-        self.stdout.flush()
+        # The program that started a launcher may have ended, and closed its output.
+        with nullcontext() if options["no_browser"] else suppress(OSError):
+            self.stdout.write(address)
+            self.stdout.flush()
         if not options["no_browser"] and not webbrowser.open(address):
             message = _("Trikon is running, but no browser opened. Open one, and go to %(address)s")
             raise Refused(message % {"address": address})
