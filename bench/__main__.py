@@ -17,7 +17,6 @@ BENCHMARKS = {
     "waiting": ["bench.waiting"],
     "rush": ["bench.load", "--rush"],
     "load": ["bench.load"],
-    "limit": ["bench.limit"],
     "beside": ["bench.beside"],
 }
 
