@@ -12,7 +12,7 @@ from tests.harness.selection import short_or_long
 from tests.harness.webdriver import Chromium, firefox, sound_card, webkit
 from tests.nights import make_night, make_players, table_of
 from tournaments.events.organiser_actions import start_now
-from tournaments.tables.models import Move
+from tournaments.tables.models import Move, Table
 
 pytestmark = pytest.mark.three_browsers
 
@@ -43,7 +43,7 @@ SOUND = """[document.querySelector("#sound").dataset.state, window.audio?.state 
 
 
 def found_the_club():
-    """This and the next two run against the site's database."""
+    """This and the next three run against the site's database."""
     Club.objects.create(pk=1, name="Sample club")
     return [sign_in_path(player) for player in make_players(3)]
 
@@ -55,6 +55,10 @@ def start(game, hands):
     )
     start_now(night, by=None)
     return f"/tables/{table_of(night).pk}/"
+
+
+def locks_given():
+    return sum(map(bool, Table.objects.latest("pk").shuffle.get("locks", ())))
 
 
 def ways_of_moving():
@@ -122,6 +126,8 @@ def test_a_night_of_each_game(running_site, new_page, tmp_path_factory):
                 if game == "bank":
                     try_the_sound_button(browser)
 
+            # A banker has no move to send a lock with, and bots could end the hand before it goes by itself.
+            wait_until(lambda: site.call(locks_given) == len(browsers), "every phone's lock")
             play_to_the_end(browsers, game)
             if game == "bank":
                 # The next banker has no move to make, so their result outlasts the pause of two seconds.

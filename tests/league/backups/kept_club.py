@@ -18,7 +18,6 @@ from league.players.setup import set_up_club
 from league.players.sign_in import login_for, sign_in_path
 from league.players.sign_in_codes import card_code, issue_desk_code
 from league.players.staff import add_staff
-from league.seasons.lifecycle import close_season
 from league.seasons.models import Figures, Night, Rating, RatingStep, Season
 from league.seasons.past_nights import PastNight, save_past_night
 from league.seasons.results import Finish
@@ -30,6 +29,7 @@ from tournaments.events.entries import withdraw
 from tournaments.events.models import Tournament
 from tournaments.events.organiser_actions import start_now
 from tournaments.events.real_cards import confirm_round, round_entries_at, submit_result
+from tournaments.events.seasons import close_season
 from tournaments.events.series.lifecycle import start_series
 from tournaments.events.standings import standings
 from tournaments.lobby.views.calendar import feed_url

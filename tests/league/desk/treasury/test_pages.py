@@ -164,8 +164,9 @@ def test_the_prizes_for_the_present_field_show_before_the_start(client, club):
 def test_the_books_show_where_every_chip_is(desk):
     night = finished_night(fee=50)
     pay(night, by=None, entries=entries(night)[:1])
-    totals = desk.get(at("books")).context["totals"]
-    assert totals == {"issued": 1000, "members": 400, "debts": 0, "house": 200, "pools": 400, "found": 1000}
+    shown = desk.get(at("books")).context
+    assert shown["totals"] == {"issued": 1000, "members": 400, "debts": 0, "house": 200, "found": 1000}
+    assert [pool.balance for pool in shown["pools"]] == [400]
 
 
 def test_the_books_are_checked_once_a_night_and_after_days_switched_off(clock):
