@@ -48,7 +48,7 @@ class Run:
             try:
                 await self.play()
             except* TimeoutError:
-                self.broken.append(f"Play or sending stood still for {STALLED_SECONDS} seconds.")
+                self.broken.append(f"Play or sending stood still for {STALLED_SECONDS} seconds or more.")
             except* WasRefused as refusals:
                 self.broken += map(str, refusals.exceptions)
             await self.desk.http.aclose()
@@ -140,7 +140,8 @@ class Run:
         around = self.around
         for service in (around.telegram, around.mailbox, around.group):
             service.faults.clear()
-        async with asyncio.timeout(STALLED_SECONDS):
+        # The copy is made at low priority, so the longer the play, the more of it is still to be made.
+        async with asyncio.timeout(2 * STALLED_SECONDS + len(self.plan)):
             while not await self.ask("is_all_noticed"):
                 await asyncio.sleep(1)
             skips = SKIPS
