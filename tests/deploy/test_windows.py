@@ -135,6 +135,8 @@ class Evening:
             phone.goto(urlsplit(self.desk.get_by_label("Or send them the link").input_value()).path)
             phone.locator("main button").first.click()
             phone.wait_for_url(f"{self.url}/")
+            # The home page moves on by itself when a night starts, which would interrupt a `goto`.
+            phone.goto("about:blank")
             self.phones.append(phone)
             self.desk.goto("/admin/players/player/")
         self.players = [player["id"] for player in self.api("players/")["results"]]
