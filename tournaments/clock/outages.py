@@ -41,10 +41,13 @@ def _extend_deadlines(since: datetime, now: datetime) -> None:
     if now < since:
         _keep_overdue_rows_due(since + STALE_AFTER, now)
         follow_clock_back(since - now, now)
-    running = Tournament.objects.filter(status=Tournament.Status.RUNNING, paused_at=None)
-    for tournament in running.order_by("pk").select_for_update(no_key=True):
-        tournament.give_back(since, now)
-        tournament_locking.save_and_wake(tournament, now)
+    # One that still looks scheduled may be starting just now, by the old time. Its lock waits for that.
+    statuses = (Tournament.Status.SCHEDULED, Tournament.Status.RUNNING)
+    unfinished = Tournament.objects.filter(status__in=statuses, paused_at=None)
+    for tournament in unfinished.order_by("pk").select_for_update(no_key=True):
+        if tournament.is_running:
+            tournament.give_back(since, now)
+            tournament_locking.save_and_wake(tournament, now)
     tables = table_locking.lock_tables(Table.objects.filter(closed=False, paused_at=None))
     for table in tables:
         table.give_back(since, now)

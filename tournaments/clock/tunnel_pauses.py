@@ -1,6 +1,8 @@
 """Pausing the tables that have a player outside while the tunnel is lost, for five minutes at most."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -21,32 +23,31 @@ def follow_tunnel() -> None:
     lost_at = current_access().lost_at
     if lost_at and not timedelta(0) <= timezone.now() - lost_at < MAX_WAIT:
         lost_at = None
-    due = _to_pause(lost_at) if lost_at else _to_resume()
+    waiting = Table.objects.filter(closed=False, waits_for_tunnel=True)
+    if lost_at is None:
+        _change_each(waiting, _resume)
+        return
+    seats = Seat.objects.filter(table__closed=False, participant__outside=True, participant__away=False)
+    # Once for each loss, so that a table which staff have resumed plays on.
+    cut_off = Table.objects.filter(closed=False, pk__in=seats.values("table")).exclude(tunnel_lost_at=lost_at)
+    _change_each(cut_off, partial(_pause, lost_at=lost_at))
+    # Whoever was expected outside may have turned up in the room.
+    _change_each(waiting.exclude(pk__in=seats.values("table")), _resume)
+
+
+def _change_each(due: QuerySet[Table], change: Callable[[Table, datetime], None]) -> None:
     for tournament_id in sorted(set(due.values_list("tournament_id", flat=True))):
         with transaction.atomic():
             tournament = lock_tournament(tournament_id)
             tables = lock_tables(due.filter(tournament=tournament))
             now = timezone.now()
             for table in tables:
-                if lost_at:
-                    _pause(table, lost_at, now)
-                else:
-                    _resume(table, now)
+                change(table, now)
                 store(table, tell_tournament=True)
             save_and_wake(tournament, now)
 
 
-def _to_pause(lost_at: datetime) -> QuerySet[Table]:
-    """Once for each loss, so that a table which staff have resumed plays on."""
-    seats = Seat.objects.filter(table__closed=False, participant__outside=True, participant__away=False)
-    return Table.objects.filter(closed=False, pk__in=seats.values("table")).exclude(tunnel_lost_at=lost_at)
-
-
-def _to_resume() -> QuerySet[Table]:
-    return Table.objects.filter(closed=False, waits_for_tunnel=True)
-
-
-def _pause(table: Table, lost_at: datetime, now: datetime) -> None:
+def _pause(table: Table, now: datetime, *, lost_at: datetime) -> None:
     table.tunnel_lost_at = lost_at
     # A pause that staff made is theirs to end.
     if not table.paused_alone:

@@ -1,11 +1,13 @@
 """Someone sets the computer's clock, back or forward, in the middle of play."""
 
 import os
+import threading
 import time
 from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
+from django.db import connection, transaction
 from django.test import RequestFactory
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -15,9 +17,12 @@ from league.players.ratelimit import ratelimit
 from league.refusals import Refused
 from league.site.celery import Scheduler, app
 from tests.harness.processes import ROOT, wait_until
+from tests.harness.racing import race
 from tests.nights import make_night, make_players, play, play_until, run_for, start_night, table_of, tick
+from tournaments.clock.outages import beat
 from tournaments.events.entries import enter
 from tournaments.events.models import Tournament
+from tournaments.events.organiser_actions import start_now
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Participant
 from tournaments.tables.moves import end_turn
@@ -162,3 +167,30 @@ def test_nobody_jumps_the_waiting_list_when_the_clock_is_set_back(clock):
     clock.shift(-60)
     latest = enter(night, make_players(1)[0], by=None)
     assert night.entries.filter(status="waiting").in_order().last() == latest
+
+
+@pytest.mark.postgres
+def test_a_night_that_is_starting_as_the_clock_is_set_keeps_its_first_turn(transactional_db, clock):
+    night = make_night(2, turn_seconds=20, reserve_seconds=0)
+    beat()
+    stepped, swept = threading.Event(), threading.Event()
+
+    def is_waited_for():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+            return cursor.fetchone()
+
+    @transaction.atomic
+    def start():
+        start_now(night, by=None)
+        clock.shift(timedelta(hours=1))
+        stepped.set()
+        wait_until(lambda: swept.is_set() or is_waited_for(), "the sweep")
+
+    def sweep():
+        assert stepped.wait(30)
+        beat()
+        swept.set()
+
+    race(start, sweep)
+    assert table_of(night).deadline - timezone.now() == timedelta(seconds=20)

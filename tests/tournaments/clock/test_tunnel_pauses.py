@@ -12,6 +12,7 @@ from league.players.sign_in import login_for
 from tests import nights
 from tests.nights import start_night, unclosed_tables
 from tournaments.clock.tunnel_pauses import follow_tunnel
+from tournaments.events.organiser_actions import cancel
 from tournaments.events.pausing import pause, resume
 from tournaments.tables.models import Move, Participant, Table
 from tournaments.tables.moves import end_turn
@@ -71,6 +72,24 @@ def test_only_the_table_with_a_player_outside_waits_and_it_gets_its_time_back(ni
     regain_tunnel()
     assert (paused(night), seconds_left(night)) == ([False, False], 20)
     assert notices_at(unclosed_tables(night)[0], {}) == []
+
+
+@pytest.mark.parametrize("real_cards", [False, True])
+def test_a_night_that_starts_during_the_loss_waits_for_who_last_played_from_home(night, clock, real_cards):
+    players = [entry.player for entry in night.entries.all()]
+    at_home = Participant.objects.get(outside=True).player
+    cancel(night, by=None)
+    lose_tunnel()
+    later = start_night(players, table_size=4, turn_seconds=30, reserve_seconds=0, real_cards=real_cards)
+    tick()
+    theirs = later.tables.get(seats__participant__player=at_home)
+    assert list(later.tables.exclude(paused_at=None)) == ([] if real_cards else [theirs])
+    run_for(clock, 40)
+    assert not Move.objects.filter(hand__table=theirs).exists()
+
+    open_seat(theirs.pk, Device("in the room", login_for(at_home)))
+    tick()
+    assert paused(later) == [False, False]
 
 
 def test_it_waits_five_minutes_at_most(night, clock):
