@@ -1,11 +1,11 @@
-"""Pausing the tables that have a player outside while the tunnel is lost, for five minutes at most."""
+"""Pausing the tables that may have a player outside while the tunnel is lost, for five minutes at most."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from league.outside.address import MAX_WAIT, current_access
@@ -27,11 +27,15 @@ def follow_tunnel() -> None:
     if lost_at is None:
         _change_each(waiting, _resume)
         return
-    seats = Seat.objects.filter(table__closed=False, participant__outside=True, participant__away=False)
+    # A player who has not opened their seat may be at home, and unable to.
+    unopened = Q(participant__holder="", participant__player__is_bot=False, table__real_cards=False)
+    seats = Seat.objects.filter(
+        Q(participant__outside=True) | unopened, table__closed=False, participant__away=False
+    )
     # Once for each loss, so that a table which staff have resumed plays on.
     cut_off = Table.objects.filter(closed=False, pk__in=seats.values("table")).exclude(tunnel_lost_at=lost_at)
     _change_each(cut_off, partial(_pause, lost_at=lost_at))
-    # Whoever was expected outside may have turned up in the room.
+    # Whoever was waited for may have turned up in the room.
     _change_each(waiting.exclude(pk__in=seats.values("table")), _resume)
 
 

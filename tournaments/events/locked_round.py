@@ -18,7 +18,6 @@ from tournaments.planning.teams import spread_movers
 from tournaments.tables.dealing import close, deal
 from tournaments.tables.locking import lock_table, lock_tables, seats_at, store
 from tournaments.tables.models import Hand, Participant, Seat, Table
-from tournaments.tables.presence import last_seen_outside
 
 DESERTED_WAIT = timedelta(minutes=5)
 DESERTED_RECHECK = timedelta(seconds=10)
@@ -172,10 +171,8 @@ class LockedRound:
     def _add_participants(self, entries: Sequence[Entry]) -> None:
         newcomers = [entry for entry in entries if entry.participant_id is None]
         reserve = timedelta(seconds=self.tournament.reserve_seconds) // timedelta(milliseconds=1)
-        outside = set() if self.tournament.real_cards else last_seen_outside([e.player_id for e in newcomers])
         participants = Participant.objects.bulk_create(
-            Participant(player_id=e.player_id, reserve_ms=reserve, outside=e.player_id in outside)
-            for e in newcomers
+            Participant(player_id=e.player_id, reserve_ms=reserve) for e in newcomers
         )
         for entry, participant in zip(newcomers, participants, strict=True):
             entry.participant = participant

@@ -23,7 +23,7 @@ class Participant(models.Model):
     former_holder = models.CharField(max_length=24, default="")
     """The device that held the seat before the last takeover."""
     outside = models.BooleanField(default=False)
-    """The holder reaches the site through the tunnel. With no holder yet, the last seat's did."""
+    """The holder reaches the site through the tunnel."""
     reaction = models.CharField(max_length=12, default="")
     """Their latest, as a key of `reactions.REACTIONS`."""
     reacted_ms = models.BigIntegerField(default=0)

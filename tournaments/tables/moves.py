@@ -1,7 +1,7 @@
 """A move: a player's own, a bot's, or the default one when the time runs out."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from games import protocols
 from games.catalogue import GAMES
 from league.live.alarms import wake
 from league.live.clocks import WEB_BEAT_INTERVAL, outage_start, served_until
-from league.outside.address import current_access, tunnel_watch
+from league.outside.address import MAX_WAIT, current_access, tunnel_watch
 from league.prepared import prepared
 from league.refusals import Refused
 from tournaments.tables.commitments import Contribution, add_contribution
@@ -129,7 +129,8 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
     seat = turns.state.to_act
     assert seat is not None
     participant = turns.seats[seat].participant
-    if table.bot_at is None and participant.outside and _waits_for_tunnel(table, now - due):
+    may_be_outside = participant.outside or not participant.holder
+    if table.bot_at is None and may_be_outside and _waits_for_tunnel(table, due, now):
         return False
     if table.bot_at is not None:
         turns.play(GAMES[table.game].bot_move(turns.state.view(seat), rng or SystemRandom()), Move.How.CHOSEN)
@@ -143,7 +144,9 @@ def end_turn(table_id: int, rng: Random | None = None) -> bool:
     return True
 
 
-def _waits_for_tunnel(table: Table, late: timedelta) -> bool:
-    """The sweep asks again each second. A table that has already waited for this loss plays on."""
+def _waits_for_tunnel(table: Table, due: datetime, now: datetime) -> bool:
+    """The sweep asks again each second. Play goes on after an old loss, or one that the table waited for."""
+    if not tunnel_watch.may_explain(now - due):
+        return False
     lost_at = current_access().lost_at
-    return tunnel_watch.may_explain(late) and not (lost_at and lost_at == table.tunnel_lost_at)
+    return lost_at is None or (lost_at != table.tunnel_lost_at and now - lost_at < MAX_WAIT)

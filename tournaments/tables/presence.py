@@ -1,10 +1,10 @@
 """Where a player is, which of their devices holds the seat, and coming back from being away."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -59,13 +59,6 @@ def seat_of(seats: Seats, player_id: int) -> Seat:
         if seat.participant.player_id == player_id:
             return seat
     raise not_seated()
-
-
-def last_seen_outside(player_ids: Collection[int]) -> set[int]:
-    """Those who held their last seat through the tunnel. They are expected there again."""
-    held = Participant.objects.filter(player__in=player_ids).exclude(holder="")
-    latest = held.values("player").annotate(latest=Max("pk")).values("latest")
-    return set(Participant.objects.filter(pk__in=latest, outside=True).values_list("player_id", flat=True))
 
 
 def open_seat(table_id: int, device: Device | None) -> None:

@@ -1,5 +1,6 @@
 """Tables with a player outside wait for a lost tunnel."""
 
+import time
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -10,11 +11,10 @@ from league.outside.address import TunnelWatch
 from league.outside.models import OutsideAccess
 from league.players.sign_in import login_for
 from tests import nights
-from tests.nights import start_night, unclosed_tables
+from tests.nights import make_players, start_night, unclosed_tables
 from tournaments.clock.tunnel_pauses import follow_tunnel
-from tournaments.events.organiser_actions import cancel
 from tournaments.events.pausing import pause, resume
-from tournaments.tables.models import Move, Participant, Table
+from tournaments.tables.models import Move, Participant, Seat, Table
 from tournaments.tables.moves import end_turn
 from tournaments.tables.presence import Device, come_back, notices_at, open_seat
 
@@ -74,22 +74,28 @@ def test_only_the_table_with_a_player_outside_waits_and_it_gets_its_time_back(ni
     assert notices_at(unclosed_tables(night)[0], {}) == []
 
 
-@pytest.mark.parametrize("real_cards", [False, True])
-def test_a_night_that_starts_during_the_loss_waits_for_who_last_played_from_home(night, clock, real_cards):
-    players = [entry.player for entry in night.entries.all()]
-    at_home = Participant.objects.get(outside=True).player
-    cancel(night, by=None)
+def test_a_night_that_starts_during_the_loss_waits_for_who_has_not_opened_their_seat(night, clock):
     lose_tunnel()
-    later = start_night(players, table_size=4, turn_seconds=30, reserve_seconds=0, real_cards=real_cards)
+    later = start_night(8, table_size=4, turn_seconds=30, reserve_seconds=0)
     tick()
-    theirs = later.tables.get(seats__participant__player=at_home)
-    assert list(later.tables.exclude(paused_at=None)) == ([] if real_cards else [theirs])
+    unseen, *in_the_room = Seat.objects.filter(table__tournament=later).order_by("table")
+    for seat in in_the_room:
+        open_seat(seat.table_id, Device(f"phone{seat.pk}", login_for(seat.participant.player)))
+    tick()
+    assert paused(later) == [True, False]
     run_for(clock, 40)
-    assert not Move.objects.filter(hand__table=theirs).exists()
+    assert not Move.objects.filter(hand__table=unseen.table).exists()
 
-    open_seat(theirs.pk, Device("in the room", login_for(at_home)))
+    open_seat(unseen.table_id, Device("in the room", login_for(unseen.participant.player)))
     tick()
     assert paused(later) == [False, False]
+
+
+def test_real_cards_and_bots_need_no_tunnel(night):
+    lose_tunnel()
+    others = start_night(4, real_cards=True), start_night(make_players(4, is_bot=True))
+    tick()
+    assert [paused(other) for other in others] == [[False], [False]]
 
 
 def test_it_waits_five_minutes_at_most(night, clock):
@@ -143,12 +149,24 @@ def test_a_player_who_has_come_into_the_room_is_not_waited_for(night):
     [(6, 1000, 2, True), (0, 1, 2, True), (0, 1000, 2, False), (60, 1, 21, False)],
     ids=["it may hang", "it hung just now", "it works", "the doubt has lasted too long"],
 )
+@pytest.mark.parametrize(
+    "seat", [{"outside": True}, {"outside": False, "holder": ""}], ids=["home", "unopened"]
+)
 def test_a_turn_outside_runs_out_only_while_the_tunnel_is_known_to_work(
-    night, clock, monkeypatch, heard_ago, troubled_ago, late, waits
+    night, clock, monkeypatch, seat, heard_ago, troubled_ago, late, waits
 ):
     first, second = unclosed_tables(night)
-    Participant.objects.filter(player=nights.to_act(first)).update(outside=True)
+    Participant.objects.filter(player=nights.to_act(first)).update(**seat)
     monkeypatch.setattr("league.outside.address.time", SimpleNamespace(monotonic=lambda: 0))
     monkeypatch.setattr("tournaments.tables.moves.tunnel_watch", TunnelWatch(0, -heard_ago, -troubled_ago))
     Table.objects.update(deadline=timezone.now() - timedelta(seconds=late))
     assert (end_turn(first.pk), end_turn(second.pk)) == (not waits, True)
+
+
+def test_an_evening_with_no_internet_does_not_wait_for_a_player_who_never_came(night, monkeypatch):
+    table = unclosed_tables(night)[1]
+    Participant.objects.filter(player=nights.to_act(table)).update(holder="")
+    lose_tunnel(seconds_ago=600)
+    monkeypatch.setattr("tournaments.tables.moves.tunnel_watch", TunnelWatch(looked_at=time.monotonic()))
+    Table.objects.update(deadline=timezone.now())
+    assert end_turn(table.pk)

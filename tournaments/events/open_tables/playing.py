@@ -38,7 +38,6 @@ from tournaments.events.open_tables.querysets import open_tables, tables_in_play
 from tournaments.events.organiser_actions import cancel
 from tournaments.events.validation import BadSettings, settings_problems
 from tournaments.tables.models import Participant, Seat, Table
-from tournaments.tables.presence import last_seen_outside
 
 RESERVE_SECONDS = 30
 THROTTLE_WINDOW = timedelta(hours=1)
@@ -306,7 +305,6 @@ def _seat(locked: LockedRound, table: Table, player: Player, chips: int, by: Act
     _require_purchase(tournament, player, 0, chips)
     exchange(tournament, entry, stack.pk, chips, by=by)
     fresh = Participant(pk=entry.participant_id, player=player, reserve_ms=tournament.reserve_seconds * 1000)
-    fresh.outside = player.pk in last_seen_outside([player.pk])
     fresh.save()
     entry.participant, entry.status = fresh, Entry.Status.ENTERED
     entry.save()
