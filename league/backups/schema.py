@@ -1,6 +1,7 @@
 """The database's tables and id sequences, as a given set of migrations defines them."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -32,7 +33,13 @@ def applied_migrations() -> list[Migration]:
 
 
 def are_known(migrations: Iterable[Migration]) -> bool:
-    return set(migrations) <= set(MigrationLoader(None).disk_migrations)
+    return set(migrations) <= _known_migrations()
+
+
+@cache
+def _known_migrations() -> frozenset[Migration]:
+    """Reading them is slow, and a Celery worker asks at each new connection."""
+    return frozenset(MigrationLoader(None).disk_migrations)
 
 
 def tables_after(migrations: Iterable[Migration]) -> Tables:
