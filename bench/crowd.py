@@ -5,7 +5,7 @@ import json
 import time
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from random import Random
 
 from bench.deal_values import FIRST_LOCK_SECONDS
@@ -26,8 +26,10 @@ class Crowd:
         self.moves: list[tuple[str, LightPhone, int, float]] = []
         self.timeouts: list[tuple[float, float]] = []
         self.errors: list[str] = []
-        self.signed_in = self.lost_while_arriving = 0
-        self.settled_at, self.took = float("inf"), 0.0
+        self.signed_in = 0
+        self.waiting: set[LightPhone] = set()
+        """Those who have had the home page, its files and a frame."""
+        self.signing_in_seconds = self.seating_seconds = 0.0
         self.tasks: set[asyncio.Task] = set()
 
     def arrive(self, links: list[str], within: float) -> None:
@@ -37,6 +39,13 @@ class Crowd:
     def leave(self) -> None:
         for task in self.tasks:
             task.cancel()
+
+    async def until(self, condition: Callable[[], bool], most_seconds: float) -> float:
+        """The time at which the condition held, a phone met an error, or the wait ran out."""
+        give_up = time.time() + most_seconds
+        while not (condition() or self.errors) and time.time() < give_up:
+            await asyncio.sleep(0.1)
+        return time.time()
 
     @property
     def seated(self) -> int:
@@ -103,6 +112,7 @@ class Crowd:
     async def _wait_for_table(self, phone: LightPhone, home: Frames) -> tuple[str, Frames]:
         """The table's address and stream. The home page's turns to it, or else the table's page is loaded."""
         async for frame in home:
+            self.waiting.add(phone)
             if frame.feed == "next":
                 return frame.data["url"], home
             if found := GO.search(frame.html):
@@ -127,7 +137,5 @@ class Crowd:
         reply = await phone.move(table, frame, self.rng)
         if reply.status == 200:
             self.moves.append((table, phone, json.loads(reply.text)["version"], sent))
-        elif '"timed_out"' in reply.text and frame.at < self.settled_at:
-            self.lost_while_arriving += 1
         else:
             self.errors.append(f"{reply.status} {reply.text[:60]}")

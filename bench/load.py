@@ -11,7 +11,7 @@ import psutil
 from bench.big_club import skip_todays_chores
 from bench.crowd import Crowd
 from bench.figures import Figure, percentile, show
-from bench.stage import MODES, available_modes, cpu_seconds, dealt_by, schedule_night, stage
+from bench.stage import MODES, available_modes, cpu_seconds, dealt_by, schedule_night, stage, start_soon
 from league.site.server import allow_many_connections
 from tests.harness.sites import Site
 
@@ -25,19 +25,20 @@ NIGHT = {
     "reserve_seconds": 0,
     "gap_seconds": 2.5,
 }
-ARRIVALS_A_SECOND, LONGEST_WAIT = 20, 120
+ARRIVALS_A_SECOND = 50
+"""More than the site can sign in, so that its limit is measured."""
+LONGEST_WAIT = 120
 
 
 async def fill(site: Site, players: int) -> Crowd:
-    """They sign in, wait on the home page, and are all taken to their tables when Celery starts the round."""
-    crowd, within = Crowd(site.port), players / ARRIVALS_A_SECOND
-    night = site.call(schedule_night, players, within + 5, **NIGHT)
-    crowd.arrive(night["links"], within)
-    while crowd.seated < players and time.time() < night["starts"] + LONGEST_WAIT and not crowd.errors:
-        await asyncio.sleep(1)
-    crowd.took = time.time() - night["starts"]
+    """New phones sign in. Once all of them wait on the home page, Celery starts the round."""
+    crowd, night = Crowd(site.port), site.call(schedule_night, players, 3600, **NIGHT)
+    began = time.time()
+    crowd.arrive(night["links"], players / ARRIVALS_A_SECOND)
+    crowd.signing_in_seconds = await crowd.until(lambda: len(crowd.waiting) == players, LONGEST_WAIT) - began
+    starts = await asyncio.to_thread(site.call, start_soon, night["id"])
+    crowd.seating_seconds = await crowd.until(lambda: crowd.seated == players, LONGEST_WAIT) - starts
     await asyncio.sleep(10)
-    crowd.settled_at = time.time()
     return crowd
 
 
@@ -57,10 +58,8 @@ async def steady(site: Site, players: int, seconds: int, *, with_memory: bool = 
     moves = sum(since <= move[-1] <= until for move in crowd.moves)
     figures = [
         Figure("Players at their tables", str(crowd.seated), str(players), crowd.seated == players),
-        Figure(
-            "All taken to their tables at once",
-            f"in {crowd.took:.0f} s; {crowd.lost_while_arriving} first taps came too late",
-        ),
+        Figure("New phones signed in", f"{players / crowd.signing_in_seconds:.0f} a second"),
+        Figure("All taken to their tables at once", f"in {crowd.seating_seconds:.1f} s"),
         Figure("Moves", f"{moves:,}, {moves / seconds:.1f} a second"),
         Figure("CPU time of the site's processes", f"{cpu / seconds:.0%} of a core"),
         Figure("The whole machine, with the database and the load", f"{machine:.0f}% busy"),

@@ -69,6 +69,19 @@ def schedule_night(players: int, starts_in: float = 0, **settings: Any) -> dict[
     return {"id": night.pk, "starts": start.timestamp(), "links": [sign_in_path(one) for one in members]}
 
 
+def start_soon(tournament_id: int) -> float:
+    """Runs inside the site: moves the start to two seconds from now, and returns that time."""
+    from datetime import timedelta
+
+    from django.utils import timezone
+
+    from tournaments.events.models import Tournament
+
+    start = timezone.now() + timedelta(seconds=2)
+    Tournament.objects.filter(pk=tournament_id).update(starts_at=start, wake_at=start)
+    return start.timestamp()
+
+
 def dealt_by(tournament_id: int) -> float:
     """Runs inside the site: waits until the first round's hands are committed, which they are together."""
     from tournaments.tables.models import Hand
