@@ -1,6 +1,6 @@
 """The list of everyone who has come as a guest, and making one a member."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -23,17 +23,25 @@ from league.refusals import Refused
 GUESTS_PER_PAGE = 100
 
 
-def with_lookalikes(guests: Iterable[Player]) -> list[tuple[Player, list[Player]]]:
-    """Each guest, with the members and the earlier guests who may be the same person."""
+def with_lookalikes(guests: Iterable[Player], clubs: Mapping[int, int]) -> list[tuple[Player, list[Player]]]:
+    """Each guest, with the members and the earlier guests who may be the same person.
+
+    `clubs` gives, by player, whom they play for in one night. Namesakes from two clubs are two people.
+    """
     matcher = MemberMatcher(with_guests=True)
-    return [(guest, [] if guest.anonymised else matcher.earlier_records(guest)) for guest in guests]
+
+    def lookalikes(guest: Player) -> list[Player]:
+        club, others = clubs.get(guest.pk), [] if guest.anonymised else matcher.earlier_records(guest)
+        return [other for other in others if club is None or clubs.get(other.pk, club) == club]
+
+    return [(guest, lookalikes(guest)) for guest in guests]
 
 
 def guests_page(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "").strip()
     guests = Player.objects.guests().search(words).select_related("team").order_by("name_key", "pk")
     page = Paginator(guests, GUESTS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"words": words, "page": page, "guests": with_lookalikes(page)}
+    context = {"words": words, "page": page, "guests": with_lookalikes(page, clubs={})}
     return admin_page(request, "club_desk/membership/guests.html", _("Guests"), **context)
 
 

@@ -66,13 +66,12 @@ def is_publishing(request: HttpRequest) -> bool:
     return PUBLISHING in request.META
 
 
+def demo_context() -> dict[str, object]:
+    return {"demo": settings.TRIKON_DEMO, "is_rehearsal": bool(settings.TRIKON_REHEARSAL)}
+
+
 def club_context(request: HttpRequest) -> dict[str, object]:
-    return {
-        "club": current_club(),
-        "demo": settings.TRIKON_DEMO,
-        "is_rehearsal": bool(settings.TRIKON_REHEARSAL),
-        "static_site": is_publishing(request),
-    }
+    return {"club": current_club(), "static_site": is_publishing(request), **demo_context()}
 
 
 class MovedDeviceMiddleware:

@@ -117,8 +117,8 @@ def read_nights(
 def _by_division(night: NightRows) -> list[NightRows]:
     """A night for each division if each has places of its own. If they share one ranking, it feeds all."""
     groups = list(map_reduce(night.results, lambda result: fold(result.division)).values())
-    given = sorted(result.place for result in night.results)
-    is_one_ranking = all(given.index(place) + 1 == place for place in set(given))
+    given = [result.place for result in night.results]
+    is_one_ranking = given == places([-place for place in given])
     each_has_a_winner = all(any(result.place == 1 for result in group) for group in groups)
     if len(groups) == 1 or (groups and each_has_a_winner and not is_one_ranking):
         return [replace(night, results=group, division=group[0].division) for group in groups]

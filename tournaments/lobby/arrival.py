@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from functools import cache
 
-from django.conf import settings
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
@@ -12,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from league.live.next_page import NextPage, Waiter
 from league.players.club import current_club
+from league.players.middleware import demo_context
 from tournaments.events.models import Round, Tournament
 from tournaments.tables.models import Seat
 from tournaments.tables.presence import claim_free_seats
@@ -59,10 +59,9 @@ class TablePages:
     def _render_page(self, table_id: int, number: int, round_id: int, language: str) -> NextPage:
         round = self.rounds[round_id]
         context = {"round": round, "tournament": round.tournament, "number": number}
-        kind = {"demo": settings.TRIKON_DEMO, "is_rehearsal": bool(settings.TRIKON_REHEARSAL)}
         with translation.override(language):
             title = [_("Table %(number)s") % {"number": number}, round.tournament.name, self.club_name]
-            heading = render_to_string("lobby/parts/table_title.html", context | kind)
+            heading = render_to_string("lobby/parts/table_title.html", context | demo_context())
             html = {"table-title": heading} | self._help(round_id, language)
         return NextPage(table_id, reverse("lobby:table", args=[table_id]), " · ".join(title), html)
 

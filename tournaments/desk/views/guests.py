@@ -36,11 +36,7 @@ def guests_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     shown = guest_entries(tournament).exclude(status=Entry.Status.CANCELLED).select_related("player__team")
     entries = list(shown.order_by("player__name_key", "pk"))
     clubs = dict(tournament.entries.current().exclude(team=None).values_list("player", "team"))
-    # Namesakes who have come to one night from two clubs are two people.
-    guests = [
-        (guest, [one for one in others if len({clubs.get(guest.pk), clubs.get(one.pk)} - {None}) < 2])
-        for guest, others in with_lookalikes(entry.player for entry in entries)
-    ]
+    guests = with_lookalikes((entry.player for entry in entries), clubs)
     context = {
         "tournament": tournament,
         "form": form,
