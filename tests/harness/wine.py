@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.harness.noting_browser import write_browser
 from tests.harness.processes import clean_environment, wait_until
 
 USER = "Анна Ёлкина"
@@ -53,8 +54,7 @@ class WineLaptop:
         for name in (RUSSIAN, ENGLISH):
             (self.folder / name).symlink_to("/usr/lib/locale/C.utf8")
         # Wine hands an address to this program, as Windows does to the default browser.
-        (self.folder / "xdg-open").write_text('#!/bin/sh\necho "$1" > "$HOME/opened"\n')
-        (self.folder / "xdg-open").chmod(0o755)
+        write_browser(self.folder / "xdg-open", self.folder / "opened")
         (self.folder / "Desktop").mkdir()
         (self.folder / "settings.reg").write_text(REGISTRY)
         self.run("regedit", "/S", "settings.reg")
@@ -92,7 +92,7 @@ class WineLaptop:
         return "C:\\" + str(Path(path).relative_to(self.drive)).replace("/", "\\")
 
     def click(self, shortcut):
-        """Returns the address that the browser is given."""
+        """Returns the address at which the browser arrives."""
         (opened := self.folder / "opened").write_text("")
         self.run("start", self.windows_path(shortcut))
         wait_until(lambda: opened.read_text() or "Traceback" in self.logged(), "the browser", 600)

@@ -6,6 +6,7 @@ import httpx
 import psutil
 import pytest
 
+from tests.harness.noting_browser import write_browser
 from tests.league.outside.conftest import Visitor
 
 
@@ -35,8 +36,8 @@ def laptop(new_site):
     """A site for `trikon open`, whose browser only notes what it is asked to open."""
     site = new_site()
     site.opened, browser = site.folder / "opened", site.folder / "browser"
-    browser.write_text(f'#!/bin/sh\necho "$1" >> {site.opened}\n')
-    browser.chmod(0o700)
+    site.opened.touch()
+    write_browser(browser, site.opened)
     site.env |= {"BROWSER": str(browser), "TMPDIR": str(site.folder)}
     yield site
     for process in servers_of(site):

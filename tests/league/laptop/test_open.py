@@ -26,6 +26,7 @@ def test_two_at_once_start_one_site_beside_a_busy_port_and_stop_ends_it(laptop, 
     with socket.create_server(("127.0.0.1", laptop.port)):
         clicks = [laptop.spawn("manage.py", "open", "--port", str(laptop.port)) for _click in range(2)]
         assert [click.popen.wait(120) for click in clicks] == [0, 0], clicks[0].output
+    wait_until(lambda: len(laptop.opened.read_text().split()) == 2, "both tabs")
     first, second = laptop.opened.read_text().split()
     assert first == second and urlsplit(first).port != laptop.port
     assert "Set up your club" in device(first).get(first).text
@@ -93,6 +94,7 @@ def test_the_browser_opens_though_nobody_reads_the_launchers_output(db, monkeypa
 
     opened, settings.TRIKON_HOME, settings.REDIS_URL = [], tmp_path, ""
     monkeypatch.setattr(background, "find_or_start", lambda port: SimpleNamespace(url="http://127.0.0.1:1"))
+    monkeypatch.setattr("league.site.launcher.starting_page.PATIENCE_SECONDS", 60)
     monkeypatch.setattr("webbrowser.open", lambda address: opened.append(address) or True)
     command = open_command.Command(stdout=ClosedPipe())
     command.handle(port=1, stop=False, reset_password=False, no_browser=False)

@@ -1,6 +1,6 @@
 import webbrowser
 from argparse import ArgumentParser
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -19,6 +19,7 @@ from league.players.models import Club
 from league.players.one_time_links import new_reset_token, setup_token
 from league.refusals import Refused
 from league.site.launcher import background
+from league.site.launcher.starting_page import starting_page
 
 DEFAULT_PORT = 8000
 
@@ -49,14 +50,16 @@ class Command(TrikonCommand):
             raise Refused(_("Choose a --port from 1 to 65535."))
         if options["stop"]:
             return self.stop(force=options["force"])
-        with launchers_lock():
-            site = background.find_or_start(port or usual_port())
-        address = site.url + first_page(reset_password=options["reset_password"])
-        # The program that started a launcher may have ended, and closed its output.
-        with nullcontext() if options["no_browser"] else suppress(OSError):
-            self.stdout.write(address)
-            self.stdout.flush()
-        if not options["no_browser"] and not webbrowser.open(address):
+        if options["no_browser"]:
+            return self.stdout.write(start(port, reset_password=options["reset_password"]))
+        with starting_page() as page:
+            address = start(port, reset_password=options["reset_password"])
+            # The program that started a launcher may have ended, and closed its output.
+            with suppress(OSError):
+                self.stdout.write(address)
+                self.stdout.flush()
+            is_shown = page.lead_to(address)
+        if not (is_shown or webbrowser.open(address)):
             message = _("Trikon is running, but no browser opened. Open one, and go to %(address)s")
             raise Refused(message % {"address": address})
 
@@ -67,6 +70,13 @@ class Command(TrikonCommand):
                     raise Refused(_("People are playing. Wait until they finish, or add --force."))
                 background.stop()
         self.stdout.write(_("Trikon is stopped."))
+
+
+def start(port: int | None, *, reset_password: bool) -> str:
+    """The address to open, once the site answers."""
+    with launchers_lock():
+        site = background.find_or_start(port or usual_port())
+    return site.url + first_page(reset_password=reset_password)
 
 
 def usual_port() -> int:
