@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -55,6 +56,10 @@ class DeskSite(admin.AdminSite):
         if response.status_code == 302:
             record(request.user, gettext_noop("Set a new password"), request.user)
         return response
+
+    def app_index(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """Django needs this address, but its list of an app's models would only repeat the menu."""
+        return redirect("admin:index")
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         user = request.user

@@ -76,7 +76,7 @@ def _erase_logins(player: Player) -> None:
 
 
 def _erase_copies(player: Player, name: str) -> None:
-    # Django's log copies the title of whatever was edited, which may be any name that they ever had.
+    # Django's log, which 0.1.0 wrote, holds the title of whatever was edited: any name that they ever had.
     LogEntry.objects.exclude(object_id=None).update(object_repr=F("object_id"))
     drop_uploads()
     known = Identity.of(player)

@@ -26,6 +26,7 @@ from league.refusals import Refused
 
 View = Callable[..., HttpResponse]
 ByRow = Callable[[int], object]
+"""Takes the `pk` in a page's address."""
 
 RETRANSLATED = (
     gettext_noop("The {name} “{obj}” was added successfully."),
@@ -34,7 +35,6 @@ RETRANSLATED = (
     gettext_noop("The %(name)s “%(obj)s” was deleted successfully."),
 )
 """Django's strings that our catalogue overrides: its Russian takes every object for a masculine noun."""
-"""Takes the `pk` in a page's address."""
 ALL_STAFF = tuple(Role)
 
 
@@ -168,6 +168,15 @@ class RoleAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return has_role(request.user, *self.delete_roles)
+
+    def get_urls(self) -> list[URLPattern]:
+        """Django's history is left out, and not written: it sees only these forms, and the trail sees all."""
+        return [url for url in super().get_urls() if not str(url.name).endswith("_history")]
+
+    def _log_nothing(self, *args: Any, **kwargs: Any) -> Any:
+        return None
+
+    log_addition = log_change = log_deletions = _log_nothing
 
     def role_path(
         self, route: str, view: View, name: str, *roles: Role, first: ByRow | None = None

@@ -16,8 +16,7 @@ def _for(roles, prefix, addresses):
 
 DESK = {
     **_for(STAFF, "admin:", "index, logout, password_change, password_change_done, jsi18n"),
-    **_for(STAFF, "admin:", "app_list players, app_list seasons, app_list disputes"),
-    **_for(ORGANISER | REFEREE, "admin:", "app_list events"),
+    **_for(STAFF, "admin:", "app_list players, app_list seasons, app_list disputes, app_list events"),
     **_for(STAFF, "trail:", "list, export csv"),
     **_for(NOBODY, "admin:", "autocomplete"),
     **_for(STAFF, "", "staff_tokens, desk_progress"),
@@ -28,14 +27,14 @@ DESK = {
     **_for(ORGANISER, "laptop:", "page, let_in, shut_out, stop"),
     **_for(ORGANISER, "rehearsal:", "desk"),
     # The club and its people
-    **_for(STAFF, "admin:players_club_", "changelist, change 1, history 1"),
+    **_for(STAFF, "admin:players_club_", "changelist, change 1"),
     **_for(NOBODY, "admin:players_club_", "add, delete 1"),
-    **_for(STAFF, "admin:players_player_", "changelist, change member, history member"),
+    **_for(STAFF, "admin:players_player_", "changelist, change member"),
     **_for(
         ORGANISER, "admin:players_player_", "add, cards, card idle, device idle, desk_code idle, revoke idle"
     ),
     **_for(NOBODY, "admin:players_player_", "delete idle"),
-    **_for(ORGANISER, "admin:players_user_", "changelist, add, change staff, history staff, password staff"),
+    **_for(ORGANISER, "admin:players_user_", "changelist, add, change staff, password staff"),
     **_for(NOBODY, "admin:players_user_", "delete staff"),
     **_for(ORGANISER | TREASURER, "roster:", "import, preview gone"),
     **_for(ORGANISER, "roster:", "export csv"),
@@ -49,14 +48,14 @@ DESK = {
     **_for(ORGANISER, "admin:events_tournament_", "teams finished"),
     **_for(ORGANISER, "membership:", "guests, make_member guest, guest_again former_guest"),
     # Seasons
-    **_for(STAFF, "admin:seasons_season_", "changelist, change season, history season"),
+    **_for(STAFF, "admin:seasons_season_", "changelist, change season"),
     **_for(ORGANISER, "admin:seasons_season_", "add, reopen closed_season"),
     **_for(NOBODY, "admin:seasons_season_", "delete season"),
     **_for(ORGANISER, "admin:seasons_night_", "changelist, add, change past_night, delete past_night"),
     **_for(
         ORGANISER,
         "admin:seasons_openingpoints_",
-        "changelist, add, change opening, history opening, delete opening",
+        "changelist, add, change opening, delete opening",
     ),
     **_for(ORGANISER, "results:", "import_nights, import_points, preview gone"),
     **_for(ORGANISER, "seasons:", "final season, close spare_season"),

@@ -38,7 +38,7 @@ from tournaments.tables.models import Table
 
 STAFF = ("organiser", "referee", "treasurer")
 # How a request came in, and not what it did.
-PLUMBING = ("sessions.Session", "admin.LogEntry", "api.Token", "players.Receipt")
+PLUMBING = ("sessions.Session", "api.Token", "players.Receipt")
 # Drawn anew each time, so only whether they changed is compared.
 RANDOM = {"password", "link_token", "key"}
 WRITE = re.compile(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"')

@@ -73,8 +73,6 @@ def test_each_reaches_only_their_own_part_and_a_refusal_writes_nothing(things, b
         with tables_written() as written:
             response = getattr(client, method)(path_of(address, things), AGREED if method == "post" else {})
         got, expected = answer(response), due(who, roles)
-        if address.startswith("admin:app_list") and got == 404:
-            got = "refused"
         if address == "admin:logout" and who not in STAFF and response.get("Location") == "/admin/":
             got = "asked to sign in"
         if got == "let in" and response.status_code == 405 and who in STAFF and not roles:

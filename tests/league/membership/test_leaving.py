@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.urls import reverse
 
 from league.ledger.accounts import club_balance
@@ -52,6 +53,8 @@ def test_anonymising_leaves_no_name_or_contact_and_the_books_add_up(desk, zoya, 
     desk.post(
         f"/admin/players/player/{zoya.pk}/change/", renamed | {"email": zoya.email, "phone": zoya.phone}
     )
+    # As 0.1.0 noted such an edit.
+    LogEntry.objects.log_actions(staff.pk, [zoya], CHANGE)
     upload = desk.post("/admin/roster/import/", {"text": "Зоя Редкая"}).url
     sheet = {"text": "Name;Points\nЗоя Редкая;5", "season": current_season().pk}
     points = desk.post(reverse("results:import_points"), sheet).url

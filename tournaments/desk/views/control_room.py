@@ -78,7 +78,8 @@ def start_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         return redirect(tournament_url(tournament))
     if is_confirmed(request):
         start_now(tournament, by=actor(request))
-        return report_done(request, tournament, _("Play has started."))
+        # The control room shows that play is on. A message would go on saying so after the finish.
+        return redirect(tournament_url(tournament))
     consequences = [_("The break ends, and the next round is seated.")]
     if tournament.is_scheduled:
         count = len(ready_entries(tournament))
