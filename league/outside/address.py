@@ -45,18 +45,18 @@ class TunnelWatch:
     """When a visitor or a check last came through."""
     troubled_at: float = -math.inf
     """When a check last failed or was slow."""
-    asked_at: float = -math.inf
-    """When a turn last waited to hear that the tunnel works. The monitor then checks at once."""
+    expected_at: float = -math.inf
+    """When the sweep last saw a seat that nobody has opened. Its player may be trying to get through."""
+
+    def expect_visitor(self) -> None:
+        self.expected_at = time.monotonic()
 
     def may_explain(self, late: timedelta) -> bool:
         """Whether the tunnel may be why a player outside is this late: it hangs, or it did just now."""
         now = time.monotonic()
         if late > MAX_DOUBT or now - self.looked_at > MAX_DOUBT.total_seconds():
             return False
-        if self.heard_at < now - late.total_seconds():
-            self.asked_at = now
-            return True
-        return now - self.troubled_at < SECONDS_AFTER_TROUBLE
+        return self.heard_at < now - late.total_seconds() or now - self.troubled_at < SECONDS_AFTER_TROUBLE
 
 
 tunnel_watch = TunnelWatch()

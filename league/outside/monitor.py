@@ -66,10 +66,9 @@ class Monitor:
             tables_wait = access.lost_at and timezone.now() - access.lost_at < MAX_WAIT
             is_quick = tables_wait or self.gateway.in_use or now - self.failing_since < RETRY_SECONDS
             return now - self.checked_at > (QUICK_SECONDS if is_quick else RETRY_SECONDS)
-        if tunnel_watch.asked_at > self.checked_at:
-            return True
         quiet_since = max(self.checked_at, self.gateway.visited_at if access.working_since else -math.inf)
-        return now - quiet_since > (QUICK_SECONDS if self.gateway.in_use else IDLE_SECONDS)
+        is_needed = self.gateway.in_use or now - tunnel_watch.expected_at < QUICK_SECONDS
+        return now - quiet_since > (QUICK_SECONDS if is_needed else IDLE_SECONDS)
 
     async def _check(self) -> None:
         access, began = self.access, time.monotonic()

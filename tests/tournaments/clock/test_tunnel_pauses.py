@@ -90,6 +90,20 @@ def test_a_night_that_starts_during_the_loss_waits_for_who_has_not_opened_their_
     tick()
     assert paused(later) == [False, False]
 
+    # As when a player at home is moved to this table.
+    Participant.objects.filter(pk=unseen.participant_id).update(outside=True)
+    tick()
+    assert paused(later) == [True, False]
+
+
+def test_the_tunnel_is_watched_closely_while_a_seat_is_unopened(night, monkeypatch):
+    monkeypatch.setattr("tournaments.clock.tunnel_pauses.tunnel_watch", watch := TunnelWatch())
+    tick()
+    assert watch == TunnelWatch()
+    start_night(2)
+    tick()
+    assert watch.expected_at > 0
+
 
 def test_real_cards_and_bots_need_no_tunnel(night):
     lose_tunnel()
