@@ -10,6 +10,7 @@ from socketserver import ThreadingTCPServer
 
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from league.refusals import Refused
 
@@ -92,8 +93,9 @@ def starting_page() -> Iterator[StartingPage]:
         threading.Thread(target=page.open_if_slow, daemon=True).start()
         try:
             yield page
-        except Refused as refusal:
-            page.tell_of(refusal.message)
+        except Exception as error:
+            advice = _("Open it again. If that fails, restart the computer.")
+            page.tell_of(error.message if isinstance(error, Refused) else advice)
             raise
         finally:
             page.has_ended.set()

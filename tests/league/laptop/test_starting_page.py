@@ -46,11 +46,15 @@ def test_another_caller_on_this_computer_is_not_given_the_one_time_link(opened):
         assert client.get(f"{address}?wait").headers["Location"].endswith("/setup/secret/")
 
 
-def test_a_failure_takes_the_place_of_the_wait(opened):
-    with ThreadPoolExecutor() as browser, pytest.raises(Refused), starting_page():
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [(Refused("The disk <C:> is full."), "disk &lt;C:&gt; is"), (OSError(), "Open it again")],
+)
+def test_a_failure_takes_the_place_of_the_wait(opened, error, said):
+    with ThreadPoolExecutor() as browser, pytest.raises(type(error)), starting_page():
         shown = browser.submit(httpx.get, f"{opened.get(timeout=30)}?wait", trust_env=False)
-        raise Refused("The disk <C:> is full.")
-    assert "The disk &lt;C:&gt; is full." in shown.result().text
+        raise error
+    assert said in shown.result().text
     assert "Refresh" not in shown.result().headers
 
 
