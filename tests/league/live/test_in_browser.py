@@ -61,6 +61,26 @@ def test_a_page_catches_up_after_being_hidden_and_after_a_restart(start_sample, 
     expect(page.locator("html[data-offline]")).to_have_count(0)
 
 
+def test_a_frame_made_before_the_clock_was_set_back_does_not_hide_the_next(start_sample, new_page):
+    site = start_sample()
+    page = new_page(site)
+    page.goto("/page/")
+    page.wait_for_selector(CONNECTED)
+    # The next frame finds one that is dated an hour ahead, with no heartbeat in between.
+    page.evaluate("""() => {
+        const { parse } = JSON;
+        JSON.parse = (text) => {
+            if (text.includes("second")) {
+                document.querySelector("[data-live]").dataset.version = (Live.now() + 3600e3) * 1000;
+                JSON.parse = parse;
+            }
+            return parse(text);
+        };
+    }""")
+    site.get("/announce/second/")
+    expect(page.locator("h1")).to_have_text("second")
+
+
 def test_a_page_whose_login_ended_loads_again_as_a_visitor(start_sample, new_page):
     site = start_sample()
     page = new_page(site, allow=["favicon"])

@@ -7,6 +7,7 @@ const KEEP_POLLING_MS = 600000;
 const RETRY_MS = [300, 1000, 2000, 3000];
 const OFFLINE_AFTER_MS = 1000;
 const PRESSED_RETRY_MS = 50;
+const MAX_DRIFT_MS = 1000;
 
 /** @typedef {{key: string, version: number, html?: string, data?: object}} Frame */
 /** @typedef {{url: string, title: string, html: Record<string, string>, was: string, key: string, token: string}} NextPage */
@@ -139,10 +140,15 @@ function onHeartbeat(event) {
   Live.offset = now - performance.now();
   // A version may be a time in microseconds. If it is in the future, the server's clock was set back,
   // and keeping it would make every new frame look old.
+  let mostAhead = 0;
   for (const part of liveParts()) {
-    if (Number(part.dataset.version) / 1000 > now + 1) part.dataset.version = "0";
+    const ahead = Number(part.dataset.version) / 1000 - now;
+    if (ahead > 1) part.dataset.version = "0";
+    mostAhead = Math.max(mostAhead, ahead);
   }
   markConnected();
+  // A frame may have been ignored meanwhile, and only a new stream sends it again.
+  if (mostAhead > MAX_DRIFT_MS) connect();
 }
 
 /** @param {MessageEvent<string>} event */
