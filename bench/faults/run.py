@@ -21,10 +21,10 @@ AT_HOME = (0, AT_NIGHTS)
 """The phones that play through the tunnel, where there is one."""
 MOVES_BETWEEN_FAULTS = 4
 MESSENGERS = 3
-STALLED_SECONDS = 120
+STALLED_SECONDS, SENDING_SECONDS_A_FAULT = 120, 3
 FAULTS_TO_PLAY_EVERYTHING = 50
 LONGEST_RETRY_SECONDS, SKIPS = 15 * 60, 3
-"""Of publishing and messages. At the end the clock is put on by this much, a few times at most,"""
+"""Of publishing and messages. At the end the clock is put on by this much, a few times at most."""
 
 
 class Run:
@@ -34,7 +34,7 @@ class Run:
         self.mode, self.seed, self.turn, self.can_mount = mode, seed, turn, can_mount
         self.plan, self.folder = plan_faults(mode, faults, seed, turn), folder / mode
         self.tally, self.books, self.dealt = Tally(), Books(), Counter[str]()
-        self.is_failing = False
+        self.is_failing = self.is_sending_late = False
         self.broken: list[str] = []
 
     async def perform(self) -> list[str]:
@@ -48,7 +48,7 @@ class Run:
             try:
                 await self.play()
             except* TimeoutError:
-                self.broken.append(f"Play or sending stood still for {STALLED_SECONDS} seconds or more.")
+                self.broken.append(f"Play stood still for {STALLED_SECONDS} seconds or more.")
             except* WasRefused as refusals:
                 self.broken += map(str, refusals.exceptions)
             await self.desk.http.aclose()
@@ -108,7 +108,10 @@ class Run:
                 await asyncio.wait(ending)
                 while any(phone.tapping for phone in self.phones):
                     await asyncio.sleep(0.05)
-            await self.see_everything_sent()
+            try:
+                await self.see_everything_sent()
+            except TimeoutError:
+                self.is_sending_late = True
             for task in endless:
                 task.cancel()
 
@@ -141,7 +144,8 @@ class Run:
         for service in (around.telegram, around.mailbox, around.group):
             service.faults.clear()
         # The copy is made at low priority, so the longer the play, the more of it is still to be made.
-        async with asyncio.timeout(2 * STALLED_SECONDS + len(self.plan)):
+        began = time.monotonic()
+        async with asyncio.timeout(2 * STALLED_SECONDS + SENDING_SECONDS_A_FAULT * len(self.plan)):
             while not await self.ask("is_all_noticed"):
                 await asyncio.sleep(1)
             skips = SKIPS
@@ -149,7 +153,8 @@ class Run:
                 if skips and await self.ask("is_waiting_to_send"):
                     skips -= 1
                     await asyncio.to_thread(around.set_clock, around.clock_error + LONGEST_RETRY_SECONDS)
-                await asyncio.sleep(1)
+                # Each question takes CPU time from the copy.
+                await asyncio.sleep(1 + (time.monotonic() - began) / 20)
 
     async def supervise(self) -> None:
         """As systemd does: Celery's worker can exit if Redis dies while it acknowledges a task."""
@@ -184,7 +189,10 @@ class Run:
             return
         self.broken += judging.broken_promises(tally, found) + judging.broken_books(books, found)
         repeats = MESSENGERS * sum(self.dealt[kind] for kind in CUT_SENDING_SHORT)
-        self.broken += judging.broken_deliveries(books, received, found, repeats)
+        if self.is_sending_late:
+            self.broken.append("The messages or the published copy were not all sent in time.")
+        else:
+            self.broken += judging.broken_deliveries(books, received, found, repeats)
         if len(self.plan) >= FAULTS_TO_PLAY_EVERYTHING:
             self.broken += [
                 f"No {one} was played." for one in sorted(self.life.everything() - set(books.played))
