@@ -1,6 +1,7 @@
 """Chromium, with a separate context for each person. An error in any page's console fails the test."""
 
 import os
+import re
 import shutil
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -23,6 +24,8 @@ SHORT_LIVED = (
     "--js-flags=--no-maglev --no-turbofan --single-threaded-gc --min-semi-space-size=32",
 )
 """A test's page lives too briefly to gain from helper processes or from optimising its scripts."""
+LATE_VALUE = re.compile(r"status of 409 .*/tables/\d+/value/$")
+"""A page gives its value for the shuffle after a random wait, so any table may have closed by then."""
 NO_CHROMIUM = "Chromium is not installed; install it, or run `playwright install chromium`."
 # Chromium's sandbox cannot start as root.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -121,7 +124,7 @@ def new_page(chromium):
 
     def make(site, *, language=None, viewport=PHONE, allow=(), **options):
         def note(text):
-            if not any(part in text for part in allow):
+            if not (any(part in text for part in allow) or LATE_VALUE.search(text)):
                 errors.append(text)
 
         context = chromium.new_context(base_url=site.url, viewport=viewport, **options)
