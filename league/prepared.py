@@ -1,7 +1,7 @@
 """The queries of a move, compiled once. Everywhere else, use the ORM.
 
 Building a query's SQL, and planning it on PostgreSQL, costs several times more than running it, and with the
-ORM alone a move misses its target (docs/performance.md). This module relies on Django's internals, so an
+ORM alone a move costs twice as much (docs/performance.md). This module relies on Django's internals, so an
 import rule in pyproject.toml lists who may use it. Run its tests first after upgrading Django.
 """
 
